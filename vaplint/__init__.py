@@ -1,13 +1,10 @@
 """Finds Kubernetes admission deadlocks before a restart does. docs/usage.md describes this API."""
 
-from vaplint.model.collector import collector_paused
+from vaplint.lint import check
+from vaplint.model.config import Options
+from vaplint.model.findings import Blocked, Finding, Report
+from vaplint.model.places import InputError, Location, Unread
 from vaplint.model.version import VERSION
-
-with collector_paused():
-    from vaplint.lint import check
-    from vaplint.model.config import Options
-    from vaplint.model.findings import Blocked, Finding, Report
-    from vaplint.model.places import InputError, Location, Unread
 
 __version__ = VERSION
 __all__ = ["Blocked", "Finding", "InputError", "Location", "Options", "Report", "Unread", "__version__", "check"]

@@ -6,6 +6,7 @@ from vaplint.cli import main
 
 
 def run() -> None:
+    gc.disable()  # parsing makes many objects and little garbage, so collecting would only cost time
     try:
         main()
     finally:

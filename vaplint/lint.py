@@ -2,17 +2,15 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 
 from vaplint.checks import findings_for
 from vaplint.checks.loose_ends import loose_ends
 from vaplint.graph import Analysis
 from vaplint.interpret import interpret
-from vaplint.model.collector import collector_paused
 from vaplint.model.config import ClusterSettings, Config, Options
 from vaplint.model.findings import Finding, Report, Suppressed
-from vaplint.model.record import record
 from vaplint.settings.boot import check_options
 from vaplint.settings.config import find_config, load_config
 from vaplint.settings.profiles import load_profile
@@ -24,7 +22,7 @@ from vaplint.triage.suppressions import Suppressions
 Paths = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
 
 
-@record()
+@dataclass(frozen=True)
 class Run:
     report: Report
     analyses: tuple[Analysis, ...]  # one for each cluster
@@ -43,15 +41,14 @@ def analyse(paths: Paths, options: Options, workspace: Workspace | None = None, 
     config = load_config(options.config or find_config(names))
     baseline = Baseline.load(options.baseline) if options.baseline else Baseline()
     read_profile = cache(load_profile)  # clusters share profiles
-    with collector_paused():
-        analyses = []
-        for source in discover(names, options, config, workspace):
-            settings = _settings(source.settings or config.defaults, options)
-            profiles = [read_profile(path) for path in dict.fromkeys(settings.profiles)]
-            if options.progress:
-                options.progress(f"judging {source.name or 'the gates'}")
-            analyses.append(Analysis(interpret(source, settings, profiles, always_plan=always_plan)))
-        return _triage(analyses, config, baseline)
+    analyses = []
+    for source in discover(names, options, config, workspace):
+        settings = _settings(source.settings or config.defaults, options)
+        profiles = [read_profile(path) for path in dict.fromkeys(settings.profiles)]
+        if options.progress:
+            options.progress(f"judging {source.name or 'the gates'}")
+        analyses.append(Analysis(interpret(source, settings, profiles, always_plan=always_plan)))
+    return _triage(analyses, config, baseline)
 
 
 def _settings(stored: ClusterSettings, options: Options) -> ClusterSettings:

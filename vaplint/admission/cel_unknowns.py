@@ -5,11 +5,11 @@ error only where its value cannot matter. So any result that comes back holds fo
 """
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from vaplint.admission.cel_facts import Path, Prefix
-from vaplint.model.record import record
 
 UNKNOWN = "vaplint_unknown"
 ROOTS = ("request", "object", "oldObject", "params", "namespaceObject", "authorizer", "variables")
@@ -33,7 +33,7 @@ _AFTER_ATOM = ("", ")", "&&", "||", "?", ":", ",")
 Tokens = tuple[str, ...]
 
 
-@record()
+@dataclass(frozen=True)
 class Rewritten:
     expression: str
     exact: bool  # nothing in it is unknown, so an error is the expression's own

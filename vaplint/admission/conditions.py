@@ -1,12 +1,13 @@
 """matchConditions, taken together."""
 
+from dataclasses import dataclass
+
 from vaplint.model.matching import Condition
-from vaplint.model.record import record
 from vaplint.model.requests import BootRequest
 from vaplint.model.tri import MAYBE, NO, YES, Tri
 
 
-@record()
+@dataclass(frozen=True)
 class Conditions:
     hold: Tri  # all are true
     skip: Tri  # one is false, which wins over an error in another

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
+from dataclasses import dataclass
 from typing import Any
 
 from vaplint.model.documents import Document, Place, dig
 from vaplint.model.inputs import ChartRelease
-from vaplint.model.record import record
 from vaplint.parse import dump_yaml, load_data
 from vaplint.parse.edits import Action, CannotEdit, nested
 from vaplint.sources.values import value_at
@@ -14,14 +14,14 @@ from vaplint.sources.values import value_at
 STRATEGIES = ("narrow", "exclude", "selector", "conditions", "timeout", "param", "flag", "generate-vap", "ignore")
 
 
-@record()
+@dataclass(frozen=True)
 class Change:
     place: Place
     action: Action
     value: Any = None
 
 
-@record()
+@dataclass(frozen=True)
 class Remedy:
     strategy: str
     changes: Sequence[Change]

@@ -18,7 +18,6 @@ from vaplint.model.cluster import Cluster
 from vaplint.model.documents import Place
 from vaplint.model.findings import Finding
 from vaplint.model.gates import Gate, GateName, Webhook
-from vaplint.model.record import record
 from vaplint.model.text import printable
 from vaplint.model.tri import NO
 from vaplint.parse.edits import CannotEdit
@@ -28,7 +27,7 @@ from vaplint.sources.workspace import is_within
 Target = tuple[str, GateName]  # a cluster and a gate
 
 
-@record()
+@dataclass(frozen=True)
 class Fixed:
     findings: tuple[Finding, ...]  # those that it ends
     remedy: Remedy

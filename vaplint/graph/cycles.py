@@ -2,10 +2,10 @@
 
 from collections import deque
 from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from vaplint.model.needs import Node
-from vaplint.model.record import record
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _STARTS_TRIED = 25  # past this many gates in one component, a short cycle is as good as the shortest
 
 
-@record()
+@dataclass(frozen=True)
 class Cycle:
     nodes: tuple[Node, ...]  # from a gate; each needs the next, and the last needs the first
     certain: bool
@@ -23,7 +23,7 @@ class Cycle:
         return tuple(node.label for node in (*self.nodes, self.nodes[0]))
 
 
-@record()
+@dataclass(frozen=True)
 class Knot:
     """A strongly connected component."""
 

@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from vaplint.admission import NamespaceLabels, Verdict, judge, may_reach
 from vaplint.model.findings import Blocked
 from vaplint.model.gates import Gate
-from vaplint.model.record import record
 from vaplint.model.requests import BootRequest, Shape
 from vaplint.model.tri import NO, YES
 
 
-@record()
+@dataclass(frozen=True)
 class Denial:
     request: BootRequest
     verdict: Verdict

@@ -1,18 +1,17 @@
 """One cluster, interpreted: its gates, what they depend on, and the writes that it needs."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from vaplint.model.findings import ClusterSummary
 from vaplint.model.gates import Binding, BoundPolicy, Gate, Policy, Webhook
 from vaplint.model.inputs import ClusterInput
 from vaplint.model.objects import Labels, ObjectName, Service, Workload
 from vaplint.model.places import Unread
-from vaplint.model.record import record
 from vaplint.model.requests import BootRequest
 
 
-@record(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Objects:
     """Typed objects: those in the input, and after each generator those that it adds."""
 
@@ -39,7 +38,7 @@ class Objects:
         )
 
 
-@record(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Backends:
     """The workloads that gates wait for."""
 
@@ -50,7 +49,7 @@ class Backends:
     certified: frozenset[ObjectName] = frozenset()  # Services whose certificate an issuer writes
 
 
-@record(kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Cluster:
     input: ClusterInput
     kubernetes_version: str

@@ -1,12 +1,10 @@
 """What the user asked for, by flag and in `.vaplint.yaml`."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import field
-
-from vaplint.model.record import record
+from dataclasses import dataclass, field
 
 
-@record(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Options:
     """The flags of `vaplint check`. They win over the config file."""
 
@@ -22,7 +20,7 @@ class Options:
     progress: Callable[[str], None] | None = None  # told what long work is under way
 
 
-@record(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class ClusterSettings:
     """Facts about one cluster, or the defaults for all. Paths are relative to the working directory."""
 
@@ -35,7 +33,7 @@ class ClusterSettings:
     namespace_labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
 
-@record(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Config:
     root: str = "."  # the folder of the config file
     defaults: ClusterSettings = ClusterSettings()

@@ -1,10 +1,10 @@
 """Kubernetes objects as plain data, with the way back to their source."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 from vaplint.model.places import KeyPath, Location, Unread
-from vaplint.model.record import record
 
 # "library" is a stand-in for a remote gatekeeper-library template, with the user's patches applied.
 Provenance = Literal["file", "kustomize", "helm", "library", "cluster"]
@@ -33,7 +33,7 @@ def dig(value: Any, *keys: str | int) -> Any:
     return value
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Document:
     data: Mapping[str, Any]
     origin: Origin
@@ -85,7 +85,7 @@ class Document:
         return self.listed or any(dig(self.data, "metadata", stamp) for stamp in stamps)
 
 
-@record()
+@dataclass(frozen=True)
 class Place:
     """A field of a document. Its position is worked out only when something is reported there."""
 

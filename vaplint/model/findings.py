@@ -1,12 +1,11 @@
 """The result of a run."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal
 
 from vaplint.model.documents import Document
 from vaplint.model.gates import GateName
 from vaplint.model.places import Location, Notice, Unread
-from vaplint.model.record import record
 from vaplint.model.requests import IMPACTS, OCCASIONS, BootRequest, Occasion
 
 Severity = Literal["error", "warning"]
@@ -14,7 +13,7 @@ Outcome = Literal["deadlock", "crash-loop", "window"]
 Certainty = Literal["certain", "possible"]
 
 
-@record()
+@dataclass(frozen=True)
 class Blocked:
     request: BootRequest
     certainty: Certainty
@@ -30,7 +29,7 @@ class Blocked:
         return (not self.certain, IMPACTS.index(request.impact), OCCASIONS.index(request.when), request.patience)
 
 
-@record(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Finding:
     rule: str
     severity: Severity
@@ -51,21 +50,21 @@ class Finding:
     documents: tuple[Document, ...] = field(default=(), compare=False, repr=False)
 
 
-@record()
+@dataclass(frozen=True)
 class Suppressed:
     finding: Finding
     reason: str
     by: Literal["comment", "annotation", "baseline"]
 
 
-@record()
+@dataclass(frozen=True)
 class ClusterSummary:
     name: str
     distributions: tuple[str, ...]
     kubernetes_version: str
 
 
-@record(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Report:
     findings: tuple[Finding, ...] = ()
     assumptions: tuple[str, ...] = ()

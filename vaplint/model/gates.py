@@ -1,16 +1,16 @@
 """Everything that can deny a write: bound policies and webhooks."""
 
+from dataclasses import dataclass
 from enum import Enum
 
 from vaplint.model.documents import Document, Place
 from vaplint.model.inputs import ChartRelease
 from vaplint.model.matching import Condition, Match, Selector
 from vaplint.model.objects import Crd, Labels, ObjectName
-from vaplint.model.record import record
 from vaplint.model.tri import YES, Tri
 
 
-@record(order=True)
+@dataclass(frozen=True, order=True)
 class GateName:
     kind: str
     name: str
@@ -20,7 +20,7 @@ class GateName:
         return f"webhook {self.webhook} of {self.name}" if self.webhook else f"policy {self.name}"
 
 
-@record(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Generated:
     """Who makes a gate at run time. Editing the gate itself is useless: it is put back."""
 
@@ -36,7 +36,7 @@ class Generated:
     attempts: tuple[str, ...] = ()  # what the user tried that does not help, and why
 
 
-@record()
+@dataclass(frozen=True)
 class ParamKind:
     group: str
     version: str
@@ -46,7 +46,7 @@ class ParamKind:
         return "/".join(filter(None, (self.group, self.version))) + f" {self.kind}"
 
 
-@record()
+@dataclass(frozen=True)
 class ParamRef:
     name: str
     namespace: str
@@ -54,7 +54,7 @@ class ParamRef:
     deny_when_missing: bool
 
 
-@record(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Policy:
     kind: str  # ValidatingAdmissionPolicy or MutatingAdmissionPolicy
     name: str
@@ -67,7 +67,7 @@ class Policy:
     generated: Generated | None = None
 
 
-@record(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Binding:
     policy_kind: str
     name: str
@@ -95,7 +95,7 @@ class ParamSource(Enum):
         return self in (ParamSource.CRD_MISSING, ParamSource.NOT_SERVED)
 
 
-@record()
+@dataclass(frozen=True)
 class Params:
     """What is known of a policy's paramKind and of the objects of that kind."""
 
@@ -106,7 +106,7 @@ class Params:
     complete: bool = False  # no other such object exists
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class BoundPolicy:
     policy: Policy
     bindings: tuple[Binding, ...]  # never empty
@@ -137,7 +137,7 @@ class BoundPolicy:
         return self.policy.generated
 
 
-@record(kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Webhook:
     kind: str  # ValidatingWebhookConfiguration or MutatingWebhookConfiguration
     configuration: str

@@ -1,21 +1,21 @@
 """What one cluster would receive, before any of it is interpreted."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from vaplint.model.config import ClusterSettings
 from vaplint.model.documents import Document, Inventory, Place, dig
 from vaplint.model.places import Notice, Unread
-from vaplint.model.record import record
 
 
-@record()
+@dataclass(frozen=True)
 class ValuesLayer:
     values: Mapping[str, Any]
     place: Place  # `place.at(*keys)` locates a key of `values`
 
 
-@record()
+@dataclass(frozen=True)
 class ChartRelease:
     """A remote Helm chart that something in the input installs. The chart itself is not read."""
 
@@ -54,7 +54,7 @@ def _merge(base: Any, override: Any) -> Any:
     return override
 
 
-@record()
+@dataclass(frozen=True)
 class ClusterInput:
     name: str  # "" when the input is one unnamed cluster
     objects: Inventory

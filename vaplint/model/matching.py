@@ -1,6 +1,6 @@
 """Which requests a gate applies to, with the API's defaults filled in."""
 
-from vaplint.model.record import record
+from dataclasses import dataclass
 
 
 def has_placeholder(text: str) -> bool:
@@ -8,7 +8,7 @@ def has_placeholder(text: str) -> bool:
     return "${" in text or "$(" in text or "{{" in text
 
 
-@record()
+@dataclass(frozen=True)
 class Requirement:
     key: str
     operator: str  # In, NotIn, Exists or DoesNotExist; matchLabels become In
@@ -18,7 +18,7 @@ class Requirement:
 Selector = tuple[Requirement, ...]  # empty selects everything
 
 
-@record()
+@dataclass(frozen=True)
 class Rule:
     operations: tuple[str, ...]
     groups: tuple[str, ...]
@@ -28,7 +28,7 @@ class Rule:
     names: tuple[str, ...] = ()
 
 
-@record()
+@dataclass(frozen=True)
 class Match:
     rules: tuple[Rule, ...] = ()  # empty matches everything in a binding, and nothing in a webhook
     excluded: tuple[Rule, ...] = ()
@@ -37,7 +37,7 @@ class Match:
     equivalent: bool = True  # matchPolicy
 
 
-@record()
+@dataclass(frozen=True)
 class Condition:
     name: str
     expression: str

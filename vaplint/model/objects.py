@@ -1,15 +1,15 @@
 """The objects that gates depend on."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from vaplint.model.documents import Place
-from vaplint.model.record import record
 
 Labels = Mapping[str, str]
 NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name"
 
 
-@record(order=True)
+@dataclass(frozen=True, order=True)
 class ObjectName:
     namespace: str
     name: str
@@ -18,7 +18,7 @@ class ObjectName:
         return f"{self.namespace}/{self.name}" if self.namespace else self.name
 
 
-@record()
+@dataclass(frozen=True)
 class Crd:
     name: str
     group: str
@@ -31,7 +31,7 @@ class Crd:
     place: Place
 
 
-@record()
+@dataclass(frozen=True)
 class Service:
     name: ObjectName
     selector: Labels  # empty when its endpoints are not pods that it selects
@@ -39,7 +39,7 @@ class Service:
     external: bool = False  # an ExternalName
 
 
-@record(kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Workload:
     kind: str  # Deployment, DaemonSet, StatefulSet, ReplicaSet or Pod; "" when out of sight
     name: ObjectName

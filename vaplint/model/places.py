@@ -1,13 +1,11 @@
 """Positions in the user's files, and what could not be read there."""
 
-from dataclasses import field
-
-from vaplint.model.record import record
+from dataclasses import dataclass, field
 
 KeyPath = tuple[str | int, ...]
 
 
-@record(order=True)
+@dataclass(frozen=True, order=True)
 class Location:
     path: str
     line: int = 0  # from 1; 0 means the whole file
@@ -19,7 +17,7 @@ class Location:
         return f"{self.path}:{self.line}" if self.line else self.path
 
 
-@record(order=True)
+@dataclass(frozen=True, order=True)
 class Unread:
     """Input that was not judged. It is `broken` when it is at fault, and not merely out of sight."""
 
@@ -29,7 +27,7 @@ class Unread:
     advice: str = ""  # how to cover it
 
 
-@record(order=True)
+@dataclass(frozen=True, order=True)
 class Notice:
     """Housekeeping that does not fail a run, such as an unused suppression."""
 

@@ -1,10 +1,9 @@
 """The writes that a cluster needs in order to come up."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
-
-from vaplint.model.record import record
 
 Impact = Literal["fatal", "outage", "delay"]
 Occasion = Literal["restart", "upgrade", "restore"]
@@ -23,7 +22,7 @@ class Shape(NamedTuple):
     namespaced: bool
 
 
-@record(kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class BootRequest:
     id: str
     operation: str

@@ -1,10 +1,10 @@
 """Changes one value in YAML or JSON text by splicing, so that every other character stays."""
 
 import json
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from vaplint.model.places import KeyPath
-from vaplint.model.record import record
 from vaplint.parse.spans import Span, embedded, find
 from vaplint.parse.values import dump_yaml
 
@@ -15,7 +15,7 @@ class CannotEdit(Exception):
     pass
 
 
-@record()
+@dataclass(frozen=True)
 class Splice:
     start: int
     end: int

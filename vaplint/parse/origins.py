@@ -3,17 +3,17 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from vaplint.model.documents import Provenance
 from vaplint.model.places import KeyPath, Location
-from vaplint.model.record import record
 from vaplint.parse.chunks import Chunk
 from vaplint.parse.spans import Found, find
 
 _COMMENT = re.compile(r"(?<!\S)#([^\r\n]*)")
 
 
-@record()
+@dataclass(frozen=True)
 class FileOrigin:
     chunk: Chunk
     document: int = 0  # which of the chunk's

@@ -7,7 +7,6 @@ from typing import Any
 import yaml
 
 from vaplint.model.places import KeyPath
-from vaplint.model.record import record
 from vaplint.parse.events import events
 from vaplint.parse.limits import MAX_DEPTH, ParseError
 from vaplint.parse.scalars import key_text, plain_value
@@ -36,7 +35,7 @@ class Span:
             yield from member.scalars()
 
 
-@record()
+@dataclass(frozen=True)
 class Found:
     value: Span
     key: Span | None

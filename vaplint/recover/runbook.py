@@ -4,10 +4,10 @@ import json
 import re
 import shlex
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 
 from vaplint.model.gates import GateName
-from vaplint.model.record import record
 from vaplint.model.text import listed, printable
 from vaplint.recover.situation import Controller, Situation
 from vaplint.settings.catalog import distribution_ids
@@ -27,7 +27,7 @@ _GATEKEEPER_TRAPS = (
 )
 
 
-@record()
+@dataclass(frozen=True)
 class Step:
     title: str
     notes: tuple[str, ...]

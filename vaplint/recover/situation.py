@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from vaplint.checks import findings_for
 from vaplint.graph import Analysis
 from vaplint.model.documents import Document, dig
 from vaplint.model.gates import Gate, GateName, Webhook
-from vaplint.model.record import record
 from vaplint.settings.catalog import distribution_ids, read_rules
 
 # Loggers add backslashes and doubled quotes as they wrap a message.
@@ -19,7 +19,7 @@ _POLICY = re.compile(
 _WEBHOOK = re.compile(rf"failed calling webhook {_QUOTED}")
 
 
-@record(order=True)
+@dataclass(frozen=True, order=True)
 class Controller:
     owner: str
     namespace: str
@@ -27,7 +27,7 @@ class Controller:
     replicas: int = 1
 
 
-@record()
+@dataclass(frozen=True)
 class Situation:
     cluster: str
     gates: tuple[GateName, ...]  # a webhook that only a log names has no kind or configuration

@@ -4,14 +4,13 @@ import http.client
 import json
 import ssl
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
-
-from vaplint.model.record import record
 
 UNREACHABLE = 0
 
 
-@record()
+@dataclass(frozen=True)
 class Answer:
     status: int
     body: Any

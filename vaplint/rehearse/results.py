@@ -1,15 +1,15 @@
 """What a rehearsal saw."""
 
+from dataclasses import dataclass
 from typing import Literal
 
-from vaplint.model.record import record
 from vaplint.model.requests import BootRequest
 from vaplint.rehearse.sender import Reply
 
 Prediction = Literal["denied", "possible", "admitted"]
 
 
-@record()
+@dataclass(frozen=True)
 class Trial:
     request: BootRequest
     predicted: Prediction
@@ -21,14 +21,14 @@ class Trial:
         return {self.predicted, self.reply.result} == {"denied", "admitted"}
 
 
-@record(order=True)
+@dataclass(frozen=True, order=True)
 class Event:
     seconds: float
     what: Literal["ready", "denied", "admitted", "exited", "ended"]
     detail: str = ""
 
 
-@record()
+@dataclass(frozen=True)
 class Restart:
     from_version: str
     events: tuple[Event, ...]
@@ -39,7 +39,7 @@ class Restart:
         return any(event.what == "exited" for event in self.events)
 
 
-@record()
+@dataclass(frozen=True)
 class Rehearsal:
     cluster: str
     server_version: str

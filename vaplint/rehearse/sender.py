@@ -3,13 +3,12 @@
 import hashlib
 import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 from urllib.parse import quote
 
 from vaplint.kinds.manifests import Manifest
 from vaplint.model.objects import Labels
-from vaplint.model.record import record
 from vaplint.model.requests import BootRequest
 from vaplint.rehearse.client import Answer
 from vaplint.rehearse.control_plane import ControlPlane
@@ -20,7 +19,7 @@ CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 _DENIAL = re.compile(r"denied request|failed calling webhook|resulted in error|failed to configure|denied the request")
 
 
-@record()
+@dataclass(frozen=True)
 class Reply:
     result: Literal["denied", "admitted", "not sent"]
     message: str = ""

@@ -1,13 +1,13 @@
 """Puts one cluster's gates, CRDs, parameters and namespaces on a control plane."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from vaplint.graph.cold_start import every_request
 from vaplint.kinds.manifests import Manifest, binding_spec, policy_spec, webhook_entry
 from vaplint.model.cluster import Cluster
 from vaplint.model.documents import dig
 from vaplint.model.gates import BoundPolicy, Gate, ParamKind, Params, ParamSource, Webhook
-from vaplint.model.record import record
 from vaplint.model.requests import BootRequest
 from vaplint.rehearse.control_plane import ControlPlane
 from vaplint.rehearse.gate_loader import NO_MUTATION, GateLoader, manifest
@@ -17,7 +17,7 @@ from vaplint.settings.builtin_kinds import built_in_kinds
 _EXPRESSIONS = ("validations", "variables", "auditAnnotations", "mutations")
 
 
-@record()
+@dataclass(frozen=True)
 class Staged:
     sender: Sender
     requests: tuple[BootRequest, ...]

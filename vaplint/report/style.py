@@ -1,15 +1,16 @@
 """How a report is shown, and the phrases that several formats share."""
 
+from dataclasses import dataclass
+
 from vaplint.model.findings import Finding
 from vaplint.model.places import Unread
-from vaplint.model.record import record
 from vaplint.model.text import listed, printable
 
 _CODES = {"error": "1;31", "warning": "1;33", "frame": "1;34", "strong": "1", "faint": "2", "good": "1;32"}
 _OCCASIONS = {"restart": "a restart", "upgrade": "an upgrade", "restore": "a restore"}
 
 
-@record()
+@dataclass(frozen=True)
 class Style:
     fail_on: str = "error"
     strict: bool = False

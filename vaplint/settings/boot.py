@@ -1,14 +1,13 @@
 """Chooses the boot requests of one cluster, by its distribution and version."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from vaplint.model.config import ClusterSettings, Options
 from vaplint.model.inputs import ClusterInput
 from vaplint.model.objects import Labels
 from vaplint.model.places import InputError
-from vaplint.model.record import record
 from vaplint.model.requests import BootRequest
 from vaplint.model.text import suggestion
 from vaplint.settings import signals
@@ -17,7 +16,7 @@ from vaplint.settings.profiles import UPSTREAM, Profile, applies_to, boot_reques
 from vaplint.settings.versions import ANY_PATCH, Version, parse_version, show, version_of
 
 
-@record()
+@dataclass(frozen=True)
 class Boot:
     version: str
     distributions: tuple[str, ...]

@@ -1,12 +1,12 @@
 """The kinds that Kubernetes serves without a CRD."""
 
+from dataclasses import dataclass
 from functools import cache
 
-from vaplint.model.record import record
 from vaplint.settings.catalog import read_rules
 
 
-@record()
+@dataclass(frozen=True)
 class BuiltInKind:
     plural: str
     namespaced: bool

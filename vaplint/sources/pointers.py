@@ -2,12 +2,11 @@
 
 import posixpath
 from collections.abc import Iterator, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any
 
 from vaplint.model.documents import Document, Inventory, Place, dig
 from vaplint.model.inputs import ChartRelease
-from vaplint.model.record import record
 from vaplint.sources.releases import argo_destination, argo_sources, source_of
 from vaplint.sources.substitution import Variables
 from vaplint.sources.values import data_of, items_at, text_at, value_at
@@ -18,7 +17,7 @@ INSTANCE_CHART = "flux-instance"
 _PASSED_ON = ("patches", "patchesStrategicMerge", "patchesJson6902", "images", "components", "namePrefix", "nameSuffix")
 
 
-@record(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Pointer:
     place: Place  # the mapping that has `path` and the patches
     path: str

@@ -3,12 +3,11 @@
 import os
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from vaplint.model.documents import Document, Inventory, Place
 from vaplint.model.inputs import ChartRelease
 from vaplint.model.places import Unread
-from vaplint.model.record import record
 from vaplint.sources.repository import Repository
 from vaplint.sources.values import Values, items_at, text_at, value_at
 
@@ -16,7 +15,7 @@ RELEASE_KINDS = ("HelmRelease", "HelmChart", "Application", "ApplicationSet", "C
 _K0S_CHARTS = {"ClusterConfig": ("spec",), "Cluster": ("spec", "k0s", "config", "spec")}
 
 
-@record()
+@dataclass(frozen=True)
 class Installed:
     release: ChartRelease
     faults: tuple[Unread, ...] = ()  # reported only if the chart matters

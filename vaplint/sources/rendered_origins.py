@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from vaplint.model.documents import Document, Place, Provenance, dig
 from vaplint.model.places import KeyPath, Location
-from vaplint.model.record import record
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class KustomizeOrigin:
     data: Mapping[str, Any]
     source: Document | None  # None when it is remote or generated
@@ -56,7 +55,7 @@ def _name_of(item: Any) -> Any:
     return dig(item, "name") or dig(item, "engine")
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class HelmOrigin:
     """A template is not YAML, so its lines are found by their text."""
 

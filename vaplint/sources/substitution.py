@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Mapping
-
-from vaplint.model.record import record
+from dataclasses import dataclass
 
 _VARIABLE = re.compile(rb"\$(\$?)\{(\w+)(?:(:?[=-])([^{}]*))?\}")
 _DISABLED = b"kustomize.toolkit.fluxcd.io/substitute: disabled"
 
 
-@record()
+@dataclass(frozen=True)
 class Variables:
     values: tuple[tuple[str, str], ...]
     complete: bool  # every source was in sight, so a default applies to what they leave unset

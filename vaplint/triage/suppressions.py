@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Literal
 
 from vaplint.model.documents import Document
 from vaplint.model.findings import Finding, Suppressed
 from vaplint.model.inputs import ClusterInput
 from vaplint.model.places import Location, Notice
-from vaplint.model.record import record
 from vaplint.model.text import suggestion
 from vaplint.settings.catalog import rule_ids
 
@@ -17,7 +17,7 @@ _COMMENT = re.compile(r"vaplint:\s*ignore\b(.*)")
 _BODY = re.compile(r"[\s=\[]*([\w-]+(?:\s*,\s*[\w-]+)*)?[\s\]:-]*(.*)")
 
 
-@record()
+@dataclass(frozen=True)
 class Suppression:
     rule: str
     reason: str

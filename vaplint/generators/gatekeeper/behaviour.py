@@ -1,10 +1,10 @@
 """What one version of Gatekeeper does, from `rules/gatekeeper.yaml`."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from vaplint.model.record import record
 from vaplint.settings.catalog import read_rules
 from vaplint.settings.versions import Version, is_exact, lower_bound, newest_in_range, parse_version, show, version_of
 
@@ -15,7 +15,7 @@ SYNC_FLAG = "sync-vap-enforcement-scope"
 DRIVER_FLAG = "enable-k8s-native-validation"
 
 
-@record()
+@dataclass(frozen=True)
 class Behaviour:
     generation: str  # none, label or flags
     failure_policy: str

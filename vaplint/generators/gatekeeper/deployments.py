@@ -1,6 +1,7 @@
 """Learns an installation from Gatekeeper's own Deployments."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from vaplint.generators.gatekeeper.behaviour import (
     BINDINGS_FLAG,
@@ -15,13 +16,12 @@ from vaplint.kinds.fields import Fields, read_each
 from vaplint.model.documents import Document, Inventory
 from vaplint.model.gates import Webhook
 from vaplint.model.places import Unread
-from vaplint.model.record import record
 
 _VALUE_FLAGS = (FAILURE_POLICY_FLAG, "operation", "vap-enforcement", "validating-webhook-configuration-name")
 _RECONCILING = {"audit", "status", "webhook"}
 
 
-@record()
+@dataclass(frozen=True)
 class _Pod:
     document: Document
     tag: str

@@ -1,14 +1,13 @@
 """One installation of Gatekeeper: its version, its flags and the webhook that policies copy."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from vaplint.generators.gatekeeper.behaviour import Behaviour, behaviour_of
 from vaplint.model.documents import Document
 from vaplint.model.gates import Webhook
 from vaplint.model.inputs import ChartRelease
 from vaplint.model.matching import has_placeholder
-from vaplint.model.record import record
 from vaplint.model.tri import MAYBE, Tri
 from vaplint.settings.versions import Version
 
@@ -16,7 +15,7 @@ VALIDATION_WEBHOOK = "validation.gatekeeper.sh"
 _GO_TRUE = ("1", "t", "T", "true", "TRUE", "True")
 
 
-@record(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Install:
     version: Version
     namespace: str

@@ -1,10 +1,11 @@
 """ConstraintTemplates and Constraints, as far as generation reads them."""
 
+from dataclasses import dataclass
+
 from vaplint.kinds.fields import Fields, OutOfSight
 from vaplint.kinds.matching import OPERATIONS, read_selector
 from vaplint.model.documents import Document, Place
 from vaplint.model.matching import Match, has_placeholder
-from vaplint.model.record import record
 from vaplint.settings.catalog import read_rules
 
 TEMPLATE_GROUP = "templates.gatekeeper.sh"
@@ -13,7 +14,7 @@ CEL_ENGINE = "K8sNativeValidation"
 USE_VAP_LABEL = "gatekeeper.sh/use-vap"
 
 
-@record(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Template:
     kind: str
     place: Place  # its CEL entry; for one out of sight, a Constraint
@@ -26,7 +27,7 @@ class Template:
     use_vap: str = ""
 
 
-@record()
+@dataclass(frozen=True)
 class Constraint:
     document: Document
     action: str  # deny, warn, dryrun or scoped

@@ -1,7 +1,7 @@
 """One installation of Kyverno, from its chart values, Deployment and ConfigMap."""
 
 import json
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from vaplint.generators.chart_values import VALUES_UNSEEN, holder_of, is_on
@@ -11,12 +11,11 @@ from vaplint.model.documents import Document, Place
 from vaplint.model.inputs import ChartRelease, ClusterInput
 from vaplint.model.matching import Condition, Requirement, Selector
 from vaplint.model.objects import NAMESPACE_NAME_LABEL
-from vaplint.model.record import record
 from vaplint.settings.catalog import read_rules
 from vaplint.settings.versions import is_exact, lower_bound, parse_version
 
 
-@record(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Install:
     namespace: str
     namespace_selector: Selector

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from vaplint.model.findings import Finding
 from vaplint.model.needs import Edge, NeedsPicture, Node, NodeKind
-from vaplint.model.record import record
 from vaplint.model.requests import IMPACTS
 from vaplint.model.text import printable
 
@@ -14,7 +14,7 @@ _LINES = 3
 _PLURALS = {"gate": "policies", "param": "paramKinds", "crd": "CRDs", "request": "requests"}
 
 
-@record()
+@dataclass(frozen=True)
 class Box:
     id: str  # safe in every format
     kind: NodeKind
@@ -30,7 +30,7 @@ class Box:
         return [f"{len(labels)} {_PLURALS[self.kind]}, such as", *labels[: _LINES - 1]]
 
 
-@record()
+@dataclass(frozen=True)
 class Arrow:
     source: str
     target: str
@@ -38,7 +38,7 @@ class Arrow:
     on_cycle: bool
 
 
-@record()
+@dataclass(frozen=True)
 class View:
     cluster: str
     boxes: tuple[Box, ...]
