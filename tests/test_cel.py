@@ -2,7 +2,7 @@ import pytest
 
 from tests.support import process, rule, webhook, write
 from vaplint.admission.cel import Result, evaluate
-from vaplint.settings.profiles import boot_request
+from vaplint.boot.profiles import boot_request
 
 NODE = {"id": "n", "operation": "CREATE", "group": "", "version": "v1", "resource": "nodes", "impact": "outage"}
 REQUEST = boot_request({**NODE, "user": "system:node:*", "groups": ["system:nodes"]}, "test")

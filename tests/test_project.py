@@ -13,10 +13,10 @@ from jsonschema import Draft202012Validator
 
 import vaplint
 from tests.support import ROOT, SAMPLES, binding, need, policy, write
+from vaplint.boot.profiles import built_in_profile
 from vaplint.checks import CHECKS
 from vaplint.parse import load_data
-from vaplint.settings.catalog import distribution_ids, rule_ids
-from vaplint.settings.profiles import built_in_profile
+from vaplint.settings.data import distribution_ids, rule_ids
 
 RULES = ROOT / "rules"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())

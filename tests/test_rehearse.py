@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from tests.support import SAMPLES, cli, install_fake, process
+from vaplint.boot.profiles import boot_request, built_in_profile
 from vaplint.rehearse.output import as_text
 from vaplint.rehearse.results import Rehearsal, Trial
 from vaplint.rehearse.sender import Reply
-from vaplint.settings.profiles import boot_request, built_in_profile
 
 SAMPLE = SAMPLES / "k0s-restart" / "broken"
 

@@ -11,7 +11,7 @@ import pytest
 import vaplint
 from tests.support import binding, cli, constraint, dump, obj, policy, release, report_json, rule, template, write
 from vaplint.report import FORMATS
-from vaplint.settings.catalog import rule_ids
+from vaplint.settings.data import rule_ids
 
 HOSTILE = "a\x1b[2J\n::error::<script>\"'`$(x)]]>\u202e"
 

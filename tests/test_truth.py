@@ -8,8 +8,8 @@ import pytest
 from tests.conformance.server import tally
 from tests.conformance.shrink import shrink
 from tests.support import ROOT, report_json
+from vaplint.boot.profiles import built_in_profile
 from vaplint.parse import load_data
-from vaplint.settings.profiles import built_in_profile
 
 TRUTH = ROOT / "tests" / "truth"
 CONFORMANCE = ROOT / "tests" / "conformance"

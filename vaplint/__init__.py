@@ -3,7 +3,7 @@
 from vaplint.lint import check
 from vaplint.model.config import Options
 from vaplint.model.findings import Blocked, Finding, Report
-from vaplint.model.places import InputError, Location, Unread
+from vaplint.model.locations import InputError, Location, Unread
 from vaplint.model.version import VERSION
 
 __version__ = VERSION

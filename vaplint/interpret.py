@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from vaplint.admission import may_reach
-from vaplint.generators import with_generated
+from vaplint.boot.plan import Boot, plan_boot
+from vaplint.boot.profiles import Profile
+from vaplint.engines import with_generated
 from vaplint.kinds.admission_objects import read_admission_objects
 from vaplint.kinds.backends import read_backends
 from vaplint.kinds.fields import read_each
@@ -14,17 +16,15 @@ from vaplint.kinds.webhooks import SCAFFOLD_SERVICE
 from vaplint.model.cluster import Backends, Cluster, Objects
 from vaplint.model.config import ClusterSettings
 from vaplint.model.gates import Binding, BoundPolicy, Gate, ParamKind, Params, ParamSource, Policy, Webhook
-from vaplint.model.inputs import ClusterInput
+from vaplint.model.locations import Unread
 from vaplint.model.objects import NAMESPACE_NAME_LABEL, Labels
-from vaplint.model.places import Unread
+from vaplint.model.snapshot import Snapshot
 from vaplint.model.text import listed
 from vaplint.model.tri import NO
-from vaplint.settings.boot import Boot, plan_boot
-from vaplint.settings.profiles import Profile
 
 
 def interpret(
-    source: ClusterInput, settings: ClusterSettings, profiles: list[Profile], *, always_plan: bool = False
+    source: Snapshot, settings: ClusterSettings, profiles: list[Profile], *, always_plan: bool = False
 ) -> Cluster:
     objects = read_admission_objects(source.objects)
     objects = with_generated(source, objects, settings.gatekeeper_version)
@@ -46,7 +46,7 @@ def interpret(
         labels[name] = {**labels.get(name, {}), **own}
     bound = {(gate.policy.kind, gate.policy.name) for gate in policies}
     return Cluster(
-        input=source,
+        snapshot=source,
         kubernetes_version=boot.version,
         distributions=boot.distributions,
         requests=boot.requests,
@@ -61,7 +61,7 @@ def interpret(
     )
 
 
-def _bind(source: ClusterInput, objects: Objects, faults: list[Unread]) -> tuple[BoundPolicy, ...]:
+def _bind(source: Snapshot, objects: Objects, faults: list[Unread]) -> tuple[BoundPolicy, ...]:
     bindings: dict[tuple[str, str], list[Binding]] = defaultdict(list)
     for binding in objects.bindings:
         bindings[binding.policy_kind, binding.policy_name].append(binding)
@@ -89,9 +89,7 @@ def _params_of(policy: Policy, params: Params) -> Params:
     return replace(params, source=ParamSource.CRD_GENERATED, namespaced=False)
 
 
-def _backends(
-    source: ClusterInput, objects: Objects, policies: Sequence[BoundPolicy], faults: list[Unread]
-) -> Backends:
+def _backends(source: Snapshot, objects: Objects, policies: Sequence[BoundPolicy], faults: list[Unread]) -> Backends:
     callers = {w.service: w.place for w in reversed(objects.webhooks) if w.service and w.service != SCAFFOLD_SERVICE}
     groups = set()
     for gate in policies:
@@ -110,7 +108,7 @@ def _label_keys(gate: Gate) -> set[str]:
 
 
 def _namespace_labels(
-    source: ClusterInput, objects: Objects, gates: Sequence[Gate], faults: list[Unread]
+    source: Snapshot, objects: Objects, gates: Sequence[Gate], faults: list[Unread]
 ) -> dict[str, Labels]:
     labels = dict(objects.namespace_labels)
     if keys := {key for gate in gates for key in _label_keys(gate)}:

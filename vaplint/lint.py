@@ -5,16 +5,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from vaplint.boot.plan import check_options
+from vaplint.boot.profiles import load_profile
 from vaplint.checks import findings_for
 from vaplint.checks.loose_ends import loose_ends
 from vaplint.graph import Analysis
 from vaplint.interpret import interpret
 from vaplint.model.config import ClusterSettings, Config, Options
 from vaplint.model.findings import Finding, Report, Suppressed
-from vaplint.settings.boot import check_options
 from vaplint.settings.config import find_config, load_config
-from vaplint.settings.profiles import load_profile
-from vaplint.sources import Workspace, discover
+from vaplint.sources import Files, discover
 from vaplint.triage.baseline import Baseline
 from vaplint.triage.merge import across_clusters, one_per_gate
 from vaplint.triage.suppressions import Suppressions
@@ -34,7 +34,7 @@ def check(paths: Paths = ".", options: Options | None = None) -> Report:
     return analyse(paths, options or Options()).report
 
 
-def analyse(paths: Paths, options: Options, workspace: Workspace | None = None, *, always_plan: bool = False) -> Run:
+def analyse(paths: Paths, options: Options, workspace: Files | None = None, *, always_plan: bool = False) -> Run:
     """Unless `always_plan`, a cluster with no gate gets no boot requests, which saves reading the profiles."""
     names = [os.fspath(paths)] if isinstance(paths, str | os.PathLike) else [os.fspath(path) for path in paths]
     check_options(options)
@@ -67,7 +67,7 @@ def _triage(analyses: Sequence[Analysis], config: Config, baseline: Baseline) ->
     suppressed: list[Suppressed] = []
     for analysis in analyses:
         name = analysis.cluster.name
-        suppressions.collect(analysis.cluster.input)
+        suppressions.collect(analysis.cluster.snapshot)
         for found in one_per_gate(findings_for(analysis)):
             finding = replace(found, clusters=(name,) if name else ())
             level = config.severities.get(finding.rule, finding.severity)
@@ -79,7 +79,7 @@ def _triage(analyses: Sequence[Analysis], config: Config, baseline: Baseline) ->
             elif level != "off":
                 open_findings.append((analysis, finding))
     clusters = [analysis.cluster for analysis in analyses]
-    notices = {*suppressions.notices(), *loose_ends(clusters), *(n for c in clusters for n in c.input.notices)}
+    notices = {*suppressions.notices(), *loose_ends(clusters), *(n for c in clusters for n in c.snapshot.notices)}
     report = Report(
         findings=across_clusters(finding for _, finding in open_findings),
         assumptions=tuple(sorted({text for cluster in clusters for text in cluster.assumptions})),

@@ -13,12 +13,12 @@ from pathlib import Path
 import click
 
 from tests.conformance.setups import BREAKAGES, unresolved_policy
+from vaplint.boot.profiles import built_in_profile
 from vaplint.rehearse.assets import find_assets
 from vaplint.rehearse.control_plane import control_plane
 from vaplint.rehearse.gate_loader import GateLoader
 from vaplint.rehearse.restart import watch_start
 from vaplint.rehearse.sender import Sender
-from vaplint.settings.profiles import built_in_profile
 from vaplint.settings.versions import show
 
 RECORDED = Path(__file__).with_name("recorded")

@@ -5,14 +5,14 @@ from functools import cache
 from pathlib import Path
 
 from vaplint.admission import judge
+from vaplint.boot.profiles import load_profile
 from vaplint.interpret import interpret
 from vaplint.model.config import ClusterSettings
 from vaplint.model.gates import BoundPolicy
-from vaplint.model.inputs import ClusterInput
+from vaplint.model.snapshot import Snapshot
 from vaplint.model.tri import any_of
 from vaplint.parse import open_source
 from vaplint.rehearse.sender import crd_manifest
-from vaplint.settings.profiles import load_profile
 
 GROUP = "policy.example.com"
 NAMESPACES = {
@@ -53,7 +53,7 @@ def cluster_of(manifests):
     ]
     index = open_source("case.json", json.dumps({"apiVersion": "v1", "kind": "List", "items": items}).encode())
     settings = ClusterSettings(distributions=("k0s", "kubeadm"), kubernetes_version="1.35")
-    cluster = interpret(ClusterInput("", index, index), settings, [_corners()])
+    cluster = interpret(Snapshot("", index, index), settings, [_corners()])
     assert not cluster.unread, cluster.unread
     return cluster
 

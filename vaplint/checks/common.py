@@ -8,7 +8,7 @@ from vaplint.model.findings import Blocked, Severity
 from vaplint.model.gates import Gate, Webhook
 from vaplint.model.requests import OCCASIONS, BootRequest, Occasion
 from vaplint.model.text import counted, listed
-from vaplint.settings.catalog import system_namespaces
+from vaplint.settings.data import system_namespaces
 
 
 def worth_reporting(denials: Iterable[Denial]) -> tuple[Blocked, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from vaplint.model.cluster import Cluster
-from vaplint.model.places import Notice
+from vaplint.model.locations import Notice
 from vaplint.model.text import nearest
 
 

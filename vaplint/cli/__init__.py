@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from vaplint.cli.terminal import say
-from vaplint.model.places import InputError
+from vaplint.model.locations import InputError
 from vaplint.model.text import printable
 from vaplint.model.version import VERSION
 

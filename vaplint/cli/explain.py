@@ -3,9 +3,9 @@
 import click
 
 from vaplint.cli.terminal import emit
-from vaplint.model.places import InputError
+from vaplint.model.locations import InputError
 from vaplint.model.text import suggestion
-from vaplint.settings.catalog import read_rules
+from vaplint.settings.data import read_rules
 
 
 @click.command("explain")

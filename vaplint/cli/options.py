@@ -12,7 +12,7 @@ from vaplint.lint import Run, analyse
 from vaplint.model.config import Options
 from vaplint.model.findings import Report
 from vaplint.model.text import printable
-from vaplint.sources import Workspace
+from vaplint.sources import Files
 
 _PARAMETERS = (
     click.argument("paths", nargs=-1, metavar="[PATH]..."),
@@ -55,7 +55,7 @@ def or_here(paths: tuple[str, ...], options: Options) -> tuple[str, ...]:
 
 
 def run_lint(
-    paths: tuple[str, ...], options: Options, workspace: Workspace | None = None, *, always_plan: bool = False
+    paths: tuple[str, ...], options: Options, workspace: Files | None = None, *, always_plan: bool = False
 ) -> Run:
     with status_line() as progress:
         return analyse(or_here(paths, options), replace(options, progress=progress), workspace, always_plan=always_plan)

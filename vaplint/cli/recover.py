@@ -5,6 +5,7 @@ import sys
 
 import click
 
+from vaplint.boot.plan import check_options
 from vaplint.cli.options import reads_manifests, run_lint, say_unread
 from vaplint.cli.terminal import emit, say
 from vaplint.model.config import Options
@@ -12,8 +13,7 @@ from vaplint.parse.source import decode
 from vaplint.recover.output import as_json, as_text
 from vaplint.recover.runbook import Runbook
 from vaplint.recover.situation import from_analysis, from_log
-from vaplint.settings.boot import check_options
-from vaplint.sources.workspace import STDIN, Workspace
+from vaplint.sources.files import STDIN, Files
 
 
 @click.command("recover")
@@ -29,7 +29,7 @@ def command(paths: tuple[str, ...], options: Options, log: str | None, format_na
         raise click.UsageError("give either --log or manifests")
     if log:
         check_options(options)
-        content = Workspace().read(STDIN if log == "-" else os.path.abspath(log), named=True)
+        content = Files().read(STDIN if log == "-" else os.path.abspath(log), named=True)
         situations = [from_log(decode(log, content).content.decode(errors="replace"), options.distributions)]
         failed = situations == [None]
     else:

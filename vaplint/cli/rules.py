@@ -3,7 +3,7 @@
 import click
 
 from vaplint.cli.terminal import emit
-from vaplint.settings.catalog import read_rules
+from vaplint.settings.data import read_rules
 
 
 @click.command("rules")

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from vaplint.model.places import InputError, Location
+from vaplint.model.locations import InputError, Location
 from vaplint.model.text import printable
 
 _QUIET_SECONDS = 0.3

@@ -5,11 +5,10 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
-from vaplint.model.documents import Document, Place, dig
-from vaplint.model.inputs import ChartRelease
+from vaplint.model.documents import Document, Place, dig, value_at
+from vaplint.model.releases import ChartRelease
 from vaplint.parse import dump_yaml, load_data
 from vaplint.parse.edits import Action, CannotEdit, nested
-from vaplint.sources.values import value_at
 
 STRATEGIES = ("narrow", "exclude", "selector", "conditions", "timeout", "param", "flag", "generate-vap", "ignore")
 

@@ -7,10 +7,9 @@ from dataclasses import replace
 from itertools import groupby, islice, product
 
 from vaplint.fix.changes import Change, json_patch
-from vaplint.model.documents import Document, dig
+from vaplint.model.documents import Document, dig, value_at
 from vaplint.parse import FileOrigin, dump_yaml
-from vaplint.sources.rendered_origins import HelmOrigin, KustomizeOrigin
-from vaplint.sources.values import value_at
+from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin
 
 _VALUE = re.compile(r"\.Values\.([\w.]+)")
 _ALTERNATIVES = 6

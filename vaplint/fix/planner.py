@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from vaplint.admission import reaches
 from vaplint.checks.common import is_far_fetched
-from vaplint.fix import generator_remedies, policy_remedies, webhook_remedies
+from vaplint.fix import engine_remedies, policy_remedies, webhook_remedies
 from vaplint.fix.changes import Change, Remedy, json_patch
 from vaplint.fix.placement import by_document, path_of, placements
 from vaplint.fix.rewriting import rewrite
@@ -21,8 +21,8 @@ from vaplint.model.gates import Gate, GateName, Webhook
 from vaplint.model.text import printable
 from vaplint.model.tri import NO
 from vaplint.parse.edits import CannotEdit
-from vaplint.sources import Workspace
-from vaplint.sources.workspace import is_within
+from vaplint.sources import Files
+from vaplint.sources.files import is_within
 
 Target = tuple[str, GateName]  # a cluster and a gate
 
@@ -42,10 +42,10 @@ class Plan:
 
 
 class Planner:
-    def __init__(self, lint: Callable[[Workspace], Run], roots: Sequence[str], strategy: str | None) -> None:
+    def __init__(self, lint: Callable[[Files], Run], roots: Sequence[str], strategy: str | None) -> None:
         self._lint, self._strategy = lint, strategy
         self._roots = [os.path.realpath(root) for root in roots if root != "-"]
-        workspace = Workspace()
+        workspace = Files()
         self.run = lint(workspace)
         # What was read is kept, so every run judges the same bytes, and stdin is read once.
         self._original = dict(workspace.contents)
@@ -108,11 +108,11 @@ class Planner:
         return any(is_within(os.path.realpath(path), root) for root in self._roots)
 
     def _serves_one_cluster(self, path: str) -> bool:
-        return self._is_inside(path) and sum(path in a.cluster.input.paths for a in self.run.analyses) <= 1
+        return self._is_inside(path) and sum(path in a.cluster.snapshot.paths for a in self.run.analyses) <= 1
 
     def _verify(self, contents: dict[str, bytes], target: Target) -> tuple[Finding, ...]:
         """Keeps the contents and returns the findings that they end, or raises CannotEdit."""
-        workspace = Workspace(self._original | self._edited | contents)
+        workspace = Files(self._original | self._edited | contents)
         run = self._lint(workspace)
         before, after = _keyed(self.run), _keyed(run)
         # A knot of several gates takes several changes, and is reported at another gate after each.
@@ -142,7 +142,7 @@ def _remedies(gate: Gate, findings: Sequence[Finding], cluster: Cluster) -> Iter
         only_stalls = all(finding.rule == "webhook-stalls-leases" for finding in findings)
         return webhook_remedies.remedies(gate, requests, only_stalls)
     if gate.generated:
-        return generator_remedies.remedies(gate, gate.generated, cluster)
+        return engine_remedies.remedies(gate, gate.generated, cluster)
     return policy_remedies.remedies(gate, requests, labels)
 
 

@@ -11,7 +11,7 @@ from vaplint.parse.chunks import Chunk, json_as_yaml
 from vaplint.parse.edits import CannotEdit, plan
 from vaplint.parse.limits import ParseError
 from vaplint.parse.spans import compose, find
-from vaplint.sources.rendered_origins import HelmOrigin
+from vaplint.sources.render.origins import HelmOrigin
 
 _ACTION = re.compile(r"\{\{.*?\}\}", re.DOTALL)
 _ACTION_LINE = re.compile(r"^[ \t]*(?:\{\{(?:(?!\}\}).)*\}\}[ \t]*)+\r?$", re.MULTILINE | re.DOTALL)

@@ -6,12 +6,11 @@ from collections.abc import Iterable, Sequence
 from vaplint.fix.changes import Change
 from vaplint.graph.cold_start import BACKEND
 from vaplint.kinds.manifests import requirement_data
-from vaplint.model.documents import Place
+from vaplint.model.documents import Place, value_at
 from vaplint.model.matching import Condition, Requirement, Rule
 from vaplint.model.objects import NAMESPACE_NAME_LABEL
 from vaplint.model.requests import BootRequest
 from vaplint.model.text import listed
-from vaplint.sources.values import value_at
 
 # People run their own workloads there, so only the API server's objects in it are spared.
 _SHARED_NAMESPACE = "default"

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from vaplint.engines.gatekeeper.behaviour import chart_facts
 from vaplint.fix import sparing
 from vaplint.fix.changes import Change, Remedy, set_values
-from vaplint.generators.gatekeeper.behaviour import chart_facts
 from vaplint.kinds.manifests import conditions_data
 from vaplint.model.documents import Place
 from vaplint.model.gates import Webhook
-from vaplint.model.inputs import ChartRelease
 from vaplint.model.matching import Condition
 from vaplint.model.objects import NAMESPACE_NAME_LABEL
+from vaplint.model.releases import ChartRelease
 from vaplint.model.requests import BootRequest
 from vaplint.model.tri import NO
 

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 
-from vaplint.model.places import InputError, Location
+from vaplint.model.locations import InputError, Location
 
 
 def write_all(files: Mapping[str, tuple[bytes, bytes]]) -> None:

@@ -8,7 +8,7 @@ from vaplint.kinds.policies import BINDING_KINDS, POLICY_KINDS, read_binding, re
 from vaplint.kinds.webhooks import SCAFFOLD_SERVICE, WEBHOOK_KINDS, read_webhooks
 from vaplint.model.cluster import Objects
 from vaplint.model.documents import Document, Inventory
-from vaplint.model.places import Unread
+from vaplint.model.locations import Unread
 from vaplint.model.text import nearest, suggestion
 
 GROUP = "admissionregistration.k8s.io"

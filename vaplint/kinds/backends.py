@@ -8,9 +8,9 @@ from vaplint.kinds.fields import read_each
 from vaplint.kinds.workloads import WORKLOAD_KINDS, read_service, read_workload
 from vaplint.model.cluster import Backends, Objects
 from vaplint.model.documents import Inventory, Place
+from vaplint.model.locations import Unread
 from vaplint.model.objects import ObjectName, Service, Workload
-from vaplint.model.places import Unread
-from vaplint.settings.catalog import read_rules
+from vaplint.settings.data import read_rules
 
 Callers = Mapping[ObjectName, Place]  # each Service, and a place that refers to it
 

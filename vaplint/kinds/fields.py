@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, TypeVar
 
 from vaplint.model.documents import Document, Place
+from vaplint.model.locations import InputError, Unread
 from vaplint.model.matching import has_placeholder
-from vaplint.model.places import InputError, Unread
 from vaplint.model.text import dotted, nearest, suggestion
 
 T = TypeVar("T")

@@ -6,9 +6,9 @@ from vaplint.kinds.fields import Fields, read_each
 from vaplint.kinds.webhooks import read_service_reference
 from vaplint.model.documents import Document
 from vaplint.model.gates import ParamKind, Params, ParamSource
-from vaplint.model.inputs import ClusterInput
+from vaplint.model.locations import Unread
 from vaplint.model.objects import Crd, ObjectName
-from vaplint.model.places import Unread
+from vaplint.model.snapshot import Snapshot
 from vaplint.settings.builtin_kinds import built_in_kinds
 
 CRD = "CustomResourceDefinition"
@@ -16,7 +16,7 @@ CRD = "CustomResourceDefinition"
 Wanted = Mapping[ParamKind, Collection[str] | None]
 
 
-def read_params(source: ClusterInput, wanted: Wanted, faults: list[Unread]) -> dict[ParamKind, Params]:
+def read_params(source: Snapshot, wanted: Wanted, faults: list[Unread]) -> dict[ParamKind, Params]:
     custom = {(kind.group, kind.kind) for kind in wanted} - built_in_kinds().keys()
     groups = {group for group, _ in custom}
     documents = source.objects.find([CRD], groups) if custom else ()
@@ -33,7 +33,7 @@ def read_params(source: ClusterInput, wanted: Wanted, faults: list[Unread]) -> d
     }
 
 
-def lists_all(source: ClusterInput, kind: str) -> bool:
+def lists_all(source: Snapshot, kind: str) -> bool:
     """Whether the input is a dump with every object of this kind."""
     if kind in source.complete_kinds:
         return True
@@ -42,12 +42,12 @@ def lists_all(source: ClusterInput, kind: str) -> bool:
     return first is not None and first.live and (first.listed or _has_several(source, kind))
 
 
-def _has_several(source: ClusterInput, kind: str) -> bool:
+def _has_several(source: Snapshot, kind: str) -> bool:
     return [document.live for document, _ in zip(source.plain.find([kind]), range(2), strict=False)] == [True] * 2
 
 
 def _params(
-    source: ClusterInput, kind: ParamKind, names: Collection[str] | None, crd: Crd | None, crds_complete: bool
+    source: Snapshot, kind: ParamKind, names: Collection[str] | None, crd: Crd | None, crds_complete: bool
 ) -> Params:
     namespaced = crd.namespaced if crd else None
     if built_in := built_in_kinds().get((kind.group, kind.kind)):

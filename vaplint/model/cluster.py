@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from vaplint.model.findings import ClusterSummary
 from vaplint.model.gates import Binding, BoundPolicy, Gate, Policy, Webhook
-from vaplint.model.inputs import ClusterInput
+from vaplint.model.locations import Unread
 from vaplint.model.objects import Labels, ObjectName, Service, Workload
-from vaplint.model.places import Unread
 from vaplint.model.requests import BootRequest
+from vaplint.model.snapshot import Snapshot
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +51,7 @@ class Backends:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Cluster:
-    input: ClusterInput
+    snapshot: Snapshot
     kubernetes_version: str
     distributions: tuple[str, ...]  # empty when none was named or detected
     requests: tuple[BootRequest, ...]
@@ -66,7 +66,7 @@ class Cluster:
 
     @property
     def name(self) -> str:
-        return self.input.name
+        return self.snapshot.name
 
     @property
     def summary(self) -> ClusterSummary:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from vaplint.model.places import KeyPath, Location, Unread
+from vaplint.model.locations import KeyPath, Location, Unread
 
 # "library" is a stand-in for a remote gatekeeper-library template, with the user's patches applied.
 Provenance = Literal["file", "kustomize", "helm", "library", "cluster"]
@@ -100,6 +100,20 @@ class Place:
 
     def locate(self) -> Location:
         return self.document.origin.locate(self.keys)
+
+
+def value_at(place: Place, *keys: str | int) -> Any:
+    return dig(place.document.data, *place.keys, *keys)
+
+
+def text_at(place: Place, *keys: str | int) -> str:
+    value = value_at(place, *keys)
+    return str(value) if isinstance(value, str | int | float) else ""
+
+
+def items_at(place: Place, *keys: str | int) -> Iterator[Place]:
+    value = value_at(place, *keys)
+    return (place.at(*keys, index) for index in range(len(value) if isinstance(value, list) else 0))
 
 
 class Inventory(Protocol):

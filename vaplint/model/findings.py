@@ -5,7 +5,7 @@ from typing import Literal
 
 from vaplint.model.documents import Document
 from vaplint.model.gates import GateName
-from vaplint.model.places import Location, Notice, Unread
+from vaplint.model.locations import Location, Notice, Unread
 from vaplint.model.requests import IMPACTS, OCCASIONS, BootRequest, Occasion
 
 Severity = Literal["error", "warning"]

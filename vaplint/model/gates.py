@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from enum import Enum
 
 from vaplint.model.documents import Document, Place
-from vaplint.model.inputs import ChartRelease
 from vaplint.model.matching import Condition, Match, Selector
 from vaplint.model.objects import Crd, Labels, ObjectName
+from vaplint.model.releases import ChartRelease
 from vaplint.model.tri import YES, Tri
 
 

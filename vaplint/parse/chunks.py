@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from vaplint.model.documents import Document
-from vaplint.model.places import Location, Unread
+from vaplint.model.locations import Location, Unread
 from vaplint.parse.builder import build
 from vaplint.parse.limits import MAX_DOCUMENT_BYTES, ParseError
 from vaplint.parse.source import Source

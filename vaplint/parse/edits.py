@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from vaplint.model.places import KeyPath
+from vaplint.model.locations import KeyPath
 from vaplint.parse.spans import Span, embedded, find
 from vaplint.parse.values import dump_yaml
 

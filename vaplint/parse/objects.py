@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from vaplint.model.documents import Document
-from vaplint.model.places import KeyPath
+from vaplint.model.locations import KeyPath
 from vaplint.parse.chunks import Chunk
 from vaplint.parse.origins import FileOrigin
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vaplint.model.documents import Provenance
-from vaplint.model.places import KeyPath, Location
+from vaplint.model.locations import KeyPath, Location
 from vaplint.parse.chunks import Chunk
 from vaplint.parse.spans import Found, find
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 
 from vaplint.model.documents import Provenance
-from vaplint.model.places import InputError, Location
+from vaplint.model.locations import InputError, Location
 from vaplint.parse.limits import MAX_FILE_BYTES
 
 _BOMS = (

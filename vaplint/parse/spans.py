@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from vaplint.model.places import KeyPath
+from vaplint.model.locations import KeyPath
 from vaplint.parse.events import events
 from vaplint.parse.limits import MAX_DEPTH, ParseError
 from vaplint.parse.scalars import key_text, plain_value

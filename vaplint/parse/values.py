@@ -5,7 +5,7 @@ from typing import Any
 import yaml
 
 from vaplint.model.documents import Document
-from vaplint.model.places import InputError
+from vaplint.model.locations import InputError
 from vaplint.parse.builder import build
 from vaplint.parse.chunks import Chunk
 from vaplint.parse.limits import ParseError

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from vaplint.boot.profiles import built_in_profile
 from vaplint.model.gates import GateName
 from vaplint.model.text import listed, printable
 from vaplint.recover.situation import Controller, Situation
-from vaplint.settings.catalog import distribution_ids
-from vaplint.settings.profiles import built_in_profile
+from vaplint.settings.data import distribution_ids
 
 BACKUP = "vaplint-backup"
 _CONFIGURATIONS = "validatingwebhookconfigurations,mutatingwebhookconfigurations"

@@ -8,7 +8,7 @@ from vaplint.checks import findings_for
 from vaplint.graph import Analysis
 from vaplint.model.documents import Document, dig
 from vaplint.model.gates import Gate, GateName, Webhook
-from vaplint.settings.catalog import distribution_ids, read_rules
+from vaplint.settings.data import distribution_ids, read_rules
 
 # Loggers add backslashes and doubled quotes as they wrap a message.
 _QUOTED = r"""\\*['"]+([^'"\\\n]{1,253})\\*['"]+"""
@@ -54,7 +54,7 @@ def from_analysis(analysis: Analysis) -> Situation | None:
     documents = [document for finding in findings if finding.gate in at_fault for document in finding.documents]
     for owner in ("Flux", "Argo CD"):
         entry = read_rules("controllers")[owner]
-        declared = any(d for group in entry["groups"] for d in cluster.input.objects.in_group(group))
+        declared = any(d for group in entry["groups"] for d in cluster.snapshot.objects.in_group(group))
         if declared or any(_is_marked(document, entry["marks"]) for document in documents):
             controllers.update(_usual(owner))
         else:

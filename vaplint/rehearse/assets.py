@@ -4,7 +4,7 @@ import os
 import shutil
 from dataclasses import dataclass
 
-from vaplint.model.places import InputError
+from vaplint.model.locations import InputError
 from vaplint.settings.versions import Version, parse_version
 from vaplint.sources.tools import ToolError, run_tool
 

@@ -12,7 +12,7 @@ from typing import Any
 from vaplint.rehearse.assets import Assets, RehearsalError
 from vaplint.rehearse.client import Client
 from vaplint.rehearse.processes import Sandbox, sandbox
-from vaplint.settings.catalog import read_rules
+from vaplint.settings.data import read_rules
 from vaplint.settings.versions import Version, lower_bound
 
 START_SECONDS = 120

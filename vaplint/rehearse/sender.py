@@ -13,7 +13,7 @@ from vaplint.model.requests import BootRequest
 from vaplint.rehearse.client import Answer
 from vaplint.rehearse.control_plane import ControlPlane
 from vaplint.settings.builtin_kinds import built_in_kinds
-from vaplint.settings.catalog import read_rules
+from vaplint.settings.data import read_rules
 
 CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 _DENIAL = re.compile(r"denied request|failed calling webhook|resulted in error|failed to configure|denied the request")

@@ -5,7 +5,7 @@ from typing import Any
 
 from vaplint.model.findings import Blocked, Finding, Report
 from vaplint.model.gates import GateName
-from vaplint.model.places import Location
+from vaplint.model.locations import Location
 from vaplint.report.style import Style
 
 SCHEMA_VERSION = 1

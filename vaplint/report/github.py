@@ -1,7 +1,7 @@
 """GitHub Actions workflow commands, which become annotations."""
 
 from vaplint.model.findings import Report
-from vaplint.model.places import Location
+from vaplint.model.locations import Location
 from vaplint.model.text import printable
 from vaplint.report.style import Style, full_text, unread_text
 

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from vaplint.model.findings import Report
-from vaplint.model.places import Location
+from vaplint.model.locations import Location
 from vaplint.model.text import printable
 from vaplint.report.style import Style, full_text, unread_text
 

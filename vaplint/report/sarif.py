@@ -8,11 +8,11 @@ from typing import Any
 from urllib.parse import quote
 
 from vaplint.model.findings import Finding, Report, Suppressed
-from vaplint.model.places import Location
+from vaplint.model.locations import Location
 from vaplint.model.text import printable
 from vaplint.model.version import VERSION
 from vaplint.report.style import Style, full_text, unread_text
-from vaplint.settings.catalog import read_rules
+from vaplint.settings.data import read_rules
 
 
 def render(report: Report, style: Style) -> str:

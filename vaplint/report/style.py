@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from vaplint.model.findings import Finding
-from vaplint.model.places import Unread
+from vaplint.model.locations import Unread
 from vaplint.model.text import listed, printable
 
 _CODES = {"error": "1;31", "warning": "1;33", "frame": "1;34", "strong": "1", "faint": "2", "good": "1;32"}

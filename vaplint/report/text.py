@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from vaplint.model.findings import Blocked, Finding, Report
-from vaplint.model.places import Location
+from vaplint.model.locations import Location
 from vaplint.model.text import counted, listed, printable
 from vaplint.report.style import Style, outcome_of, unread_text
 from vaplint.triage.merge import joined

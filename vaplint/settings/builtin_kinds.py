@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
-from vaplint.settings.catalog import read_rules
+from vaplint.settings.data import read_rules
 
 
 @dataclass(frozen=True)

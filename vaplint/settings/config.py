@@ -7,9 +7,9 @@ from typing import Any
 
 from vaplint.model.config import ClusterSettings, Config
 from vaplint.model.documents import Document
-from vaplint.model.places import InputError, KeyPath
+from vaplint.model.locations import InputError, KeyPath
 from vaplint.model.text import suggestion
-from vaplint.settings.catalog import distribution_ids, rule_ids
+from vaplint.settings.data import distribution_ids, rule_ids
 from vaplint.settings.validation import load_checked
 
 CONFIG_NAMES = (".vaplint.yaml", ".vaplint.yml")

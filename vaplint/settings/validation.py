@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vaplint.model.documents import Document
-from vaplint.model.places import InputError, KeyPath, Location
+from vaplint.model.locations import InputError, KeyPath, Location
 from vaplint.model.text import dotted, suggestion
 from vaplint.parse import MAX_FILE_BYTES, load_value
-from vaplint.settings.catalog import RULES
+from vaplint.settings.data import RULES
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError

@@ -1,6 +1,6 @@
 """Paths to documents, cluster by cluster."""
 
 from vaplint.sources.discovery import discover
-from vaplint.sources.workspace import Workspace
+from vaplint.sources.files import Files
 
-__all__ = ["Workspace", "discover"]
+__all__ = ["Files", "discover"]

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from vaplint.model.documents import Document, Place
-from vaplint.model.inputs import ChartRelease
-from vaplint.model.places import Unread
+from vaplint.model.locations import Unread
+from vaplint.model.releases import ChartRelease
 from vaplint.parse import Index
-from vaplint.settings.catalog import read_rules
+from vaplint.settings.data import read_rules
 from vaplint.sources.catalog import Catalog
-from vaplint.sources.kustomization import NETWORK_ADVICE, file_in, without_credentials
+from vaplint.sources.files import is_within
 from vaplint.sources.library import stand_ins
 from vaplint.sources.pointers import (
     INSTANCE_CHART,
@@ -22,10 +22,10 @@ from vaplint.sources.pointers import (
     pointers_in,
 )
 from vaplint.sources.releases import RELEASE_KINDS, Installed, Releases
+from vaplint.sources.render.kustomization import NETWORK_ADVICE, file_in, without_credentials
 from vaplint.sources.repository import Repository
 from vaplint.sources.scan import Scanner
 from vaplint.sources.units import Contents, Unit
-from vaplint.sources.workspace import is_within
 
 _MODELLED_CHARTS = ("gatekeeper", "rancher-gatekeeper", "kyverno")
 _MAX_HOPS = 30

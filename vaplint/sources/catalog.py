@@ -7,20 +7,20 @@ from typing import Any
 
 from vaplint.model.config import Options
 from vaplint.model.documents import Document, Place
-from vaplint.model.inputs import ChartRelease
-from vaplint.model.places import InputError, Location, Unread
-from vaplint.sources.kustomization import Kustomization, Reader, read_kustomization
+from vaplint.model.locations import InputError, Location, Unread
+from vaplint.model.releases import ChartRelease
+from vaplint.sources.files import Files
 from vaplint.sources.pointers import Pointer
-from vaplint.sources.substitution import Variables
+from vaplint.sources.render.kustomization import Kustomization, Reader, read_kustomization
+from vaplint.sources.render.substitution import Variables
 from vaplint.sources.units import Unit
-from vaplint.sources.workspace import Workspace
 
 # Where a pointer's own kustomization is staged. It is never on disk.
 _WRAPPER = os.path.join(os.path.abspath(os.sep), "vaplint-wrapper")
 
 
 class Catalog:
-    def __init__(self, workspace: Workspace, options: Options) -> None:
+    def __init__(self, workspace: Files, options: Options) -> None:
         self.workspace = workspace
         self.options = options
         self.faults: list[Unread] = []

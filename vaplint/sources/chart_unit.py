@@ -10,15 +10,15 @@ from functools import cached_property
 from typing import Any
 
 from vaplint.model.documents import Document, Origin, Place, dig
-from vaplint.model.inputs import ChartRelease, ValuesLayer
-from vaplint.model.places import InputError, Unread
+from vaplint.model.locations import InputError, Unread
+from vaplint.model.releases import ChartRelease, ValuesLayer
 from vaplint.parse import FileOrigin, Index, open_source
-from vaplint.settings.catalog import read_rules
+from vaplint.settings.data import read_rules
+from vaplint.sources.files import Files
 from vaplint.sources.kustomize_build import below, write_below
-from vaplint.sources.rendered_origins import HelmOrigin, KustomizeOrigin
+from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin
 from vaplint.sources.tools import OFFLINE, ToolError, ToolMissing, run_tool
 from vaplint.sources.units import Unit
-from vaplint.sources.workspace import Workspace
 
 _SOURCE = re.compile(rb"# Source: [^/\n]+/([^\r\n]+)")
 _MAX_UNPACKED = 50 << 20
@@ -28,7 +28,7 @@ _API_VERSIONS = [f"admissionregistration.k8s.io/v1/{action}AdmissionPolicy" for 
 class ChartUnit(Unit):
     """`folder` is empty for a remote chart, which is made only when the network is allowed."""
 
-    def __init__(self, folder: str, release: ChartRelease, workspace: Workspace) -> None:
+    def __init__(self, folder: str, release: ChartRelease, workspace: Files) -> None:
         super().__init__(folder or release.chart)
         self._release, self._workspace, self._local = release, workspace, bool(folder)
         self._chart: Document | None = None

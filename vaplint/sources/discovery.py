@@ -5,26 +5,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from vaplint.model.config import ClusterSettings, Config, Options
-from vaplint.model.inputs import ClusterInput
-from vaplint.model.places import Location, Notice, Unread
+from vaplint.model.locations import Location, Notice, Unread
+from vaplint.model.snapshot import Snapshot
 from vaplint.sources import dump_info
 from vaplint.sources.bundle import Bundle, Follower
 from vaplint.sources.catalog import Catalog
+from vaplint.sources.files import STDIN, Files, is_within
 from vaplint.sources.repository import Repository
 from vaplint.sources.roots import Entry, find_entries, group_into_clusters, members_of, roots_among
 from vaplint.sources.scan import KUSTOMIZATION_NAMES, Scan, Scanner, patterns
 from vaplint.sources.units import render_all
-from vaplint.sources.workspace import STDIN, Workspace, is_within
 
 _GATE_GROUPS = ("admissionregistration.k8s.io", "constraints.gatekeeper.sh", "templates.gatekeeper.sh")
 CLUSTER = "<cluster>"
 
 
-def discover(
-    paths: Sequence[str], options: Options, config: Config, workspace: Workspace | None = None
-) -> list[ClusterInput]:
+def discover(paths: Sequence[str], options: Options, config: Config, workspace: Files | None = None) -> list[Snapshot]:
     """Never empty. A fault of the whole run is listed with the first cluster."""
-    workspace = workspace or Workspace()
+    workspace = workspace or Files()
     workspace.progress = options.progress
     workspace.relative = not paths or not all(map(os.path.isabs, paths))
     if options.cluster and CLUSTER not in workspace.contents:
@@ -36,7 +34,7 @@ def discover(
 
 
 class _Discovery:
-    def __init__(self, paths: list[str], options: Options, config: Config, workspace: Workspace) -> None:
+    def __init__(self, paths: list[str], options: Options, config: Config, workspace: Files) -> None:
         self._paths, self._config, self._workspace = paths, config, workspace
         self._catalog = Catalog(workspace, options)
         self._scanner = Scanner(
@@ -49,7 +47,7 @@ class _Discovery:
         charts = (chart for _, scan in self._scans for chart in scan.charts)
         self._follower = Follower(self._catalog, self._scanner, repository, charts)
 
-    def clusters(self) -> list[ClusterInput]:
+    def clusters(self) -> list[Snapshot]:
         groups = self._configured()
         taken = {path for entries in groups.values() for entry in entries for path in _claimed(entry)}
         found = find_entries(self._scans, self._catalog)
@@ -105,12 +103,12 @@ class _Discovery:
                 groups[cluster.name] = roots_among(entries, self._follower, self._catalog)
         return groups
 
-    def _input(self, name: str, destination: str, bundle: Bundle) -> ClusterInput:
+    def _input(self, name: str, destination: str, bundle: Bundle) -> Snapshot:
         contents = self._follower.contents(bundle)
         settings: ClusterSettings | None = next(
             (c for c in self._config.clusters if c.name in (name, destination)), None
         )
-        source = ClusterInput(
+        source = Snapshot(
             name=destination or name,
             objects=contents,
             plain=contents.plain,

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from vaplint.model.documents import Place
-from vaplint.model.inputs import ClusterInput
-from vaplint.model.places import Unread
-from vaplint.sources.values import items_at, text_at
+from vaplint.model.documents import Place, items_at, text_at
+from vaplint.model.locations import Unread
+from vaplint.model.snapshot import Snapshot
 
 KIND = "VaplintDump"
 
@@ -22,7 +21,7 @@ def record(server_version: str, complete: Iterable[str], unread: Mapping[str, st
     }
 
 
-def apply(source: ClusterInput) -> ClusterInput:
+def apply(source: Snapshot) -> Snapshot:
     for document in source.plain.find([KIND]):
         place = Place(document)
         advice = "grant the right to list it"

@@ -7,15 +7,15 @@ from typing import Any
 
 from vaplint.model.documents import Document, dig
 from vaplint.parse import open_source
-from vaplint.sources.kustomization import Kustomization
+from vaplint.sources.files import Files
+from vaplint.sources.render.kustomization import Kustomization
 from vaplint.sources.tools import OFFLINE, ToolError, ToolMissing, run_tool
-from vaplint.sources.workspace import Workspace
 
 ORIGIN_ANNOTATION = "config.kubernetes.io/origin"
 STAND_INS = "vaplint-library.yaml"
 
 
-def build(parts: Sequence[Kustomization], workspace: Workspace, allow_network: bool) -> bytes:
+def build(parts: Sequence[Kustomization], workspace: Files, allow_network: bool) -> bytes:
     """`parts` is the kustomization to build, and then all that it includes. Raises ToolError."""
     import tempfile
 
@@ -67,14 +67,14 @@ def _run(folder: str, allow_network: bool) -> bytes:
     raise ToolMissing("neither kustomize nor kubectl is on PATH")
 
 
-def _aim_patches(data: dict[str, Any], part: Kustomization, workspace: Workspace) -> None:
+def _aim_patches(data: dict[str, Any], part: Kustomization, workspace: Files) -> None:
     """A patch with no target must find its object. With a target, it passes over one that was left out."""
     merges = [{"patch" if "\n" in str(e) else "path": e} for e in data.pop("patchesStrategicMerge", None) or ()]
     entries = (*merges, *(data.get("patches") or ()))
     data["patches"] = [aimed for entry in entries for aimed in _aimed(entry, part, workspace)]
 
 
-def _aimed(entry: Any, part: Kustomization, workspace: Workspace) -> Iterator[Any]:
+def _aimed(entry: Any, part: Kustomization, workspace: Files) -> Iterator[Any]:
     documents: list[Document] = []
     if isinstance(entry, dict) and not entry.get("target"):
         if isinstance(path := dig(entry, "path"), str):

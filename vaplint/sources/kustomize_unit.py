@@ -8,15 +8,15 @@ from dataclasses import replace
 from functools import cached_property
 
 from vaplint.model.documents import Document, Origin, Place
-from vaplint.model.places import InputError, Unread
+from vaplint.model.locations import InputError, Unread
 from vaplint.parse import Index, open_source
-from vaplint.sources.kustomization import Kustomization
+from vaplint.sources.files import Files
 from vaplint.sources.kustomize_build import ORIGIN_ANNOTATION, STAND_INS, build
-from vaplint.sources.rendered_origins import KustomizeOrigin
-from vaplint.sources.substitution import Variables
+from vaplint.sources.render.kustomization import Kustomization
+from vaplint.sources.render.origins import KustomizeOrigin
+from vaplint.sources.render.substitution import Variables
 from vaplint.sources.tools import ToolError, ToolMissing
 from vaplint.sources.units import Unit
-from vaplint.sources.workspace import Workspace
 
 _GENERATED = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}
 _EDITS = ("patches", "patchesJson6902", "patchesStrategicMerge", "replacements", "transformers", "images")
@@ -28,7 +28,7 @@ class KustomizeUnit(Unit):
     def __init__(
         self,
         parts: Sequence[Kustomization],
-        workspace: Workspace,
+        workspace: Files,
         allow_network: bool,
         variables: Variables | None = None,
     ) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
-from vaplint.settings.catalog import read_rules
+from vaplint.settings.data import read_rules
 
 
 @cache

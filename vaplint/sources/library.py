@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from vaplint.settings.catalog import read_rules
+from vaplint.settings.data import read_rules
 
 _URL = re.compile(r"open-policy-agent/gatekeeper-library\b")
 _FOLDER = re.compile(r"/library(?:/+([^?#]*))?(?:[?#]|$)")

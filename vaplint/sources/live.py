@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from vaplint.model.documents import dig
-from vaplint.model.places import InputError
+from vaplint.model.locations import InputError
 from vaplint.parse import dump_yaml
 from vaplint.settings.builtin_kinds import built_in_kinds
 from vaplint.sources import dump_info

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from vaplint.model.documents import Document, Inventory, Place, dig
-from vaplint.model.inputs import ChartRelease
+from vaplint.model.documents import Document, Inventory, Place, dig, items_at, text_at, value_at
+from vaplint.model.releases import ChartRelease
 from vaplint.sources.releases import argo_destination, argo_sources, source_of
-from vaplint.sources.substitution import Variables
-from vaplint.sources.values import data_of, items_at, text_at, value_at
+from vaplint.sources.render.substitution import Variables
+from vaplint.sources.values import data_of
 
 POINTER_KINDS = ("Kustomization", "Application", "FluxInstance")
 POINTER_GROUPS = ("kustomize.toolkit.fluxcd.io", "argoproj.io", "fluxcd.controlplane.io")

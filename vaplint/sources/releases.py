@@ -5,11 +5,11 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
-from vaplint.model.documents import Document, Inventory, Place
-from vaplint.model.inputs import ChartRelease
-from vaplint.model.places import Unread
+from vaplint.model.documents import Document, Inventory, Place, items_at, text_at, value_at
+from vaplint.model.locations import Unread
+from vaplint.model.releases import ChartRelease
 from vaplint.sources.repository import Repository
-from vaplint.sources.values import Values, items_at, text_at, value_at
+from vaplint.sources.values import Values
 
 RELEASE_KINDS = ("HelmRelease", "HelmChart", "Application", "ApplicationSet", "Cluster", "ClusterConfig", "Chart")
 _K0S_CHARTS = {"ClusterConfig": ("spec",), "Cluster": ("spec", "k0s", "config", "spec")}

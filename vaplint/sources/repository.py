@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from functools import cache
 
 from vaplint.model.documents import Document
+from vaplint.sources.files import Files, is_within
 from vaplint.sources.library import is_library
 from vaplint.sources.scan import git_root
-from vaplint.sources.workspace import Workspace, is_within
 
 _BOOTSTRAP_SOURCE = "flux-system"
 
 
 class Repository:
-    def __init__(self, workspace: Workspace, folders: Sequence[str]) -> None:
+    def __init__(self, workspace: Files, folders: Sequence[str]) -> None:
         self.workspace = workspace
         here = os.getcwd()
         # Nothing outside these is followed. The outermost comes first.

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 from vaplint.sources.bundle import Bundle, Follower
 from vaplint.sources.catalog import Catalog
-from vaplint.sources.kustomization import Kustomization
 from vaplint.sources.layout import cluster_named_by, folders_of, is_part
 from vaplint.sources.pointers import POINTER_KINDS
 from vaplint.sources.releases import RELEASE_KINDS
+from vaplint.sources.render.kustomization import Kustomization
 from vaplint.sources.scan import Scan
 from vaplint.sources.units import Unit
 

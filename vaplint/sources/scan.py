@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from vaplint.model.places import InputError, Location, Unread
-from vaplint.settings.catalog import read_rules
-from vaplint.sources.workspace import Workspace, is_within
+from vaplint.model.locations import InputError, Location, Unread
+from vaplint.settings.data import read_rules
+from vaplint.sources.files import Files, is_within
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".ndjson")
@@ -47,7 +47,7 @@ def patterns(base: str, lines: Iterable[str]) -> Ignore:
 
 
 class Scanner:
-    def __init__(self, workspace: Workspace, excludes: Ignore | None) -> None:
+    def __init__(self, workspace: Files, excludes: Ignore | None) -> None:
         self._workspace = workspace
         self._excludes = excludes
         self._skipped = frozenset(read_rules("layout")["skipped_folders"])

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import chain
 
 from vaplint.model.documents import Document, Origin, Place
-from vaplint.model.inputs import ChartRelease
-from vaplint.model.places import Unread
+from vaplint.model.locations import Unread
+from vaplint.model.releases import ChartRelease
 from vaplint.parse import Index
 from vaplint.sources.tools import in_parallel
 

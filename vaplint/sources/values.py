@@ -3,35 +3,20 @@
 import base64
 import os
 import re
-from collections.abc import Iterator
 from typing import Any
 
-from vaplint.model.documents import Inventory, Place, dig
-from vaplint.model.inputs import ValuesLayer
+from vaplint.model.documents import Inventory, Place, text_at, value_at
+from vaplint.model.locations import InputError, Unread
 from vaplint.model.matching import has_placeholder
-from vaplint.model.places import InputError, Unread
+from vaplint.model.releases import ValuesLayer
 from vaplint.parse import load_data
-from vaplint.sources.workspace import Workspace
-
-
-def value_at(place: Place, *keys: str | int) -> Any:
-    return dig(place.document.data, *place.keys, *keys)
-
-
-def text_at(place: Place, *keys: str | int) -> str:
-    value = value_at(place, *keys)
-    return str(value) if isinstance(value, str | int | float) else ""
-
-
-def items_at(place: Place, *keys: str | int) -> Iterator[Place]:
-    value = value_at(place, *keys)
-    return (place.at(*keys, index) for index in range(len(value) if isinstance(value, list) else 0))
+from vaplint.sources.files import Files
 
 
 class Values:
     """Collects layers, later ones winning, and says which were not read."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Files) -> None:
         self._workspace = workspace
         self.layers: list[ValuesLayer] = []
         self.faults: list[Unread] = []

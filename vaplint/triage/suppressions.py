@@ -7,10 +7,10 @@ from typing import Literal
 
 from vaplint.model.documents import Document
 from vaplint.model.findings import Finding, Suppressed
-from vaplint.model.inputs import ClusterInput
-from vaplint.model.places import Location, Notice
+from vaplint.model.locations import Location, Notice
+from vaplint.model.snapshot import Snapshot
 from vaplint.model.text import suggestion
-from vaplint.settings.catalog import rule_ids
+from vaplint.settings.data import rule_ids
 
 ANNOTATION = "vaplint.io/ignore"
 _COMMENT = re.compile(r"vaplint:\s*ignore\b(.*)")
@@ -39,7 +39,7 @@ class Suppressions:
         self._used: set[Suppression] = set()
         self._by_document: dict[Document, list[Suppression]] = {}
 
-    def collect(self, source: ClusterInput) -> None:
+    def collect(self, source: Snapshot) -> None:
         for document in (*source.objects.find(None, ["vaplint"]), *source.commented):
             self._seen.update(self._of(document))
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
 
+from vaplint.model.locations import Location
 from vaplint.model.needs import Node
-from vaplint.model.places import Location
 from vaplint.model.text import printable
 from vaplint.report.picture.svg import draw
 from vaplint.report.picture.view import Box, View

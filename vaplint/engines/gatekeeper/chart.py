@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from vaplint.generators.chart_values import doubt_unless_set, holder_of, is_on
-from vaplint.generators.gatekeeper.behaviour import behaviour_of, chart_facts, resolve_version
-from vaplint.generators.gatekeeper.deployments import EXEMPTIONS, validation_webhook
-from vaplint.generators.gatekeeper.install import Install
+from vaplint.engines.chart_values import doubt_unless_set, holder_of, is_on
+from vaplint.engines.gatekeeper.behaviour import behaviour_of, chart_facts, resolve_version
+from vaplint.engines.gatekeeper.deployments import EXEMPTIONS, validation_webhook
+from vaplint.engines.gatekeeper.install import Install
 from vaplint.kinds.matching import read_conditions, read_fails_closed, read_rule, read_selector
 from vaplint.model.cluster import Objects
 from vaplint.model.gates import Generated, Webhook
-from vaplint.model.inputs import ChartRelease
 from vaplint.model.matching import Match, Requirement, Rule, Selector
 from vaplint.model.objects import NAMESPACE_NAME_LABEL, ObjectName, Service, Workload
+from vaplint.model.releases import ChartRelease
 from vaplint.settings.versions import parse_version, show
 
 

@@ -5,13 +5,13 @@ import stat
 from collections.abc import Callable, Mapping
 
 from vaplint.model.documents import Document
-from vaplint.model.places import InputError, Location
+from vaplint.model.locations import InputError, Location
 from vaplint.parse import MAX_FILE_BYTES, Index, load_value, open_source
 
 STDIN = "<stdin>"
 
 
-class Workspace:
+class Files:
     def __init__(self, overrides: Mapping[str, bytes] | None = None) -> None:
         """`overrides` stand in for files on disk, so that an edit can be judged before it is written."""
         self.relative = True

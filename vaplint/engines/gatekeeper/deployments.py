@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from vaplint.generators.gatekeeper.behaviour import (
+from vaplint.engines.gatekeeper.behaviour import (
     BINDINGS_FLAG,
     FAILURE_POLICY_FLAG,
     TEMPLATES_FLAG,
@@ -11,11 +11,11 @@ from vaplint.generators.gatekeeper.behaviour import (
     chart_facts,
     resolve_version,
 )
-from vaplint.generators.gatekeeper.install import VALIDATION_WEBHOOK, Install
+from vaplint.engines.gatekeeper.install import VALIDATION_WEBHOOK, Install
 from vaplint.kinds.fields import Fields, read_each
 from vaplint.model.documents import Document, Inventory
 from vaplint.model.gates import Webhook
-from vaplint.model.places import Unread
+from vaplint.model.locations import Unread
 
 _VALUE_FLAGS = (FAILURE_POLICY_FLAG, "operation", "vap-enforcement", "validating-webhook-configuration-name")
 _RECONCILING = {"audit", "status", "webhook"}

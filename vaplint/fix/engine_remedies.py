@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+from vaplint.engines.gatekeeper.behaviour import BINDINGS_FLAG, TEMPLATES_FLAG, chart_facts
+from vaplint.engines.gatekeeper.templates import CEL_ENGINE
 from vaplint.fix.changes import Change, Remedy, set_values
-from vaplint.generators.gatekeeper.behaviour import BINDINGS_FLAG, TEMPLATES_FLAG, chart_facts
-from vaplint.generators.gatekeeper.templates import CEL_ENGINE
 from vaplint.model.cluster import Cluster
 from vaplint.model.documents import Document, Place, dig
 from vaplint.model.gates import BoundPolicy, Generated
 from vaplint.model.tri import NO
 from vaplint.parse import dump_yaml
-from vaplint.settings.catalog import read_rules
+from vaplint.settings.data import read_rules
 
 _FLAGS = (TEMPLATES_FLAG, BINDINGS_FLAG)
 
@@ -107,4 +107,4 @@ def _in_source(gate: BoundPolicy, made: Generated, cluster: Cluster, key: str, v
         {"op": "add", "path": f"{entry}/source/{key}", "value": value},
     ]
     patch = {"target": {"kind": "ConstraintTemplate", "name": kind.lower()}, "patch": dump_yaml(operations)}
-    return [Change(pointer.at("patches"), "append", patch) for pointer in cluster.input.library_pointers]
+    return [Change(pointer.at("patches"), "append", patch) for pointer in cluster.snapshot.library_pointers]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from vaplint.settings.catalog import read_rules
+from vaplint.settings.data import read_rules
 from vaplint.settings.versions import Version, is_exact, lower_bound, newest_in_range, parse_version, show, version_of
 
 TEMPLATES_FLAG = "default-create-vap-for-templates"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from vaplint.model.documents import Document, Place, Provenance, dig
-from vaplint.model.places import KeyPath, Location
+from vaplint.model.locations import KeyPath, Location
 
 
 @dataclass(frozen=True, eq=False)

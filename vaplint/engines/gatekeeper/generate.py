@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from vaplint.generators.gatekeeper.advice import describe
-from vaplint.generators.gatekeeper.behaviour import TEMPLATES_FLAG, chart_facts, resolve_version
-from vaplint.generators.gatekeeper.chart import from_release, is_gatekeeper
-from vaplint.generators.gatekeeper.deployments import EXEMPTIONS, from_deployments, validation_webhook
-from vaplint.generators.gatekeeper.install import Install
-from vaplint.generators.gatekeeper.predict import POLICY_KIND, policy_name, predict_binding, predict_policy
-from vaplint.generators.gatekeeper.templates import (
+from vaplint.engines.gatekeeper.advice import describe
+from vaplint.engines.gatekeeper.behaviour import TEMPLATES_FLAG, chart_facts, resolve_version
+from vaplint.engines.gatekeeper.chart import from_release, is_gatekeeper
+from vaplint.engines.gatekeeper.deployments import EXEMPTIONS, from_deployments, validation_webhook
+from vaplint.engines.gatekeeper.install import Install
+from vaplint.engines.gatekeeper.predict import POLICY_KIND, policy_name, predict_binding, predict_policy
+from vaplint.engines.gatekeeper.templates import (
     CONSTRAINT_GROUP,
     Constraint,
     Template,
@@ -22,12 +22,12 @@ from vaplint.kinds.fields import read_each
 from vaplint.kinds.params import lists_all
 from vaplint.model.cluster import Objects
 from vaplint.model.gates import Binding, Policy
-from vaplint.model.inputs import ClusterInput
-from vaplint.model.places import InputError, Unread
+from vaplint.model.locations import InputError, Unread
+from vaplint.model.snapshot import Snapshot
 from vaplint.settings.versions import show
 
 
-def generate(source: ClusterInput, objects: Objects, version: str | None) -> Objects:
+def generate(source: Snapshot, objects: Objects, version: str | None) -> Objects:
     faults: list[Unread] = []
     constraints: dict[str, list[Constraint]] = defaultdict(list)
     for constraint in read_each(source.objects.in_group(CONSTRAINT_GROUP), read_constraint, faults):
@@ -65,7 +65,7 @@ def _may_generate(install: Install) -> bool:
 
 
 def _installs(
-    source: ClusterInput, objects: Objects, version: str | None, faults: list[Unread]
+    source: Snapshot, objects: Objects, version: str | None, faults: list[Unread]
 ) -> tuple[list[Install], Objects]:
     running = from_deployments(source.objects, objects.webhooks, version, faults)
     releases = [release for release in source.releases if is_gatekeeper(release)]
@@ -96,7 +96,7 @@ def _installs(
     return installs, objects
 
 
-def _without_constraints(source: ClusterInput, installs: Sequence[Install]) -> list[Unread]:
+def _without_constraints(source: Snapshot, installs: Sequence[Install]) -> list[Unread]:
     """A chart that generates is harmless only if there really are no Constraints."""
     if "ConstraintTemplate" in source.complete_kinds:
         return []
@@ -123,7 +123,7 @@ def _adopted(
 
 
 def _predicted(
-    source: ClusterInput,
+    source: Snapshot,
     objects: Objects,
     install: Install,
     templates: dict[str, list[Template]],

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from vaplint.generators.gatekeeper.behaviour import Behaviour, behaviour_of
+from vaplint.engines.gatekeeper.behaviour import Behaviour, behaviour_of
 from vaplint.model.documents import Document
 from vaplint.model.gates import Webhook
-from vaplint.model.inputs import ChartRelease
 from vaplint.model.matching import has_placeholder
+from vaplint.model.releases import ChartRelease
 from vaplint.model.tri import MAYBE, Tri
 from vaplint.settings.versions import Version
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from vaplint.model.documents import Document, Place, dig
-from vaplint.model.places import InputError, KeyPath, Unread
+from vaplint.model.locations import InputError, KeyPath, Unread
+from vaplint.sources.files import Files
 from vaplint.sources.library import stand_ins
 from vaplint.sources.scan import KUSTOMIZATION_NAMES
-from vaplint.sources.workspace import Workspace
 
 _REMOTE = re.compile(r"[a-z+]+://|git@|git::|(github\.com|gitlab\.com|bitbucket\.org)[/:]", re.IGNORECASE)
 _SECRET_NAME = re.compile(r"secret|sops|\.enc\b|\.env\b", re.IGNORECASE)
@@ -45,7 +45,7 @@ def file_in(folder: str) -> str | None:
     return next(filter(os.path.isfile, (os.path.join(folder, name) for name in KUSTOMIZATION_NAMES)), None)
 
 
-def read_kustomization(folder: str, workspace: Workspace, allow_network: bool) -> Kustomization:
+def read_kustomization(folder: str, workspace: Files, allow_network: bool) -> Kustomization:
     """Raises InputError."""
     document = workspace.value(file_in(folder) or folder)
     return Reader(folder, Place(document), document.data, workspace, allow_network).result
@@ -53,7 +53,7 @@ def read_kustomization(folder: str, workspace: Workspace, allow_network: bool) -
 
 class Reader:
     def __init__(
-        self, folder: str, place: Place, data: Mapping[str, Any], workspace: Workspace, allow_network: bool
+        self, folder: str, place: Place, data: Mapping[str, Any], workspace: Files, allow_network: bool
     ) -> None:
         self._workspace, self._allow_network = workspace, allow_network
         self.result = Kustomization(folder, place, {key: value for key, value in data.items() if key not in _HELM})

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from vaplint.boot import signals
+from vaplint.boot.profiles import UPSTREAM, Profile, applies_to, boot_request, built_in_profile
 from vaplint.model.config import ClusterSettings, Options
-from vaplint.model.inputs import ClusterInput
+from vaplint.model.locations import InputError
 from vaplint.model.objects import Labels
-from vaplint.model.places import InputError
 from vaplint.model.requests import BootRequest
+from vaplint.model.snapshot import Snapshot
 from vaplint.model.text import suggestion
-from vaplint.settings import signals
-from vaplint.settings.catalog import distribution_ids, read_rules
-from vaplint.settings.profiles import UPSTREAM, Profile, applies_to, boot_request, built_in_profile
+from vaplint.settings.data import distribution_ids, read_rules
 from vaplint.settings.versions import ANY_PATCH, Version, parse_version, show, version_of
 
 
@@ -34,7 +34,7 @@ def check_options(options: Options) -> None:
             raise InputError(f"--{flag}-version takes a version such as 1.2 or 1.2.3, not {text!r}")
 
 
-def plan_boot(source: ClusterInput, settings: ClusterSettings, own: list[Profile]) -> Boot:
+def plan_boot(source: Snapshot, settings: ClusterSettings, own: list[Profile]) -> Boot:
     detected = signals.detect_version(source)
     stated = settings.kubernetes_version or detected
     version = version_of(stated or read_rules("kubernetes")["newest"])
@@ -64,7 +64,7 @@ def plan_boot(source: ClusterInput, settings: ClusterSettings, own: list[Profile
 
 
 def _requests(
-    profile: Profile, source: ClusterInput, version: Version, upcoming: Version | None, guessed: bool
+    profile: Profile, source: Snapshot, version: Version, upcoming: Version | None, guessed: bool
 ) -> Iterator[BootRequest]:
     for entry in profile["requests"]:
         if _any_shows(entry, "unless", source):
@@ -79,5 +79,5 @@ def _requests(
         yield boot_request(entry, profile["id"], "; ".join(doubts), guessed)
 
 
-def _any_shows(entry: Mapping[str, Any], key: str, source: ClusterInput) -> bool:
+def _any_shows(entry: Mapping[str, Any], key: str, source: Snapshot) -> bool:
     return any(signals.shows(signal, source) for signal in entry.get(key, ()))

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain
 
 from vaplint.model.documents import Document, Provenance
-from vaplint.model.places import InputError, Location, Unread
+from vaplint.model.locations import InputError, Location, Unread
 from vaplint.parse import split_json, split_yaml
 from vaplint.parse.chunks import Chunk, Clues
 from vaplint.parse.limits import ParseError

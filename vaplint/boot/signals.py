@@ -4,16 +4,16 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 
+from vaplint.boot.profiles import built_in_profile
 from vaplint.model.documents import Document
-from vaplint.model.inputs import ClusterInput
-from vaplint.settings.catalog import distribution_ids, read_rules
-from vaplint.settings.profiles import built_in_profile
+from vaplint.model.snapshot import Snapshot
+from vaplint.settings.data import distribution_ids, read_rules
 from vaplint.settings.versions import parse_version, version_of
 
 Signal = Mapping[str, str]
 
 
-def detect_version(source: ClusterInput) -> str:
+def detect_version(source: Snapshot) -> str:
     """As the input states it, with any suffix; "" when it does not."""
     if parse_version(source.server_version):
         return source.server_version
@@ -24,7 +24,7 @@ def detect_version(source: ClusterInput) -> str:
     return ""
 
 
-def detect_distributions(source: ClusterInput, version: str) -> tuple[str, ...]:
+def detect_distributions(source: Snapshot, version: str) -> tuple[str, ...]:
     signs = {
         name: [signal for signal in built_in_profile(name)["detect"] if shows(signal, source, version)]
         for name in distribution_ids()
@@ -36,7 +36,7 @@ def detect_distributions(source: ClusterInput, version: str) -> tuple[str, ...]:
     )
 
 
-def shows(signal: Signal, source: ClusterInput, version: str = "") -> bool:
+def shows(signal: Signal, source: Snapshot, version: str = "") -> bool:
     if "version" in signal:
         return fnmatchcase(version, signal["version"])
     if "file" in signal:
@@ -44,7 +44,7 @@ def shows(signal: Signal, source: ClusterInput, version: str = "") -> bool:
     return any(_fits(signal, document) for document in _candidates(signal, source))
 
 
-def _candidates(signal: Signal, source: ClusterInput) -> Iterator[Document]:
+def _candidates(signal: Signal, source: Snapshot) -> Iterator[Document]:
     found: Iterable[Document]
     if "group" in signal:
         found = source.objects.in_group(signal["group"])

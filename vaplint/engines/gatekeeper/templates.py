@@ -6,7 +6,7 @@ from vaplint.kinds.fields import Fields, OutOfSight
 from vaplint.kinds.matching import OPERATIONS, read_selector
 from vaplint.model.documents import Document, Place
 from vaplint.model.matching import Match, has_placeholder
-from vaplint.settings.catalog import read_rules
+from vaplint.settings.data import read_rules
 
 TEMPLATE_GROUP = "templates.gatekeeper.sh"
 CONSTRAINT_GROUP = "constraints.gatekeeper.sh"

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from vaplint.generators.gatekeeper.behaviour import (
+from vaplint.engines.gatekeeper.behaviour import (
     BINDINGS_FLAG,
     DRIVER_FLAG,
     FAILURE_POLICY_FLAG,
     SYNC_FLAG,
     TEMPLATES_FLAG,
 )
-from vaplint.generators.gatekeeper.chart import stock_match
-from vaplint.generators.gatekeeper.install import Install
-from vaplint.generators.gatekeeper.templates import CONSTRAINT_GROUP, USE_VAP_LABEL, Constraint, Template
+from vaplint.engines.gatekeeper.chart import stock_match
+from vaplint.engines.gatekeeper.install import Install
+from vaplint.engines.gatekeeper.templates import CONSTRAINT_GROUP, USE_VAP_LABEL, Constraint, Template
 from vaplint.model.documents import Place
 from vaplint.model.gates import Binding, ParamKind, ParamRef, Policy
 from vaplint.model.matching import Match, Rule, has_placeholder

@@ -4,14 +4,15 @@ import json
 from dataclasses import dataclass, replace
 from typing import Any
 
-from vaplint.generators.chart_values import VALUES_UNSEEN, holder_of, is_on
+from vaplint.engines.chart_values import VALUES_UNSEEN, holder_of, is_on
 from vaplint.kinds.fields import Fields
 from vaplint.kinds.matching import read_conditions, read_selector
 from vaplint.model.documents import Document, Place
-from vaplint.model.inputs import ChartRelease, ClusterInput
 from vaplint.model.matching import Condition, Requirement, Selector
 from vaplint.model.objects import NAMESPACE_NAME_LABEL
-from vaplint.settings.catalog import read_rules
+from vaplint.model.releases import ChartRelease
+from vaplint.model.snapshot import Snapshot
+from vaplint.settings.data import read_rules
 from vaplint.settings.versions import is_exact, lower_bound, parse_version
 
 
@@ -31,7 +32,7 @@ class Install:
     doubt: str = ""
 
 
-def find_install(source: ClusterInput) -> Install:
+def find_install(source: Snapshot) -> Install:
     """Raises InputError."""
     facts = read_rules("kyverno")
     install = Install(

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from vaplint.generators.kyverno.install import Install
-from vaplint.generators.kyverno.rules import match_entries, resource_filters, rules_of
-from vaplint.generators.kyverno.webhooks import describe
+from vaplint.engines.kyverno.install import Install
+from vaplint.engines.kyverno.rules import match_entries, resource_filters, rules_of
+from vaplint.engines.kyverno.webhooks import describe
 from vaplint.kinds.fields import Fields
 from vaplint.kinds.matching import read_selector
 from vaplint.kinds.policies import read_param_kind, read_param_ref

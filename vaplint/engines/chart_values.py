@@ -1,7 +1,7 @@
 """Typed access to a chart release's values."""
 
 from vaplint.kinds.fields import Fields
-from vaplint.model.inputs import ChartRelease
+from vaplint.model.releases import ChartRelease
 
 VALUES_UNSEEN = "some of the chart's values are out of sight"
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from vaplint.generators.kyverno.install import Install
-from vaplint.generators.kyverno.rules import resource_filters, rules_of
+from vaplint.engines.kyverno.install import Install
+from vaplint.engines.kyverno.rules import resource_filters, rules_of
 from vaplint.kinds.fields import Fields
 from vaplint.kinds.matching import read_conditions, read_fails_closed, read_match
 from vaplint.model.documents import Document, Place, dig
@@ -12,7 +12,7 @@ from vaplint.model.gates import Generated, Webhook
 from vaplint.model.matching import Condition, Match, Rule
 from vaplint.model.objects import ObjectName
 from vaplint.model.tri import NO, YES, Tri
-from vaplint.settings.catalog import read_rules
+from vaplint.settings.data import read_rules
 
 _AUTOGEN = "pod-policies.kyverno.io/autogen-controllers"
 _SPARE_BOOTSTRAP = Condition("bootstrap", "!(request.resource.resource in ['nodes', 'certificatesigningrequests'])")

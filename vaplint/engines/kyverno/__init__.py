@@ -1,5 +1,5 @@
 """Predicts the webhooks and policies that Kyverno registers for its own policies."""
 
-from vaplint.generators.kyverno.generate import generate
+from vaplint.engines.kyverno.generate import generate
 
 __all__ = ["generate"]

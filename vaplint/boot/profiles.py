@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from vaplint.model.places import InputError
+from vaplint.model.locations import InputError
 from vaplint.model.requests import BootRequest
 from vaplint.settings.builtin_kinds import kind_of_resource
-from vaplint.settings.catalog import read_rules
+from vaplint.settings.data import read_rules
 from vaplint.settings.validation import load_checked
 from vaplint.settings.versions import Version, lower_bound
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from vaplint.generators.gatekeeper.behaviour import (
+from vaplint.engines.gatekeeper.behaviour import (
     BINDINGS_FLAG,
     DRIVER_FLAG,
     FAILURE_POLICY_FLAG,
     SYNC_FLAG,
     TEMPLATES_FLAG,
 )
-from vaplint.generators.gatekeeper.install import Install
-from vaplint.generators.gatekeeper.templates import Constraint, Template
+from vaplint.engines.gatekeeper.install import Install
+from vaplint.engines.gatekeeper.templates import Constraint, Template
 from vaplint.model.gates import Generated
 from vaplint.model.tri import YES
 from vaplint.settings.versions import show

@@ -3,19 +3,19 @@
 from dataclasses import replace
 from functools import partial
 
-from vaplint.generators.kyverno.install import Install, find_install
-from vaplint.generators.kyverno.policies import policy_for
-from vaplint.generators.kyverno.webhooks import catch_all, describe, webhooks_for
+from vaplint.engines.kyverno.install import Install, find_install
+from vaplint.engines.kyverno.policies import policy_for
+from vaplint.engines.kyverno.webhooks import catch_all, describe, webhooks_for
 from vaplint.kinds.fields import read_each
 from vaplint.model.cluster import Objects
 from vaplint.model.documents import Document
-from vaplint.model.inputs import ClusterInput
+from vaplint.model.locations import InputError, Unread
 from vaplint.model.objects import ObjectName, Service, Workload
-from vaplint.model.places import InputError, Unread
-from vaplint.settings.catalog import read_rules
+from vaplint.model.snapshot import Snapshot
+from vaplint.settings.data import read_rules
 
 
-def generate(source: ClusterInput, objects: Objects) -> Objects:
+def generate(source: Snapshot, objects: Objects) -> Objects:
     facts = read_rules("kyverno")
     kinds = ["ClusterPolicy", "Policy", *facts["cel_policies"]]
     documents = [d for d in source.objects.find(kinds, ["kyverno.io"]) if d.group.endswith("kyverno.io")]

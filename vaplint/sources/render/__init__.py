@@ -1,0 +1,1 @@
+"""Runs the real tools on what a deployer applies."""
