@@ -38,6 +38,7 @@ class Document:
     data: Mapping[str, Any]
     origin: Origin
     listed: bool = False  # an item of a list that kubectl or the API printed
+    doubt: str = ""  # why the cluster may get it in another form; what its gates deny is then only possible
 
     def text_at(self, *keys: str | int) -> str:
         value = dig(self.data, *keys)

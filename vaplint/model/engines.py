@@ -1,0 +1,24 @@
+"""What loading must know about an engine, which is anything that makes gates at run time."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from vaplint.model.documents import Document
+from vaplint.model.releases import ChartRelease
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class EngineInputs:
+    # By API group, the kinds from which it makes gates. An empty tuple stands for every kind of that group.
+    gate_kinds: Mapping[str, tuple[str, ...]]
+    # The other kinds that it reads, such as its own Deployment.
+    setting_kinds: tuple[str, ...] = ()
+    # The API versions that a cluster serves once the engine is installed.
+    api_versions: tuple[str, ...] = ()
+    # Says whether this release installs the engine, so that it can be judged without the chart.
+    models_chart: Callable[[ChartRelease], bool] = lambda _: False
+    # Returns objects that stand in for those at a remote URL, or nothing when the URL is not known.
+    stand_ins: Callable[[str], list[dict[str, Any]]] = lambda _: []
+    # Returns the kind and name of the object without which this one makes no gate, if there is one.
+    depends_on: Callable[[Document], tuple[str, str] | None] = lambda _: None
