@@ -1,7 +1,8 @@
 """Bytes to values with positions. The sole user of PyYAML."""
 
-from vaplint.parse.index import Index, open_source
+from vaplint.parse.index import Index
 from vaplint.parse.limits import MAX_FILE_BYTES
+from vaplint.parse.opening import open_source
 from vaplint.parse.origins import FileOrigin
 from vaplint.parse.values import dump_yaml, load_data, load_value
 

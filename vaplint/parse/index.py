@@ -1,21 +1,14 @@
 """Files as an index of objects, each parsed when it is first asked for."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 
-from vaplint.model.documents import Document, Provenance
-from vaplint.model.locations import InputError, Location, Unread
-from vaplint.parse import split_json, split_yaml
+from vaplint.model.documents import Document
+from vaplint.model.locations import Unread
 from vaplint.parse.chunks import Chunk, Clues
 from vaplint.parse.limits import ParseError
 from vaplint.parse.objects import objects_in
-from vaplint.parse.source import Source, decode
-
-_KUBECTL_LINE = re.compile(rb"(?:Warning: |[IWE]\d{4} \d\d:\d\d|(Error from server|error: ))[^\n]*\n")
-_JSON_START = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
-_RETRY_AS_YAML = 4 << 20
 
 
 class Index:
@@ -134,44 +127,3 @@ def _mentioning(chunks: Sequence[Chunk], strings: Collection[str]) -> Iterator[C
         return iter(chunks)
     clues = Clues(strings)
     return (chunk for chunk in chunks if chunk.may_mention(clues))
-
-
-def open_source(path: str, content: bytes, provenance: Provenance = "file") -> Index:
-    try:
-        source = decode(path, content, provenance)
-    except InputError as error:
-        return Index(faults=[error.as_unread()])
-    if b"\0" in source.content[:512] and b"apiVersion" not in source.content:
-        advice = "if it holds manifests, decrypt or unpack it"
-        return Index(faults=[Unread(Location(path), "it is a binary file", advice=advice)])
-    start, faults = 0, []
-    while noise := _KUBECTL_LINE.match(source.content, start):
-        if noise[1] and b"apiVersion" in source.content:
-            reason = "kubectl reported an error, so the dump is incomplete: " + noise[0].decode(errors="replace")
-            faults.append(Unread(Location(path, source.line_at(start)), reason.strip()[:300]))
-        start = noise.end()
-    return Index(_split(source, start), faults)
-
-
-def _split(source: Source, start: int) -> list[Chunk]:
-    if not _JSON_START.match(source.content, start):
-        return list(split_yaml.split(source, start))
-    whole = Chunk(source, start, len(source.content), is_json=True)
-    if not whole.may_mention(Clues(["kind", "apiVersion"])):
-        return [whole]
-    chunks: list[Chunk] = []
-    try:
-        chunks.extend(split_json.split(source, start))
-    except ParseError:
-        several = whole.contains(b"\n---")
-        if several or (not chunks and len(source.content) < _RETRY_AS_YAML):
-            return list(split_yaml.split(source, start))
-        return chunks + _after_fault(source, chunks[-1].end if chunks else start)
-    return chunks
-
-
-def _after_fault(source: Source, start: int) -> list[Chunk]:
-    """The rest of a broken JSON file. It is reported if a question could have been answered there."""
-    while source.content[start : start + 1].isspace():
-        start += 1
-    return [Chunk(source, start, len(source.content), is_json=True)]
