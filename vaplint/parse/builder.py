@@ -5,7 +5,7 @@ from typing import Any
 import yaml
 
 from vaplint.parse.events import events
-from vaplint.parse.limits import MAX_ALIASED_NODES, MAX_DEPTH, MAX_NODES, ParseError
+from vaplint.parse.limits import MAX_ALIASED_NODES, MAX_DEPTH, MAX_NODES, ParseError, UnknownAnchorError
 from vaplint.parse.scalars import key_text, plain_value, tagged_value
 
 
@@ -61,7 +61,7 @@ class _Builder:
     def expand(self, alias: Any, depth: int) -> Any:
         offset = alias.start_mark.index
         if alias.anchor not in self.anchors:
-            raise ParseError("an alias names no finished anchor before it", offset)
+            raise UnknownAnchorError("an alias names no finished anchor before it", offset)
         value, size, height = self.anchors[alias.anchor]
         self.aliased += size
         self.deepest = max(self.deepest, depth + height)

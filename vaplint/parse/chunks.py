@@ -9,6 +9,7 @@ from typing import Any
 from vaplint.model.documents import Document
 from vaplint.model.locations import Location, Unread
 from vaplint.parse.builder import build
+from vaplint.parse.clues import Clues
 from vaplint.parse.limits import MAX_DOCUMENT_BYTES, ParseError
 from vaplint.parse.source import Source
 from vaplint.parse.spans import Span, compose
@@ -17,22 +18,10 @@ from vaplint.parse.spans import Span, compose
 _ESCAPE = re.compile(rb"\\(?:x[2-7]|u00(?:2[d-fD-F]|3[0-9aA]|[4-7])|U0000|/|\r?\n)")
 _ALIAS = re.compile(rb"\*(?<=[\s\[{,]\*)[\w-]")
 _TEMPLATE = re.compile(r"(?m)(?:^[ \t]*|[:-] +)(?:\{[{%]|<%|%\{)|^[ \t]*#@ ")
-_MANY = 32  # past this many strings, searching costs more than parsing
-
-
-class Clues:
-    """Strings to search chunks for. With none, every chunk counts."""
-
-    def __init__(self, strings: Collection[str]) -> None:
-        each = [string.encode() for string in strings] if all(map(str.isascii, strings)) else []
-        # What they all start or end with rules out most chunks in one pass.
-        self.shared = max(_common_start(each), _common_start([clue[::-1] for clue in each])[::-1], key=len)
-        self.each = each if 1 < len(each) <= _MANY else []
-
-
-def _common_start(clues: list[bytes]) -> bytes:
-    first, last = min(clues, default=b""), max(clues, default=b"")
-    return first[: next((i for i, byte in enumerate(first) if byte != last[i]), len(first))]
+# The key `kind` or `apiVersion` where a key can stand, and not inside a string, with its value if that is a name.
+_STATEMENT = re.compile(
+    r"""(?:(?:^|[\r\n\ufeff])[ \t-]*|[{,}\[][ \t]*)(["']?)(kind|apiVersion)\1[ \t]*:\s*["']?([\w./-]*)"""
+)
 
 
 def json_as_yaml(text: str) -> str:
@@ -50,28 +39,54 @@ class Chunk:
     api_version: str | None = None
     is_json: bool = False
     whole: "Chunk | None" = None  # the list that it is an item of
+    first_item: int = 0  # For a list, the start of its first item.
     parsed: list[Document] | Unread | None = None
-    _disguises: bool | None = None  # whether a name could be written so that a search misses it
+    documents: list[Document] | None = None  # What queries return, after the source's `finish`.
+    _has_escapes: bool | None = None  # Whether a name could be written so that a search misses it.
     _spans: list[Span] | None = None
 
     @property
     def text(self) -> str:
         return self.source.content[self.start : self.end].decode(errors="surrogateescape")
 
+    @property
+    def group(self) -> str | None:
+        """The declared API group, or None if only parsing can tell."""
+        declared = self.api_version or (self.whole and self.whole.api_version)
+        return declared.rpartition("/")[0] if self.kind is not None and declared else None
+
+    @property
+    def _inherited(self) -> str:
+        """The kind and apiVersion that an item of a typed list has without stating them."""
+        if self.whole is None or self.whole.kind == "List":
+            return ""
+        return f"kind {self.whole.kind} apiVersion {self.whole.api_version}"
+
+    def stated(self, key: str) -> list[str]:
+        """Returns the values that the text gives to `kind` or `apiVersion`, at any depth, without parsing."""
+        return [match[3] for match in _STATEMENT.finditer(self.text) if match[2] == key]
+
+    def resembles(self, *word_lists: Collection[str]) -> bool:
+        """Returns whether the text looks like an object, and has a word of each list that is not empty."""
+        text = self.text
+        if not (self.kind or self._inherited or _STATEMENT.search(text)):
+            return False
+        return all(any(word in text or word in self._inherited for word in words) for words in word_lists if words)
+
     def contains(self, needle: bytes) -> bool:
         return self.source.content.find(needle, self.start, self.end) >= 0
 
     def may_mention(self, clues: Clues) -> bool:
         content = self.source.content[self.start : self.end]
-        if clues.shared in content and (not clues.each or any(map(content.__contains__, clues.each))):
+        if clues.occur_in(content) or (self.whole and clues.occur_in(self._inherited.encode(errors="replace"))):
             return True
-        if self._disguises is None:
-            self._disguises = bool(
+        if self._has_escapes is None:
+            self._has_escapes = bool(
                 (b"\\" in content and _ESCAPE.search(content))
                 or (self.whole and not self.is_json and b"*" in content and _ALIAS.search(content))
                 or (b"!" in content and b"!!binary" in content)
             )
-        return self._disguises
+        return self._has_escapes
 
     def values(self) -> list[Any]:
         if self.end - self.start > MAX_DOCUMENT_BYTES:

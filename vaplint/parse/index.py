@@ -1,129 +1,174 @@
-"""Files as an index of objects, each parsed when it is first asked for."""
+"""An index of objects, each parsed when it is first asked for."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 
 from vaplint.model.documents import Document
 from vaplint.model.locations import Unread
-from vaplint.parse.chunks import Chunk, Clues
-from vaplint.parse.limits import ParseError
-from vaplint.parse.objects import objects_in
+from vaplint.parse.chunks import Chunk
+from vaplint.parse.clues import Clues, mentions
+from vaplint.parse.objects import documents_of, fault_of
+
+Entry = Chunk | Document
+# The positions of the entries of each kind or API group. The key None stands for "only parsing can tell".
+_Positions = dict[str | None, list[int]]
 
 
 class Index:
-    """Implements Inventory. `Index.of` joins several, and they share what has been parsed."""
+    """Implements Inventory. Results come in input order: parts in order, and then by position."""
 
-    def __init__(self, chunks: Iterable[Chunk] = (), faults: Iterable[Unread] = ()) -> None:
-        self.chunks = list(chunks)
-        self._faults = list(faults)
+    def __init__(
+        self, chunks: Iterable[Chunk] = (), faults: Iterable[Unread] = (), documents: Iterable[Document] = ()
+    ) -> None:
+        self._entries: list[Entry] = [*chunks, *documents]
+        self.file_faults: tuple[Unread, ...] = tuple(faults)
         self._met: dict[Unread, None] = {}
-        self._by_kind: dict[str | None, list[Chunk]] = {}
-        for chunk in self.chunks:
-            self._by_kind.setdefault(chunk.kind, []).append(chunk)
 
     @staticmethod
     def of(parts: Collection["Index"]) -> "Index":
-        chunks = (chunk for part in parts for chunk in part.chunks)
-        return Index(chunks, (fault for part in parts for fault in part._faults))
+        """Joins several indexes. They share what has been parsed."""
+        joined = Index(faults=(fault for part in parts for fault in part.file_faults))
+        for part in parts:
+            joined._entries += part._entries
+        return joined
+
+    @cached_property
+    def chunks(self) -> list[Chunk]:
+        return [entry for entry in self._entries if isinstance(entry, Chunk)]
 
     def find(self, kinds: Collection[str] | None, mentioning: Collection[str] = ()) -> Iterator[Document]:
+        """Yields the objects of these kinds that have one of the strings, if any are given, in a key or value.
+
+        With None for `kinds`, it yields at least every object that has one of them in its data or its comments.
+        """
         if kinds is None:
-            return self._read(_mentioning(self.chunks, mentioning), lambda _: True, mentioning)
-        return self._read(self.maybe_of(kinds, mentioning), lambda document: document.kind in kinds, kinds, mentioning)
+            return self._read(self._mentioning(range(len(self._entries)), mentioning), lambda _: True, mentioning)
+
+        def wanted(document: Document) -> bool:
+            return document.kind in kinds and (not mentioning or mentions(document.data, mentioning))
+
+        return self._read(self._maybe_of(kinds, mentioning), wanted, kinds, mentioning)
 
     def in_group(self, group: str) -> Iterator[Document]:
         return self._read(self._maybe_in_group(group), lambda document: document.group == group, [group])
 
-    def may_hold(self, kinds: Collection[str], mentioning: Collection[str] = ()) -> bool:
-        """This and the next two answer without parsing."""
-        return any(self.maybe_of(kinds, mentioning))
+    def has_objects(self) -> bool:
+        def size(position: int) -> int:
+            entry = self._entries[position]
+            return entry.end - entry.start if isinstance(entry, Chunk) else 0
 
-    def maybe_of(self, kinds: Collection[str], mentioning: Collection[str] = ()) -> Iterator[Chunk]:
-        declared = [chunk for kind in sorted(set(kinds)) for chunk in self._by_kind.get(kind, ())]
-        unknown = _mentioning(self._by_kind.get(None, ()) if kinds else (), kinds)
-        return _mentioning((*declared, *unknown), mentioning)
+        declared = sorted(chain.from_iterable(own for kind, own in self._by_kind.items() if kind), key=size)
+        for position in chain(declared, self._mentioning(self._by_kind.get(None, ()), ["kind"]), self._exhaustive):
+            if any(document.kind and document.api_version for document in _documents(self._entries[position])):
+                return True
+        self._met |= dict.fromkeys(self.all_faults())
+        return False
+
+    def may_hold(self, kinds: Collection[str], mentioning: Collection[str] = ()) -> bool:
+        """Returns False only if `find` would yield nothing. Like the next two methods, it parses nothing."""
+        return next(self._maybe_of(kinds, mentioning), None) is not None
 
     def may_hold_group(self, group: str) -> bool:
-        return any(self._maybe_in_group(group))
+        return next(self._maybe_in_group(group), None) is not None
 
     def may_mention(self, strings: Collection[str]) -> bool:
-        return any(_mentioning(self.chunks, strings))
+        return next(self._mentioning(range(len(self._entries)), strings), None) is not None
 
-    def _maybe_in_group(self, group: str) -> Iterator[Chunk]:
-        yield from self._by_group.get(group, ())
-        yield from _mentioning(self._by_group.get(None, ()), [group])
+    def maybe_of(self, kinds: Collection[str], mentioning: Collection[str] = ()) -> Iterator[Chunk]:
+        """Yields the chunks that may hold an object of these kinds."""
+        return self._chunks_at(self._maybe_of(kinds, mentioning))
 
-    @cached_property
-    def _by_group(self) -> dict[str | None, list[Chunk]]:
-        groups: dict[str | None, list[Chunk]] = {}
-        for chunk in self.chunks:
-            declared = chunk.api_version or (chunk.whole and chunk.whole.api_version)
-            group = declared.rpartition("/")[0] if chunk.kind is not None and declared else None
-            groups.setdefault(group, []).append(chunk)
-        return groups
+    def kinds(self) -> frozenset[str]:
+        """Returns the kind of every object. A chunk that does not parse gives what its `kind:` lines say."""
+        kinds = {kind for kind in self._by_kind if kind}
+        for chunk in self._undeclared(self._by_kind):
+            kinds.update(chunk.stated("kind") if fault_of(chunk) else (d.kind for d in documents_of(chunk)))
+        return frozenset(kinds - {""})
 
-    def has_objects(self) -> bool:
-        declared = sorted((chunk for chunk in self.chunks if chunk.kind), key=lambda chunk: chunk.end - chunk.start)
-        by_size = chain(declared, _mentioning(self._by_kind.get(None, ()), ["kind"]))
-        met = dict(self._met)
-        found = any(self._read(by_size, lambda document: bool(document.kind and document.api_version)))
-        if found:
-            self._met = met
-        else:
-            list(self._read(self.chunks, lambda _: False))  # one of them may say why
-        return found
+    def groups(self) -> frozenset[str]:
+        """Returns the API group of every object, in the same way. The core group is the empty string."""
+        groups = {group for group in self._by_group if group is not None}
+        for chunk in self._undeclared(self._by_group):
+            versions = chunk.stated("apiVersion") if fault_of(chunk) else [d.api_version for d in documents_of(chunk)]
+            groups.update(version.rpartition("/")[0] for version in versions if version)
+        return frozenset(groups)
+
+    def faults(
+        self, kinds: Collection[str], mentioning: Collection[str] = (), groups: Collection[str] = ()
+    ) -> list[Unread]:
+        """Returns the faults of the chunks that do not parse and look like objects of these kinds or API groups."""
+        candidates = chain(self._maybe_of(kinds), *map(self._maybe_in_group, groups))
+        chunks = self._chunks_at(self._mentioning(candidates, mentioning))
+        return _faults(chunk for chunk in chunks if fault_of(chunk) and chunk.resembles([*kinds, *groups], mentioning))
+
+    def all_faults(self) -> list[Unread]:
+        """Returns the fault of every chunk that does not parse, whatever it looks like."""
+        return _faults(self.chunks)
 
     def unread(self) -> Sequence[Unread]:
-        return [*self._faults, *self._met]
+        return [*self.file_faults, *self._met]
+
+    @cached_property
+    def _by_kind(self) -> _Positions:
+        positions: _Positions = defaultdict(list)
+        for position, entry in enumerate(self._entries):
+            positions[entry.kind].append(position)
+        return positions
+
+    @cached_property
+    def _by_group(self) -> _Positions:
+        positions: _Positions = defaultdict(list)
+        for position, entry in enumerate(self._entries):
+            positions[entry.group].append(position)
+        return positions
+
+    @cached_property
+    def _exhaustive(self) -> list[int]:
+        """The positions of the chunks that every query parses."""
+        return [n for n, entry in enumerate(self._entries) if isinstance(entry, Chunk) and entry.source.exhaustive]
+
+    def _maybe_of(self, kinds: Collection[str], mentioning: Collection[str] = ()) -> Iterator[int]:
+        declared = (position for kind in set(kinds) for position in self._by_kind.get(kind, ()))
+        unknown = self._mentioning(self._by_kind.get(None, ()) if kinds else (), kinds)
+        return self._mentioning(chain(declared, unknown), mentioning)
+
+    def _maybe_in_group(self, group: str) -> Iterator[int]:
+        return chain(self._by_group.get(group, ()), self._mentioning(self._by_group.get(None, ()), [group]))
+
+    def _undeclared(self, positions: _Positions) -> Iterator[Chunk]:
+        return self._chunks_at(self._mentioning(positions.get(None, ()), ["kind", "apiVersion"]))
+
+    def _mentioning(self, positions: Iterable[int], strings: Collection[str]) -> Iterator[int]:
+        clues = None
+        for position in positions:
+            entry, clues = self._entries[position], clues or Clues(strings)
+            if not strings or (entry.may_mention(clues) if isinstance(entry, Chunk) else mentions(entry.data, strings)):
+                yield position
+
+    def _chunks_at(self, positions: Iterable[int]) -> Iterator[Chunk]:
+        entries = (self._entries[position] for position in sorted(set(positions)))
+        return (entry for entry in entries if isinstance(entry, Chunk))
 
     def _read(
-        self, chunks: Iterable[Chunk], wanted: Callable[[Document], bool], *asked: Collection[str]
+        self, candidates: Iterable[int], wanted: Callable[[Document], bool], *asked: Collection[str]
     ) -> Iterator[Document]:
+        likely = set(candidates)
         seen: set[Document] = set()
-        for chunk in chunks:
-            parsed = self._parse(chunk)
-            if isinstance(parsed, Unread):
-                if not asked or _could_answer(chunk, asked):
-                    self._met[parsed] = None
-                continue
-            for document in parsed:
+        for position in sorted(likely.union(self._exhaustive)):
+            entry = self._entries[position]
+            if position in likely and isinstance(entry, Chunk) and (f := fault_of(entry)) and entry.resembles(*asked):
+                self._met[f] = None
+            for document in _documents(entry):
                 if document not in seen and wanted(document):
                     seen.add(document)
                     yield document
 
-    def _parse(self, chunk: Chunk) -> list[Document] | Unread:
-        if chunk.parsed is None:
-            try:
-                chunk.parsed = objects_in(chunk)
-            except ParseError as error:
-                chunk.parsed = self._within_list(chunk, error)
-        return chunk.parsed
 
-    def _within_list(self, chunk: Chunk, error: ParseError) -> list[Document] | Unread:
-        """An item may use an anchor of another, so only the whole list can show it to be broken."""
-        if chunk.whole is None or chunk.is_json or "alias names" not in error.reason:
-            return chunk.fault(error)
-        whole = self._parse(chunk.whole)
-        if isinstance(whole, Unread):
-            return whole
-        first, last = chunk.source.line_at(chunk.start), chunk.source.line_at(chunk.end - 1)
-        return [document for document in whole if first <= document.locate().line <= last]
+def _documents(entry: Entry) -> Sequence[Document]:
+    return documents_of(entry) if isinstance(entry, Chunk) else [entry]
 
 
-def _could_answer(chunk: Chunk, asked: Sequence[Collection[str]]) -> bool:
-    """Whether a chunk that does not parse looks like an object, and has a word of each part of the question."""
-    declared = f"{chunk.kind} {chunk.whole and chunk.whole.api_version}"
-    is_object = chunk.kind or chunk.contains(b"kind") or chunk.contains(b"apiVersion")
-    return bool(is_object) and all(
-        any(word in declared or chunk.contains(word.encode(errors="replace")) for word in words)
-        for words in asked
-        if words
-    )
-
-
-def _mentioning(chunks: Sequence[Chunk], strings: Collection[str]) -> Iterator[Chunk]:
-    if not chunks or not strings:
-        return iter(chunks)
-    clues = Clues(strings)
-    return (chunk for chunk in chunks if chunk.may_mention(clues))
+def _faults(chunks: Iterable[Chunk]) -> list[Unread]:
+    return list(dict.fromkeys(filter(None, map(fault_of, chunks))))

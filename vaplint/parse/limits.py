@@ -14,3 +14,7 @@ class ParseError(Exception):
         super().__init__(reason)
         self.reason = reason
         self.offset = offset
+
+
+class UnknownAnchorError(ParseError):
+    """An alias names an anchor that the parsed text does not define."""

@@ -1,12 +1,53 @@
-"""Picks the Kubernetes objects out of a parsed chunk."""
+"""Picks the Kubernetes objects out of a chunk, and keeps them so that each is parsed once."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from vaplint.model.documents import Document
-from vaplint.model.locations import KeyPath
+from vaplint.model.locations import KeyPath, Unread
 from vaplint.parse.chunks import Chunk
+from vaplint.parse.limits import ParseError, UnknownAnchorError
 from vaplint.parse.origins import FileOrigin
+
+
+def documents_of(chunk: Chunk) -> list[Document]:
+    """Returns the chunk's finished objects, or none if it does not parse."""
+    if chunk.documents is None:
+        whole, finish = chunk.whole, chunk.source.finish
+        if chunk.source.exhaustive and whole and not fault_of(whole):
+            # The first item stands for the whole list, whatever the splitter made of it.
+            chunk.documents = documents_of(whole) if chunk.start == whole.first_item else []
+        elif isinstance(parsed := _parsed(chunk), Unread):
+            chunk.documents = []
+        else:
+            chunk.documents = list(map(finish, parsed)) if finish else parsed
+    return chunk.documents
+
+
+def fault_of(chunk: Chunk) -> Unread | None:
+    """Returns why the chunk does not parse, or None if it does."""
+    parsed = _parsed(chunk)
+    return parsed if isinstance(parsed, Unread) else None
+
+
+def _parsed(chunk: Chunk) -> list[Document] | Unread:
+    if chunk.parsed is None:
+        try:
+            chunk.parsed = objects_in(chunk)
+        except ParseError as error:
+            chunk.parsed = _within_list(chunk, error)
+    return chunk.parsed
+
+
+def _within_list(chunk: Chunk, error: ParseError) -> list[Document] | Unread:
+    """An item may use an anchor of another, so only the whole list can show it to be broken."""
+    if chunk.whole is None or not isinstance(error, UnknownAnchorError):
+        return chunk.fault(error)
+    whole = _parsed(chunk.whole)
+    if isinstance(whole, Unread):
+        return whole
+    first, last = chunk.source.line_at(chunk.start), chunk.source.line_at(chunk.end - 1)
+    return [document for document in whole if first <= document.locate().line <= last]
 
 
 def objects_in(chunk: Chunk) -> list[Document]:

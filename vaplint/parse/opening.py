@@ -1,11 +1,13 @@
 """Turns the bytes of a file into an index, by cutting them into chunks."""
 
 import re
+from collections.abc import Callable
 
-from vaplint.model.documents import Provenance
+from vaplint.model.documents import Document, Provenance
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.parse import split_json, split_yaml
-from vaplint.parse.chunks import Chunk, Clues
+from vaplint.parse.chunks import Chunk
+from vaplint.parse.clues import Clues
 from vaplint.parse.index import Index
 from vaplint.parse.limits import ParseError
 from vaplint.parse.source import Source, decode
@@ -15,11 +17,24 @@ _JSON_START = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
 _RETRY_AS_YAML = 4 << 20
 
 
-def open_source(path: str, content: bytes, provenance: Provenance = "file") -> Index:
+def open_source(
+    path: str,
+    content: bytes,
+    provenance: Provenance = "file",
+    *,
+    exhaustive: bool = False,
+    finish: Callable[[Document], Document] | None = None,
+) -> Index:
+    """Returns an index of the objects in `content`.
+
+    With `exhaustive`, queries parse every document whole and take no shortcut. `finish` is applied once to each
+    parsed object, and queries return its result.
+    """
     try:
         source = decode(path, content, provenance)
     except InputError as error:
         return Index(faults=[error.as_unread()])
+    source.exhaustive, source.finish = exhaustive, finish
     if b"\0" in source.content[:512] and b"apiVersion" not in source.content:
         advice = "if it holds manifests, decrypt or unpack it"
         return Index(faults=[Unread(Location(path), "it is a binary file", advice=advice)])

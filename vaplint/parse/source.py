@@ -2,9 +2,10 @@
 
 import codecs
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from vaplint.model.documents import Provenance
+from vaplint.model.documents import Document, Provenance
 from vaplint.model.locations import InputError, Location
 from vaplint.parse.limits import MAX_FILE_BYTES
 
@@ -26,6 +27,8 @@ class Source:
     encoding: str = "utf-8"
     bom: bytes = b""
     provenance: Provenance = "file"
+    exhaustive: bool = False  # Whether queries parse all of it, and take no shortcut.
+    finish: Callable[[Document], Document] | None = None  # It is applied once to each parsed object.
     _lines_before_block: list[int] = field(default_factory=lambda: [0])
 
     def line_at(self, offset: int) -> int:

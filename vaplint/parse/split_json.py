@@ -80,6 +80,7 @@ class _Scanner:
         whole.end = self.at
         if items is not None and str(header.get("kind")).endswith("List"):
             whole.kind, whole.api_version = header["kind"], str(header.get("apiVersion", ""))
+            whole.first_item = items[0].start if items else 0
             for item in items:
                 if item.kind == "":
                     item.kind = header["kind"].removesuffix("List")

@@ -83,7 +83,6 @@ def _items(whole: Chunk, starts: list[int], kind: str, api_version: str | None) 
     # A comment above an item belongs to it, which only the parser can tell.
     if not opening or not kind.endswith("List") or (not is_dump and whole.contains(b"vaplint:")):
         return []
-    whole.kind, whole.api_version = kind, api_version
     items: list[tuple[int, list[bytes]]] = []
     end = whole.end
     for match in _key_lines(len(opening[1])).finditer(content, opening.start(1) - 1, whole.end):
@@ -101,6 +100,7 @@ def _items(whole: Chunk, starts: list[int], kind: str, api_version: str | None) 
     in_doubt = [item_kind is None or item_kind.endswith("List") for item_kind, _ in declared]
     if any(in_doubt) and not (is_dump and kind == "List"):
         return []
+    whole.kind, whole.api_version, whole.first_item = kind, api_version, items[0][0]
     declared = [(None, None) if doubt else own for own, doubt in zip(declared, in_doubt, strict=True)]
     return [
         Chunk(whole.source, start, item_end, *declaration, whole=whole)

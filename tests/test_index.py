@@ -1,0 +1,80 @@
+"""The index answers in input order, and the same with and without its shortcuts."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from tests.support import binding, dump, obj, policy, text_of
+from vaplint.parse import Index, open_source
+
+both_modes = pytest.mark.parametrize("exhaustive", [False, True])
+BROKEN = (
+    "apiVersion: apps/v1\nkind: Deployment\nspec: [needle\n---\n{apiVersion: x.io/v1, kind: Odd, a: [}\n---\na: [\n"
+)
+
+
+def opened(*objects, **options):
+    return open_source("f", text_of(*objects).encode(), **options)
+
+
+def names(documents):
+    return [document.name for document in documents]
+
+
+@both_modes
+def test_results_come_in_input_order(exhaustive):
+    ready = Index(documents=opened(obj("v1", "Pod", "c")).find(None))
+    first = opened(obj("v1", "Service", "a"), json.dumps(obj("v1", "Pod", "b")) + "\n", exhaustive=exhaustive)
+    last = opened(dump(obj("v1", "Service", "d"), obj("v1", "Pod", "e")), exhaustive=exhaustive)
+    index = Index.of([first, ready, last])
+    assert names(index.find(["Pod", "Service"])) == names(index.in_group("")) == list("abcde")
+
+
+def test_every_query_sees_ready_made_documents():
+    index = Index.of([Index(documents=opened(obj("apps/v1", "Deployment", "needle")).find(None))])
+    assert index.has_objects()
+    assert (index.kinds(), index.groups()) == ({"Deployment"}, {"apps"})
+    assert [index.may_hold(["Deployment"], [word]) for word in ("needle", "hay")] == [True, False]
+    assert [index.may_hold_group(group) for group in ("apps", "batch")] == [True, False]
+    assert [index.may_mention([word]) for word in ("needle", "hay")] == [True, False]
+
+
+@both_modes
+@pytest.mark.parametrize(
+    ("line", "word", "count"),
+    [("# needle", "needle", 0), ("a: b\n  c", "b c", 1), ("a: 'it''s'", "it's", 1), ("on: 1", "true", 1)],
+)
+def test_mentioning_is_exact(exhaustive, line, word, count):
+    assert len(list(opened(f"kind: Pod\n{line}\n", exhaustive=exhaustive).find(["Pod"], [word]))) == count
+
+
+@both_modes
+def test_finish_is_applied_once_to_each_object(exhaustive):
+    calls = []
+
+    def finish(document):
+        calls.append(document.kind)
+        return replace(document, doubt="why")
+
+    index = opened(dump(policy(), binding()), exhaustive=exhaustive, finish=finish)
+    found = list(index.find(None))
+    assert found == list(Index.of([index]).in_group("admissionregistration.k8s.io"))
+    assert ([document.doubt for document in found], len(calls)) == (["why", "why"], 2)
+
+
+@both_modes
+def test_the_exhaustive_mode_ignores_what_the_splitter_declared(exhaustive):
+    index = opened(obj("v1", "Pod", "a"), exhaustive=exhaustive)
+    index.chunks[0].kind = "Wrong"
+    assert names(index.find(["Pod"])) == ["a"] * exhaustive
+
+
+@both_modes
+def test_faults_are_those_of_chunks_that_look_like_what_was_asked(exhaustive):
+    index = opened(BROKEN, exhaustive=exhaustive)
+    deployment, odd, _ = index.all_faults()
+    assert index.faults(["Deployment"]) == index.faults(["Deployment", "Odd"], ["needle"]) == [deployment]
+    assert index.faults([], groups=["x.io"]) == [odd]
+    assert index.faults(["Pod"]) == []
+    assert (index.kinds(), index.groups()) == ({"Deployment", "Odd"}, {"apps", "x.io"})
