@@ -1,5 +1,5 @@
-# What puts a gate back after it is opened, and the workloads that do it in a stock installation.
-# `groups` and `marks` (label and annotation prefixes) show one in manifests; `makes` matches its gates' names.
+# The deployers that put a gate back after it is opened, and the workloads that do it in a stock installation.
+# `groups` and `marks` (label and annotation prefixes) show one in manifests.
 Flux:
   namespace: flux-system
   workloads: [deployment/kustomize-controller, deployment/helm-controller]
@@ -10,11 +10,3 @@ Argo CD:
   workloads: [statefulset/argocd-application-controller]
   groups: [argoproj.io]
   marks: [argocd.argoproj.io/]
-Gatekeeper:
-  namespace: gatekeeper-system
-  workloads: [deployment/gatekeeper-audit]
-  makes: "gatekeeper-"
-Kyverno:
-  namespace: kyverno
-  workloads: [deployment/kyverno-admission-controller]
-  makes: "[cv]pol-|.*kyverno\\.svc"

@@ -92,3 +92,13 @@ chart:
       disabled_by: disableMutation
       failure_policy: [mutatingWebhookFailurePolicy, Ignore]
       timeout: 1
+
+# For `vaplint recover`: the workloads that put a gate back in a stock installation, and how its gates' names start.
+recovery:
+  namespace: gatekeeper-system
+  workloads: [deployment/gatekeeper-audit]
+  gate_names: "gatekeeper-"
+  warnings:
+    - "Deleting a generated policy alone is useless: Gatekeeper puts it back at once."
+    - "Do not delete a ConstraintTemplate: that deletes all its Constraints."
+    - "Do not delete Gatekeeper's webhook: its policies then widen to everything."

@@ -20,3 +20,9 @@ webhooks:
     operations: [CREATE, UPDATE]
 # Kinds in policies.kyverno.io, which state their own matchConstraints.
 cel_policies: {ValidatingPolicy: validate, ImageValidatingPolicy: validate, MutatingPolicy: mutate}
+
+# For `vaplint recover`: the workloads that put a gate back in a stock installation, and how its gates' names start.
+recovery:
+  namespace: kyverno
+  workloads: [deployment/kyverno-admission-controller]
+  gate_names: "[cv]pol-|.*kyverno\\.svc"

@@ -27,7 +27,7 @@ def interpret(
     source: Snapshot, settings: ClusterSettings, profiles: list[Profile], *, always_plan: bool = False
 ) -> Cluster:
     objects = read_admission_objects(source.objects)
-    objects = with_generated(source, objects, settings.gatekeeper_version)
+    objects = with_generated(source, objects, settings)
     if source.doubt:
         objects = replace(
             objects,
@@ -81,8 +81,8 @@ def _bind(source: Snapshot, objects: Objects, faults: list[Unread]) -> tuple[Bou
 
 
 def _params_of(policy: Policy, params: Params) -> Params:
-    """Gatekeeper makes a Constraint's CRD before its policy. Only a dump can show that it is gone."""
-    if policy.generated is None or policy.generated.by != "Gatekeeper" or params.crd:
+    """An engine may create the CRD before the policy. Only a dump can then show that the CRD is gone."""
+    if policy.generated is None or not policy.generated.creates_param_crd or params.crd:
         return params
     if params.source is ParamSource.CRD_MISSING and policy.document:
         return params

@@ -9,6 +9,7 @@ from vaplint.boot.plan import check_options
 from vaplint.boot.profiles import load_profile
 from vaplint.checks import findings_for
 from vaplint.checks.loose_ends import loose_ends
+from vaplint.engines.inputs import engine_inputs
 from vaplint.graph import Analysis
 from vaplint.interpret import interpret
 from vaplint.model.config import ClusterSettings, Config, Options
@@ -42,7 +43,7 @@ def analyse(paths: Paths, options: Options, workspace: Files | None = None, *, a
     baseline = Baseline.load(options.baseline) if options.baseline else Baseline()
     read_profile = cache(load_profile)  # clusters share profiles
     analyses = []
-    for source in discover(names, options, config, workspace):
+    for source in discover(names, options, config, workspace, engine_inputs()):
         settings = _settings(source.settings or config.defaults, options)
         profiles = [read_profile(path) for path in dict.fromkeys(settings.profiles)]
         if options.progress:

@@ -12,7 +12,7 @@ RULE = "param-crd-at-boot"
 DISCOVERY_SECONDS = 30
 _CASES = {
     ParamSource.CRD_PRESENT: "the CRD is in the input, but an API server can take 30 s to discover it",
-    ParamSource.CRD_GENERATED: "Gatekeeper creates the CRD, but an API server can take 30 s to discover it",
+    ParamSource.CRD_GENERATED: "{engine} creates the CRD, but an API server can take 30 s to discover it",
     ParamSource.CRD_UNSEEN: "the CRD is not in the input; if it comes from elsewhere, an API server can take "
     "30 s to discover it, and if not, the denial never ends",
     ParamSource.CRD_MISSING: "the CRD is missing from this cluster's CRDs, so the denial is permanent",
@@ -27,7 +27,8 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             continue
         outcome = _outcome(gate.params, blocked)
         cycle = analysis.boot_cycle(gate, through_api_server=True) if outcome != "window" else None
-        case, made = _CASES[gate.params.source], gate.generated
+        made = gate.generated
+        case = _CASES[gate.params.source].format(engine=made.by if made else "a controller")
         maker = f"{made.by} {made.version}".strip() if made else ""
         yield Finding(
             rule=RULE,
@@ -79,6 +80,6 @@ def _attempts(gate: BoundPolicy) -> Iterator[str]:
 
 
 def _selectors(gate: BoundPolicy, blocked: Sequence[Blocked]) -> list[str]:
-    # A generator's stock selector is nothing that the user tried.
-    tried = not gate.generated or len(gate.match.namespace_selector) > 2
+    # An engine's stock selector is nothing that the user tried.
+    tried = not gate.generated or len(gate.match.namespace_selector) > gate.generated.stock_selector_terms
     return common.selector_notes(gate, blocked) if tried else []

@@ -1,28 +1,24 @@
-"""What Gatekeeper and Kyverno create at run time, and what their charts install."""
+"""The table of engines. To add an engine, write a package that defines `ENGINE` and list it here."""
 
-from itertools import chain
-
+from vaplint.engines import gatekeeper, kyverno
+from vaplint.engines.engine import Engine
 from vaplint.model.cluster import Objects
+from vaplint.model.config import ClusterSettings
+from vaplint.model.gates import Generated
 from vaplint.model.snapshot import Snapshot
-from vaplint.settings.data import read_rules
+
+ENGINES: tuple[Engine, ...] = (
+    gatekeeper.ENGINE,
+    kyverno.ENGINE,
+)
 
 
-def with_generated(source: Snapshot, objects: Objects, gatekeeper_version: str | None) -> Objects:
-    """A generator is imported only when the input shows a sign of it."""
-    names = chain(
-        (release.chart for release in source.releases),
-        (policy.name for policy in objects.policies),
-        (webhook.configuration for webhook in objects.webhooks),
-    )
-    signs = " ".join(names)
-    constraints = source.objects.in_group("constraints.gatekeeper.sh")
-    if "gatekeeper" in signs or any(constraints) or any(source.objects.find(["ConstraintTemplate"])):
-        from vaplint.engines import gatekeeper
+def engine_of(made: Generated) -> Engine:
+    return next(engine for engine in ENGINES if engine.name == made.by)
 
-        objects = gatekeeper.generate(source, objects, gatekeeper_version)
-    kinds = ["ClusterPolicy", "Policy", *read_rules("kyverno")["cel_policies"]]
-    if "kyverno" in signs or any(source.objects.find(kinds, ["kyverno.io"])):
-        from vaplint.engines import kyverno
 
-        objects = kyverno.generate(source, objects)
+def with_generated(source: Snapshot, objects: Objects, settings: ClusterSettings) -> Objects:
+    """Returns the objects together with all that the engines and their charts add to them."""
+    for engine in ENGINES:
+        objects = engine.generate(source, objects, settings)
     return objects

@@ -1,7 +1,12 @@
-"""Typed access to a chart release's values."""
+"""Reads and sets a chart release's values."""
+
+from typing import Any
 
 from vaplint.kinds.fields import Fields
+from vaplint.model.changes import Change
+from vaplint.model.documents import Place, value_at
 from vaplint.model.releases import ChartRelease
+from vaplint.parse import dump_yaml
 
 VALUES_UNSEEN = "some of the chart's values are out of sight"
 
@@ -20,3 +25,19 @@ def is_on(release: ChartRelease, *keys: str, default: bool = False) -> bool:
 
 def doubt_unless_set(release: ChartRelease, *keys: str) -> str:
     return "" if release.values_complete or release.value(*keys) is not None else VALUES_UNSEEN
+
+
+def set_values(release: ChartRelease, values: dict[str, Any]) -> list[Change]:
+    target = release.values_place
+    if release.values_as_text and not value_at(target):
+        return [Change(target, "set", dump_yaml(values))]
+    return [Change(_settable(release.place_of(key)), "set", value) for key, value in values.items()]
+
+
+def _settable(place: Place) -> Place:
+    """A value that is given as with `helm --set` has no mapping of its own."""
+    holder = place.parent()
+    found = value_at(holder)
+    if isinstance(found, dict) and found.get("name") == place.keys[-1] and "value" in found:
+        return holder.at("value")
+    return holder if holder.keys[-2:] == ("set", place.keys[-1]) else place

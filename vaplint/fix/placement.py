@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, islice, product
 
-from vaplint.fix.changes import Change, json_patch
+from vaplint.fix.changes import json_patch
+from vaplint.model.changes import Change
 from vaplint.model.documents import Document, dig, value_at
 from vaplint.parse import FileOrigin, dump_yaml
 from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin

@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 
 from vaplint.admission import reaches
 from vaplint.checks.common import is_far_fetched
-from vaplint.fix import engine_remedies, policy_remedies, webhook_remedies
-from vaplint.fix.changes import Change, Remedy, json_patch
+from vaplint.engines import engine_of
+from vaplint.fix import policy_remedies, webhook_remedies
+from vaplint.fix.changes import json_patch
 from vaplint.fix.placement import by_document, path_of, placements
 from vaplint.fix.rewriting import rewrite
 from vaplint.graph import Analysis
 from vaplint.lint import Run
+from vaplint.model.changes import Change, Remedy
 from vaplint.model.cluster import Cluster
 from vaplint.model.documents import Place
 from vaplint.model.findings import Finding
@@ -142,7 +144,7 @@ def _remedies(gate: Gate, findings: Sequence[Finding], cluster: Cluster) -> Iter
         only_stalls = all(finding.rule == "webhook-stalls-leases" for finding in findings)
         return webhook_remedies.remedies(gate, requests, only_stalls)
     if gate.generated:
-        return engine_remedies.remedies(gate, gate.generated, cluster)
+        return engine_of(gate.generated).policy_remedies(gate, gate.generated, cluster)
     return policy_remedies.remedies(gate, requests, labels)
 
 

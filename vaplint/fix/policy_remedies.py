@@ -6,9 +6,10 @@ from itertools import product
 from typing import Any
 
 from vaplint.admission import NamespaceLabels, matches
+from vaplint.engines.webhook_editor import exclude_namespaces
 from vaplint.fix import sparing
-from vaplint.fix.changes import Change, Remedy
 from vaplint.kinds.manifests import requirement_data, rule_data
+from vaplint.model.changes import Change, Remedy
 from vaplint.model.documents import Place
 from vaplint.model.gates import BoundPolicy
 from vaplint.model.matching import Match, Rule
@@ -29,7 +30,7 @@ def remedies(gate: BoundPolicy, requests: Sequence[BootRequest], labels: Namespa
         "exclude",
         [
             *narrowing,
-            *sparing.exclude_namespaces(gate.place, names),
+            *exclude_namespaces(gate.place, names),
             *(Change(excluded, "append", rule_data(rule)) for rule in sparing.excluding_rules(rest)),
         ],
         "excluded the boot requests from its matchConstraints",

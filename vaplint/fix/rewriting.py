@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from vaplint.fix.changes import Change
 from vaplint.fix.placement import path_of
+from vaplint.model.changes import Change
 from vaplint.parse import FileOrigin
 from vaplint.parse.chunks import Chunk, json_as_yaml
 from vaplint.parse.edits import CannotEdit, plan

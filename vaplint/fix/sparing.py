@@ -3,12 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from vaplint.fix.changes import Change
 from vaplint.graph.cold_start import BACKEND
-from vaplint.kinds.manifests import requirement_data
-from vaplint.model.documents import Place, value_at
-from vaplint.model.matching import Condition, Requirement, Rule
-from vaplint.model.objects import NAMESPACE_NAME_LABEL
+from vaplint.model.matching import Condition, Rule
 from vaplint.model.requests import BootRequest
 from vaplint.model.text import listed
 
@@ -26,16 +22,6 @@ def split_by_namespace(requests: Iterable[BootRequest]) -> tuple[list[str], list
     } - {r.namespace for r in wanted if not r.guessed}
     names.discard("")
     return sorted(names), [request for request in wanted if request.admission_namespace not in names]
-
-
-def exclude_namespaces(holder: Place, names: Sequence[str]) -> list[Change]:
-    """`holder` has the namespaceSelector."""
-    terms = holder.at("namespaceSelector", "matchExpressions")
-    for index, term in enumerate(value_at(terms) or ()):
-        if (term["key"], term["operator"]) == (NAMESPACE_NAME_LABEL, "NotIn"):
-            return [Change(terms.at(index, "values"), "append", name) for name in names if name not in term["values"]]
-    term = Requirement(NAMESPACE_NAME_LABEL, "NotIn", tuple(names))
-    return [Change(terms, "append", requirement_data(term))] if names else []
 
 
 def excluding_rules(requests: Sequence[BootRequest]) -> list[Rule]:

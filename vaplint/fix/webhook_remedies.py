@@ -1,90 +1,21 @@
-"""Remedies for a webhook: one that the user wrote, one from Gatekeeper's chart, or a Kyverno policy's share."""
+"""Remedies for a webhook, whether the user wrote it or an engine makes it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import Any
 
-from vaplint.engines.gatekeeper.behaviour import chart_facts
+from vaplint.engines import engine_of
+from vaplint.engines.webhook_editor import WebhookEditor
 from vaplint.fix import sparing
-from vaplint.fix.changes import Change, Remedy, set_values
-from vaplint.kinds.manifests import conditions_data
-from vaplint.model.documents import Place
+from vaplint.model.changes import Remedy
 from vaplint.model.gates import Webhook
-from vaplint.model.matching import Condition
-from vaplint.model.objects import NAMESPACE_NAME_LABEL
-from vaplint.model.releases import ChartRelease
 from vaplint.model.requests import BootRequest
 from vaplint.model.tri import NO
 
 _SHORT_TIMEOUTS = (3, 2, 1)
 
 
-class _Written:
-    """The changes that set each of a webhook's fields. An empty list means that the field cannot be set."""
-
-    def __init__(self, webhook: Webhook, place: Place) -> None:
-        self._webhook, self._place = webhook, place
-
-    def namespaces(self, names: Sequence[str]) -> list[Change]:
-        return sparing.exclude_namespaces(self._place, names)
-
-    def conditions(self, conditions: list[Condition]) -> list[Change]:
-        return [Change(self._place.at("matchConditions"), "append", data) for data in self._named_apart(conditions)]
-
-    def timeout(self, seconds: int) -> list[Change]:
-        return [Change(self._place.at("timeoutSeconds"), "set", seconds)]
-
-    def ignore(self) -> list[Change]:
-        return [Change(self._place.at("failurePolicy"), "set", "Ignore")]
-
-    def _named_apart(self, conditions: list[Condition]) -> list[dict[str, Any]]:
-        taken = {condition.name for condition in self._webhook.conditions}
-        return conditions_data(
-            tuple(replace(c, name=f"{c.name}-{len(taken)}") if c.name in taken else c for c in conditions)
-        )
-
-
-class _KyvernoPolicy(_Written):
-    def namespaces(self, names: Sequence[str]) -> list[Change]:
-        return []
-
-
-class _GatekeeperChart(_Written):
-    def __init__(self, webhook: Webhook, release: ChartRelease) -> None:
-        super().__init__(webhook, release.values_place)
-        self._release = release
-        self._entry = next(entry for entry in chart_facts()["webhooks"] if entry["name"] == webhook.name)
-
-    def _set(self, suffix: str, value: Any) -> list[Change]:
-        fixed = "only_resource" in self._entry
-        return [] if fixed or not value else set_values(self._release, {self._entry["values"] + suffix: value})
-
-    def namespaces(self, names: Sequence[str]) -> list[Change]:
-        exempt = self._release.value(self._entry["values"] + "ExemptNamespacesLabels") or {}
-        merged = {**exempt, NAMESPACE_NAME_LABEL: [*exempt.get(NAMESPACE_NAME_LABEL, ()), *names]}
-        return self._set("ExemptNamespacesLabels", merged if names else None)
-
-    def conditions(self, conditions: list[Condition]) -> list[Change]:
-        return self._set(
-            "MatchConditions", [*conditions_data(self._webhook.conditions), *self._named_apart(conditions)]
-        )
-
-    def timeout(self, seconds: int) -> list[Change]:
-        return self._set("TimeoutSeconds", seconds)
-
-    def ignore(self) -> list[Change]:
-        return set_values(self._release, {self._entry["failure_policy"][0]: "Ignore"})
-
-
-def _editor(webhook: Webhook) -> _Written | None:
+def _editor(webhook: Webhook) -> WebhookEditor | None:
     made = webhook.generated
-    if made is None:
-        return _Written(webhook, webhook.place)
-    if made.by == "Gatekeeper" and made.release:
-        return _GatekeeperChart(webhook, made.release)
-    if made.source and made.source.group == "kyverno.io":
-        return _KyvernoPolicy(webhook, Place(made.source, ("spec", "webhookConfiguration")))
-    return None
+    return engine_of(made).webhook_editor(webhook, made) if made else WebhookEditor(webhook, webhook.place)
 
 
 def remedies(webhook: Webhook, requests: Sequence[BootRequest], only_stalls: bool) -> Iterator[Remedy]:

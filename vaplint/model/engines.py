@@ -1,7 +1,7 @@
 """What loading must know about an engine, which is anything that makes gates at run time."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from vaplint.model.documents import Document
@@ -22,3 +22,14 @@ class EngineInputs:
     stand_ins: Callable[[str], list[dict[str, Any]]] = lambda _: []
     # Returns the kind and name of the object without which this one makes no gate, if there is one.
     depends_on: Callable[[Document], tuple[str, str] | None] = lambda _: None
+
+    # By API group, the kinds to list in a running cluster. An empty tuple stands for every kind of that group.
+    live_kinds: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # A dump keeps the whole spec of an object whose API group ends in one of these.
+    kept_groups: tuple[str, ...] = ()
+    # A dump keeps the annotations that start with one of these.
+    kept_annotations: tuple[str, ...] = ()
+    # A container belongs to the engine when its image has one of these words in it.
+    images: tuple[str, ...] = ()
+    # A dump keeps an argument of such a container when this regular expression is found in its lower-cased name.
+    kept_arguments: str = ""

@@ -1,5 +1,6 @@
 """Everything that can deny a write: bound policies and webhooks."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 
@@ -24,16 +25,19 @@ class GateName:
 class Generated:
     """Who makes a gate at run time. Editing the gate itself is useless: it is put back."""
 
-    by: str  # Gatekeeper or Kyverno
+    by: str  # the name of the engine
     version: str = ""
-    source: Document | None = None  # the ConstraintTemplate or Kyverno policy, when in sight
+    source: Document | None = None  # the object that it is made from, if that is in the input
     release: ChartRelease | None = None  # the chart that installs the generator
-    controllers: tuple[Document, ...] = ()  # the Deployments that generate, when in sight
+    controllers: tuple[Document, ...] = ()  # the Deployments that generate, if they are in the input
     namespace: str = ""  # where the generator runs
     webhook: "Webhook | None" = None  # the generator's own, which enforces the same rules
     unenforced: str = ""  # why that webhook would not enforce them
     remedies: tuple[str, ...] = ()  # best first; they replace the advice for a written gate
     attempts: tuple[str, ...] = ()  # what the user tried that does not help, and why
+    from_chart: bool = False  # the engine's chart installs the gate, so the engine's pods do not put it back
+    creates_param_crd: bool = False  # the engine creates the CRD of the paramKind before it creates the policy
+    stock_selector_terms: int = 0  # how many terms the namespaceSelector has in a stock installation
 
 
 @dataclass(frozen=True)
@@ -146,7 +150,7 @@ class Webhook:
     fails_closed: Tri = YES
     conditions: tuple[Condition, ...] = ()
     timeout: int = 10
-    part_of: str = ""  # the real webhook, when this is only one Kyverno policy's share of it
+    part_of: str = ""  # the real webhook, when this is only one engine policy's share of it
     service: ObjectName | None  # None when it is served outside the cluster
     place: Place  # what the user must edit: for a written webhook, its entry in `webhooks`
     document: Document | None = None  # the configuration itself; None when it is only predicted
@@ -163,3 +167,8 @@ class Webhook:
 
 
 Gate = BoundPolicy | Webhook
+
+
+def live_policies(gates: Iterable[BoundPolicy]) -> list[Document]:
+    """Returns the policy objects of those gates that were read from a cluster."""
+    return [gate.policy.document for gate in gates if gate.policy.document and gate.policy.document.live]

@@ -2,13 +2,12 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
+from vaplint.model.changes import Action
 from vaplint.model.locations import KeyPath
 from vaplint.parse.spans import Span, embedded, find
 from vaplint.parse.values import dump_yaml
-
-Action = Literal["set", "append", "remove"]
 
 
 class CannotEdit(Exception):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from vaplint.boot.profiles import built_in_profile
+from vaplint.engines import ENGINES
 from vaplint.model.gates import GateName
 from vaplint.model.text import listed, printable
 from vaplint.recover.situation import Controller, Situation
@@ -20,11 +21,6 @@ _LEASE = {
     "kind": "Lease",
     "metadata": {"name": "vaplint-check", "namespace": "kube-node-lease"},
 }
-_GATEKEEPER_TRAPS = (
-    "Deleting a generated policy alone is useless: Gatekeeper puts it back at once.",
-    "Do not delete a ConstraintTemplate: that deletes all its Constraints.",
-    "Do not delete Gatekeeper's webhook: its policies then widen to everything.",
-)
 
 
 @dataclass(frozen=True)
@@ -79,11 +75,12 @@ class Runbook:
             yield f"{self._kubectl} scale {target} --replicas={c.replicas if up else 0}"
 
     def _stop(self) -> Step:
-        # What applies the generator is stopped before the generator.
-        controllers = sorted(self._situation.controllers, key=lambda c: c.owner in ("Gatekeeper", "Kyverno"))
+        # A deployer is stopped first, because it would start the engine again.
+        engines = {engine.name: recovery for engine in ENGINES if (recovery := engine.recovery())}
+        controllers = sorted(self._situation.controllers, key=lambda c: c.owner in engines)
         owners = [controller.owner for controller in controllers]
         notes = [f"{listed(owners) or 'Nothing in sight'} would undo the next step."]
-        notes += _GATEKEEPER_TRAPS if "Gatekeeper" in owners else ()
+        notes += (warning for name, recovery in engines.items() if name in owners for warning in recovery.warnings)
         if owners:
             notes.append(
                 "If one of these is denied, go on, and run this step and the next again once the gates are open."

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from vaplint.checks import findings_for
+from vaplint.engines import ENGINES, engine_of
+from vaplint.engines.engine import Engine
 from vaplint.graph import Analysis
 from vaplint.model.documents import Document, dig
 from vaplint.model.gates import Gate, GateName, Webhook
@@ -36,9 +38,16 @@ class Situation:
     distributions: tuple[str, ...]
 
 
-def _usual(owner: str, namespace: str = "") -> list[Controller]:
+def _deployer_workloads(owner: str) -> list[Controller]:
     entry = read_rules("controllers")[owner]
-    return [Controller(owner, namespace or entry["namespace"], workload) for workload in entry["workloads"]]
+    return [Controller(owner, entry["namespace"], workload) for workload in entry["workloads"]]
+
+
+def _engine_workloads(engine: Engine, namespace: str = "") -> list[Controller]:
+    recovery = engine.recovery()
+    if recovery is None:
+        return []
+    return [Controller(engine.name, namespace or recovery.namespace, workload) for workload in recovery.workloads]
 
 
 def from_analysis(analysis: Analysis) -> Situation | None:
@@ -52,13 +61,12 @@ def from_analysis(analysis: Analysis) -> Situation | None:
     controllers = {controller for gate in guilty for controller in _generators(gate)}
     unconfirmed: list[Controller] = []
     documents = [document for finding in findings if finding.gate in at_fault for document in finding.documents]
-    for owner in ("Flux", "Argo CD"):
-        entry = read_rules("controllers")[owner]
+    for owner, entry in read_rules("controllers").items():
         declared = any(d for group in entry["groups"] for d in cluster.snapshot.objects.in_group(group))
         if declared or any(_is_marked(document, entry["marks"]) for document in documents):
-            controllers.update(_usual(owner))
+            controllers.update(_deployer_workloads(owner))
         else:
-            unconfirmed += _usual(owner)
+            unconfirmed += _deployer_workloads(owner)
     names = {GateName(g.kind, g.configuration, g.part_of or g.name) if isinstance(g, Webhook) else g.id for g in guilty}
     return Situation(
         cluster.name, tuple(sorted(names)), tuple(sorted(controllers)), tuple(unconfirmed), cluster.distributions
@@ -71,14 +79,13 @@ def _is_marked(document: Document, marks: list[str]) -> bool:
 
 def _generators(gate: Gate) -> Iterator[Controller]:
     made = gate.generated
-    # Gatekeeper's webhooks come from its chart, and not from Gatekeeper.
-    if made is None or (made.by == "Gatekeeper" and isinstance(gate, Webhook)):
+    if made is None or made.from_chart:
         return
     for document in made.controllers:
         replicas = dig(document.data, "spec", "replicas")
         count = replicas if isinstance(replicas, int) and replicas else 1
         yield Controller(made.by, document.namespace or made.namespace, f"deployment/{document.name}", count)
-    yield from () if made.controllers else _usual(made.by, made.namespace)
+    yield from () if made.controllers else _engine_workloads(engine_of(made), made.namespace)
 
 
 def from_log(text: str, distributions: tuple[str, ...]) -> Situation | None:
@@ -89,17 +96,14 @@ def from_log(text: str, distributions: tuple[str, ...]) -> Situation | None:
             gates.add(GateName("MutatingAdmissionPolicy" if kind == "policy" else kind, name))
         if "failing open" not in line:
             gates.update(GateName("", "", name) for name in _WEBHOOK.findall(line))
-    owners = [
-        owner
-        for owner, entry in read_rules("controllers").items()
-        if any(re.match(entry.get("makes", "(?!)"), gate.webhook or gate.name) for gate in gates)
+    engines = [
+        engine
+        for engine in ENGINES
+        if (recovery := engine.recovery()) and any(re.match(recovery.gate_names, g.webhook or g.name) for g in gates)
     ]
     named = distributions or tuple(
         name for name in distribution_ids() if re.search(rf"\b{name}\[\d+\]|\b{name}project", text)
     )
-    controllers = tuple(controller for owner in owners for controller in _usual(owner))
-    return (
-        Situation("", tuple(sorted(gates)), controllers, (*_usual("Flux"), *_usual("Argo CD")), named)
-        if gates
-        else None
-    )
+    controllers = tuple(controller for engine in engines for controller in _engine_workloads(engine))
+    deployers = tuple(controller for owner in read_rules("controllers") for controller in _deployer_workloads(owner))
+    return Situation("", tuple(sorted(gates)), controllers, deployers, named) if gates else None

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from vaplint.model.config import ClusterSettings, Config, Options
+from vaplint.model.engines import EngineInputs
 from vaplint.model.locations import Location, Notice, Unread
 from vaplint.model.snapshot import Snapshot
 from vaplint.sources import dump_info
@@ -20,7 +21,9 @@ _GATE_GROUPS = ("admissionregistration.k8s.io", "constraints.gatekeeper.sh", "te
 CLUSTER = "<cluster>"
 
 
-def discover(paths: Sequence[str], options: Options, config: Config, workspace: Files | None = None) -> list[Snapshot]:
+def discover(
+    paths: Sequence[str], options: Options, config: Config, workspace: Files | None, engines: Sequence[EngineInputs]
+) -> list[Snapshot]:
     """Never empty. A fault of the whole run is listed with the first cluster."""
     workspace = workspace or Files()
     workspace.progress = options.progress
@@ -28,7 +31,7 @@ def discover(paths: Sequence[str], options: Options, config: Config, workspace: 
     if options.cluster and CLUSTER not in workspace.contents:
         from vaplint.sources.live import read_cluster
 
-        workspace.contents[CLUSTER] = read_cluster(options.context, options.progress)
+        workspace.contents[CLUSTER] = read_cluster(options.context, options.progress, engines)
     named = [STDIN if path == "-" else os.path.abspath(path) for path in paths]
     return _Discovery([*named, *([CLUSTER] if options.cluster else [])], options, config, workspace).clusters()
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from vaplint.model.documents import dig
+from vaplint.model.engines import EngineInputs
 from vaplint.model.locations import InputError
 from vaplint.parse import dump_yaml
 from vaplint.settings.builtin_kinds import built_in_kinds
@@ -22,15 +23,15 @@ _BUILT_IN: list[Kind] = [
     *(("apps", kind) for kind in ("Deployment", "DaemonSet", "StatefulSet")),
     ("apiregistration.k8s.io", "APIService"),
 ]
-_GENERATOR_GROUPS = ("templates.gatekeeper.sh", "constraints.gatekeeper.sh", "config.gatekeeper.sh")
-_OTHER_CUSTOM: list[Kind] = [("kyverno.io", "ClusterPolicy"), ("cert-manager.io", "Certificate")]
+_CERTIFICATE: Kind = ("cert-manager.io", "Certificate")
 _NOT_SERVED = "the server doesn't have a resource type"
 
 
 class _Reader:
-    def __init__(self, context: str | None, progress: Progress) -> None:
+    def __init__(self, context: str | None, progress: Progress, engines: Sequence[EngineInputs]) -> None:
         self._command = ["kubectl", "--request-timeout=60s", *([f"--context={context}"] if context else [])]
         self._progress = progress
+        self._engines = engines
         self.objects: dict[Kind, list[dict[str, Any]]] = {}
         self.unread: dict[str, str] = {}
 
@@ -55,12 +56,12 @@ class _Reader:
             else:
                 self.unread[resource] = str(error).removeprefix("kubectl failed: ")[:200]
         else:
-            self.objects[kind] = [slim(item) for item in items or ()]
+            self.objects[kind] = [slim(item, self._engines) for item in items or ()]
 
 
-def read_cluster(context: str | None, progress: Progress = None) -> bytes:
-    """A dump that `check` reads. Raises InputError when the cluster cannot be reached."""
-    reader = _Reader(context, progress)
+def read_cluster(context: str | None, progress: Progress, engines: Sequence[EngineInputs]) -> bytes:
+    """Returns a dump that `check` reads. Raises InputError when the cluster cannot be reached."""
+    reader = _Reader(context, progress, engines)
     try:
         version = str(dig(reader.kubectl("version", "--output=json"), "serverVersion", "gitVersion") or "")
     except ToolError as error:
@@ -72,15 +73,25 @@ def read_cluster(context: str | None, progress: Progress = None) -> bytes:
     for crd in reader.objects.get(_CRD, ()):
         resources[crd["spec"]["group"], crd["spec"]["names"]["kind"]] = crd["metadata"]["name"]
     params = set(_param_kinds([item for items in reader.objects.values() for item in items])) - {("", "Secret")}
-    extra = {kind for kind in resources if kind[0] in _GENERATOR_GROUPS or kind in _OTHER_CUSTOM or kind in params}
+    extra = {kind for kind in resources if kind == _CERTIFICATE or kind in params or _is_for_engine(kind, engines)}
     reader.list_all({kind: resources[kind] for kind in extra})
-    complete = {kind for _, kind in reader.objects} | ({"ConstraintTemplate"} if _CRD in reader.objects else set())
+    complete = {kind for _, kind in reader.objects}
+    if _CRD in reader.objects:
+        # A kind that has no CRD has no objects.
+        named = {(group, kind) for engine in engines for group, kinds in engine.live_kinds.items() for kind in kinds}
+        complete |= {kind for _, kind in named - resources.keys()}
     items = [item for kind in sorted(reader.objects) for item in reader.objects[kind]]
     documents = (
         dump_info.record(version, complete, reader.unread),
         {"apiVersion": "v1", "kind": "List", "items": items},
     )
     return "---\n".join(map(dump_yaml, documents)).encode()
+
+
+def _is_for_engine(kind: Kind, engines: Sequence[EngineInputs]) -> bool:
+    group, name = kind
+    wanted = (engine.live_kinds[group] for engine in engines if group in engine.live_kinds)
+    return any(not kinds or name in kinds for kinds in wanted)
 
 
 def _param_kinds(objects: Sequence[dict[str, Any]]) -> Iterator[Kind]:

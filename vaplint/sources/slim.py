@@ -1,8 +1,14 @@
 """Keeps of a live object only what vaplint reads, so that a dump holds no environment variable or data."""
 
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from functools import cache
 from typing import Any
 
 from vaplint.model.documents import dig
+from vaplint.model.engines import EngineInputs
+from vaplint.settings.data import distribution_ids, read_rules
 
 _POD = {
     "hostNetwork": True,
@@ -27,43 +33,50 @@ _SHAPES: dict[str, dict[str, Any]] = {
     "Node": {"status": {"nodeInfo": {"kubeletVersion": True, "osImage": True}}},
     "Service": {"spec": {"selector": True, "type": True}},
 }
-_WHOLE_GROUPS = ("admissionregistration.k8s.io", ".gatekeeper.sh", "kyverno.io")
 _METADATA = dict.fromkeys(("name", "namespace", "uid", "labels", "ownerReferences"), True)
-_ANNOTATIONS_WITH_VALUES = (
-    "vaplint.io/",
-    "argocd.argoproj.io/tracking-id",
-    "meta.helm.sh/",
-    "pod-policies.kyverno.io/",
-)
-_GENERATORS = ("gatekeeper", "kyverno")
+_KEPT_ANNOTATIONS = ("vaplint.io/", "argocd.argoproj.io/tracking-id", "meta.helm.sh/")
 
 
-def slim(item: dict[str, Any]) -> dict[str, Any]:
+def slim(item: dict[str, Any], engines: Sequence[EngineInputs]) -> dict[str, Any]:
     group, kind = str(item.get("apiVersion")).rpartition("/")[0], str(item.get("kind"))
-    shape = {"spec": True, "webhooks": True} if group.endswith(_WHOLE_GROUPS) else _SHAPES.get(kind, {})
+    whole = ("admissionregistration.k8s.io", *(suffix for engine in engines for suffix in engine.kept_groups))
+    shape = {"spec": True, "webhooks": True} if group.endswith(whole) else _SHAPES.get(kind, {})
     kept: dict[str, Any] = _pick(item, {"apiVersion": True, "kind": True, "metadata": _METADATA, **shape})
+    prefixes = (*_KEPT_ANNOTATIONS, *(prefix for engine in engines for prefix in engine.kept_annotations))
     annotations = {
-        key: value
-        if key.startswith(_ANNOTATIONS_WITH_VALUES)
-        else "cis"
-        if key.endswith("node-args") and "cis" in value
-        else ""
+        key: value if key.startswith(prefixes) else _words_for_profiles(key, value)
         for key, value in (dig(item, "metadata", "annotations") or {}).items()
-        if kind == "Node" or key.startswith(_ANNOTATIONS_WITH_VALUES)
+        if kind == "Node" or key.startswith(prefixes)
     }
     if annotations:
         kept["metadata"]["annotations"] = annotations
     path = ("spec", "template", "spec", "containers")
     for own, original in zip(dig(kept, *path) or (), dig(item, *path) or (), strict=False):
-        if any(name in own.get("image", "") for name in _GENERATORS):
-            own["args"] = [argument for argument in original.get("args") or () if _is_relevant(argument)]
+        image = own.get("image", "")
+        if patterns := [e.kept_arguments for e in engines if e.kept_arguments and any(w in image for w in e.images)]:
+            wanted = re.compile("|".join(patterns))
+            own["args"] = [text for text in original.get("args") or () if wanted.search(text.partition("=")[0].lower())]
     return kept
 
 
-def _is_relevant(argument: str) -> bool:
-    name = argument.partition("=")[0].lower()
-    words = ("vap", "operation", "native", "exempt", "webhook", "failurepolicy", "admissionpolicy", "bootstrap")
-    return any(word in name for word in words) or argument in ("audit", "status", "generate")
+def _words_for_profiles(key: str, value: str) -> str:
+    """Returns only the words that a profile looks for, because a node's annotation may hold a token."""
+    return " ".join(
+        pattern.strip("*")
+        for name, pattern in _annotation_signals()
+        if fnmatchcase(key, name) and fnmatchcase(value, pattern)
+    )
+
+
+@cache
+def _annotation_signals() -> list[tuple[str, str]]:
+    """Returns the patterns for the name and the value of each annotation whose value a profile tests."""
+    profiles = [read_rules(f"profiles/{name}") for name in distribution_ids()]
+    signals = [signal for profile in profiles for signal in profile["detect"]]
+    signals += (
+        s for profile in profiles for entry in profile.get("requests", ()) for s in entry.get("certain_with", ())
+    )
+    return sorted({(s["annotation"], s["value"]) for s in signals if "annotation" in s and "value" in s})
 
 
 def _pick(value: Any, shape: Any) -> Any:

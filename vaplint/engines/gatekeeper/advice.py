@@ -15,6 +15,9 @@ from vaplint.model.gates import Generated
 from vaplint.model.tri import YES
 from vaplint.settings.versions import show
 
+# One term leaves out the namespaces with the ignore label, and one leaves out Gatekeeper's own namespace.
+_STOCK_SELECTOR_TERMS = 2
+
 
 def describe(template: Template | None, constraints: Sequence[Constraint], install: Install) -> Generated:
     return Generated(
@@ -28,6 +31,8 @@ def describe(template: Template | None, constraints: Sequence[Constraint], insta
         unenforced=_unenforced(constraints, install),
         remedies=tuple(_remedies(template, install)),
         attempts=(*install.attempts, *_attempts(constraints, install)),
+        creates_param_crd=True,
+        stock_selector_terms=_STOCK_SELECTOR_TERMS,
     )
 
 

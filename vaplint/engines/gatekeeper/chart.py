@@ -17,14 +17,6 @@ from vaplint.model.releases import ChartRelease
 from vaplint.settings.versions import parse_version, show
 
 
-def is_gatekeeper(release: ChartRelease) -> bool:
-    facts = chart_facts()
-    if release.chart not in facts["names"] or any(p in release.repository for p in facts["other_projects"]):
-        return False
-    version = parse_version(release.version.rpartition("+up")[2].lstrip("=^~>< "))
-    return any(owner in release.repository for owner in facts["repositories"]) or not version or version[0] == 3
-
-
 def from_release(release: ChartRelease, given: str | None) -> tuple[Install, Objects]:
     """The installation, and the webhooks and backend that the chart installs."""
     facts = chart_facts()
@@ -108,6 +100,7 @@ def _webhook(entry: Mapping[str, Any], release: ChartRelease, install: Install, 
             release=release,
             namespace=install.namespace,
             remedies=remedies if conditional else remedies[:1],
+            from_chart=True,
         ),
         doubt=doubt_unless_set(release, policy_key),
     )

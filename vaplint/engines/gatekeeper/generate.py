@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from vaplint.engines.gatekeeper.advice import describe
 from vaplint.engines.gatekeeper.behaviour import TEMPLATES_FLAG, chart_facts, resolve_version
-from vaplint.engines.gatekeeper.chart import from_release, is_gatekeeper
+from vaplint.engines.gatekeeper.chart import from_release
 from vaplint.engines.gatekeeper.deployments import EXEMPTIONS, from_deployments, validation_webhook
 from vaplint.engines.gatekeeper.install import Install
 from vaplint.engines.gatekeeper.predict import POLICY_KIND, policy_name, predict_binding, predict_policy
+from vaplint.engines.gatekeeper.releases import is_gatekeeper
 from vaplint.engines.gatekeeper.templates import (
     CONSTRAINT_GROUP,
     Constraint,

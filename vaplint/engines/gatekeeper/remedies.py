@@ -1,13 +1,14 @@
-"""Remedies for a policy that Gatekeeper or Kyverno generates. Editing the policy itself is useless."""
+"""Remedies for a policy that Gatekeeper generates. Editing the policy itself is useless."""
 
 from collections.abc import Iterator
 
+from vaplint.engines.chart_values import set_values
 from vaplint.engines.gatekeeper.behaviour import BINDINGS_FLAG, TEMPLATES_FLAG, chart_facts
 from vaplint.engines.gatekeeper.templates import CEL_ENGINE
-from vaplint.fix.changes import Change, Remedy, set_values
+from vaplint.model.changes import Change, Remedy
 from vaplint.model.cluster import Cluster
 from vaplint.model.documents import Document, Place, dig
-from vaplint.model.gates import BoundPolicy, Generated
+from vaplint.model.gates import BoundPolicy, Generated, live_policies
 from vaplint.model.tri import NO
 from vaplint.parse import dump_yaml
 from vaplint.settings.data import read_rules
@@ -16,17 +17,7 @@ _FLAGS = (TEMPLATES_FLAG, BINDINGS_FLAG)
 
 
 def remedies(gate: BoundPolicy, made: Generated, cluster: Cluster) -> Iterator[Remedy]:
-    own = _live([gate])
-    if made.by == "Kyverno":
-        changes = [Change(gate.place.parent().at("generate"), "set", False)]
-        yield Remedy(
-            "generate-vap",
-            changes,
-            "set generate: false",
-            "Kyverno's webhook enforces it in the API server's place",
-            replaces=own,
-        )
-        return
+    own = live_policies([gate])
     gates = [policy for policy in cluster.policies if policy.generated and policy.generated.by == made.by]
     siblings = [policy.generated for policy in gates if policy.generated]
     still = _what_enforces(made)
@@ -36,7 +27,7 @@ def remedies(gate: BoundPolicy, made: Generated, cluster: Cluster) -> Iterator[R
         "turned off Gatekeeper's generation of policies",
         f"the API server no longer enforces any template itself; {still}",
         by_name_only=next((other.unenforced for other in siblings if other.unenforced), ""),
-        replaces=_live(gates),
+        replaces=live_policies(gates),
     )
     template = Remedy(
         "generate-vap",
@@ -55,10 +46,6 @@ def remedies(gate: BoundPolicy, made: Generated, cluster: Cluster) -> Iterator[R
         by_name_only=made.unenforced,
         replaces=own,
     )
-
-
-def _live(gates: list[BoundPolicy]) -> list[Document]:
-    return [gate.policy.document for gate in gates if gate.policy.document and gate.policy.document.live]
 
 
 def _what_enforces(made: Generated) -> str:
