@@ -52,18 +52,18 @@ def test_an_existing_exclusion_is_extended():
 
 def test_a_wrongly_scoped_reference_is_corrected():
     bound = binding(paramRef={"name": "a", "namespace": "x", "parameterNotFoundAction": "Allow"})
-    _, (_, mended) = fixed(policy(paramKind={"apiVersion": "v1", "kind": "Namespace"}), bound)
-    assert mended["spec"]["paramRef"] == {"name": "a", "parameterNotFoundAction": "Allow"}
+    _, (_, repaired) = fixed(policy(paramKind={"apiVersion": "v1", "kind": "Namespace"}), bound)
+    assert repaired["spec"]["paramRef"] == {"name": "a", "parameterNotFoundAction": "Allow"}
 
 
-def test_a_webhook_spares_only_the_control_planes_own_writes():
+def test_a_webhook_excludes_only_the_control_planes_own_writes():
     _, (hook,) = fixed(webhook(rules=[rule("flowschemas")]))
     (condition,) = hook["webhooks"][0]["matchConditions"]
     assert "system:apiserver" in condition["expression"]
     assert "failurePolicy" not in hook["webhooks"][0]
 
 
-def test_a_knot_of_many_webhooks_is_undone():
+def test_a_cycle_of_many_webhooks_is_undone():
     assert (
         fixed(*(webhook(name, namespaceSelector=not_in("kube-system", name)) for name in "abc"))[0].count("[selector]")
         == 2

@@ -48,7 +48,7 @@ CASES = {
     "a range below 3.20": ([release("~3.19.0")], None),
     "a range above": ([release(">=3.14.0 <4")], "error"),
     "the image overrides the chart": ([release("3.19.0", image={"release": "v3.21.0"})], "error"),
-    "no installation in sight": ([], "error"),
+    "no installation in the input": ([], "error"),
     "Ignore in the template": ([release(), template(failurePolicy="Ignore")], None),
     "generateVAP false": ([release(), template(generateVAP=False)], None),
     "generation off": ([release(**OFF)], None),
@@ -79,7 +79,7 @@ CASES = {
     "flag on the generating pod": ([pod("audit", *AUDIT, FLAG)], None),
     "flag on the other pod": ([pod("audit", *AUDIT), pod("controller-manager", "--operation=webhook", FLAG)], "error"),
     "Go ignores a detached false": ([pod("audit", *AUDIT, FLAG.partition("=")[0], "false")], "error"),
-    "values out of sight": ([release(spec={"valuesFrom": [{"kind": "Secret", "name": "values"}]})], "warning"),
+    "values not read": ([release(spec={"valuesFrom": [{"kind": "Secret", "name": "values"}]})], "warning"),
 }
 
 
@@ -152,7 +152,7 @@ def test_library_kinds_are_known_and_a_template_in_the_input_wins():
 
 def test_an_unknown_kind_and_a_lone_chart_are_unread():
     assert "Mystery" in lint(constraint("Mystery")).unread[0].reason
-    assert "no Constraint is in sight" in lint(release()).unread[0].reason
+    assert "no Constraint is in the input" in lint(release()).unread[0].reason
 
 
 @pytest.mark.parametrize(("failure_policy", "count"), [("Fail", 1), ("Ignore", 0)])

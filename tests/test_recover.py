@@ -20,7 +20,7 @@ def runbook(*arguments):
     return json.loads(cli("recover", "--format=json", *arguments).stdout)["runbooks"][0]
 
 
-def test_only_the_guilty_are_opened_and_policies_first():
+def test_only_the_gates_at_fault_are_opened_and_policies_first():
     write("a.yaml", webhook(rules=[rule("nodes")]), webhook("fine", [rule("ingresses")]), policy(), binding())
     patches = runbook()["steps"][2]["commands"]
     assert patches.pop(1) == "sleep 2"

@@ -19,7 +19,7 @@ from tests.support import (
 
 CYCLE = "admission-cycle"
 BOOT = "webhook-blocks-boot"
-SPARED = not_in("kube-system", "hook")
+EXCLUDED = not_in("kube-system", "hook")
 
 
 def test_a_webhook_outside_the_cluster_is_no_gate_at_boot():
@@ -60,7 +60,9 @@ def test_one_workload_that_can_start_serves_the_service():
 
 
 def test_dns_is_known_by_its_image():
-    (finding,) = lint(webhook(namespaceSelector=SPARED), *backend(), workload("dns", "dns", "coredns/coredns")).findings
+    (finding,) = lint(
+        webhook(namespaceSelector=EXCLUDED), *backend(), workload("dns", "dns", "coredns/coredns")
+    ).findings
     assert "cluster DNS" in finding.cycle
 
 
@@ -68,12 +70,12 @@ def test_the_issuer_of_its_own_certificate():
     service, deployment = backend(volumes=[{"name": "tls", "secret": {"secretName": "hook-tls"}}])
     issuer = workload("issuer", "cert-manager", "jetstack/cert-manager-controller")
     certificate = obj("cert-manager.io/v1", "Certificate", "hook", "hook", spec={"secretName": "hook-tls"})
-    objects = webhook(namespaceSelector=SPARED), service, deployment, issuer
+    objects = webhook(namespaceSelector=EXCLUDED), service, deployment, issuer
     assert "the certificate issuer" in lint(*objects, certificate).findings[0].cycle
     assert not lint(*objects).findings
 
 
-def test_a_dense_knot_is_reported_once():
+def test_a_dense_component_is_reported_once():
     names = [f"hook{number}" for number in range(25)]
     objects = [item for n in names for item in (webhook(n, namespaceSelector=not_in("kube-system", n)), *backend(n))]
     (finding,) = lint(*objects).findings

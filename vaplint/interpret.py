@@ -130,7 +130,8 @@ def _assumed(gates: Sequence[Gate], boot: Boot, labels: dict[str, Labels]) -> It
         if isinstance(gate, Webhook) and gate.service and gate.service.namespace not in labels and names:
             names.add(gate.service.namespace)
     if names:
-        yield f"no label that a selector asks for is on {listed(sorted(names))} (set namespace_labels)"
+        subject = "namespace {} is" if len(names) == 1 else "namespaces {} are"
+        yield f"{subject.format(listed(sorted(names)))} assumed to have no custom labels (set namespace_labels)"
     if any(gate.conditions for gate in gates):
         from vaplint.admission import cel
 

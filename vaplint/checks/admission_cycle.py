@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from vaplint.checks import common
 from vaplint.graph import Analysis
-from vaplint.graph.cycles import Knot
+from vaplint.graph.cycles import Component
 from vaplint.model.findings import Blocked, Finding
 from vaplint.model.gates import Gate, Webhook
 from vaplint.model.text import counted, listed
@@ -13,13 +13,13 @@ RULE = "admission-cycle"
 
 
 def check(analysis: Analysis) -> Iterator[Finding]:
-    for knot in analysis.knots:
-        gate, cycle = analysis.gate_at(knot.cut), knot.cycle
+    for component in analysis.cyclic_components:
+        gate, cycle = analysis.gate_at(component.cut), component.cycle
         closing = cycle.nodes[-1]
-        denied = sorted(analysis.denied_within(knot), key=lambda entry: entry[0] is not closing)
+        denied = sorted(analysis.denied_within(component), key=lambda entry: entry[0] is not closing)
         blocked = [Blocked(n.request, "certain" if certain else "possible") for n, certain in denied if n.request]
         on_cycle = [analysis.gate_at(node) for node in cycle.nodes if node.gate]
-        others = [node.gate for node in knot.members if node.gate and node is not knot.cut]
+        others = [node.gate for node in component.members if node.gate and node is not component.cut]
         waiting = f"it waits for {listed(str(other.id) for other in on_cycle[1:])}, which needs that write"
         yield Finding(
             rule=RULE,
@@ -32,12 +32,12 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             when=common.occasions_of(blocked[:1]),
             blocked=(blocked[0], *sorted(blocked[1:], key=lambda entry: entry.rank)),
             cycle=cycle.steps,
-            remedies=tuple(_remedies(analysis, knot, gate)),
+            remedies=tuple(_remedies(analysis, component, gate)),
             notes=(
                 *common.doubts_of(gate),
                 *(
                     []
-                    if knot.cut_is_enough
+                    if component.cut_is_enough
                     else [f"{counted(len(others) + 1, 'gate')} wait for each other; more than one must change"]
                 ),
             ),
@@ -46,8 +46,8 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         )
 
 
-def _remedies(analysis: Analysis, knot: Knot, gate: Gate) -> Iterator[str]:
-    requests = [node.request for node in analysis.denied_by_cut(knot) if node.request]
+def _remedies(analysis: Analysis, component: Component, gate: Gate) -> Iterator[str]:
+    requests = [node.request for node in analysis.denied_by_cut(component) if node.request]
     sure = [request for request in requests if not request.guessed] or requests
     if all(request.namespace for request in sure):
         names = ", ".join(sorted({request.namespace for request in sure}))

@@ -12,13 +12,13 @@ from vaplint.settings.data import system_namespaces
 
 
 def worth_reporting(denials: Iterable[Denial]) -> tuple[Blocked, ...]:
-    """Worst first. Empty if all that is denied is far-fetched."""
+    """Returns the denials, worst first, or none if each is only an unlikely delay."""
     blocked = sorted((denial.blocked for denial in denials), key=lambda entry: entry.rank)
-    return () if all(is_far_fetched(entry.request) for entry in blocked) else tuple(blocked)
+    return () if all(is_unlikely_delay(entry.request) for entry in blocked) else tuple(blocked)
 
 
-def is_far_fetched(request: BootRequest) -> bool:
-    """A delay in a namespace that the cluster may not have."""
+def is_unlikely_delay(request: BootRequest) -> bool:
+    """Says whether a denial only causes a delay, in a namespace that the cluster may not have."""
     return request.guessed and request.impact == "delay" and request.namespace not in ("", *system_namespaces())
 
 
@@ -51,10 +51,10 @@ def selector_notes(gate: Gate, blocked: Sequence[Blocked]) -> list[str]:
     notes = []
     wide = [request.resource for request in requests if not request.namespace and not request.is_namespace]
     if gate.match.namespace_selector and wide:
-        notes.append(f"a namespaceSelector never spares cluster-scoped objects, such as {listed(wide, 3)}")
+        notes.append(f"a namespaceSelector never excludes cluster-scoped objects, such as {listed(wide, 3)}")
     namespaces = {request.namespace for request in requests}
-    spares_system = any("kube-system" in term.values for term in gate.match.namespace_selector)
-    if spares_system and "kube-node-lease" in namespaces and "kube-system" not in namespaces:
+    excludes_system = any("kube-system" in term.values for term in gate.match.namespace_selector)
+    if excludes_system and "kube-node-lease" in namespaces and "kube-system" not in namespaces:
         notes.append("excluding kube-system is not enough: node leases live in kube-node-lease")
     return notes
 

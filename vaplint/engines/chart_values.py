@@ -8,7 +8,7 @@ from vaplint.model.documents import Place, value_at
 from vaplint.model.releases import ChartRelease
 from vaplint.parse import dump_yaml
 
-VALUES_UNSEEN = "some of the chart's values are out of sight"
+VALUES_UNSEEN = "some of the chart's values could not be read"
 
 
 def holder_of(release: ChartRelease, *keys: str) -> Fields:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from vaplint.admission import reaches
-from vaplint.checks.common import is_far_fetched
+from vaplint.checks.common import is_unlikely_delay
 from vaplint.engines import engine_of
 from vaplint.fix import policy_remedies, webhook_remedies
 from vaplint.fix.changes import json_patch
@@ -58,7 +58,7 @@ class Planner:
         plan, given_up = Plan(), dict[Target, str]()
         while pending := [(a, f) for a, f in self.run.open_findings if (a.cluster.name, f.gate) not in given_up]:
             analysis, finding = min(pending, key=lambda entry: (entry[1].severity, entry[1].location, entry[1].gate))
-            outcome = self._mend(analysis, finding)
+            outcome = self._fix(analysis, finding)
             if isinstance(outcome, Fixed):
                 plan.fixed.append(outcome)
             else:
@@ -67,8 +67,8 @@ class Planner:
         plan.files = {p: (self._original[p], new) for p, new in sorted(self._edited.items()) if p not in self._dumps}
         return plan
 
-    def _mend(self, analysis: Analysis, finding: Finding) -> Fixed | str:
-        """Or why it cannot be mended."""
+    def _fix(self, analysis: Analysis, finding: Finding) -> Fixed | str:
+        """Returns the remedy that fixes the finding, or the reason that none does."""
         own = [f for a, f in self.run.open_findings if a is analysis and f.gate == finding.gate]
         gates = [gate for gate in analysis.cluster.gates if gate.id == finding.gate]
         gate = next((g for g in gates if g.place.document in finding.documents), gates[0])
@@ -85,11 +85,13 @@ class Planner:
                 return self._try(remedy, (analysis.cluster.name, finding.gate))
             except CannotEdit as error:
                 obstacle = str(error)
-        none = f"--strategy {self._strategy} does not apply to it" if self._strategy else "its source is out of sight"
+        none = (
+            f"--strategy {self._strategy} does not apply to it" if self._strategy else "its source is not in the input"
+        )
         return "; ".join(filter(None, (obstacle, withheld))) or none
 
     def _try(self, remedy: Remedy, target: Target) -> Fixed:
-        obstacle = CannotEdit("its source is out of sight")
+        obstacle = CannotEdit("its source is not in the input")
         unbound = [Change(Place(d, ("metadata", "name")), "set", f"replaced-{d.name}") for d in remedy.replaces]
         for changes in placements(remedy.changes, self._serves_one_cluster):
             try:
@@ -117,11 +119,13 @@ class Planner:
         workspace = Files(self._original | self._edited | contents)
         run = self._lint(workspace)
         before, after = _keyed(self.run), _keyed(run)
-        # A knot of several gates takes several changes, and is reported at another gate after each.
-        knotted = {(key[0], gate, key[2]) for key, finding in before.items() for gate in finding.other_gates}
+        # A cycle of several gates takes several changes, and is reported at another gate after each.
+        in_same_cycle = {(key[0], gate, key[2]) for key, finding in before.items() for gate in finding.other_gates}
         if any(key[:2] == target for key in after):
             raise CannotEdit("no change that was tried ends the finding")
-        worse = any(f.severity < before[k].severity if k in before else k not in knotted for k, f in after.items())
+        worse = any(
+            f.severity < before[k].severity if k in before else k not in in_same_cycle for k, f in after.items()
+        )
         if worse or len(run.report.unread) > len(self.run.report.unread):
             raise CannotEdit("the change would bring a new finding, or could not be checked")
         self._edited |= contents
@@ -138,7 +142,7 @@ def _remedies(gate: Gate, findings: Sequence[Finding], cluster: Cluster) -> Iter
     requests = [
         request
         for request in dict.fromkeys(entry.request for finding in findings for entry in finding.blocked)
-        if not is_far_fetched(request) and reaches(gate, request, labels) is not NO
+        if not is_unlikely_delay(request) and reaches(gate, request, labels) is not NO
     ]
     if isinstance(gate, Webhook):
         only_stalls = all(finding.rule == "webhook-stalls-leases" for finding in findings)

@@ -7,7 +7,7 @@ from typing import Any
 
 from vaplint.admission import NamespaceLabels, matches
 from vaplint.engines.webhook_editor import exclude_namespaces
-from vaplint.fix import sparing
+from vaplint.fix import exclusions
 from vaplint.kinds.manifests import requirement_data, rule_data
 from vaplint.model.changes import Change, Remedy
 from vaplint.model.documents import Place
@@ -24,17 +24,17 @@ def remedies(gate: BoundPolicy, requests: Sequence[BootRequest], labels: Namespa
     narrowed = narrowed_to_bindings(gate)
     narrowing = list(_changes(gate.place, gate.match, narrowed))
     yield Remedy("narrow", narrowing, "narrowed it to what its bindings select", "nothing")
-    names, rest = sparing.split_by_namespace(r for r in requests if matches(narrowed, r, labels) is not NO)
+    names, rest = exclusions.split_by_namespace(r for r in requests if matches(narrowed, r, labels) is not NO)
     excluded = gate.place.at("excludeResourceRules")
     yield Remedy(
         "exclude",
         [
             *narrowing,
             *exclude_namespaces(gate.place, names),
-            *(Change(excluded, "append", rule_data(rule)) for rule in sparing.excluding_rules(rest)),
+            *(Change(excluded, "append", rule_data(rule)) for rule in exclusions.excluding_rules(rest)),
         ],
         "excluded the boot requests from its matchConstraints",
-        sparing.unchecked(names, rest),
+        exclusions.unchecked(names, rest),
     )
     yield Remedy(
         "ignore",

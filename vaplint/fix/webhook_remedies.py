@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from vaplint.engines import engine_of
 from vaplint.engines.webhook_editor import WebhookEditor
-from vaplint.fix import sparing
+from vaplint.fix import exclusions
 from vaplint.model.changes import Remedy
 from vaplint.model.gates import Webhook
 from vaplint.model.requests import BootRequest
@@ -26,20 +26,24 @@ def remedies(webhook: Webhook, requests: Sequence[BootRequest], only_stalls: boo
     for seconds in (seconds for seconds in _SHORT_TIMEOUTS if only_stalls and seconds < webhook.timeout):
         gives_up = f"a request that takes it longer is {late}"
         yield Remedy("timeout", editor.timeout(seconds), f"set its timeout to {seconds} s", gives_up)
-    # Sparing the control plane's own leases gives up less than sparing their whole namespace.
+    # Excluding the control plane's own leases gives up less than excluding their whole namespace.
     leases_only = all(request.resource == "leases" and request.user for request in requests)
-    names, rest = sparing.split_by_namespace(requests)
-    selector, gives_up = editor.namespaces(names), sparing.unchecked(names, rest, by_sender=True)
+    names, rest = exclusions.split_by_namespace(requests)
+    selector, gives_up = editor.namespaces(names), exclusions.unchecked(names, rest, by_sender=True)
     if leases_only:
-        changes = editor.conditions(sparing.sparing_conditions(requests))
-        yield Remedy("conditions", changes, "added a matchCondition", sparing.unchecked((), requests, by_sender=True))
+        changes = editor.conditions(exclusions.excluding_conditions(requests))
+        yield Remedy(
+            "conditions", changes, "added a matchCondition", exclusions.unchecked((), requests, by_sender=True)
+        )
     if selector and not rest:
         yield Remedy("selector", selector, "excluded namespaces in its namespaceSelector", gives_up)
     if selector and rest:
-        changes = selector + editor.conditions(sparing.sparing_conditions(rest))
-        yield Remedy("exclude", changes, "spared the boot requests by namespaceSelector and matchConditions", gives_up)
+        changes = selector + editor.conditions(exclusions.excluding_conditions(rest))
+        yield Remedy(
+            "exclude", changes, "excluded the boot requests by namespaceSelector and matchConditions", gives_up
+        )
     yield Remedy(
-        "conditions", editor.conditions(sparing.sparing_conditions(rest, names)), "added matchConditions", gives_up
+        "conditions", editor.conditions(exclusions.excluding_conditions(rest, names)), "added matchConditions", gives_up
     )
     shortened = editor.timeout(_SHORT_TIMEOUTS[0]) if webhook.timeout > _SHORT_TIMEOUTS[0] else []
     for extra in ([], shortened):

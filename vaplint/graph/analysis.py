@@ -5,7 +5,7 @@ from functools import cached_property
 from vaplint.graph import cycles
 from vaplint.graph.build import API_SERVER, CONTROL_PLANE, Builder
 from vaplint.graph.cold_start import every_request
-from vaplint.graph.cycles import Cycle, Knot
+from vaplint.graph.cycles import Component, Cycle
 from vaplint.graph.denials import Denial, Requests
 from vaplint.model.cluster import Cluster
 from vaplint.model.gates import BoundPolicy, Gate, ParamSource
@@ -62,15 +62,15 @@ class Analysis:
         )
 
     @cached_property
-    def knots(self) -> list[Knot]:
+    def cyclic_components(self) -> list[Component]:
         """The cycles that would hold even under a healthy control plane."""
         if not any(map(self._may_hold_backends, self.cluster.gates)):
             return []
         nodes = self._built.nodes
-        return cycles.knots(self._built.graph, [nodes[name] for name in CONTROL_PLANE if name in nodes])
+        return cycles.cyclic_components(self._built.graph, [nodes[name] for name in CONTROL_PLANE if name in nodes])
 
     def _may_hold_backends(self, gate: Gate) -> bool:
-        """A quick test that spares a clean run the import of networkx."""
+        """This quick test lets a clean run skip the import of networkx."""
         if isinstance(gate, BoundPolicy):
             lasting = gate.params and gate.params.source not in (ParamSource.BUILT_IN, ParamSource.CRD_GENERATED)
             if not lasting or gate.policy.fails_closed is NO:
@@ -83,17 +83,17 @@ class Analysis:
     def _backend_requests(self) -> Requests:
         return Requests(every_request(self.cluster))
 
-    def denied_within(self, knot: Knot) -> list[tuple[Node, bool]]:
-        """The requests in the knot that a gate in it denies, and whether that is certain."""
-        graph, inside = self._built.graph, set(knot.members)
+    def denied_within(self, component: Component) -> list[tuple[Node, bool]]:
+        """The requests in the component that a gate in it denies, and whether that is certain."""
+        graph, inside = self._built.graph, set(component.members)
         return [
             (node, any(edge["certain"] for gate, edge in graph.succ[node].items() if gate in inside))
-            for node in knot.members
+            for node in component.members
             if node.request
         ]
 
-    def denied_by_cut(self, knot: Knot) -> list[Node]:
-        return [node for node in knot.members if self._built.graph.has_edge(node, knot.cut)]
+    def denied_by_cut(self, component: Component) -> list[Node]:
+        return [node for node in component.members if self._built.graph.has_edge(node, component.cut)]
 
     def picture(self) -> NeedsPicture:
         graph = self._built.graph

@@ -24,7 +24,7 @@ class Cycle:
 
 
 @dataclass(frozen=True)
-class Knot:
+class Component:
     """A strongly connected component."""
 
     cycle: Cycle
@@ -77,14 +77,14 @@ def drop_redundant_backends(graph: "nx.DiGraph[Node]") -> None:
             graph.remove_edges_from((service, workload) for workload in workloads if free and workload not in free)
 
 
-def knots(graph: "nx.DiGraph[Node]", without: Collection[Node]) -> list[Knot]:
+def cyclic_components(graph: "nx.DiGraph[Node]", without: Collection[Node]) -> list[Component]:
     inner = graph.copy()
     inner.remove_nodes_from(without)
-    found = (_knot(inner, members) for members in components(inner))
-    return sorted(filter(None, found), key=lambda knot: knot.cycle.nodes[0].id)
+    found = (_describe(inner, members) for members in components(inner))
+    return sorted(filter(None, found), key=lambda component: component.cycle.nodes[0].id)
 
 
-def _knot(graph: "nx.DiGraph[Node]", members: set[Node]) -> Knot | None:
+def _describe(graph: "nx.DiGraph[Node]", members: set[Node]) -> Component | None:
     ordered = tuple(sorted(members, key=lambda node: node.id))
     part = _part(graph, ordered, certain_only=False)
     sure = _part(graph, ordered, certain_only=True)
@@ -101,7 +101,7 @@ def _knot(graph: "nx.DiGraph[Node]", members: set[Node]) -> Knot | None:
     }
     cut = min(left, key=left.__getitem__)
     at = cycle.nodes.index(cut)
-    return Knot(Cycle(cycle.nodes[at:] + cycle.nodes[:at], cycle.certain), ordered, cut, not left[cut])
+    return Component(Cycle(cycle.nodes[at:] + cycle.nodes[:at], cycle.certain), ordered, cut, not left[cut])
 
 
 def _part(graph: "nx.DiGraph[Node]", nodes: Collection[Node], certain_only: bool) -> "nx.DiGraph[Node]":

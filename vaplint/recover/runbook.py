@@ -79,7 +79,11 @@ class Runbook:
         engines = {engine.name: recovery for engine in ENGINES if (recovery := engine.recovery())}
         controllers = sorted(self._situation.controllers, key=lambda c: c.owner in engines)
         owners = [controller.owner for controller in controllers]
-        notes = [f"{listed(owners) or 'Nothing in sight'} would undo the next step."]
+        notes = [
+            f"{listed(owners)} would revert the next step."
+            if owners
+            else "No controller was found that would revert the next step."
+        ]
         notes += (warning for name, recovery in engines.items() if name in owners for warning in recovery.warnings)
         if owners:
             notes.append(
@@ -109,7 +113,7 @@ class Runbook:
             notes.append(
                 "No webhook can deny a change to a webhook configuration, but a policy can, so policies go first."
             )
-        return Step("Open the guilty gates", tuple(notes), tuple(self._opening()))
+        return Step("Open the gates at fault", tuple(notes), tuple(self._opening()))
 
     def _get_through(self) -> Step:
         plugins = {gate.kind for gate in self._policies}

@@ -1,4 +1,4 @@
-"""Which gates are guilty, and what would put them back: learnt from manifests or from a log."""
+"""Learns from manifests or from a log which gates are at fault, and what would put them back."""
 
 import re
 from collections.abc import Iterator
@@ -55,10 +55,10 @@ def from_analysis(analysis: Analysis) -> Situation | None:
     cluster, findings = analysis.cluster, findings_for(analysis)
     errors = [finding for finding in findings if finding.severity == "error"]
     at_fault = {finding.gate for finding in errors or findings}
-    guilty = [gate for gate in cluster.gates if gate.id in at_fault]
-    if not guilty:
+    faulty = [gate for gate in cluster.gates if gate.id in at_fault]
+    if not faulty:
         return None
-    controllers = {controller for gate in guilty for controller in _generators(gate)}
+    controllers = {controller for gate in faulty for controller in _generators(gate)}
     unconfirmed: list[Controller] = []
     documents = [document for finding in findings if finding.gate in at_fault for document in finding.documents]
     for owner, entry in read_rules("controllers").items():
@@ -67,7 +67,7 @@ def from_analysis(analysis: Analysis) -> Situation | None:
             controllers.update(_deployer_workloads(owner))
         else:
             unconfirmed += _deployer_workloads(owner)
-    names = {GateName(g.kind, g.configuration, g.part_of or g.name) if isinstance(g, Webhook) else g.id for g in guilty}
+    names = {GateName(g.kind, g.configuration, g.part_of or g.name) if isinstance(g, Webhook) else g.id for g in faulty}
     return Situation(
         cluster.name, tuple(sorted(names)), tuple(sorted(controllers)), tuple(unconfirmed), cluster.distributions
     )

@@ -70,7 +70,7 @@ def _attempts(constraints: Sequence[Constraint], install: Install) -> Iterator[s
         yield "a scoped action that names vap.k8s.io or * gets a binding whatever the flag says"
     if install.release and install.release.value("validatingWebhookFailurePolicy") == "Ignore":
         yield "the webhook's failure policy does not reach the generated policy"
-    if install.is_on(SYNC_FLAG) is YES and install.in_sight:
+    if install.is_on(SYNC_FLAG) is YES and install.in_input:
         if install.webhook is None:
             yield "with no validating webhook to copy, the policy matches everything"
         elif any(rule.scope != "*" for rule in install.webhook.match.rules):

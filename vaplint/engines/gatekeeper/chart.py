@@ -82,7 +82,7 @@ def _webhook(entry: Mapping[str, Any], release: ChartRelease, install: Install, 
     seconds = str(release.value(timeout))
     remedies = (
         f"set the chart value {policy_key}: Ignore; what it checks is then admitted while Gatekeeper is down",
-        f"spare the boot requests with the chart values {conditions} or {entry['values']}CustomRules",
+        f"exclude the boot requests with the chart values {conditions} or {entry['values']}CustomRules",
     )
     return Webhook(
         kind=entry["kind"],
@@ -139,7 +139,7 @@ def _rules(entry: Mapping[str, Any], release: ChartRelease) -> tuple[Rule, ...]:
 
 
 def stock_match(namespace: str) -> Match:
-    """The validating webhook of an installation that is out of sight."""
+    """The validating webhook of an installation that is not in the input."""
     facts = chart_facts()
     return Match(
         rules=(Rule(("CREATE", "UPDATE"), ("*",), ("*",), ("*", *facts["subresources"])),),

@@ -44,7 +44,7 @@ def generate(source: Snapshot, objects: Objects, version: str | None) -> Objects
         if stand_in := library_template(constraints[kind][0]):
             templates[kind].append(stand_in)
         elif kind not in present and any(_may_generate(install) for install in installs):
-            reason = f"the template of {kind} is out of sight, and it is not in gatekeeper-library"
+            reason = f"the template of {kind} is not in the input, and it is not in gatekeeper-library"
             faults.append(Unread(constraints[kind][0].document.locate(), reason, advice="check it too"))
     if not constraints and not present:
         faults += _without_constraints(source, installs)
@@ -88,8 +88,8 @@ def _installs(
             version=number,
             namespace=chart_facts()["namespace"],
             webhook=validation_webhook(objects.webhooks),
-            in_sight=False,
-            assumption=f"Gatekeeper's installation is out of sight; taken as a stock {show(number)}{hint}",
+            in_input=False,
+            assumption=f"Gatekeeper's installation is not in the input; taken as a stock {show(number)}{hint}",
         )
         installs = [stock]
     if any(c.group == "config.gatekeeper.sh" for c in source.objects.find(["Config"], ["excludedNamespaces"])):
@@ -104,7 +104,7 @@ def _without_constraints(source: Snapshot, installs: Sequence[Install]) -> list[
     return [
         Unread(
             install.release.version_place.locate(),
-            f"Gatekeeper {show(install.version)} generates policies by default, and no Constraint is in sight",
+            f"Gatekeeper {show(install.version)} generates policies by default, and no Constraint is in the input",
             advice="check its templates and Constraints with it",
         )
         for install in installs
@@ -120,7 +120,7 @@ def _adopted(
     template = next(iter(templates.get(policy.param_kind.kind, ())), None)
     place = template.place if template and template.document else policy.place
     generated = describe(template, constraints.get(policy.param_kind.kind, ()), install)
-    return replace(policy, place=place, generated=generated if install.in_sight else replace(generated, version=""))
+    return replace(policy, place=place, generated=generated if install.in_input else replace(generated, version=""))
 
 
 def _predicted(
@@ -131,7 +131,7 @@ def _predicted(
     constraints: dict[str, list[Constraint]],
 ) -> Objects:
     # A dump that lists the policies knows better than a guess at the installation.
-    if not install.in_sight and lists_all(source, POLICY_KIND) and lists_all(source, f"{POLICY_KIND}Binding"):
+    if not install.in_input and lists_all(source, POLICY_KIND) and lists_all(source, f"{POLICY_KIND}Binding"):
         return Objects()
     written = {policy.name for policy in objects.policies if policy.document}
     bound = {binding.policy_name for binding in objects.bindings if binding.document}
@@ -146,7 +146,7 @@ def _predicted(
                 continue
             policy, doubt = prediction
             if template.document is None or template.document.origin.provenance == "library":
-                assumptions.append("templates that are out of sight are those of gatekeeper-library")
+                assumptions.append("templates that are not in the input are those of gatekeeper-library")
             if policy.name not in written:
                 policies.append(replace(policy, generated=describe(template, own, install)))
             if policy.name not in bound:

@@ -25,7 +25,7 @@ class Install:
     release: ChartRelease | None = None
     controllers: tuple[Document, ...] = ()
     flags_complete: bool = True
-    in_sight: bool = True
+    in_input: bool = True
     assumption: str = ""
     attempts: tuple[str, ...] = ()
 

@@ -20,7 +20,7 @@ from vaplint.model.tri import MAYBE, NO, YES, Tri
 POLICY_KIND = "ValidatingAdmissionPolicy"
 _WILDCARD = Match((Rule(("CREATE", "UPDATE"), ("*",), ("*",), ("*",)),))
 _ACTIONS = {"deny": "Deny", "warn": "Warn", "dryrun": "Audit"}
-_UNSEEN_FLAG = "a flag that decides on generation is out of sight"
+_UNSEEN_FLAG = "a flag that decides on generation could not be read"
 
 
 def policy_name(kind: str) -> str:
@@ -66,7 +66,7 @@ def _wants_policy(template: Template, install: Install) -> Tri:
 def _match(template: Template, install: Install) -> tuple[Match, str]:
     if install.is_on(SYNC_FLAG) is NO:
         return _WILDCARD, ""
-    if install.webhook is None and install.in_sight:
+    if install.webhook is None and install.in_input:
         return _WILDCARD, ""
     copied = install.webhook.match if install.webhook else stock_match(install.namespace)
     # Gatekeeper loses each rule's scope when it converts the policy to v1.

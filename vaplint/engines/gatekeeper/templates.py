@@ -17,7 +17,7 @@ USE_VAP_LABEL = "gatekeeper.sh/use-vap"
 @dataclass(frozen=True, kw_only=True)
 class Template:
     kind: str
-    place: Place  # its CEL entry; for one out of sight, a Constraint
+    place: Place  # its CEL entry; for one that is not in the input, a Constraint
     document: Document | None = None
     has_cel: bool
     has_rego: bool = True

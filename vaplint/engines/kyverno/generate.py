@@ -55,7 +55,7 @@ def _predicted(documents: list[Document], install: Install, faults: list[Unread]
     if install.matches_everything and install.place:
         webhooks = catch_all(install, install.place)
     elif install.release and not documents:
-        reason = "Kyverno registers webhooks at run time for its policies, and none of those is in sight"
+        reason = "Kyverno registers webhooks at run time for its policies, and none of those is in the input"
         faults.append(Unread(install.release.document.locate(), reason, advice="check them with it, or use --cluster"))
     if not webhooks:
         return Objects()
@@ -72,5 +72,5 @@ def _predicted(documents: list[Document], install: Install, faults: list[Unread]
         webhooks=tuple(webhooks),
         services=(Service(ObjectName(install.namespace, facts["service"]), facts["pod_labels"], place),),
         workloads=(workload,),
-        assumptions=() if install.place else ("Kyverno's installation is out of sight; taken as a stock one",),
+        assumptions=() if install.place else ("Kyverno's installation is not in the input; taken as a stock one",),
     )

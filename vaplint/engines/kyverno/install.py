@@ -25,10 +25,10 @@ class Install:
     forces_ignore: bool = False
     generates_policies: bool = True
     matches_everything: bool = False  # autoUpdateWebhooks is off
-    spares_bootstrap: bool = False
+    excludes_bootstrap: bool = False
     host_network: bool = False
     release: ChartRelease | None = None
-    place: Place | None = None  # None when it is out of sight
+    place: Place | None = None  # None when it is not in the input
     doubt: str = ""
 
 
@@ -77,7 +77,7 @@ def _from_release(release: ChartRelease) -> Install:
             release, "features", "generateValidatingAdmissionPolicy", "enabled", default=has("generates_policies")
         ),
         matches_everything=not is_on(release, "features", "autoUpdateWebhooks", "enabled", default=True),
-        spares_bootstrap=is_on(release, "features", "excludeBootstrapResources", "enabled"),
+        excludes_bootstrap=is_on(release, "features", "excludeBootstrapResources", "enabled"),
         host_network=is_on(release, "admissionController", "hostNetwork"),
         release=release,
         place=release.values_place,
@@ -105,7 +105,7 @@ def _with_flags(install: Install, deployment: Document) -> Install:
         forces_ignore=flags.get("forceFailurePolicyIgnore", False),
         generates_policies=flags.get("generateValidatingAdmissionPolicy", True),
         matches_everything=not flags.get("autoUpdateWebhooks", True),
-        spares_bootstrap=flags.get("excludeBootstrapResources", False),
+        excludes_bootstrap=flags.get("excludeBootstrapResources", False),
         place=Place(deployment),
     )
 

@@ -15,7 +15,7 @@ from vaplint.model.tri import NO, YES, Tri
 from vaplint.settings.data import read_rules
 
 _AUTOGEN = "pod-policies.kyverno.io/autogen-controllers"
-_SPARE_BOOTSTRAP = Condition("bootstrap", "!(request.resource.resource in ['nodes', 'certificatesigningrequests'])")
+_EXCLUDE_BOOTSTRAP = Condition("bootstrap", "!(request.resource.resource in ['nodes', 'certificatesigningrequests'])")
 _PHASES = {
     "validate": ("validate",),
     "generate": ("validate",),
@@ -32,7 +32,7 @@ def describe(install: Install, policy: Document | None) -> Generated:
         namespace=install.namespace,
         remedies=(
             "take the boot requests' kinds out of the Kyverno policy's match; its exclude acts only inside Kyverno",
-            "spare them with spec.webhookConfiguration.matchConditions on that policy",
+            "exclude them with spec.webhookConfiguration.matchConditions on that policy",
             "set its failurePolicy to Ignore; what it checks is then admitted while Kyverno is down",
         ),
     )
@@ -83,7 +83,7 @@ def _webhook(
     entry = facts["webhooks"][phase]
     closed = NO if install.forces_ignore else closed
     real_name = f"{entry['name']}-{'ignore' if closed is NO else 'fail'}"
-    sparing = (_SPARE_BOOTSTRAP,) if install.spares_bootstrap and closed is not NO else ()
+    excluding = (_EXCLUDE_BOOTSTRAP,) if install.excludes_bootstrap and closed is not NO else ()
     return Webhook(
         kind=entry["kind"],
         configuration=entry["configuration"],
@@ -96,7 +96,7 @@ def _webhook(
             object_selector=(*install.object_selector, *match.object_selector),
         ),
         fails_closed=closed,
-        conditions=(*(conditions or install.conditions), *sparing),
+        conditions=(*(conditions or install.conditions), *excluding),
         service=ObjectName(install.namespace, facts["service"]),
         place=place,
         generated=describe(install, place.document),

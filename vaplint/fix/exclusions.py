@@ -8,7 +8,7 @@ from vaplint.model.matching import Condition, Rule
 from vaplint.model.requests import BootRequest
 from vaplint.model.text import listed
 
-# People run their own workloads there, so only the API server's objects in it are spared.
+# People run their own workloads there, so only the API server's objects in it are excluded.
 _SHARED_NAMESPACE = "default"
 
 
@@ -52,8 +52,8 @@ def _cel_list(words: Iterable[str]) -> str:
     return repr(list(_sorted(words)))
 
 
-def sparing_conditions(requests: Sequence[BootRequest], namespaces: Sequence[str] = ()) -> list[Condition]:
-    """Where the sender is a part of the control plane, only that sender is spared."""
+def excluding_conditions(requests: Sequence[BootRequest], namespaces: Sequence[str] = ()) -> list[Condition]:
+    """Where the sender is a part of the control plane, only that sender is excluded."""
     conditions = []
     if namespaces:
         expression = f"!(has(request.namespace) && request.namespace in {_cel_list(namespaces)})"
