@@ -18,8 +18,9 @@ from vaplint.lint import Run
 from vaplint.model.changes import Change, Remedy
 from vaplint.model.cluster import Cluster
 from vaplint.model.documents import Place
-from vaplint.model.findings import Finding
+from vaplint.model.findings import Finding, Severity
 from vaplint.model.gates import Gate, GateName, Webhook
+from vaplint.model.locations import Location
 from vaplint.model.text import printable
 from vaplint.model.tri import NO
 from vaplint.parse.edits import CannotEdit
@@ -27,6 +28,7 @@ from vaplint.sources import Files
 from vaplint.sources.files import is_within
 
 Target = tuple[str, GateName]  # a cluster and a gate
+_WEIGHT: dict[Severity, int] = {"warning": 1, "error": 2}
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Planner:
     def plan(self) -> Plan:
         plan, given_up = Plan(), dict[Target, str]()
         while pending := [(a, f) for a, f in self.run.open_findings if (a.cluster.name, f.gate) not in given_up]:
-            analysis, finding = min(pending, key=lambda entry: (entry[1].severity, entry[1].location, entry[1].gate))
+            analysis, finding = min(pending, key=lambda entry: _urgency(entry[1]))
             outcome = self._fix(analysis, finding)
             if isinstance(outcome, Fixed):
                 plan.fixed.append(outcome)
@@ -124,13 +126,19 @@ class Planner:
         if any(key[:2] == target for key in after):
             raise CannotEdit("no change that was tried ends the finding")
         worse = any(
-            f.severity < before[k].severity if k in before else k not in in_same_cycle for k, f in after.items()
+            _WEIGHT[f.severity] > _WEIGHT[before[k].severity] if k in before else k not in in_same_cycle
+            for k, f in after.items()
         )
         if worse or len(run.report.unread) > len(self.run.report.unread):
             raise CannotEdit("the change would bring a new finding, or could not be checked")
         self._edited |= contents
         self.run = run
         return tuple(finding for key, finding in before.items() if key not in after)
+
+
+def _urgency(finding: Finding) -> tuple[int, Location, GateName]:
+    """Sorts errors before warnings."""
+    return -_WEIGHT[finding.severity], finding.location, finding.gate
 
 
 def _keyed(run: Run) -> dict[tuple[str, GateName, str], Finding]:
