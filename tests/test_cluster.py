@@ -7,6 +7,8 @@ import pytest
 
 import vaplint
 from tests.support import binding, cli, crd, install_fake, obj, policy, report_json, workload, write
+from vaplint.engines.inputs import engine_inputs
+from vaplint.sources.slim import slim
 
 KUBECTL = """
 import json, sys
@@ -77,3 +79,80 @@ def test_a_folder_dump_is_one_cluster_whatever_its_folders_are_called():
         write(f"gathered/{path}.yaml", item)
     (finding,) = vaplint.check("gathered").findings
     assert (finding.outcome, finding.clusters) == ("deadlock", ())
+
+
+# This stand-in answers discovery, does not serve mutating policies, and forbids what the file `forbidden` names.
+RESTRICTED = """
+import json, sys
+GROUP = "admissionregistration.k8s.io"
+SERVED = ["ValidatingAdmissionPolicy", "ValidatingWebhookConfiguration", "MutatingWebhookConfiguration"]
+answers = {
+    "/apis": {"groups": [{"name": GROUP, "versions": [{"groupVersion": GROUP + "/v1"}]}]},
+    f"/apis/{GROUP}/v1": {"resources": [{"kind": kind} for kind in [*SERVED, SERVED[0] + "Binding"]]},
+}
+if "version" in sys.argv:
+    print(json.dumps({"serverVersion": {"gitVersion": "v1.34.3"}}))
+elif "--raw" in sys.argv:
+    print(json.dumps(answers[sys.argv[-1]]))
+elif sys.argv[3].startswith(("mutatingadmission", *open("forbidden").read().split())):
+    sys.exit("error: no")
+else:
+    print(json.dumps({"items": []}))
+"""
+
+
+@pytest.mark.parametrize(
+    ("forbidden", "code", "unread"),
+    [
+        ("", 0, []),
+        ("mutatingwebhook", 0, ["mutatingwebhookconfigurations"]),
+        ("validatingwebhook mutatingwebhook", 0, ["mutatingwebhookconfigurations", "validatingwebhookconfigurations"]),
+        (
+            "validatingadmissionpolicies validatingwebhook mutatingwebhook",
+            2,
+            ["mutatingwebhookconfigurations", "validatingadmissionpolicies", "validatingwebhookconfigurations"],
+        ),
+    ],
+)
+def test_a_run_fails_only_when_no_served_kind_of_gate_is_listed(monkeypatch, forbidden, code, unread):
+    install_fake("kubectl", RESTRICTED, monkeypatch)
+    write("forbidden", forbidden)
+    cli("dump", "-o", "saved.yaml")
+    report = vaplint.check("saved.yaml")
+    assert [entry.reason.partition(".")[0] for entry in report.unread if not entry.broken] == unread
+    assert (report.exit_code(), cli("check", "--cluster").exit_code) == (code, code)
+
+
+@pytest.mark.parametrize(("kind", "code"), [("MutatingAdmissionPolicy", 2), ("MutatingWebhookConfiguration", 0)])
+def test_an_older_dump_does_not_count_a_kind_that_may_not_be_served(kind, code):
+    record = {"apiVersion": "vaplint.io/v1", "kind": "VaplintDump", "complete": ["Namespace", kind], "unread": []}
+    write("saved.yaml", record, obj("v1", "Namespace", "default"))
+    assert vaplint.check("saved.yaml").exit_code() == code
+
+
+def test_a_cluster_info_dump_is_listed_as_not_read():
+    for name, kind in (("nodes", "Node"), ("default/replication-controllers", "ReplicationController")):
+        write(f"info/{name}.json", json.dumps({"kind": f"{kind}List", "apiVersion": "v1", "items": None}))
+    services = {"kind": "ServiceList", "apiVersion": "v1", "items": [{"metadata": {"name": "kubernetes"}}]}
+    write("info/default/services.json", json.dumps(services))
+    (entry,) = vaplint.check("info").unread
+    assert (entry.location.path, "kubectl cluster-info dump" in entry.reason) == ("info", True)
+
+
+def test_a_dump_keeps_of_a_nodes_arguments_only_what_a_profile_looks_for():
+    node = obj("v1", "Node", "a")
+    node["metadata"]["annotations"] = {"rke2.io/node-args": "--profile cis --token hunter2", "other": "cis"}
+    assert slim(node, ())["metadata"]["annotations"] == {"rke2.io/node-args": "cis", "other": ""}
+
+
+@pytest.mark.parametrize(
+    ("image", "kept"),
+    [
+        ("openpolicyagent/gatekeeper:v3.22.0", ["--operation", "audit", "--default-create-vap-for-templates=false"]),
+        ("ghcr.io/kyverno/kyverno:v1.15.0", ["--autoUpdateWebhooks=false"]),
+        ("example/app", None),
+    ],
+)
+def test_a_dump_keeps_only_the_arguments_that_an_engine_reads(image, kept):
+    deployment = workload("a", "a", image, args=["--password=hunter2", *(kept or ["--operation"])])
+    assert slim(deployment, engine_inputs())["spec"]["template"]["spec"]["containers"][0].get("args") == kept

@@ -24,7 +24,6 @@ _BUILT_IN: list[Kind] = [
     ("apiregistration.k8s.io", "APIService"),
 ]
 _CERTIFICATE: Kind = ("cert-manager.io", "Certificate")
-_NOT_SERVED = "the server doesn't have a resource type"
 
 
 class _Reader:
@@ -34,6 +33,8 @@ class _Reader:
         self._engines = engines
         self.objects: dict[Kind, list[dict[str, Any]]] = {}
         self.unread: dict[str, str] = {}
+        self.not_served: set[str] = set()
+        self._discovered: dict[str, Any] = {}
 
     def kubectl(self, *arguments: str) -> Any:
         try:
@@ -51,12 +52,34 @@ class _Reader:
         try:
             items = dig(self.kubectl("get", resource, "--all-namespaces", "--output=json"), "items")
         except ToolError as error:
-            if _NOT_SERVED in str(error):
+            if self._is_not_served(kind):
                 self.objects[kind] = []
+                self.not_served.add(kind[1])
             else:
                 self.unread[resource] = str(error).removeprefix("kubectl failed: ")[:200]
         else:
             self.objects[kind] = [slim(item, self._engines) for item in items or ()]
+
+    def _is_not_served(self, kind: Kind) -> bool:
+        """Says whether discovery shows that the server has no such kind. It is False when discovery fails."""
+        # `kubectl api-resources` fails while any aggregated API is down, so only this kind's group is asked.
+        group, name = kind
+        paths = ["/api/v1"]
+        if group:
+            groups = dig(self._discover("/apis"), "groups")
+            if not isinstance(groups, list):
+                return False
+            paths = [f"/apis/{v['groupVersion']}" for own in groups if own["name"] == group for v in own["versions"]]
+        lists = (dig(self._discover(path), "resources") for path in paths)
+        return all(isinstance(served, list) and all(entry["kind"] != name for entry in served) for served in lists)
+
+    def _discover(self, path: str) -> Any:
+        if path not in self._discovered:
+            try:
+                self._discovered[path] = self.kubectl("get", "--raw", path)
+            except ToolError:
+                self._discovered[path] = None
+        return self._discovered[path]
 
 
 def read_cluster(context: str | None, progress: Progress, engines: Sequence[EngineInputs]) -> bytes:
@@ -82,7 +105,7 @@ def read_cluster(context: str | None, progress: Progress, engines: Sequence[Engi
         complete |= {kind for _, kind in named - resources.keys()}
     items = [item for kind in sorted(reader.objects) for item in reader.objects[kind]]
     documents = (
-        dump_info.record(version, complete, reader.unread),
+        dump_info.record(version, complete, reader.not_served, reader.unread),
         {"apiVersion": "v1", "kind": "List", "items": items},
     )
     return "---\n".join(map(dump_yaml, documents)).encode()
