@@ -25,6 +25,7 @@ from tests.support import (
 )
 from tests.test_gatekeeper import AUDIT, charts, pod, scoped
 from vaplint.fix.writing import write_all
+from vaplint.model.changes import Change, Remedy
 from vaplint.parse import open_source
 
 
@@ -183,3 +184,34 @@ def test_for_a_generated_policy_in_a_dump_its_source_is_patched(kinds, patched):
     result = cli("fix")
     commands = [shlex.split(line)[2] for line in result.stdout.splitlines() if not line.startswith("#")]
     assert (result.exit_code, commands) == (0, [patched])
+
+
+def test_a_selector_that_only_one_binding_has_stays_off_the_policy():
+    shared = {"key": "tier", "operator": "In", "values": ["web"]}
+    own = {"key": "team", "operator": "In", "values": ["a"]}
+    first = binding(matchResources={"objectSelector": {"matchExpressions": [shared, own]}})
+    second = binding("other", policyName="guard", matchResources={"objectSelector": {"matchExpressions": [shared]}})
+    _, (guard, *_) = fixed(policy(), first, second)
+    assert guard["spec"]["matchConstraints"]["objectSelector"] == {"matchExpressions": [shared]}
+
+
+def test_a_written_condition_excludes_only_that_sender_on_that_resource():
+    _, (hook,) = fixed(webhook(rules=[rule("flowschemas")]))
+    assert [condition["expression"] for condition in hook["webhooks"][0]["matchConditions"]] == [
+        "!(request.resource.resource in ['flowschemas'] && request.userInfo.username in ['system:apiserver'])"
+    ]
+
+
+def test_a_remedy_that_brings_a_new_finding_is_not_written(monkeypatch):
+    def open_one_and_close_the_other(gate, *_):
+        ignore = Change(gate.place.at("failurePolicy"), "set", "Ignore")
+        fail = Change(gate.place.parent().at(1, "failurePolicy"), "set", "Fail")
+        yield Remedy("exclude", [ignore, fail], "swapped them", "nothing")
+
+    monkeypatch.setattr("vaplint.fix.webhook_remedies.remedies", open_one_and_close_the_other)
+    hooks = webhook(rules=[rule("flowschemas")])
+    hooks["webhooks"].append({**hooks["webhooks"][0], "name": "other.example.com", "failurePolicy": "Ignore"})
+    write("a.yaml", hooks)
+    result = cli("fix", "--write")
+    assert (result.exit_code, Path("a.yaml").read_text()) == (1, text_of(hooks))
+    assert "the change would bring a new finding" in result.output

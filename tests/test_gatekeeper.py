@@ -72,7 +72,6 @@ CASES = {
     "warn": ([release(), constraint(enforcementAction="warn")], "error"),
     "dryrun": ([release(), constraint(enforcementAction="dryrun")], "error"),
     "dryrun before 3.20": ([release("3.19.0", **OPT_IN), constraint(enforcementAction="dryrun")], None),
-    "webhook scope": ([release(validatingWebhookScope="Namespaced")], "error"),
     "webhook disabled": ([release(disableValidatingWebhook=True)], "error"),
     "audit disabled": ([release(disableAudit=True)], "warning"),
     "only DELETE": ([release(enableDeleteOperations=True), template(target={"operations": ["DELETE"]})], None),
@@ -186,3 +185,9 @@ def test_an_old_chart_ignores_match_conditions(version, code):
     never = [{"name": "never", "expression": "false"}]
     chart = release(version, mutatingWebhookFailurePolicy="Fail", mutatingWebhookMatchConditions=never)
     assert lint(chart).exit_code() == code
+
+
+def test_a_generated_policy_loses_the_scope_of_the_webhook():
+    report = lint(release(validatingWebhookScope="Namespaced"), template(), constraint())
+    (finding,) = (finding for finding in report.findings if finding.rule == "param-crd-at-boot")
+    assert {"nodes", "clusterroles"} <= {entry.request.resource for entry in finding.blocked}
