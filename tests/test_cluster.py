@@ -125,7 +125,8 @@ def test_a_run_fails_only_when_no_served_kind_of_gate_is_listed(monkeypatch, for
 
 @pytest.mark.parametrize(("kind", "code"), [("MutatingAdmissionPolicy", 2), ("MutatingWebhookConfiguration", 0)])
 def test_an_older_dump_does_not_count_a_kind_that_may_not_be_served(kind, code):
-    record = {"apiVersion": "vaplint.io/v1", "kind": "VaplintDump", "complete": ["Namespace", kind], "unread": []}
+    unread = [{"resource": "validatingadmissionpolicies.admissionregistration.k8s.io", "reason": "forbidden"}]
+    record = {"apiVersion": "vaplint.io/v1", "kind": "VaplintDump", "complete": ["Namespace", kind], "unread": unread}
     write("saved.yaml", record, obj("v1", "Namespace", "default"))
     assert vaplint.check("saved.yaml").exit_code() == code
 

@@ -55,7 +55,8 @@ def _not_listed(place: Place, source: Snapshot) -> Iterator[Unread]:
     # An older dump does not say which kinds were not served, and most servers did not serve this one.
     if value_at(place, "notServed") is None and not any(source.plain.find([_MUTATING_POLICY])):
         listed -= {_MUTATING_POLICY}
-    if not listed & _GATE_KINDS:
+    failed = (text_at(entry, "resource") for entry in items_at(place, "unread"))
+    if not listed & _GATE_KINDS and any(name.endswith(".admissionregistration.k8s.io") for name in failed):
         yield Unread(
             place.locate(),
             "no kind of admission policy or webhook could be listed, so the cluster was not judged",
