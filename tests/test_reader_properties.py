@@ -28,7 +28,7 @@ from vaplint.parse.chunks import Chunk
 from vaplint.parse.objects import objects_in
 from vaplint.parse.source import decode
 
-KINDS = ["ValidatingAdmissionPolicy", "ConfigMap", "Service"]
+KINDS = ["ValidatingAdmissionPolicy", "ConfigMap", "Service", "IPAllowList"]
 TRAPS = [
     "needle",
     "hay",
@@ -53,7 +53,9 @@ documents = st.one_of(
 @st.composite
 def written(draw, document):
     style = draw(
-        st.sampled_from(["block", "block", "literal", "flow", "quoted", "json", "indented", "escaped", "next line"])
+        st.sampled_from(
+            ["block", "block", "literal", "flow", "quoted", "json", "indented", "escaped", "next line", "mixed"]
+        )
     )
     if style == "json":
         return json.dumps(document, indent=draw(st.sampled_from([None, 2]))) + "\n"
@@ -66,6 +68,11 @@ def written(draw, document):
             str, lambda d, s: d.represent_scalar("tag:yaml.org,2002:str", s, "|" if "\n" in s else None)
         )
     options = {"default_flow_style": style == "flow", "default_style": '"' if style in ("quoted", "escaped") else None}
+    if style == "mixed":
+        Dumper.add_representer(
+            dict, lambda d, m: d.represent_mapping("tag:yaml.org,2002:map", m, "items" not in m and draw(st.booleans()))
+        )
+    options |= {"indent": draw(st.sampled_from([2, 2, 3, 4, 8])), "width": draw(st.sampled_from([20, 80]))}
     text = yaml.dump(document, Dumper=Dumper, sort_keys=draw(st.booleans()), **options)
     if style == "escaped":
         return text.replace("Service", "Serv\\x69ce").replace("needle", "nee\\\n      dle")
@@ -74,22 +81,22 @@ def written(draw, document):
     return "".join(f"  {line}" for line in text.splitlines(True)) if style == "indented" else text
 
 
-@given(st.data(), st.lists(documents, min_size=1, max_size=4), st.sampled_from(KINDS))
-def test_the_fast_reader_finds_what_a_full_parse_finds(data, own, kind):
+@given(st.data(), st.lists(documents, min_size=1, max_size=4), st.sampled_from(KINDS), st.booleans())
+def test_the_fast_reader_finds_what_a_full_parse_finds(data, own, kind, as_huge):
     content = "---\n".join(data.draw(written(document)) for document in own).encode()
     full = objects_in(Chunk(decode("f", content), 0, len(content)))
 
     def seen(found):
-        return sorted((document.locate("kind").line, json.dumps(document.data)) for document in found)
+        return [(document.locate("kind").line, json.dumps(document.data)) for document in found]
 
-    def with_needle(found):
-        return seen(document for document in found if "needle" in json.dumps(document.data))
-
-    assert seen(open_source("f", content).find([kind])) == seen(d for d in full if d.kind == kind)
-    assert seen(open_source("f", content).in_group("apps")) == seen(d for d in full if d.group == "apps")
-    assert with_needle(open_source("f", content).find([kind], ["needle"])) == with_needle(
-        d for d in full if d.kind == kind
-    )
+    of_kind = [document for document in full if document.kind == kind]
+    for exhaustive in (False, True):
+        with mock.patch("vaplint.parse.split_yaml._WRITTEN_BY_HAND", 0 if as_huge else len(content)):
+            index = open_source("f", content, exhaustive=exhaustive)
+        assert seen(index.find([kind])) == seen(of_kind)
+        assert seen(index.in_group("apps")) == seen(d for d in full if d.group == "apps")
+        assert seen(index.find([kind], ["needle"])) == seen(d for d in of_kind if "needle" in json.dumps(d.data))
+        assert index.kinds() == {document.kind for document in full}
 
 
 SEEDS = [path.read_bytes() for path in sorted(SAMPLES.rglob("*.yaml"))[::7]] + [

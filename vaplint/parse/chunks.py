@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from vaplint.model.documents import Document
@@ -40,6 +40,7 @@ class Chunk:
     is_json: bool = False
     whole: "Chunk | None" = None  # the list that it is an item of
     first_item: int = 0  # For a list, the start of its first item.
+    item_lines: list[int] = field(default_factory=list)  # For a list, the line of each of its objects.
     parsed: list[Document] | Unread | None = None
     documents: list[Document] | None = None  # What queries return, after the source's `finish`.
     _has_escapes: bool | None = None  # Whether a name could be written so that a search misses it.

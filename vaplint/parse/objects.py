@@ -1,13 +1,15 @@
 """Picks the Kubernetes objects out of a chunk, and keeps them so that each is parsed once."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 from vaplint.model.documents import Document
 from vaplint.model.locations import KeyPath, Unread
 from vaplint.parse.chunks import Chunk
 from vaplint.parse.limits import ParseError, UnknownAnchorError
 from vaplint.parse.origins import FileOrigin
+from vaplint.parse.spans import find
 
 
 def documents_of(chunk: Chunk) -> list[Document]:
@@ -40,14 +42,27 @@ def _parsed(chunk: Chunk) -> list[Document] | Unread:
 
 
 def _within_list(chunk: Chunk, error: ParseError) -> list[Document] | Unread:
-    """An item may use an anchor of another, so only the whole list can show it to be broken."""
-    if chunk.whole is None or not isinstance(error, UnknownAnchorError):
+    """An item may use an anchor of another, or be cut inside a string, so the whole list has the last word."""
+    if chunk.whole is None or chunk.is_json:
         return chunk.fault(error)
     whole = _parsed(chunk.whole)
     if isinstance(whole, Unread):
-        return whole
+        return whole if isinstance(error, UnknownAnchorError) else chunk.fault(error)
+    lines = _first_lines(chunk.whole, whole)
     first, last = chunk.source.line_at(chunk.start), chunk.source.line_at(chunk.end - 1)
-    return [document for document in whole if first <= document.locate().line <= last]
+    return whole[bisect_left(lines, first) : bisect_right(lines, last)]
+
+
+def _first_lines(whole: Chunk, documents: list[Document]) -> list[int]:
+    """Returns the line on which the item of each object starts. One pass serves all items of the list."""
+    if not whole.item_lines:
+        text, line, at = whole.text, whole.source.line_at(whole.start), 0
+        for document in documents:
+            keys = cast(FileOrigin, document.origin).prefix[:2]
+            start = find(whole.spans()[0], keys, text).value.start
+            line, at = line + text.count("\n", at, start), start
+            whole.item_lines.append(line)
+    return whole.item_lines
 
 
 def objects_in(chunk: Chunk) -> list[Document]:

@@ -13,9 +13,9 @@ from vaplint.parse.source import Source
 
 _BOM = b"\xef\xbb\xbf"
 # A key that matters, or the start of anything other than a plain key, a list item or a comment.
-_TELLING = rb"(?:kind|apiVersion|items|(?!- )[^ \n\r#A-Za-z])[^\n]{0,120}"
-_FIRST_LINE = re.compile(rb"(%s)" % _TELLING)
-_LATER_LINE = re.compile(rb"\n(?! )(%s)" % _TELLING)
+_DECIDING_KEY = rb"(?:kind|apiVersion|items|(?!- )[^ \n\r#A-Za-z])[^\n]{0,120}"
+_FIRST_LINE = re.compile(rb"(%s)" % _DECIDING_KEY)
+_LATER_LINE = re.compile(rb"\n(?! )(%s)" % _DECIDING_KEY)
 _MARKER = re.compile(rb"(?:\xef\xbb\xbf)?(?:---|\.\.\.)(?:\s|$)")
 _BARE_MARKER = re.compile(rb"(?:\xef\xbb\xbf)?(?:---|\.\.\.)[ \t]*(?:#[^\n]*)?\r?(?:\n|$)(?:\xef\xbb\xbf)?")
 _BLANK = re.compile(rb"(?:[ \t]*(?:#[^\n]*)?\r?\n)*+")
@@ -63,7 +63,7 @@ def _document(chunk: Chunk, lines: list[re.Match[bytes]]) -> list[Chunk]:
 
 @lru_cache(maxsize=1024)
 def _declared(keys: tuple[bytes, ...], default: str | None = None) -> Declared:
-    """`keys` are lines that start a mapping's keys."""
+    """Returns the kind and apiVersion that these lines of a mapping declare."""
     found: dict[bytes, str] = {}
     for line in keys:
         if not line[:1].isalpha():
@@ -92,6 +92,9 @@ def _items(whole: Chunk, starts: list[int], kind: str, api_version: str | None) 
             items[-1][1].append(match["later"])
         elif match["top"]:
             end = match.start() + 1
+            # An item follows, so the line may continue a quoted string or a flow collection.
+            if content.find(b"\n" + opening[1] + b"- ", end, whole.end) >= 0:
+                return []
             break
         else:
             return []
@@ -110,7 +113,7 @@ def _items(whole: Chunk, starts: list[int], kind: str, api_version: str | None) 
 
 @cache
 def _key_lines(indent: int) -> re.Pattern[bytes]:
-    """An item's first line, its other telling keys, the key after the list, or a line that fits none of these."""
-    item = rb" {%d}(?:- (?P<first>[^\n]{0,121})|  (?P<later>%s))" % (indent, _TELLING)
+    """Returns a pattern for an item's first line, its deciding keys, the key after the list, and any misfit line."""
+    item = rb" {%d}(?:- (?P<first>[^\n]{0,121})|  (?P<later>%s))" % (indent, _DECIDING_KEY)
     misfit = rb" {0,%d}[^ \n\r#]" % (indent + 1)
     return re.compile(rb"\n(?!%s)(?:%s|(?P<top>[A-Za-z])|%s)" % (b" " * (indent + 3), item, misfit))

@@ -1,0 +1,42 @@
+"""No layout of a List loses an item, however large the List is."""
+
+import pytest
+import yaml
+
+from tests.support import dump, lint, obj, rule, webhook
+
+HOOK = webhook(rules=[rule()])
+FILLER = obj("v1", "ConfigMap", "filler", data={"a": "x" * 1_100_000})
+ODD_ITEMS = {
+    "a flow item": "- {apiVersion: v1, kind: Namespace, metadata: {name: a}}\n",
+    "a kind that ends in List": "- apiVersion: example.com/v1\n  kind: IPAllowList\n",
+    "a flow item that continues at the margin": "- {apiVersion: v1,\nmetadata: {name: a}, kind: Namespace}\n",
+    "a string that continues at the margin": "- apiVersion: v1\n  kind: Namespace\n  note: 'a\nb'\n",
+    "a dash on a line of its own": "-\n  apiVersion: v1\n  kind: Namespace\n",
+}
+sizes = pytest.mark.parametrize("filler", [[], [FILLER]], ids=["small", "huge"])
+
+
+def assert_the_hook_is_found(text):
+    report = lint(text)
+    assert (report.exit_code(), report.unread) == (1, ())
+    ((name, line),) = {(finding.gate.webhook, finding.location.line) for finding in report.findings}
+    assert name == "hook.example.com"
+    assert "admissionReviewVersions" in text.splitlines()[line - 1]
+
+
+@sizes
+@pytest.mark.parametrize("indent", [2, 3, 4, 8])
+def test_a_list_is_read_at_any_indent(indent, filler):
+    assert_the_hook_is_found(yaml.dump(dump(*filler, HOOK), indent=indent))
+
+
+@sizes
+@pytest.mark.parametrize("name", ODD_ITEMS)
+def test_an_odd_item_hides_no_other(name, filler):
+    assert_the_hook_is_found(f"apiVersion: v1\nkind: List\nitems:\n{ODD_ITEMS[name]}{yaml.dump([*filler, HOOK])}")
+
+
+@sizes
+def test_the_last_item_may_continue_at_the_margin(filler):
+    assert_the_hook_is_found(f"apiVersion: v1\nkind: List\nitems:\n{yaml.dump([*filler, HOOK])}  note: 'a\nb'\n")
