@@ -4,12 +4,14 @@ from vaplint.parse.index import Index
 from vaplint.parse.limits import MAX_FILE_BYTES
 from vaplint.parse.opening import open_source
 from vaplint.parse.origins import FileOrigin
+from vaplint.parse.templates import TemplateError
 from vaplint.parse.values import dump_yaml, load_data, load_value
 
 __all__ = [
     "MAX_FILE_BYTES",
     "FileOrigin",
     "Index",
+    "TemplateError",
     "dump_yaml",
     "load_data",
     "load_value",

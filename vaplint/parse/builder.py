@@ -5,7 +5,7 @@ from typing import Any
 import yaml
 
 from vaplint.parse.events import events
-from vaplint.parse.limits import MAX_ALIASED_NODES, MAX_DEPTH, MAX_NODES, ParseError, UnknownAnchorError
+from vaplint.parse.limits import MAX_ALIASED_NODES, MAX_DEPTH, MAX_NODES, LimitError, ParseError, UnknownAnchorError
 from vaplint.parse.scalars import key_text, plain_value, tagged_value
 
 
@@ -41,7 +41,7 @@ class _Builder:
                     self.anchors[event.anchor] = (value, 1, 0)
             elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
                 if len(stack) >= MAX_DEPTH:
-                    raise ParseError(_TOO_DEEP, event.start_mark.index)
+                    raise LimitError(_TOO_DEEP, event.start_mark.index)
                 stack.append((members, event, count + self.aliased, self.deepest))
                 members, self.deepest = [], len(stack)
             elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
@@ -55,7 +55,7 @@ class _Builder:
             elif kind is yaml.AliasEvent:
                 members.append(self.expand(event, len(stack)))
             if count > MAX_NODES:
-                raise ParseError(f"more than {MAX_NODES:,} values in one document")
+                raise LimitError(f"more than {MAX_NODES:,} values in one document")
         return members
 
     def expand(self, alias: Any, depth: int) -> Any:
@@ -66,9 +66,9 @@ class _Builder:
         self.aliased += size
         self.deepest = max(self.deepest, depth + height)
         if self.aliased > MAX_ALIASED_NODES:
-            raise ParseError(f"aliases expand to more than {MAX_ALIASED_NODES:,} values", offset)
+            raise LimitError(f"aliases expand to more than {MAX_ALIASED_NODES:,} values", offset)
         if self.deepest > MAX_DEPTH:
-            raise ParseError(_TOO_DEEP, offset)
+            raise LimitError(_TOO_DEEP, offset)
         return value
 
 

@@ -7,17 +7,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from vaplint.model.documents import Document
-from vaplint.model.locations import Location, Unread
+from vaplint.model.locations import InputError, Location, Unread
 from vaplint.parse.builder import build
 from vaplint.parse.clues import Clues
-from vaplint.parse.limits import MAX_DOCUMENT_BYTES, ParseError
+from vaplint.parse.limits import MAX_DOCUMENT_BYTES, LimitError, ParseError
 from vaplint.parse.source import Source
 from vaplint.parse.spans import Span, compose
+from vaplint.parse.templates import TemplateError, is_template
 
 # Ways to write a name without its letters standing side by side.
 _ESCAPE = re.compile(rb"\\(?:x[2-7]|u00(?:2[d-fD-F]|3[0-9aA]|[4-7])|U0000|/|\r?\n)")
 _ALIAS = re.compile(rb"\*(?<=[\s\[{,]\*)[\w-]")
-_TEMPLATE = re.compile(r"(?m)(?:^[ \t]*|[:-] +)(?:\{[{%]|<%|%\{)|^[ \t]*#@ ")
 # The key `kind` or `apiVersion` where a key can stand, and not inside a string, with its value if that is a name.
 _STATEMENT = re.compile(
     r"""(?:(?:^|[\r\n\ufeff])[ \t-]*|[{,}\[][ \t]*)(["']?)(kind|apiVersion)\1[ \t]*:\s*["']?([\w./-]*)"""
@@ -91,7 +91,7 @@ class Chunk:
 
     def values(self) -> list[Any]:
         if self.end - self.start > MAX_DOCUMENT_BYTES:
-            raise ParseError(f"a single document is larger than {MAX_DOCUMENT_BYTES >> 20} MB")
+            raise LimitError(f"a single document is larger than {MAX_DOCUMENT_BYTES >> 20} MB")
         if not self.is_json:
             return build(self.text)
         try:
@@ -122,11 +122,13 @@ class Chunk:
             excerpt = lead + excerpt
         return Location(self.source.path, line, len(lead) + 1, excerpt)
 
-    def fault(self, error: ParseError) -> Unread:
+    def input_error(self, error: ParseError) -> InputError:
+        """Returns the error as the user should see it, with its place in the file."""
         location = self.location(error.offset)
-        text = self.text
-        line = text[text.rfind("\n", 0, error.offset) + 1 :].partition("\n")[0]
-        if not self.is_json and ("{{" in line or _TEMPLATE.search(text)) and "nest" not in error.reason:
-            return Unread(location, "it is a template", advice="render it, and check the result")
+        if not self.is_json and not isinstance(error, LimitError) and is_template(self.text):
+            return TemplateError(location)
         language = "JSON" if self.is_json or self.source.path.lower().endswith(".json") else "YAML"
-        return Unread(location, f"invalid {language}: {error.reason}", broken=True)
+        return InputError(f"invalid {language}: {error.reason}", location)
+
+    def fault(self, error: ParseError) -> Unread:
+        return self.input_error(error).as_unread()

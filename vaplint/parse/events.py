@@ -30,11 +30,10 @@ def events(text: str) -> Iterator[Any]:
 def _explained(error: yaml.MarkedYAMLError, text: str) -> ParseError:
     mark = error.problem_mark or error.context_mark
     reason = " ".join(filter(None, (error.problem, error.context)))
-    # What was left open is at fault, and not the place where the parser gave up.
-    unfinished = any(hint in reason for hint in ("end of stream", "document indicator", "expected ':'"))
-    if error.context_mark and unfinished:
-        mark = error.context_mark
     offset = min(mark.index, len(text.rstrip())) if mark else 0
     if text[offset : offset + 1] == "\t":
-        reason = "a tab cannot indent YAML"
+        return ParseError("a tab cannot indent YAML", offset)
+    # The scanner fails within a token, such as an open quote. Its start is at fault, and not where the scanner gave up.
+    if isinstance(error, yaml.scanner.ScannerError) and error.context_mark:
+        offset = min(error.context_mark.index, offset)
     return ParseError(reason, offset)

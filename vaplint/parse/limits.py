@@ -18,3 +18,7 @@ class ParseError(Exception):
 
 class UnknownAnchorError(ParseError):
     """An alias names an anchor that the parsed text does not define."""
+
+
+class LimitError(ParseError):
+    """The text is past one of the bounds above."""

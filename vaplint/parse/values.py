@@ -15,14 +15,13 @@ from vaplint.parse.source import decode
 
 
 def load_value(path: str, content: bytes) -> Document:
-    """The file's one mapping; an empty file is an empty mapping. Raises InputError."""
+    """Returns the file's one mapping, which is empty for an empty file. Raises InputError or its TemplateError."""
     source = decode(path, content)
     chunk = Chunk(source, 0, len(source.content))
     try:
         values = [(number, value) for number, value in enumerate(chunk.values()) if value is not None]
     except ParseError as error:
-        fault = chunk.fault(error)
-        raise InputError(fault.reason, fault.location) from None
+        raise chunk.input_error(error) from None
     number, value = values[0] if values else (0, {})
     if len(values) > 1:
         raise InputError("expected one YAML document", FileOrigin(chunk, values[1][0]).locate(()))
