@@ -7,7 +7,7 @@ from dataclasses import replace
 from vaplint.kinds.fields import read_each
 from vaplint.kinds.workloads import WORKLOAD_KINDS, read_service, read_workload
 from vaplint.model.cluster import Backends, Objects
-from vaplint.model.documents import Inventory, Place
+from vaplint.model.documents import Document, Inventory, Place, dig
 from vaplint.model.locations import Unread
 from vaplint.model.objects import ObjectName, Service, Workload
 from vaplint.settings.data import read_rules
@@ -20,14 +20,14 @@ def read_backends(
 ) -> Backends:
     services = _services(inventory, charts, callers, faults)
     # A pod template has every label of the selector, so one value is enough to find it by.
-    written = [service for service in services.values() if service.selector and service not in charts.services]
-    clues = {max(service.selector.values(), key=len) for service in written}
-    documents = inventory.find(WORKLOAD_KINDS, clues) if clues else ()
+    written = [service for own in services.values() for service in own if service not in charts.services]
+    clues = {max(service.selector.values(), key=len) for service in written if service.selector}
+    documents = sorted(inventory.find(WORKLOAD_KINDS, clues), key=_completeness) if clues else ()
     by_label: dict[tuple[str, str], list[Workload]] = defaultdict(list)
     for workload in (*read_each(documents, read_workload, faults), *charts.workloads):
         for label in (workload.labels or {}).items():
             by_label[label].append(workload)
-    serving = {name: _serving(name, services.get(name), by_label, place) for name, place in callers.items()}
+    serving = {name: _serving(name, services[name], by_label, place) for name, place in callers.items()}
     providers = _providers(inventory, faults) if any(serving.values()) else {}
     for group in crd_groups:
         providers[f"crd:{group}"] = _crd_controllers(inventory, group, faults)
@@ -36,31 +36,48 @@ def read_backends(
 
 def _services(
     inventory: Inventory, charts: Objects, callers: Callers, faults: list[Unread]
-) -> dict[ObjectName, Service]:
+) -> dict[ObjectName, list[Service]]:
+    """Returns the definitions of each Service. One with a selector outranks one without, which may be a patch."""
     names = {name.name for name in callers}
     documents = (d for d in inventory.find(["Service"], names) if d.name in names) if names else ()
-    known = {service.name: service for service in (*charts.services, *read_each(documents, read_service, faults))}
-    # A file may leave the namespace to whatever applies it.
-    found = {name: known.get(name) or known.get(ObjectName("", name.name)) for name in callers}
-    return {name: service for name, service in found.items() if service}
+    written: dict[ObjectName, list[Service]] = defaultdict(list)
+    for service in read_each(sorted(documents, key=_completeness), read_service, faults):
+        written[service.name].append(service)
+    found = {}
+    for name in callers:
+        # A file may leave the namespace to whatever applies it.
+        ranks = [written[name], [s for s in charts.services if s.name == name], written[ObjectName("", name.name)]]
+        selecting = [[service for service in rank if service.selector and not service.external] for rank in ranks]
+        found[name] = next(filter(None, (*selecting, *ranks)), [])
+    return found
+
+
+def _completeness(document: Document) -> tuple[bool, int, str]:
+    """Sorts a full object after its patches, whatever the order of the files."""
+    text = repr(document.data)
+    return dig(document.data, "spec", "selector") is not None, len(text), text
 
 
 def _serving(
-    name: ObjectName, service: Service | None, by_label: Mapping[tuple[str, str], list[Workload]], caller: Place
+    name: ObjectName,
+    services: list[Service],
+    by_label: Mapping[tuple[str, str], list[Workload]],
+    caller: Place,
 ) -> tuple[Workload, ...]:
-    if service is None:
+    if not services:
         return (Workload(kind="", name=name, labels=None, place=caller),)
-    if service.external or not service.selector:
+    fullest = services[-1]
+    if fullest.external or not fullest.selector:
         return ()
-    rarest = min((by_label.get(label, []) for label in service.selector.items()), key=len)
     selected = {
         (workload.kind, workload.name.name): replace(workload, name=ObjectName(name.namespace, workload.name.name))
-        for workload in rarest
+        for service in services
+        for workload in min((by_label.get(label, []) for label in service.selector.items()), key=len)
         if workload.name.namespace in ("", name.namespace)
         and service.selector.items() <= (workload.labels or {}).items()
     }
-    unseen = Workload(kind="", name=name, labels=service.selector, place=service.place)
-    return tuple(selected.values()) or (unseen,)
+    unseen = Workload(kind="", name=name, labels=fullest.selector, place=fullest.place)
+    return tuple(selected[key] for key in sorted(selected)) or (unseen,)
 
 
 def _providers(inventory: Inventory, faults: list[Unread]) -> dict[str, tuple[Workload, ...]]:

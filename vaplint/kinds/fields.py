@@ -25,6 +25,11 @@ class OutOfSight(InputError):
         return Unread(fault.location, fault.reason, advice="check the decrypted or rendered form")
 
 
+def _is_unresolved(value: str) -> bool:
+    """Returns whether a tool will replace the value. Chainsaw's tests write expressions in parentheses."""
+    return has_placeholder(value) or (value.startswith("(") and value.endswith(")"))
+
+
 class Fields:
     """A mapping within a document. One that is absent has no fields."""
 
@@ -47,7 +52,7 @@ class Fields:
             raise self.fault("it is encrypted", *keys, error=OutOfSight)
         if isinstance(value, wanted) and isinstance(value, bool) == (wanted is bool):
             return value
-        if isinstance(value, str) and has_placeholder(value):
+        if isinstance(value, str) and _is_unresolved(value):
             raise self.fault("it holds a placeholder", *keys, error=OutOfSight)
         found = _TYPE_NAMES.get(type(value), "nothing" if value is None else "text")
         hint = "; put it in quotes" if wanted is str and isinstance(value, int | float) else ""
@@ -93,7 +98,7 @@ class Fields:
     def _among(self, value: str, choices: Collection[str], *keys: str | int) -> str:
         if value in choices:
             return value
-        if has_placeholder(value):
+        if _is_unresolved(value):
             raise self.fault("it holds a placeholder", *keys, error=OutOfSight)
         raise self.fault(f"{value!r} is not valid{suggestion(value, choices)}", *keys)
 

@@ -21,7 +21,9 @@ def read_params(source: Snapshot, wanted: Wanted, faults: list[Unread]) -> dict[
     groups = {group for group, _ in custom}
     documents = source.objects.find([CRD], groups) if custom else ()
     named = (d for d in documents if (d.text_at("spec", "group"), d.text_at("spec", "names", "kind")) in custom)
-    crds = {(crd.group, crd.kind): crd for crd in read_each(named, _crd, faults)}
+    # The longest definition comes last and wins, so that a patch does not replace the full CRD.
+    by_length = sorted(named, key=lambda document: (len(text := repr(document.data)), text))
+    crds = {(crd.group, crd.kind): crd for crd in read_each(by_length, _crd, faults)}
     services = source.objects.find(["APIService"], groups) if custom else ()
     aggregated = {d.text_at("spec", "group") for d in services if d.text_at("spec", "service", "name")}
     crds_complete = bool(custom) and lists_all(source, CRD)

@@ -8,8 +8,11 @@ WORKLOAD_KINDS = ("Deployment", "DaemonSet", "StatefulSet", "ReplicaSet", "Pod")
 
 
 def read_service(fields: Fields) -> Service | None:
+    """Returns None for a patch fragment that says nothing about where requests go."""
     document, spec = fields.place.document, fields.child("spec")
-    if document.group or not spec.present:
+    if document.group or not (
+        spec.data.keys() & {"selector", "ports", "clusterIP"} or spec.text("type") == "ExternalName"
+    ):
         return None
     return Service(
         ObjectName(document.namespace, document.name),
