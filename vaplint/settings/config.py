@@ -16,8 +16,8 @@ CONFIG_NAMES = (".vaplint.yaml", ".vaplint.yml")
 
 
 def find_config(paths: Sequence[str]) -> str | None:
-    """The nearest config at or above the first path, within its git repository."""
-    start = Path(paths[0] if paths and paths[0] != "-" else ".").absolute()
+    """Returns the nearest config at or above the first path, within its git repository."""
+    start = Path(os.path.abspath(paths[0] if paths and paths[0] != "-" else "."))
     for folder in (start, *start.parents):
         for name in CONFIG_NAMES:
             if os.path.isfile(folder / name):
@@ -53,8 +53,9 @@ def load_config(path: str | None) -> Config:
 def _cluster(
     document: Document, keys: KeyPath, entry: Mapping[str, Any], root: str, defaults: ClusterSettings
 ) -> ClusterSettings:
+    known = ["kubernetes", *distribution_ids()]  # The first means upstream Kubernetes alone.
     for index, name in enumerate(entry.get("distributions", ())):
-        _require_known(document, (*keys, "distributions", index), "distribution", name, distribution_ids())
+        _require_known(document, (*keys, "distributions", index), "distribution", name, known)
     paths = tuple(os.path.normpath(Path(root, path)) for path in entry.get("paths", ()))
     for index, path in enumerate(paths):
         if not os.path.lexists(path):
