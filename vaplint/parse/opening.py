@@ -10,10 +10,11 @@ from vaplint.parse.chunks import Chunk
 from vaplint.parse.clues import Clues
 from vaplint.parse.index import Index
 from vaplint.parse.limits import ParseError
-from vaplint.parse.source import Source, decode
+from vaplint.parse.source import EncodingError, Source, decode
 
 _KUBECTL_LINE = re.compile(rb"(?:Warning: |[IWE]\d{4} \d\d:\d\d|(Error from server|error: ))[^\n]*\n")
 _JSON_START = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
+_ASCII_START = re.compile(rb"[\t-~]{4}")
 _RETRY_AS_YAML = 4 << 20
 
 
@@ -32,12 +33,14 @@ def open_source(
     """
     try:
         source = decode(path, content, provenance)
+    except EncodingError as error:
+        return Index(faults=[error.as_unread() if _shows_objects(content) else _binary(path)])
     except InputError as error:
         return Index(faults=[error.as_unread()])
     source.exhaustive, source.finish = exhaustive, finish
-    if b"\0" in source.content[:512] and b"apiVersion" not in source.content:
-        advice = "if it holds manifests, decrypt or unpack it"
-        return Index(faults=[Unread(Location(path), "it is a binary file", advice=advice)])
+    is_text = b"\0" not in source.content[:512] and (source.bom or _ASCII_START.match(source.content))
+    if b"\0" in content[:512] and not is_text and not _shows_objects(content):
+        return Index(faults=[_binary(path)])
     start, faults = 0, []
     while noise := _KUBECTL_LINE.match(source.content, start):
         if noise[1] and b"apiVersion" in source.content:
@@ -45,6 +48,14 @@ def open_source(
             faults.append(Unread(Location(path, source.line_at(start)), reason.strip()[:300]))
         start = noise.end()
     return Index(_split(source, start), faults)
+
+
+def _shows_objects(raw: bytes) -> bool:
+    return b"apiVersion" in raw.replace(b"\0", b"")
+
+
+def _binary(path: str) -> Unread:
+    return Unread(Location(path), "it is a binary file", advice="if it holds manifests, decrypt or unpack it")
 
 
 def _split(source: Source, start: int) -> list[Chunk]:

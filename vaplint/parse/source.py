@@ -1,7 +1,6 @@
 """A file's content, as UTF-8 bytes. Only the parts that are parsed are ever decoded."""
 
-import codecs
-import re
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -9,15 +8,11 @@ from vaplint.model.documents import Document, Provenance
 from vaplint.model.locations import InputError, Location
 from vaplint.parse.limits import MAX_FILE_BYTES
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
-_WIDE_WITHOUT_BOM = re.compile(rb"(?P<le>([\t-~]\0){4})|(\0[\t-~]){4}")
 _BLOCK = 1 << 14
+
+
+class EncodingError(InputError):
+    """The bytes are not text in the encoding that their start shows."""
 
 
 @dataclass(slots=True, eq=False)
@@ -39,20 +34,22 @@ class Source:
         return 1 + counts[block] + self.content.count(b"\n", block * _BLOCK, offset)
 
     def encode(self, content: bytes) -> bytes:
-        """`content` in the file's own encoding."""
-        return self.bom + (content if self.encoding == "utf-8" else content.decode().encode(self.encoding))
+        """Returns `content` in the file's own encoding, with its byte order mark."""
+        if self.encoding == "utf-8":
+            return self.bom + content
+        # Without a suffix, Python would write this machine's byte order.
+        order = "" if not self.bom else "-le" if self.bom.startswith(b"\xff") else "-be"
+        return self.bom + content.decode().encode(self.encoding + order)
 
 
 def decode(path: str, raw: bytes, provenance: Provenance = "file") -> Source:
+    """Returns the file as UTF-8. YAML and JSON show their encoding in the same way, in their first four bytes."""
     if len(raw) > MAX_FILE_BYTES:
         raise InputError(f"larger than {MAX_FILE_BYTES >> 20} MB; split it", Location(path))
-    bom, encoding = next((pair for pair in _BOMS if raw.startswith(pair[0])), (b"", "utf-8"))
-    if not bom and (wide := _WIDE_WITHOUT_BOM.match(raw)):
-        encoding = "utf-16-le" if wide["le"] else "utf-16-be"
-    content = raw[len(bom) :]
-    if encoding != "utf-8":
-        try:
-            content = content.decode(encoding).encode()
-        except UnicodeError as error:
-            raise InputError(f"not valid {encoding.upper()} text", Location(path, 1)) from error
+    codec = json.detect_encoding(raw)
+    bom, encoding = raw[: len("".encode(codec))], codec.removesuffix("-sig")
+    try:
+        content = raw[len(bom) :] if encoding == "utf-8" else raw.decode(codec).encode()
+    except UnicodeError as error:
+        raise EncodingError(f"not valid {encoding.upper()} text", Location(path, 1)) from error
     return Source(path, content, encoding, bom, provenance)
