@@ -19,7 +19,7 @@ HEAD = f"apiVersion: {ADMISSION}\nkind: ValidatingWebhookConfiguration\n"
     ],
 )
 def test_braces_in_a_string_do_not_excuse_a_syntax_error(body, line):
-    report = lint(policy(), binding(), HEAD + body)
+    report = lint(HEAD + body, policy(), binding())
     (fault,) = report.unread
     assert (report.exit_code(), fault.location.line, fault.reason[:12]) == (2, line, "invalid YAML")
 

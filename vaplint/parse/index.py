@@ -9,7 +9,7 @@ from vaplint.model.documents import Document
 from vaplint.model.locations import Unread
 from vaplint.parse.chunks import Chunk
 from vaplint.parse.clues import Clues, mentions
-from vaplint.parse.objects import documents_of, fault_of
+from vaplint.parse.objects import documents_of, fault_of, values_of
 
 Entry = Chunk | Document
 # The positions of the entries of each kind or API group. The key None stands for "only parsing can tell".
@@ -84,15 +84,14 @@ class Index:
         """Returns the kind of every object. A chunk that does not parse gives what its `kind:` lines say."""
         kinds = {kind for kind in self._by_kind if kind}
         for chunk in self._undeclared(self._by_kind):
-            kinds.update(chunk.stated("kind") if fault_of(chunk) else (d.kind for d in documents_of(chunk)))
+            kinds.update(values_of(chunk, "kind"))
         return frozenset(kinds - {""})
 
     def groups(self) -> frozenset[str]:
         """Returns the API group of every object, in the same way. The core group is the empty string."""
         groups = {group for group in self._by_group if group is not None}
         for chunk in self._undeclared(self._by_group):
-            versions = chunk.stated("apiVersion") if fault_of(chunk) else [d.api_version for d in documents_of(chunk)]
-            groups.update(version.rpartition("/")[0] for version in versions if version)
+            groups.update(version.rpartition("/")[0] for version in values_of(chunk, "apiVersion") if version)
         return frozenset(groups)
 
     def faults(

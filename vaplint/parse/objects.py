@@ -32,6 +32,12 @@ def fault_of(chunk: Chunk) -> Unread | None:
     return parsed if isinstance(parsed, Unread) else None
 
 
+def values_of(chunk: Chunk, key: str) -> list[str]:
+    """Returns the `kind` or `apiVersion` of the chunk's own objects, or what its lines say if it does not parse."""
+    parsed = _parsed(chunk)
+    return chunk.stated(key) if isinstance(parsed, Unread) else [document.text_at(key) for document in parsed]
+
+
 def _parsed(chunk: Chunk) -> list[Document] | Unread:
     if chunk.parsed is None:
         try:
