@@ -9,6 +9,10 @@ parts: [addons, apps, base, bases, common, components, config, configs, constrai
   flux-system, gatekeeper, gatekeeper-system, infra, infrastructure, kyverno, manifests, namespaces, platform,
   policies, policy, shared, system, templates]
 skipped_folders: [.archive, .git, .hg, .terraform, .tox, .venv, __pycache__, node_modules]
-# A remote chart with one of these in its name may install a gate on boot requests.
-gating_charts: [admission, capsule, connaisseur, gatekeeper, guardrail, injector, istio, jspolicy, kubescape,
-  kubewarden, kueue, kyverno, linkerd, opa, pepr, polic, portieris, topolvm, vap, webhook]
+# No folder below one of these names a cluster.
+fixture_folders: [test, tests, testdata, fixtures, e2e, hack, vendor, upstream, third_party]
+# Files that programs turn into manifests. One that shows a gate is listed as not read.
+program_suffixes: [.jsonnet, .libsonnet, .cue, .tf, .tofu, .tftpl, .hcl, .nix, .k, .pkl, .dhall, .ts, .j2, .jinja, .tpl,
+  .tmpl, .gotmpl, .erb, .template, .in]
+# The API groups of test definitions. The objects in them are not deployed.
+test_groups: [chainsaw.kyverno.io, cli.kyverno.io, kuttl.dev, test.gatekeeper.sh]

@@ -16,7 +16,6 @@ from vaplint.model.gates import Generated
 PACKAGE = ROOT / "vaplint"
 # The option is released under this name. `check_options` builds the name of the flag from its first word.
 RELEASED_OPTION = re.compile(r"gatekeeper[-_]version|\('gatekeeper', options\.gatekeeper_version\)")
-CHECKED_SOURCES = ("slim.py", "live.py", "dump_info.py")
 
 
 def code_of(path):
@@ -35,8 +34,7 @@ def test_no_module_outside_engines_names_an_engine():
         for path in PACKAGE.rglob("*.py")
         if names.search(RELEASED_OPTION.sub("", code_of(path)))
     }
-    checked = (path for path in naming if path.parts[0] != "sources" or path.name in CHECKED_SOURCES)
-    assert {path.parts[0] for path in checked} == {"engines"}
+    assert {path.parts[0] for path in naming} == {"engines"}
 
 
 def test_a_run_without_an_engine_does_not_import_its_predictions():

@@ -89,7 +89,7 @@ def test_a_patch_can_create_the_hazard_through_a_component():
     ("first", "second", "joined"),
     [
         ("clusters/a", "clusters/b", False),
-        ("east", "west", False),
+        ("east", "west", True),
         ("apps/a/overlays/prod", "apps/b/overlays/prod", True),
         ("policies/a", "infra/b", True),
     ],
@@ -207,7 +207,7 @@ def test_what_is_remote_is_listed_and_the_rest_is_judged():
     )
     report = vaplint.check()
     assert report.findings == ()
-    assert [entry.advice for entry in report.unread] == ["pass --allow-network"] * 2
+    assert [entry.advice for entry in report.unread] == ["pass --allow-network"] * 3
     assert (cli("check").exit_code, cli("check", "--strict").exit_code) == (0, 2)
 
 
@@ -246,7 +246,7 @@ def test_only_what_can_matter_is_rendered(monkeypatch):
     install_fake("kustomize", script, monkeypatch)
     base()
     for number in range(5):
-        write(f"apps/{number}/app.yaml", obj("v1", "ConfigMap", "a"))
+        write(f"apps/{number}/app.yaml", obj("networking.k8s.io/v1", "Ingress", "a"))
         kustomize(f"apps/{number}", "app.yaml")
     assert errors()
     assert Path("calls").read_text() == "x"
@@ -271,7 +271,7 @@ def test_without_a_renderer_files_are_read_as_far_as_they_go(monkeypatch):
     kustomize("overlays/patched", "../../base", patches=[IGNORE])
     report = vaplint.check()
     assert {(f.severity, *f.clusters) for f in report.findings} == {("error", "plain"), ("warning", "patched")}
-    assert {entry.advice for entry in report.unread} == {"install one of them", "install helm"}
+    assert {entry.advice for entry in report.unread} == {"install kustomize or kubectl", "install helm"}
 
 
 @pytest.mark.parametrize("fault", ["patch", "ring", "yaml"])

@@ -35,8 +35,6 @@ def test_every_query_sees_ready_made_documents():
     index = Index.of([Index(documents=opened(obj("apps/v1", "Deployment", "needle")).find(None))])
     assert index.has_objects()
     assert (index.kinds(), index.groups()) == ({"Deployment"}, {"apps"})
-    assert [index.may_hold(["Deployment"], [word]) for word in ("needle", "hay")] == [True, False]
-    assert [index.may_hold_group(group) for group in ("apps", "batch")] == [True, False]
     assert [index.may_mention([word]) for word in ("needle", "hay")] == [True, False]
 
 

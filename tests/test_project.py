@@ -50,9 +50,8 @@ def need_package_index():
 
 @pytest.mark.parametrize("path", sorted(RULES.rglob("*.yaml")), ids=lambda path: path.stem)
 def test_data_is_valid_against_its_schema(path):
-    schema = (
-        path.with_name("profile.schema.json") if path.parent.name == "profiles" else path.with_suffix(".schema.json")
-    )
+    # The files of a folder share one schema.
+    schema = path.with_suffix(".schema.json") if path.parent == RULES else next(path.parent.glob("*.schema.json"))
     Draft202012Validator(json.loads(schema.read_text())).validate(load_data(path.read_text()))
 
 

@@ -1,11 +1,15 @@
 """The command's entry point."""
 
 import gc
+import signal
+import sys
 
 from vaplint.cli import main
 
 
 def run() -> None:
+    # As an exception, the signal stops the renderers and removes their copies on its way out.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     gc.disable()  # parsing makes many objects and little garbage, so collecting would only cost time
     try:
         main()

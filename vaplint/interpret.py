@@ -14,7 +14,6 @@ from vaplint.kinds.fields import read_each
 from vaplint.kinds.params import read_params
 from vaplint.kinds.webhooks import SCAFFOLD_SERVICE
 from vaplint.model.cluster import Backends, Cluster, Objects
-from vaplint.model.config import ClusterSettings
 from vaplint.model.gates import Binding, BoundPolicy, Gate, ParamKind, Params, ParamSource, Policy, Webhook
 from vaplint.model.locations import Unread
 from vaplint.model.objects import NAMESPACE_NAME_LABEL, Labels
@@ -23,17 +22,9 @@ from vaplint.model.text import listed
 from vaplint.model.tri import NO
 
 
-def interpret(
-    source: Snapshot, settings: ClusterSettings, profiles: list[Profile], *, always_plan: bool = False
-) -> Cluster:
-    objects = read_admission_objects(source.objects)
-    objects = with_generated(source, objects, settings)
-    if source.doubt:
-        objects = replace(
-            objects,
-            bindings=tuple(replace(binding, doubt=source.doubt) for binding in objects.bindings),
-            webhooks=tuple(replace(webhook, doubt=source.doubt) for webhook in objects.webhooks),
-        )
+def interpret(source: Snapshot, profiles: list[Profile], *, always_plan: bool = False) -> Cluster:
+    settings = source.settings
+    objects = _with_doubts(with_generated(source, read_admission_objects(source.objects), settings), source.doubt)
     faults = [*source.unread, *objects.unread]
     policies = _bind(source, objects, faults)
     backends = _backends(source, objects, policies, faults)
@@ -57,8 +48,28 @@ def interpret(
         dangling=tuple(b for b in objects.bindings if (b.policy_kind, b.policy_name) not in bound),
         backends=backends,
         assumptions=(*objects.assumptions, *boot.assumptions, *_assumed(gates, boot, labels)),
-        unread=(*faults, *source.objects.unread()),
+        unread=tuple(faults),
     )
+
+
+def _with_doubts(objects: Objects, everywhere: str) -> Objects:
+    """A gate is in doubt only where one of the objects that it is made from is."""
+    of_policy = {(policy.kind, policy.name): _doubt_of(policy) for policy in objects.policies}
+    bindings = (
+        replace(
+            b,
+            doubt=everywhere or b.doubt or b.place.document.doubt or of_policy.get((b.policy_kind, b.policy_name), ""),
+        )
+        for b in objects.bindings
+    )
+    webhooks = (replace(w, doubt=everywhere or w.doubt or _doubt_of(w)) for w in objects.webhooks)
+    return replace(objects, bindings=tuple(bindings), webhooks=tuple(webhooks))
+
+
+def _doubt_of(gate: Policy | Webhook) -> str:
+    made = gate.generated
+    sources = (made.source, made.release, *made.controllers) if made else ()
+    return next((source.doubt for source in (gate.place.document, *sources) if source and source.doubt), "")
 
 
 def _bind(source: Snapshot, objects: Objects, faults: list[Unread]) -> tuple[BoundPolicy, ...]:

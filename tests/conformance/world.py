@@ -53,7 +53,7 @@ def cluster_of(manifests):
     ]
     index = open_source("case.json", json.dumps({"apiVersion": "v1", "kind": "List", "items": items}).encode())
     settings = ClusterSettings(distributions=("k0s", "kubeadm"), kubernetes_version="1.35")
-    cluster = interpret(Snapshot("", index, index), settings, [_corners()])
+    cluster = interpret(Snapshot(name="", reason="", objects=index, plain=index, settings=settings), [_corners()])
     assert not cluster.unread, cluster.unread
     return cluster
 

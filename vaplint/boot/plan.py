@@ -35,7 +35,7 @@ def check_options(options: Options) -> None:
 
 
 def plan_boot(source: Snapshot, settings: ClusterSettings, own: list[Profile]) -> Boot:
-    detected = signals.detect_version(source)
+    detected = source.server_version if parse_version(source.server_version) else source.stated_version
     stated = settings.kubernetes_version or detected
     version = version_of(stated or read_rules("kubernetes")["newest"])
     distributions = settings.distributions or signals.detect_distributions(source, f"{detected} {stated}")

@@ -7,21 +7,9 @@ from fnmatch import fnmatchcase
 from vaplint.boot.profiles import built_in_profile
 from vaplint.model.documents import Document
 from vaplint.model.snapshot import Snapshot
-from vaplint.settings.data import distribution_ids, read_rules
-from vaplint.settings.versions import parse_version, version_of
+from vaplint.settings.data import distribution_ids
 
 Signal = Mapping[str, str]
-
-
-def detect_version(source: Snapshot) -> str:
-    """As the input states it, with any suffix; "" when it does not."""
-    if parse_version(source.server_version):
-        return source.server_version
-    for entry in read_rules("kubernetes")["version_fields"]:
-        stated = (document.text_at(*entry["field"].split(".")) for document in _candidates(entry, source))
-        if versions := sorted(filter(parse_version, stated)):
-            return max(versions, key=version_of)
-    return ""
 
 
 def detect_distributions(source: Snapshot, version: str) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from vaplint.triage.baseline import render_baseline
 @click.command("check")
 @click.option("--format", "format_name", type=click.Choice(FORMATS), default="text", help="Default: text.")
 @click.option("--fail-on", type=click.Choice(["error", "warning", "never"]), default="error", help="Default: error.")
-@click.option("--strict", is_flag=True, help="Also fail on input that is out of sight.")
+@click.option("--strict", is_flag=True, help="Also fail on input that was not read.")
 @click.option("--write-baseline", metavar="FILE", help="Record the findings as accepted.")
 @reads_manifests
 def command(
@@ -32,7 +32,7 @@ def command(
     emit(render(report, format_name, fail_on=fail_on, strict=strict, colour=wants_colour()))
     # On a terminal, the text report has just shown them.
     if format_name != "text" or not sys.stdout.isatty():
-        say_unread(report, broken_only=not strict)
+        say_unread(report, broken_only=not strict, in_full=True)
     if write_baseline and report.exit_code("never") == 0:
         emit_to(write_baseline, render_baseline(finding for _, finding in run.open_findings))
         say(f"vaplint: recorded {counted(len(report.findings), 'finding')} in {printable(write_baseline)}")

@@ -12,6 +12,7 @@ from vaplint.lint import Run, analyse
 from vaplint.model.config import Options
 from vaplint.model.findings import Report
 from vaplint.model.text import printable
+from vaplint.report.style import unread_count
 from vaplint.sources import Files
 
 _PARAMETERS = (
@@ -29,6 +30,7 @@ _PARAMETERS = (
     click.option("--config", metavar="FILE", help="Default: the nearest .vaplint.yaml."),
     click.option("--baseline", metavar="FILE", help="Pass over the findings recorded in this file."),
     click.option("--allow-network", is_flag=True, help="Fetch remote bases and charts."),
+    click.option("--exhaustive", is_flag=True, help="Parse and render everything. It is slower, with the same result."),
     click.option("--cluster", is_flag=True, help="Read the cluster through kubectl."),
     click.option("--context", metavar="NAME", help="The kubectl context for --cluster."),
 )
@@ -54,16 +56,17 @@ def or_here(paths: tuple[str, ...], options: Options) -> tuple[str, ...]:
     return paths if paths or options.cluster else (".",)
 
 
-def run_lint(
-    paths: tuple[str, ...], options: Options, workspace: Files | None = None, *, always_plan: bool = False
-) -> Run:
+def run_lint(paths: tuple[str, ...], options: Options, files: Files | None = None, *, always_plan: bool = False) -> Run:
     with status_line() as progress:
-        return analyse(or_here(paths, options), replace(options, progress=progress), workspace, always_plan=always_plan)
+        return analyse(or_here(paths, options), replace(options, progress=progress), files, always_plan=always_plan)
 
 
-def say_unread(report: Report, *, broken_only: bool = False) -> bool:
-    """Whether any of it is broken."""
+def say_unread(report: Report, *, broken_only: bool = False, in_full: bool = False) -> bool:
+    """Tells on stderr what was not read, and returns whether any of it is broken."""
+    counted_only = [entry for entry in report.unread if not (entry.broken or entry.shows_gate or in_full)]
     for entry in report.unread:
-        if entry.broken or not broken_only:
+        if entry.broken or (not broken_only and (entry.shows_gate or in_full)):
             say(printable(f"vaplint: {'' if entry.broken else 'not read: '}{entry.location}: {entry.reason}"))
+    if counted_only and not broken_only:
+        say(f"vaplint: not read: {unread_count(counted_only)}")
     return any(entry.broken for entry in report.unread)

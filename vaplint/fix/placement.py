@@ -41,7 +41,7 @@ def _ways(changes: Changes, is_own: Callable[[str], bool]) -> Iterator[Changes]:
             if place and len(place.keys) == len(change.place.keys)
         ]
         if len(written) == len(changes) and all(is_own(path_of(change.place.document)) for change in written):
-            yield written
+            yield from placements(written, is_own)
         yield from _ways([_as_patch(document, origin, changes)], lambda _: True)
     elif isinstance(origin, HelmOrigin):
         values = [next(_as_value(origin, change), None) for change in changes]

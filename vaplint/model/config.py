@@ -1,7 +1,7 @@
 """What the user asked for, by flag and in `.vaplint.yaml`."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +18,7 @@ class Options:
     cluster: bool = False
     context: str | None = None
     progress: Callable[[str], None] | None = None  # told what long work is under way
+    exhaustive: bool = False  # parse and render everything; the report must be the same as without it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +32,15 @@ class ClusterSettings:
     kubernetes_version: str | None = None
     gatekeeper_version: str | None = None
     namespace_labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+
+    def overridden_by(self, options: Options) -> "ClusterSettings":
+        return replace(
+            self,
+            distributions=tuple(options.distributions or self.distributions),
+            profiles=(*self.profiles, *options.profiles),
+            kubernetes_version=options.kubernetes_version or self.kubernetes_version,
+            gatekeeper_version=options.gatekeeper_version or self.gatekeeper_version,
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from vaplint.model.locations import KeyPath, Location, Unread
+from vaplint.model.locations import KeyPath, Location
 
 # "library" is a stand-in for a remote gatekeeper-library template, with the user's patches applied.
 Provenance = Literal["file", "kustomize", "helm", "library", "cluster"]
@@ -19,6 +19,20 @@ class Origin(Protocol):
 
     def comments(self) -> Sequence[tuple[str, Location]]:
         """The YAML comments in and directly above the object's source, without their `#`."""
+
+
+@dataclass(frozen=True)
+class FixedOrigin:
+    """The origin of an object whose fields have no positions of their own."""
+
+    location: Location
+    provenance: Provenance = "file"
+
+    def locate(self, keys: KeyPath) -> Location:
+        return self.location
+
+    def comments(self) -> Sequence[tuple[str, Location]]:
+        return ()
 
 
 def dig(value: Any, *keys: str | int) -> Any:
@@ -118,19 +132,16 @@ def items_at(place: Place, *keys: str | int) -> Iterator[Place]:
 
 
 class Inventory(Protocol):
-    """Objects that are parsed only when asked for. The same object is always the same Document."""
+    """Objects that are parsed only when asked for, with no other effect.
+
+    The same object is always the same Document.
+    """
 
     def find(self, kinds: Collection[str] | None, mentioning: Collection[str] = ()) -> Iterator[Document]:
         """Objects of these kinds in any group, or with None, of every kind.
 
-        With `mentioning`, those that have none of these strings inside a key or value may be left out.
+        With `mentioning`, only those that have one of these strings inside a key or value.
         """
 
     def in_group(self, group: str) -> Iterator[Document]:
         """Objects of any kind in this API group."""
-
-    def has_objects(self) -> bool:
-        """Whether there is any Kubernetes object at all."""
-
-    def unread(self) -> Sequence[Unread]:
-        """What could not be read and might have answered one of the questions asked so far."""

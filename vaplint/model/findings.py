@@ -1,11 +1,11 @@
 """The result of a run."""
 
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from typing import Literal
 
 from vaplint.model.documents import Document
 from vaplint.model.gates import GateName
-from vaplint.model.locations import Location, Notice, Unread
+from vaplint.model.locations import Location, NotApplied, Notice, Unread
 from vaplint.model.requests import IMPACTS, OCCASIONS, BootRequest, Occasion
 
 Severity = Literal["error", "warning"]
@@ -17,6 +17,15 @@ Certainty = Literal["certain", "possible"]
 class Blocked:
     request: BootRequest
     certainty: Certainty
+
+    def __eq__(self, other: object) -> bool:
+        # A request compares by identity, which is quick. The reports of two runs must compare by content.
+        if not isinstance(other, Blocked) or self.certainty != other.certainty:
+            return False
+        return self.request is other.request or astuple(self.request) == astuple(other.request)
+
+    def __hash__(self) -> int:
+        return hash((self.request.id, self.request.namespace, self.certainty))
 
     @property
     def certain(self) -> bool:
@@ -73,6 +82,7 @@ class Report:
     notices: tuple[Notice, ...] = ()
     clusters: tuple[ClusterSummary, ...] = ()  # the named clusters that have gates
     gates: int = 0  # how many were judged
+    not_applied: tuple[NotApplied, ...] = ()  # files with a gate or a deployer that no cluster receives
 
     def exit_code(self, fail_on: str = "error", strict: bool = False) -> int:
         if any(entry.broken or strict for entry in self.unread):

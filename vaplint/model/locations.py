@@ -19,12 +19,21 @@ class Location:
 
 @dataclass(frozen=True, order=True)
 class Unread:
-    """Input that was not judged. It is `broken` when it is at fault, and not merely out of sight."""
+    """Input that was not judged. It is `broken` when the input itself is at fault."""
 
     location: Location
     reason: str
     broken: bool = False
     advice: str = ""  # how to cover it
+    shows_gate: bool = True  # False when nothing in it suggests a gate; the text report then only counts it
+
+
+@dataclass(frozen=True, order=True)
+class NotApplied:
+    """Input that was read, and that no cluster receives."""
+
+    location: Location
+    reason: str
 
 
 @dataclass(frozen=True, order=True)

@@ -1,6 +1,6 @@
 """A Helm chart that something installs, with its values."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,14 +11,15 @@ from vaplint.model.documents import Document, Place, dig
 class ValuesLayer:
     values: Mapping[str, Any]
     place: Place  # `place.at(*keys)` locates a key of `values`
+    flag: str = ""  # the argument of helm that gives these values, such as --set=a.b=c
+    # For a source that could not be read, the keys below which it may set anything. It then has no values.
+    unknown: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
 class ChartRelease:
-    """A remote Helm chart that something in the input installs. The chart itself is not read."""
-
     chart: str
-    repository: str  # "" when its source object is out of sight
+    repository: str  # "" when its source object is not in the input
     version: str  # as written: exact, a range, or ""
     name: str
     namespace: str  # where its workloads run; "" when unknown
@@ -27,26 +28,45 @@ class ChartRelease:
     values_place: Place  # where a new value belongs, whether or not that key exists yet
     layers: tuple[ValuesLayer, ...] = ()  # later ones win
     values_as_text: bool = False  # `values_place` takes a string of YAML, and not a map
-    values_complete: bool = True  # False when some source of values is out of sight
+    doubt: str = ""  # why the cluster may not get the chart's gates as the values describe them
+
+    @property
+    def values_complete(self) -> bool:
+        return all(layer.unknown is None for layer in self.layers)
+
+    def is_known(self, *keys: str) -> bool:
+        """Says whether the value at `keys` is certain, although some source of values could not be read."""
+        for layer in reversed(self.layers):
+            if layer.unknown is not None and all(a == b for a, b in zip(layer.unknown, keys, strict=False)):
+                return False
+            if keys and not isinstance(dig(layer.values, *keys), Mapping | None):
+                return True
+        return True
 
     def value(self, *keys: str) -> Any:
-        """The user's value at `keys`, with maps merged as Helm does. None when unset."""
-        merged = None
-        for layer in self.layers:
-            parent = dig(layer.values, *keys[:-1])
-            if isinstance(parent, Mapping) and keys[-1] in parent:
-                merged = _merge(merged, parent[keys[-1]])
-        return merged
+        """Returns the user's value at `keys`, with maps merged as Helm does, or None when it is unset."""
+        return merged_value(self.layers, *keys)
 
     def place_of(self, *keys: str) -> Place:
-        """Where the value at `keys` is set, or else where it would go."""
+        """Returns where the value at `keys` is set, or else where it would go."""
         for layer in reversed(self.layers):
             if dig(layer.values, *keys) is not None:
                 return layer.place.at(*keys)
         return self.values_place.at(*keys)
 
 
-def _merge(base: Any, override: Any) -> Any:
+def merged_value(layers: Iterable[ValuesLayer], *keys: str) -> Any:
+    merged = None
+    for layer in layers:
+        parent = dig(layer.values, *keys[:-1])
+        if not keys:
+            merged = merge(merged, parent)
+        elif isinstance(parent, Mapping) and keys[-1] in parent:
+            merged = merge(merged, parent[keys[-1]])
+    return merged
+
+
+def merge(base: Any, override: Any) -> Any:
     if isinstance(base, Mapping) and isinstance(override, Mapping):
-        return {**base, **{key: _merge(base.get(key), value) for key, value in override.items()}}
+        return {**base, **{key: merge(base.get(key), value) for key, value in override.items()}}
     return override

@@ -1,25 +1,67 @@
-"""What one cluster would receive, before any of it is interpreted."""
+"""What loading ends in: all that each cluster receives, before any of it is judged."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from vaplint.model.config import ClusterSettings
 from vaplint.model.documents import Document, Inventory, Place
-from vaplint.model.locations import Notice, Unread
+from vaplint.model.locations import NotApplied, Notice, Unread
 from vaplint.model.releases import ChartRelease
 
 
 @dataclass(frozen=True)
+class Step:
+    """One link in the chain of deployers that brings something to a cluster."""
+
+    label: str  # such as "Flux Kustomization flux-system/apps"
+    place: Place | None = None  # None for a file or folder that nothing in the input applies
+
+
+@dataclass(frozen=True, eq=False)
+class Delivery:
+    """What one deployer applies to a cluster."""
+
+    chain: tuple[Step, ...]
+    objects: Inventory
+    paths: frozenset[str]  # absolute, of the files that it is made from
+    release: ChartRelease | None = None  # a remote chart that an engine judges by its values
+    is_read: bool = True
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Snapshot:
     name: str  # "" when the input is one unnamed cluster
+    reason: str  # why it is taken for a cluster
     objects: Inventory
     plain: Inventory  # those of `objects` that stand in files as they are, as a dump's do
+    deliveries: tuple[Delivery, ...] = ()
     releases: tuple[ChartRelease, ...] = ()
-    commented: tuple[Document, ...] = ()  # sources with a suppression comment, which rendering drops
-    paths: frozenset[str] = frozenset()  # absolute, of the files and folders that it is made from
-    library_pointers: tuple[Place, ...] = ()  # Flux Kustomizations that apply the remote gatekeeper-library
+    commented: tuple[Document, ...] = ()  # sources with a suppression, whose comments rendering drops
+    paths: frozenset[str] = frozenset()  # absolute, of the files that it is made from
+    library_pointers: tuple[Place, ...] = ()  # deployers of remote objects that an engine has stand-ins for
     server_version: str = ""  # a dump's own record, such as v1.35.2+k0s
+    stated_version: str = ""  # what a Node or a distribution's config in the input says
     complete_kinds: frozenset[str] = frozenset()  # kinds that a dump is known to list in full
-    settings: ClusterSettings | None = None  # the config's entry for this cluster
-    doubt: str = ""  # why its gates may differ from what was read; findings are then only possible
+    settings: ClusterSettings = field(default_factory=ClusterSettings)
+    former_names: frozenset[str] = frozenset()  # what a baseline of format version 1 may call it
+    doubt: str = ""  # why no real cluster may receive any of this; every finding is then only possible
     unread: tuple[Unread, ...] = ()
+
+    def chain_to(self, document: Document) -> tuple[Step, ...]:
+        """Returns the deployers that bring an object, or a release's values, to this cluster."""
+        for delivery in self.deliveries:
+            release = delivery.release
+            if release and document in (release.document, *(layer.place.document for layer in release.layers)):
+                return delivery.chain
+        holders = (d for d in self.deliveries if document in d.objects.find([document.kind]))
+        return next((delivery.chain for delivery in holders), ())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Loaded:
+    snapshots: tuple[Snapshot, ...]  # never empty
+    unread: tuple[Unread, ...] = ()  # what belongs to no cluster
+    not_applied: tuple[NotApplied, ...] = ()
     notices: tuple[Notice, ...] = ()
+    gate_files: Mapping[str, str] = field(default_factory=dict)  # each file that shows a gate, and how it is shown
+    unused: Mapping[str, str] = field(default_factory=dict)  # each file or folder that no cluster gets, and why

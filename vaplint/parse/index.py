@@ -24,7 +24,6 @@ class Index:
     ) -> None:
         self._entries: list[Entry] = [*chunks, *documents]
         self.file_faults: tuple[Unread, ...] = tuple(faults)
-        self._met: dict[Unread, None] = {}
 
     @staticmethod
     def of(parts: Collection["Index"]) -> "Index":
@@ -44,15 +43,15 @@ class Index:
         With None for `kinds`, it yields at least every object that has one of them in its data or its comments.
         """
         if kinds is None:
-            return self._read(self._mentioning(range(len(self._entries)), mentioning), lambda _: True, mentioning)
+            return self._read(self._mentioning(range(len(self._entries)), mentioning), lambda _: True)
 
         def wanted(document: Document) -> bool:
             return document.kind in kinds and (not mentioning or mentions(document.data, mentioning))
 
-        return self._read(self._maybe_of(kinds, mentioning), wanted, kinds, mentioning)
+        return self._read(self._maybe_of(kinds, mentioning), wanted)
 
     def in_group(self, group: str) -> Iterator[Document]:
-        return self._read(self._maybe_in_group(group), lambda document: document.group == group, [group])
+        return self._read(self._maybe_in_group(group), lambda document: document.group == group)
 
     def has_objects(self) -> bool:
         def size(position: int) -> int:
@@ -63,22 +62,11 @@ class Index:
         for position in chain(declared, self._mentioning(self._by_kind.get(None, ()), ["kind"]), self._exhaustive):
             if any(document.kind and document.api_version for document in _documents(self._entries[position])):
                 return True
-        self._met |= dict.fromkeys(self.all_faults())
         return False
 
-    def may_hold(self, kinds: Collection[str], mentioning: Collection[str] = ()) -> bool:
-        """Returns False only if `find` would yield nothing. Like the next two methods, it parses nothing."""
-        return next(self._maybe_of(kinds, mentioning), None) is not None
-
-    def may_hold_group(self, group: str) -> bool:
-        return next(self._maybe_in_group(group), None) is not None
-
     def may_mention(self, strings: Collection[str]) -> bool:
+        """Returns False only if no object has one of the strings. It parses nothing."""
         return next(self._mentioning(range(len(self._entries)), strings), None) is not None
-
-    def maybe_of(self, kinds: Collection[str], mentioning: Collection[str] = ()) -> Iterator[Chunk]:
-        """Yields the chunks that may hold an object of these kinds."""
-        return self._chunks_at(self._maybe_of(kinds, mentioning))
 
     def kinds(self) -> frozenset[str]:
         """Returns the kind of every object. A chunk that does not parse gives what its `kind:` lines say."""
@@ -105,9 +93,6 @@ class Index:
     def all_faults(self) -> list[Unread]:
         """Returns the fault of every chunk that does not parse, whatever it looks like."""
         return _faults(self.chunks)
-
-    def unread(self) -> Sequence[Unread]:
-        return [*self.file_faults, *self._met]
 
     @cached_property
     def _by_kind(self) -> _Positions:
@@ -150,16 +135,10 @@ class Index:
         entries = (self._entries[position] for position in sorted(set(positions)))
         return (entry for entry in entries if isinstance(entry, Chunk))
 
-    def _read(
-        self, candidates: Iterable[int], wanted: Callable[[Document], bool], *asked: Collection[str]
-    ) -> Iterator[Document]:
-        likely = set(candidates)
+    def _read(self, candidates: Iterable[int], wanted: Callable[[Document], bool]) -> Iterator[Document]:
         seen: set[Document] = set()
-        for position in sorted(likely.union(self._exhaustive)):
-            entry = self._entries[position]
-            if position in likely and isinstance(entry, Chunk) and (f := fault_of(entry)) and entry.resembles(*asked):
-                self._met[f] = None
-            for document in _documents(entry):
+        for position in sorted({*candidates, *self._exhaustive}):
+            for document in _documents(self._entries[position]):
                 if document not in seen and wanted(document):
                     seen.add(document)
                     yield document

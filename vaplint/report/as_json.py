@@ -5,7 +5,7 @@ from typing import Any
 
 from vaplint.model.findings import Blocked, Finding, Report
 from vaplint.model.gates import GateName
-from vaplint.model.locations import Location
+from vaplint.model.locations import Location, Unread
 from vaplint.report.style import Style
 
 SCHEMA_VERSION = 1
@@ -16,12 +16,10 @@ def render(report: Report, style: Style) -> str:
         "schema_version": SCHEMA_VERSION,
         "findings": [_finding(finding) for finding in report.findings],
         "assumptions": report.assumptions,
-        "unread": [
-            {**_location(entry.location), "reason": entry.reason, "broken": entry.broken, "advice": entry.advice}
-            for entry in report.unread
-        ],
+        "unread": list(map(unread_json, report.unread)),
+        "not_applied": [{**location_json(entry.location), "reason": entry.reason} for entry in report.not_applied],
         "suppressed": [{**_finding(s.finding), "reason": s.reason, "by": s.by} for s in report.suppressed],
-        "notices": [{**_location(notice.location), "message": notice.message} for notice in report.notices],
+        "notices": [{**location_json(notice.location), "message": notice.message} for notice in report.notices],
         "clusters": [
             {"name": c.name, "distributions": c.distributions, "kubernetes_version": c.kubernetes_version}
             for c in report.clusters
@@ -32,8 +30,13 @@ def render(report: Report, style: Style) -> str:
     return json.dumps(document, indent=None if large else 2) + "\n"
 
 
-def _location(location: Location) -> dict[str, Any]:
+def location_json(location: Location) -> dict[str, Any]:
     return {"path": location.path, "line": location.line, "column": location.column}
+
+
+def unread_json(entry: Unread) -> dict[str, Any]:
+    fields = {"reason": entry.reason, "broken": entry.broken, "advice": entry.advice, "shows_gate": entry.shows_gate}
+    return location_json(entry.location) | fields
 
 
 def gate_json(gate: GateName) -> dict[str, str]:
@@ -45,7 +48,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "rule": finding.rule,
         "severity": finding.severity,
         "gate": gate_json(finding.gate),
-        "location": _location(finding.location),
+        "location": location_json(finding.location),
         "message": finding.message,
         "outcome": finding.outcome,
         "when": finding.when,

@@ -1,5 +1,6 @@
 """How a report is shown, and the phrases that several formats share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vaplint.model.findings import Finding
@@ -55,3 +56,11 @@ def full_text(finding: Finding) -> str:
 
 def unread_text(entry: Unread) -> str:
     return printable(entry.reason + (f" ({entry.advice})" if entry.advice else ""))
+
+
+def unread_count(entries: Sequence[Unread]) -> str:
+    """Returns one line for all the unread input in which nothing suggests a gate."""
+    first = f"{entries[0].location}: {entries[0].reason}"
+    if len(entries) == 1:
+        return f"{printable(str(entries[0].location))}: {unread_text(entries[0])}"
+    return printable(f"{len(entries)} inputs that show no gate, such as {first} (`vaplint inventory` lists all)")

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from vaplint.model.findings import Blocked, Finding, Report
 from vaplint.model.locations import Location
 from vaplint.model.text import counted, listed, printable
-from vaplint.report.style import Style, outcome_of, unread_text
+from vaplint.report.style import Style, outcome_of, unread_count, unread_text
 from vaplint.triage.merge import joined
 
 WIDTH = 110
 _REQUESTS_SHOWN = 6
 _PLACES_SHOWN = 20
-_UNREAD_SHOWN = 8
+_NOTICES_SHOWN = 8
 _LABEL = 12
 
 
@@ -122,14 +122,16 @@ def _unread(report: Report, style: Style) -> Iterator[str]:
     for entry in report.unread:
         if entry.broken:
             yield f"{style.paint('error', 'broken')}: {printable(str(entry.location))}: {unread_text(entry)}"
-    unseen = [f"{printable(str(e.location))}: {unread_text(e)}" for e in report.unread if not e.broken]
-    for line in _abridged(unseen, _UNREAD_SHOWN):
+    unread = [entry for entry in report.unread if not entry.broken]
+    lines = [f"{printable(str(entry.location))}: {unread_text(entry)}" for entry in unread if entry.shows_gate]
+    others = [entry for entry in unread if not entry.shows_gate]
+    for line in (*lines, *([unread_count(others)] if others else ())):
         yield f"{style.paint('warning', 'not read')}: {line}"
 
 
 def _footnotes(report: Report, style: Style) -> Iterator[str]:
     notices = [printable(f"{notice.location}: {notice.message}") for notice in report.notices]
-    yield from (f"{style.paint('warning', 'notice')}: {line}" for line in _abridged(notices, _UNREAD_SHOWN))
+    yield from (f"{style.paint('warning', 'notice')}: {line}" for line in _abridged(notices, _NOTICES_SHOWN))
     yield from (style.paint("faint", f"assumed: {printable(line)}") for line in _abridged(report.assumptions, 6))
 
 
@@ -141,7 +143,7 @@ def _summary(report: Report, problems: int, style: Style) -> str:
     if found:
         text = f"{counted(problems, 'problem')}: {found} in {gates}"
     else:
-        text = f"no finding in {gates}" if report.gates else "no finding: no bound policy or webhook is in sight"
+        text = f"no finding in {gates}" if report.gates else "no finding: no bound policy or webhook was found"
     if report.suppressed:
         text += f"; {len(report.suppressed)} suppressed"
     if report.unread:

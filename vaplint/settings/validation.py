@@ -41,8 +41,9 @@ def _explain(error: "ValidationError") -> tuple[KeyPath, str]:
     if error.validator == "additionalProperties" and isinstance(error.instance, dict):
         unknown = next(key for key in error.instance if key not in schema["properties"])
         return (*keys, unknown), f"unknown key {unknown!r}{suggestion(unknown, schema['properties'])}"
-    if error.validator == "const" and keys == ("version",):
-        return keys, f"format version {error.instance!r} is not known; this vaplint reads version 1"
+    if error.validator in ("const", "enum") and keys == ("version",):
+        newest = schema.get("const") or schema["enum"][-1]
+        return keys, f"format version {error.instance!r} is not known; this vaplint reads up to version {newest}"
     where = f"{dotted(keys)}: " if keys else ""
     if "description" in schema:
         return keys, f"{where}expected {schema['description']}"

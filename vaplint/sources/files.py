@@ -4,20 +4,23 @@ import os
 import stat
 from collections.abc import Callable, Mapping
 
-from vaplint.model.documents import Document
+from vaplint.model.documents import Document, FixedOrigin
 from vaplint.model.locations import InputError, Location
 from vaplint.parse import MAX_FILE_BYTES, Index, load_value, open_source
 
 STDIN = "<stdin>"
+CLUSTER = "<cluster>"
 
 
 class Files:
     def __init__(self, overrides: Mapping[str, bytes] | None = None) -> None:
         """`overrides` stand in for files on disk, so that an edit can be judged before it is written."""
         self.relative = True
+        self.exhaustive = False
         self.progress: Callable[[str], None] | None = None
         self.contents: dict[str, bytes] = dict(overrides or {})
         self._indexes: dict[str, Index] = {}
+        self._values: dict[str, Document] = {}
         self._cwd = os.path.join(os.getcwd(), "")
 
     def show(self, path: str) -> str:
@@ -41,13 +44,28 @@ class Files:
             if self.progress:
                 self.progress(f"reading {self.show(path)}")
             try:
-                self._indexes[path] = open_source(self.show(path), self.read(path, named=named))
+                content = self.read(path, named=named)
+                self._indexes[path] = open_source(self.show(path), content, exhaustive=self.exhaustive)
             except InputError as error:
                 self._indexes[path] = Index(faults=[error.as_unread()])
         return self._indexes[path]
 
     def value(self, path: str) -> Document:
-        return load_value(self.show(path), self.read(path))
+        """Returns the one mapping in a file such as a chart's values. Raises InputError."""
+        if path not in self._values:
+            self._values[path] = load_value(self.show(path), self.read(path))
+        return self._values[path]
+
+    def stub(self, path: str) -> Document:
+        """Returns a document with no data, whose every place is the file as a whole."""
+        return Document({}, FixedOrigin(Location(self.show(path))))
+
+    def content(self, path: str) -> bytes:
+        """Returns the file's bytes for a search. A file that cannot be read is reported where it is used."""
+        try:
+            return self.read(path)
+        except InputError:
+            return b""
 
 
 def _read(path: str, named: bool) -> bytes:
@@ -66,6 +84,12 @@ def _read(path: str, named: bool) -> bytes:
         os.set_blocking(file.fileno(), True)
         with open(file.fileno(), "rb", closefd=False) as stream:
             return stream.read(MAX_FILE_BYTES + 1)
+
+
+def path_of(document: Document) -> str:
+    """Returns the absolute path of the file in which an object is written."""
+    shown = document.locate().path
+    return shown if shown in (STDIN, CLUSTER) else os.path.abspath(shown)
 
 
 def is_within(path: str, folder: str) -> bool:

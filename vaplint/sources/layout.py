@@ -21,6 +21,7 @@ def cluster_named_by(folders: tuple[str, ...], *, explicit_only: bool = False) -
     rules = read_rules("layout")
     # In a folder dump, what stands below `namespaces` is a namespace, whatever it is called.
     folders = folders[: folders.index("namespaces")] if "namespaces" in folders else folders
+    folders = _above_fixtures(folders)
     below = [(parent, name) for parent, name in pairwise(folders) if name not in rules["parts"]]
     for parent, name in below:
         if parent in rules["cluster_parents"] and name not in rules["environment_parents"]:
@@ -31,5 +32,21 @@ def cluster_named_by(folders: tuple[str, ...], *, explicit_only: bool = False) -
     return next(environments, "") or next((n for n in folders if re.fullmatch(rules["environments"], n)), "")
 
 
+def _above_fixtures(folders: tuple[str, ...]) -> tuple[str, ...]:
+    rules = read_rules("layout")
+    parents = (*rules["cluster_parents"], *rules["environment_parents"])
+    for depth, name in enumerate(folders):
+        # `overlays/test` is an environment, and `test/` holds fixtures unless it has clusters of its own.
+        if name in rules["fixture_folders"] and not {*folders[max(depth - 1, 0) :]}.intersection(parents):
+            return folders[:depth]
+    return folders
+
+
 def is_part(folders: Sequence[str]) -> bool:
     return any(name in read_rules("layout")["parts"] for name in folders)
+
+
+def names_suggested_by(folders: tuple[str, ...]) -> set[str]:
+    """Returns each name that a cluster could take from this path."""
+    name = cluster_named_by(folders)
+    return {name, "/".join(folders), *([f"{name}/{folders[-1]}"] if name else [])}

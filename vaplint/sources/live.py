@@ -1,7 +1,7 @@
 """Reads a cluster through the user's kubectl. It only lists, and never asks for Secrets."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from vaplint.model.documents import dig
@@ -12,8 +12,8 @@ from vaplint.settings.builtin_kinds import built_in_kinds
 from vaplint.sources import dump_info
 from vaplint.sources.slim import slim
 from vaplint.sources.tools import ToolError, in_parallel, run_tool
-from vaplint.sources.units import Progress
 
+Progress = Callable[[str], None] | None
 Kind = tuple[str, str]  # group and kind
 _ADMISSION = "admissionregistration.k8s.io"
 _CRD: Kind = ("apiextensions.k8s.io", "CustomResourceDefinition")

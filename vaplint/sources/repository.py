@@ -1,56 +1,85 @@
-"""Decides whether a source that Flux or Argo CD names is this repository, and where its root is."""
+"""Decides whether a source that a deployer names is this repository, and lists what a path of it holds."""
 
 import os
 import re
 from collections.abc import Sequence
-from functools import cache
 
 from vaplint.model.documents import Document
-from vaplint.sources.files import Files, is_within
-from vaplint.sources.library import is_library
-from vaplint.sources.scan import git_root
+from vaplint.model.matching import has_placeholder
+from vaplint.sources.files import is_within, path_of
+from vaplint.sources.git import git_root
+from vaplint.sources.walk import Listing, Walker
 
-_BOOTSTRAP_SOURCE = "flux-system"
+_MAX_LINKS = 10_000
 
 
 class Repository:
-    def __init__(self, workspace: Files, folders: Sequence[str]) -> None:
-        self.workspace = workspace
+    def __init__(self, walker: Walker, folders: Sequence[str]) -> None:
+        self.walker = walker
         here = os.getcwd()
         # Nothing outside these is followed. The outermost comes first.
         self._bounds = sorted({git_root(f) or (here if is_within(f, here) else f) for f in folders}, key=len)
 
-    def root_for(self, document: Document, url: str, path: str, source_name: str = "") -> str | None:
-        """The folder that `path` is relative to. None when the source is another repository."""
-        folder = os.path.dirname(os.path.abspath(document.locate().path))
-        bound = next((bound for bound in self._bounds if is_within(folder, bound)), None)
-        if bound is None or is_library(url):
+    def bound_of(self, path: str) -> str | None:
+        """Returns the checkout that holds a path, or None when the path is outside all that was named."""
+        return next((bound for bound in self._bounds if is_within(path, bound)), None)
+
+    def holds(self, path: str) -> bool:
+        return self.bound_of(os.path.realpath(path)) is not None
+
+    def is_named_by(self, document: Document, url: str) -> bool | None:
+        """Says whether a URL is one of this checkout's remotes. None means that it cannot be told."""
+        bound = self.bound_of(path_of(document))
+        remotes = self.walker.checkout(bound).remotes if bound else ()
+        if not url or not remotes or has_placeholder(url):
             return None
-        names = _remote_names(bound)
-        is_ours = source_name == _BOOTSTRAP_SOURCE or _name_of(url) in names
-        relative = os.path.normpath(path.lstrip("/"))
-        if not is_ours and ((url and names and "{" not in url) or relative == "."):
+        return repository_name(url) in map(repository_name, remotes)
+
+    def root_for(self, document: Document, url: str, path: str, *, is_own: bool = False) -> str | None:
+        """Returns the folder that `path` is relative to, or None when it is not a path of this repository."""
+        named = is_own or self.is_named_by(document, url)
+        if named is False or (named is None and os.path.normpath(path.lstrip("/")) == "."):
             return None
-        # A repository may be checked as a folder of a larger one, so each folder on the way is tried.
-        roots = [folder]
-        while roots[-1] != bound:
+        return self.root_with(document, path)
+
+    def root_with(self, document: Document, path: str) -> str | None:
+        """Returns the outermost folder above an object in which `path` exists.
+
+        A repository may be checked as a folder of a larger one, so its root need not be the checkout's.
+        """
+        roots = [os.path.dirname(path_of(document)) or os.getcwd()]
+        bound = self.bound_of(roots[0])
+        while bound and roots[-1] != bound:
             roots.append(os.path.dirname(roots[-1]))
-        for root in reversed(roots):
-            target = os.path.normpath(os.path.join(root, relative))
-            if os.path.exists(target) and is_within(os.path.realpath(target), os.path.realpath(bound)):
-                return root
-        return None
+        targets = ((root, below(root, path)) for root in reversed(roots))
+        return next((root for root, target in targets if os.path.exists(target) and self.holds(target)), None)
+
+    def listing(self, folder: str) -> Listing:
+        """Lists a folder as a deployer sees it: through its links, and with each path as it is reached."""
+        bound = self.bound_of(os.path.realpath(folder)) or folder
+        result, pending = Listing(folder), [(folder, frozenset[str]())]
+        for path, above in pending:
+            real = os.path.realpath(path)
+            if real in above or len(pending) > _MAX_LINKS:
+                continue
+            own = self.walker.walk(real, bound)
+            result.manifests += (path + found[len(real) :] for found in own.manifests)
+            result.kustomizations += (path + found[len(real) :] for found in own.kustomizations)
+            result.charts += (path + found[len(real) :] for found in own.charts)
+            result.others += (path + found[len(real) :] for found in own.others)
+            result.unread += own.unread
+            pending += ((path + link[len(real) :], above | {real}) for link in own.links)
+        return result
 
 
-def _name_of(url: str) -> str:
-    """Only the last part, since a fork has another owner."""
+def below(root: str, path: str) -> str:
+    return os.path.normpath(os.path.join(root, path.lstrip("/")))
+
+
+def repository_name(url: str) -> str:
+    """Returns only the last part, since a fork or a mirror has another owner."""
     return re.split("[/:]", url.rstrip("/").removesuffix(".git"))[-1].lower()
 
 
-@cache
-def _remote_names(root: str) -> frozenset[str]:
-    try:
-        with open(os.path.join(root, ".git", "config"), encoding="utf-8", errors="replace") as config:
-            return frozenset(map(_name_of, re.findall(r"(?m)^\s*url\s*=\s*(\S+)", config.read())))
-    except OSError:
-        return frozenset()
+def without_credentials(url: str) -> str:
+    return re.sub(r"(?<=://)[^/@]*@|(?<=[?&])[\w-]*(?:token|key|sig)[\w-]*=[^&]*", "", url, flags=re.IGNORECASE)

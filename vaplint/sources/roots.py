@@ -1,163 +1,140 @@
-"""Sorts the files, kustomizations and charts of a repository into clusters."""
+"""Finds the entries that no deployer in another entry leads to, and what each of them reaches."""
 
 import os
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from vaplint.sources.bundle import Bundle, Follower
-from vaplint.sources.catalog import Catalog
-from vaplint.sources.layout import cluster_named_by, folders_of, is_part
-from vaplint.sources.pointers import POINTER_KINDS
-from vaplint.sources.releases import RELEASE_KINDS
-from vaplint.sources.render.kustomization import Kustomization
-from vaplint.sources.scan import Scan
-from vaplint.sources.units import Unit
+from vaplint.sources.apply import Apply, DeployerFile, Manifests
+from vaplint.sources.entries import BESIDE_TEMPLATES, Entry
+from vaplint.sources.files import is_within
+from vaplint.sources.follow import DEPLOYER_KINDS, Applied, Follower
+from vaplint.sources.layout import cluster_named_by
 
-_FEW_CLUSTERS = 8
-_ADMISSION_WORDS = ("admissionregistration.k8s.io", "gatekeeper", "kyverno")
+STRAY = "it is inside a folder that a deployer applies, and that deployer does not reach it"
 
 
-@dataclass(slots=True, eq=False)
-class Entry:
-    """A file, a kustomization or a chart that no kustomization includes."""
-
-    path: str
-    folders: tuple[str, ...]  # from the folder that the user named
-    unit: Unit | None = None
-    is_chart: bool = False
-    reach: Bundle = field(default_factory=Bundle)
-
-
-@dataclass(slots=True)
-class Entries:
-    entries: list[Entry] = field(default_factory=list)
-    left_out: list[str] = field(default_factory=list)  # files beside a kustomization that does not list them
+@dataclass(frozen=True, eq=False)
+class Root:
+    entry: Entry
+    paths: frozenset[str]  # every file that it is made from or leads to
+    bases: frozenset[str] = frozenset()
+    folders: tuple[str, ...] = ()  # those that its deployers keep some cluster in step with
+    deployers: frozenset[str] = frozenset()  # the labels of the deployers that it holds itself
+    fills_own_cluster: bool = False  # some of its deployers apply to the cluster that they are in
+    applies_itself: bool = False
+    is_app_of_apps: bool = False
+    open_ended: bool = False
+    aside: str = ""  # why it is probably not applied
 
 
-def find_entries(scans: Sequence[tuple[str, Scan]], catalog: Catalog) -> Entries:
-    folders = {folder for _, scan in scans for folder in scan.kustomizations}
-    parts = [part for folder in sorted(folders) if (part := catalog.kustomization(folder))]
-    used = {path for p in parts for path in (*p.includes, *p.resources, *p.patches, *p.other_files)}
-    readable = {part.folder for part in parts}
-    used -= _in_a_ring(parts)
-    used |= {part.folder for part in parts if part.is_component}
-    found = Entries()
-    for root, scan in scans:
-        for folder in scan.kustomizations:
-            if folder not in used and (unit := catalog.kustomize(folder)):
-                found.entries.append(Entry(folder, folders_of(folder, root), unit))
-        for folder in scan.charts:
-            if unit := catalog.bare_chart(folder):
-                found.entries.append(Entry(folder, folders_of(os.path.dirname(folder), root), unit, is_chart=True))
-        for path in (path for path in scan.files if path not in used):
-            folder = os.path.dirname(path)
-            if folder in readable and not scan.named:
-                found.left_out.append(path)
-            else:
-                found.entries.append(Entry(path, folders_of(folder, root)))
-    return found
+def starts_of(entries: Sequence[Entry], follower: Follower) -> dict[Apply, str]:
+    """Plain files with no deployer in them are applied as one, which saves work."""
+    plain = {e.path: None for e in entries if e.is_plain and not _may_deploy(e, follower)}
+    starts = {entry.apply: entry.path for entry in entries if entry.path not in plain}
+    return starts | ({Apply(source=Manifests(tuple(plain)), label="files"): ""} if plain else {})
 
 
-def _in_a_ring(parts: Sequence[Kustomization]) -> set[str]:
-    """Kustomizations that include each other have no top, and must not go unjudged for that."""
-    includes = {part.folder: part.includes for part in parts}
-    included = {folder for own in includes.values() for folder in own}
-    reached = [folder for folder in includes if folder not in included]
-    seen = set(reached)
-    for folder in reached:
-        reached += (child for child in includes.get(folder, ()) if child not in seen)
-        seen.update(includes.get(folder, ()))
-    return includes.keys() - seen
+def _may_deploy(entry: Entry, follower: Follower) -> bool:
+    if entry.is_plain:
+        return bool(follower.deployers_in(follower.setup.files.index(entry.path)))
+    jobs = follower.preparer.jobs(entry.apply)
+    return isinstance(entry.apply.source, DeployerFile) or any(
+        j.applies or j.emits.any_of(DEPLOYER_KINDS) for j in jobs
+    )
 
 
-def roots_among(entries: Sequence[Entry], follower: Follower, catalog: Catalog) -> list[Entry]:
-    """Those that no pointer or release in another leads to."""
-    reached: set[str] = set()
+def find_roots(entries: Sequence[Entry], follower: Follower, version: str) -> list[Root]:
+    finder = _Finder(entries, follower, version)
     # The likely roots go first, so that little is rendered before it is known how it is applied.
-    for entry in sorted(entries, key=lambda e: (not cluster_named_by(e.folders, explicit_only=True), len(e.folders))):
-        may_lead_on = entry.unit or catalog.workspace.index(entry.path).may_hold((*POINTER_KINDS, *RELEASE_KINDS))
-        if may_lead_on and entry.path not in reached:
-            bundles = follower.follow(*members_of([entry])).values()
-            entry.reach = Bundle(
-                targets=[target for bundle in bundles for target in bundle.targets],
-                covered={path for bundle in bundles for path in bundle.covered},
-            )
-            reached |= entry.reach.covered - {entry.path}
-    return [entry for entry in entries if entry.path not in reached]
+    pending = sorted(
+        entries, key=lambda e: (bool(e.aside), not cluster_named_by(e.folders, explicit_only=True), len(e.folders))
+    )
+    roots: list[Root] = []
+    while pending:
+        tops = finder.tops(pending)
+        roots += tops
+        done = {path for root in tops if not root.aside for path in root.paths} | {root.entry.path for root in tops}
+        # What only a discarded candidate reached is a root after all.
+        pending = [entry for entry in pending if entry.path not in done]
+    return sorted(roots, key=lambda root: (root.entry.path, root.entry.folders))
 
 
-def members_of(entries: Iterable[Entry]) -> tuple[list[str], list[Unit]]:
-    own = list(entries)
-    return [entry.path for entry in own if not entry.unit], [entry.unit for entry in own if entry.unit]
+class _Finder:
+    def __init__(self, entries: Sequence[Entry], follower: Follower, version: str) -> None:
+        self._follower, self._version = follower, version
+        self._roots: dict[Entry, Root] = {}
+        self._beside: dict[str, list[Entry]] = defaultdict(list)
+        for entry in (entry for entry in entries if entry.is_plain and not entry.aside):
+            self._beside[os.path.dirname(entry.path)].append(entry)
+
+    def tops(self, entries: Sequence[Entry]) -> list[Root]:
+        reached: set[str] = set()
+        for _, level in _by_level(entries):
+            self._render_ahead([entry for entry in level if entry.path not in reached])
+            for entry in (entry for entry in level if entry.path not in reached):
+                root = self._root(entry)
+                reached |= set() if root.aside else root.paths - {entry.path}
+        tops = [self._root(entry) for entry in entries if entry.path not in reached]
+        managed = {
+            (f, root) for root in tops if root.applies_itself for f in root.folders if f != root.entry.listing.root
+        }
+        return [replace(root, aside=STRAY) if _is_stray(root, managed) else root for root in tops]
+
+    def _render_ahead(self, entries: Sequence[Entry]) -> None:
+        """Renders the entries side by side, where following each would render them one at a time."""
+        own = [entry for entry in entries if not entry.is_plain and entry not in self._roots]
+        self._follower.render_starts([entry.apply for entry in own], DEPLOYER_KINDS, self._version)
+
+    def _root(self, entry: Entry) -> Root:
+        if entry not in self._roots:
+            self._roots[entry] = self._follow(entry)
+        return self._roots[entry]
+
+    def _follow(self, entry: Entry) -> Root:
+        follower = self._follower
+        jobs = () if entry.is_plain else follower.preparer.jobs(entry.apply)
+        root = Root(
+            entry, frozenset([entry.path]), frozenset[str]().union(*(job.bases for job in jobs)), aside=entry.aside
+        )
+        if entry.aside == BESIDE_TEMPLATES or not _may_deploy(entry, follower):
+            return root
+        # The files beside a deployer may hold its variables.
+        beside = self._beside[os.path.dirname(entry.path)] if entry.is_plain else []
+        context = [other for other in beside if not _may_deploy(other, follower)]
+        applied = follower.follow(starts_of([entry, *context], follower), DEPLOYER_KINDS, lambda _: self._version)
+        deployed = [own for own in applied if own.parent or own.apply.place]
+        filling = [own for own in deployed if own.apply.folder]
+        applies_itself = any(entry.path in own.job.paths for own in filling)
+        is_app_of_apps = any(own.parent and own.parent.apply.folder for own in filling)
+        return replace(
+            root,
+            paths=root.paths.union(*(own.job.paths for own in deployed)),
+            folders=tuple(dict.fromkeys(own.apply.folder for own in filling)),
+            deployers=frozenset(own.apply.label for own in filling if _is_first(own)),
+            fills_own_cluster=any(not own.destination for own in filling),
+            applies_itself=applies_itself,
+            is_app_of_apps=is_app_of_apps,
+            open_ended=any(own.apply.open_ended for own in deployed),
+            # The first Application of a repository is applied by hand, so no kustomization need list it.
+            aside="" if applies_itself or is_app_of_apps else entry.aside,
+        )
 
 
-def group_into_clusters(roots: Sequence[Entry], base: str, catalog: Catalog) -> dict[str, list[Entry]]:
-    shared = Counter(path for entry in roots if entry.unit for path in entry.unit.covers)
-    clusters: dict[str, list[Entry]] = defaultdict(list)
-    homes: dict[str, str] = {}
-    for entry in sorted(roots, key=lambda entry: entry.unit is None):
-        overlaps = entry.unit is not None and any(shared[path] > 1 for path in entry.unit.covers)
-        name = _name(entry, base, overlaps)
-        if entry.unit:
-            homes[entry.path] = name
-        # A loose file below a kustomization belongs with it.
-        clusters[name or _nearest(homes, entry.path)].append(entry)
-    common = clusters.pop("", [])
-    for name, entries in list(clusters.items()):
-        clusters |= _alternatives(name, entries)
-    # A cluster that Flux or Argo CD fills gets only what they apply. Any other may get what is common.
-    open_ended = [name for name, entries in clusters.items() if not any(entry.reach.targets for entry in entries)]
-    if len(open_ended) > _FEW_CLUSTERS:
-        # So many are the overlays of applications. Only those with a say in admission meet what is common.
-        open_ended = [name for name in open_ended if any(_has_a_say(entry, catalog) for entry in clusters[name])]
-        apart = [e for e in common if e.is_chart and e.unit and not e.unit.releases and not is_part(e.folders)]
-        clusters |= {"/".join((*entry.folders, os.path.basename(entry.path))): [entry] for entry in apart}
-        common = [entry for entry in common if entry not in apart]
-    for name in open_ended:
-        clusters[name] = clusters[name] + common
-    if common and not open_ended:
-        clusters[""] = common
-    return {name: entries for name, entries in clusters.items() if entries}
+def _by_level(entries: Sequence[Entry]) -> list[tuple[object, list[Entry]]]:
+    levels: dict[object, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        levels[bool(entry.aside), bool(cluster_named_by(entry.folders, explicit_only=True)), len(entry.folders)].append(
+            entry
+        )
+    return list(levels.items())
 
 
-def _has_a_say(entry: Entry, catalog: Catalog) -> bool:
-    index = entry.unit.sources if entry.unit else catalog.workspace.index(entry.path)
-    return any(chunk.contains(word.encode()) for chunk in index.chunks for word in _ADMISSION_WORDS)
+def _is_first(applied: Applied) -> bool:
+    return applied.parent is None or applied.parent.parent is None
 
 
-def _nearest(homes: dict[str, str], path: str) -> str:
-    while homes and path not in homes and path != os.path.dirname(path):
-        path = os.path.dirname(path)
-    return homes.get(path, "")
-
-
-def _name(entry: Entry, base: str, overlaps: bool) -> str:
-    named = cluster_named_by(entry.folders, explicit_only=True)
-    aimed = {cluster_named_by(folders_of(target, base), explicit_only=True) for target in entry.reach.targets} - {""}
-    named = named or (aimed.pop() if len(aimed) == 1 else "") or cluster_named_by(entry.folders)
-    if named or entry.unit is None or entry.is_chart:
-        return named
-    if entry.folders[-1:] == ("flux-system",) and entry.reach.targets:
-        return "/".join(entry.folders[:-1])
-    return "/".join(entry.folders) if overlaps or not is_part(entry.folders) else ""
-
-
-def _alternatives(name: str, entries: list[Entry]) -> dict[str, list[Entry]]:
-    """Two overlays of one base under one name, such as prod/eu and prod/us, are two clusters."""
-    bases = Counter(path for entry in entries if entry.unit for path in entry.unit.bases)
-    apart = [e for e in entries if e.unit and (any(bases[p] > 1 for p in e.unit.bases) or _is_bootstrap(e, entries))]
-    siblings = Counter(os.path.dirname(_home(entry)) for entry in apart)
-    apart = [entry for entry in apart if siblings[os.path.dirname(_home(entry))] > 1]
-    if not apart:
-        return {}
-    rest = [entry for entry in entries if entry not in apart]
-    return {name: [], **{f"{name}/{os.path.basename(_home(entry))}": [entry, *rest] for entry in apart}}
-
-
-def _is_bootstrap(entry: Entry, entries: list[Entry]) -> bool:
-    return os.path.basename(entry.path) == "flux-system" and len(entries) > 1
-
-
-def _home(entry: Entry) -> str:
-    return entry.path.removesuffix(os.sep + "flux-system")
+def _is_stray(root: Root, managed: set[tuple[str, Root]]) -> bool:
+    """Such as the Flux Kustomization of an application that was switched off in the kustomization above it."""
+    is_candidate = root.folders and not root.aside and not root.applies_itself
+    return bool(is_candidate) and any(is_within(root.entry.path, f) for f, other in managed if other is not root)

@@ -1,7 +1,10 @@
-"""Runs kustomize, helm and kubectl."""
+"""Runs kustomize, helm, kubectl and git."""
 
 import os
 import re
+import subprocess
+import tempfile
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
@@ -10,13 +13,8 @@ from vaplint.parse import MAX_FILE_BYTES
 T = TypeVar("T")
 R = TypeVar("R")
 RENDER_SECONDS = 120
-_NOWHERE = "http://127.0.0.1:0"
-# What could still fetch, such as a URL inside a transformer, has nowhere to go.
-OFFLINE = {
-    **dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"), _NOWHERE),
-    **dict.fromkeys(("NO_PROXY", "no_proxy"), ""),
-    "GIT_ALLOW_PROTOCOL": "none",
-}
+_POLL_SECONDS = 0.2
+_worker = threading.local()
 
 
 class ToolError(Exception):
@@ -27,32 +25,49 @@ class ToolMissing(ToolError):
     pass
 
 
-def run_tool(command: Sequence[str], environment: Mapping[str, str], seconds: float = RENDER_SECONDS) -> bytes:
-    import subprocess
-    import tempfile
-
+def run_tool(
+    command: Sequence[str], environment: Mapping[str, str], seconds: float = RENDER_SECONDS, folder: str | None = None
+) -> bytes:
+    """Returns what the command prints. Raises ToolError."""
     name = os.path.basename(command[0])
     with tempfile.TemporaryFile() as output:
         try:
-            done = subprocess.run(
+            process = subprocess.Popen(
                 command,
+                cwd=folder,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.PIPE,
                 env={**os.environ, "GIT_TERMINAL_PROMPT": "0", **environment},
-                timeout=seconds,
-                check=False,
             )
         except FileNotFoundError:
             raise ToolMissing(f"{name} is not on PATH") from None
-        except subprocess.TimeoutExpired:
-            raise ToolError(f"{name} took more than {seconds:g} s") from None
         except (OSError, ValueError) as error:
             raise ToolError(f"{name} cannot be run: {error}") from None
-        if done.returncode:
-            raise ToolError(f"{name} failed: {_cause(done.stderr.decode(errors='replace'))}")
+        with process:
+            try:
+                stderr = _wait_for(process, seconds)
+            finally:
+                process.kill()
+        if stderr is None:
+            raise ToolError(f"{name} took more than {seconds:g} s")
+        if process.returncode:
+            raise ToolError(f"{name} failed: {_cause(stderr.decode(errors='replace'))}")
         output.seek(0)
         return output.read(MAX_FILE_BYTES + 1)
+
+
+def _wait_for(process: "subprocess.Popen[bytes]", seconds: float) -> bytes | None:
+    """Returns the process's stderr, or None when it takes too long."""
+    interrupted: threading.Event = getattr(_worker, "interrupted", None) or threading.Event()
+    for _ in range(round(seconds / _POLL_SECONDS)):
+        if interrupted.is_set():
+            raise KeyboardInterrupt
+        try:
+            return process.communicate(timeout=_POLL_SECONDS)[1]
+        except subprocess.TimeoutExpired:
+            continue
+    return None
 
 
 def _cause(stderr: str) -> str:
@@ -63,9 +78,17 @@ def _cause(stderr: str) -> str:
 
 
 def in_parallel(work: Callable[[T], R], items: Sequence[T], workers: int = 0) -> list[R]:
+    """Does the work on threads. When the caller is interrupted, the tools that they run are stopped."""
     if len(items) < 2:
         return list(map(work, items))
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(workers or min(os.cpu_count() or 2, 8)) as pool:
+    interrupted = threading.Event()
+    # One more than the cores, since a thread also stages files and waits for its tool to start.
+    count = workers or min((os.cpu_count() or 2) + 1, 16)
+    pool = ThreadPoolExecutor(count, initializer=setattr, initargs=(_worker, "interrupted", interrupted))
+    try:
         return list(pool.map(work, items))
+    finally:
+        interrupted.set()
+        pool.shutdown(cancel_futures=True)

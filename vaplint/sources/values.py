@@ -1,98 +1,151 @@
 """A chart's values, in each shape that they come in: a map, a string, a file, an object or a single setting."""
 
-import base64
 import os
 import re
+from itertools import takewhile
 from typing import Any
 
-from vaplint.model.documents import Inventory, Place, text_at, value_at
+from vaplint.model.documents import Place, dig, text_at, value_at
 from vaplint.model.locations import InputError, Unread
 from vaplint.model.matching import has_placeholder
-from vaplint.model.releases import ValuesLayer
-from vaplint.parse import load_data
+from vaplint.model.releases import ChartRelease, ValuesLayer, merged_value
+from vaplint.parse import TemplateError, load_data
 from vaplint.sources.files import Files
+
+_LONGEST_LIST = 65536  # helm's own limit for an index
 
 
 class Values:
-    """Collects layers, later ones winning, and says which were not read."""
+    """Collects layers in the order in which the deployer gives them to helm, and says which were not read."""
 
-    def __init__(self, workspace: Files) -> None:
-        self._workspace = workspace
+    def __init__(self, files: Files) -> None:
+        self._files = files
         self.layers: list[ValuesLayer] = []
-        self.faults: list[Unread] = []
+        self.unread: list[Unread] = []
+        self.paths: list[str] = []
 
-    def unseen(self, place: Place, what: str) -> None:
-        advice = "check the cluster with --cluster"
-        self.faults.append(Unread(place.locate(), f"the chart values in {what} were not read", advice=advice))
+    def unknown(self, place: Place, what: str, below: tuple[str, ...] = ()) -> None:
+        self.layers.append(ValuesLayer({}, place, unknown=below))
+        reason = f"the chart values in {what} were not read"
+        self.unread.append(Unread(place.locate(), reason, advice="check the cluster with --cluster"))
 
     def inline(self, place: Place) -> None:
-        self._add(value_at(place), place)
+        self.add(value_at(place), place)
 
-    def _add(self, value: Any, place: Place) -> None:
+    def add(self, value: Any, place: Place) -> None:
         if isinstance(value, str):
-            if value.startswith("ENC["):
-                return self.unseen(place, "this encrypted field")
-            text = value
-            try:
-                value = load_data(text)
-            except InputError as error:
-                if has_placeholder(text):
-                    return self.unseen(place, "this template")
-                return self.faults.append(Unread(place.locate(), f"the chart values are {error.reason}", True))
+            value = self.parsed(value, place)
         if isinstance(value, dict):
             self.layers.append(ValuesLayer(value, place))
         elif value is not None:
-            self.unseen(place, "this field")
-        return None
+            self.unknown(place, "this field")
 
-    def file(self, place: Place, folder: str | None, name: str) -> None:
-        path = os.path.normpath(os.path.join(folder or "", name))
-        if folder is None or not os.path.isfile(path):
-            return self.unseen(place, name)
+    def parsed(self, text: str, place: Place) -> Any:
+        """Returns the values in a text, or records why there are none."""
+        if text.startswith("ENC["):
+            self.unknown(place, "this encrypted field")
+            return None
         try:
-            document = self._workspace.value(path)
+            return load_data(text)
         except InputError as error:
-            return self.faults.append(error.as_unread())
-        return self.unseen(place, name) if "sops" in document.data else self.inline(Place(document))
+            if has_placeholder(text):
+                self.unknown(place, "this template")
+            else:
+                self._broken(place, Unread(place.locate(), f"the chart values are {error.reason}", True))
+            return None
 
-    def setting(self, place: Place, path: str, value: Any) -> None:
-        """As `helm --set`."""
-        value = {"true": True, "false": False, "null": None}.get(value, value) if isinstance(value, str) else value
-        for key in reversed(re.split(r"(?<!\\)\.", path)):
-            name, indexed, _ = key.replace("\\.", ".").partition("[")
-            value = {name: [value] if indexed else value}
-        self.layers.append(ValuesLayer(value, place))
+    def _broken(self, place: Place, fault: Unread) -> None:
+        self.layers.append(ValuesLayer({}, place, unknown=()))
+        self.unread.append(fault)
 
-    def reference(self, place: Place, inventory: Inventory) -> None:
-        """An entry of a HelmRelease's valuesFrom."""
-        kind, name = text_at(place, "kind"), text_at(place, "name")
-        key = text_at(place, "valuesKey") or "values.yaml"
-        found = data_of(inventory, kind, name, place.document.namespace)
-        if found is None or key not in found:
-            if not value_at(place, "optional") or found is not None or kind == "Secret":
-                self.unseen(place, f"{kind} {name}")
-        elif target := text_at(place, "targetPath"):
-            self.setting(place, target, found[key][0])
+    def file(self, place: Place, path: str | None, *, optional: bool = False) -> None:
+        """`path` is None when the file is in another repository."""
+        if path is None or not os.path.isfile(path):
+            if path is None or not optional or has_placeholder(text_at(place)):
+                self.unknown(place, text_at(place) or "this file")
+            return
+        self.paths.append(path)
+        try:
+            document = self._files.value(path)
+        except TemplateError:
+            self.unknown(place, f"the template {self._files.show(path)}")
+        except InputError as error:
+            self._broken(place, error.as_unread())
         else:
-            self._add(*found[key])
+            if "sops" in document.data:
+                self.unknown(place, f"the encrypted file {self._files.show(path)}")
+            else:
+                self.inline(Place(document))
+
+    def setting(self, place: Place, path: str, text: str, *, as_string: bool = False) -> None:
+        """Adds one value, as `helm --set` or `--set-string` does. A comma in `text` is part of the value."""
+        is_list = text.startswith("{") and text.endswith("}") and not has_placeholder(text)
+        escaped = text if is_list else re.sub(r"(?<!\\),", r"\\,", text)
+        items = [_typed(item, as_string) for item in (text[1:-1].split(",") if is_list else [text])]
+        flag = "" if has_placeholder(path + text) else f"--set{'-string' * as_string}={path}={escaped}"
+        self.layers.append(self._layer(place, path, items if is_list else items[0], flag))
+
+    def literal(self, place: Place, path: str, value: Any) -> None:
+        """Adds one value as it is, as `helm --set-file` does."""
+        self.layers.append(self._layer(place, path, value))
+
+    def _layer(self, place: Place, path: str, value: Any, flag: str = "") -> ValuesLayer:
+        keys, names = _keys_in(path), names_in(path)
+        # An index changes one item of the list that the earlier layers give.
+        whole = _with(merged_value(self.layers, *names), keys[len(names) :], value)
+        return ValuesLayer(_with(None, list(names), whole), place, flag)
+
+    def release(
+        self, *, chart: str, repository: str, version: Place, name: str, namespace: str, values_place: Place
+    ) -> ChartRelease:
+        """`chart` may also be a path, a URL, or `repository/chart`."""
+        prefix, _, chart = chart.rstrip("/").rpartition("/")
+        archive = re.fullmatch(r"(.+?)-v?(\d+\.\d+\.\d+.*)\.tgz", chart)
+        return ChartRelease(
+            chart=archive[1] if archive else chart,
+            repository=repository or prefix,
+            version=archive[2] if archive else text_at(version),
+            name=name,
+            namespace=namespace,
+            document=values_place.document,
+            version_place=version,
+            values_place=values_place,
+            layers=tuple(self.layers),
+        )
 
 
-def data_of(inventory: Inventory, kind: str, name: str, namespace: str) -> dict[str, tuple[str, Place]] | None:
-    """A ConfigMap's or a Secret's entries. None when it is out of sight or encrypted."""
-    # A generator adds a hash to the name.
-    named = re.compile(rf"{re.escape(name)}(-[2456789bcdfghkmt]{{10}})?")
-    stem = re.sub(r"-[2456789bcdfghkmt]{10}$", "", name)
-    for document in inventory.find([kind], [stem]):
-        elsewhere = namespace and document.namespace and namespace != document.namespace
-        if not named.fullmatch(document.name) or elsewhere or "sops" in document.data:
-            continue
-        entries = {}
-        for field in ("data", "stringData"):
-            for key, text in document.strings_at(field).items():
-                try:
-                    plain = base64.b64decode(text).decode() if (kind, field) == ("Secret", "data") else text
-                except ValueError:
-                    return None
-                entries[key] = (plain, Place(document, (field, key)))
-        return entries
-    return None
+def as_text(value: Any) -> str:
+    """Returns a scalar as Go would print it."""
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def names_in(path: str) -> tuple[str, ...]:
+    """Returns the keys of a setting's path, up to its first index."""
+    return tuple(map(str, takewhile(lambda key: isinstance(key, str), _keys_in(path))))
+
+
+def _keys_in(path: str) -> list[str | int]:
+    keys: list[str | int] = []
+    for part in re.split(r"(?<!\\)\.", path):
+        keys.append(part.partition("[")[0].replace("\\.", "."))
+        keys += (min(int(index), _LONGEST_LIST) for index in re.findall(r"\[(\d{1,9})\]", part))
+    return keys
+
+
+def _typed(text: str, as_string: bool) -> Any:
+    text = text.replace("\\,", ",")
+    if as_string:
+        return text
+    if re.fullmatch(r"0|-?[1-9]\d{0,17}", text):
+        return int(text)
+    return {"true": True, "false": False, "null": None}.get(text.lower(), text)
+
+
+def _with(holder: Any, keys: list[str | int], value: Any) -> Any:
+    if not keys:
+        return value
+    key, inner = keys[0], _with(dig(holder, keys[0]), keys[1:], value)
+    if isinstance(key, str):
+        return {**(holder if isinstance(holder, dict) else {}), key: inner}
+    items = [*(holder if isinstance(holder, list) else ())]
+    return [*items[:key], *[None] * (key - len(items)), inner, *items[key + 1 :]]

@@ -1,35 +1,48 @@
 """Accepted findings. An entry names a gate and not a line, and covers nothing worse than it records."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from vaplint.model.findings import Blocked, Finding
 from vaplint.model.gates import GateName
+from vaplint.model.snapshot import Snapshot
 from vaplint.settings.validation import load_checked
 
 _MILDEST_FIRST = ("window", "crash-loop", "deadlock")
-Key = tuple[str, GateName, str]
+VERSION = 2
+Key = tuple[str, GateName]
 
 
 class Baseline:
-    def __init__(self, entries: Iterable[Mapping[str, Any]] = ()) -> None:
-        self._entries: dict[Key, Mapping[str, Any]] = {
-            (entry["rule"], GateName(**entry["gate"]), entry["cluster"]): entry for entry in entries
-        }
+    def __init__(self, entries: Iterable[Mapping[str, Any]] = (), version: int = VERSION) -> None:
+        self._version = version
+        self._entries: dict[Key, list[Mapping[str, Any]]] = defaultdict(list)
+        for entry in entries:
+            self._entries[entry["rule"], GateName(**entry["gate"])].append(entry)
 
     @staticmethod
     def load(path: str) -> "Baseline":
-        return Baseline(load_checked(path, "baseline").data["findings"])
+        data = load_checked(path, "baseline").data
+        return Baseline(data["findings"], data["version"])
 
-    def covers(self, finding: Finding, cluster: str) -> bool:
-        entry = self._entries.get((finding.rule, finding.gate, cluster))
-        return (
-            entry is not None
-            and entry["severity"] in (finding.severity, "error")
-            and _MILDEST_FIRST.index(finding.outcome) <= _MILDEST_FIRST.index(entry["outcome"])
-            and all(entry["blocked"].get(_key(b)) in (b.certainty, "certain") for b in finding.blocked)
-        )
+    def covers(self, finding: Finding, cluster: Snapshot, names: Collection[str]) -> bool:
+        """`names` are those of all the clusters of this run."""
+        entries = self._entries.get((finding.rule, finding.gate), [])
+        own = [entry for entry in entries if entry["cluster"] == cluster.name]
+        if not own and self._version == 1:
+            # Clusters were named by their folders alone when this format was written.
+            own = [e for e in entries if e["cluster"] in cluster.former_names or e["cluster"] not in names]
+        return any(_is_no_worse(finding, entry) for entry in own)
+
+
+def _is_no_worse(finding: Finding, entry: Mapping[str, Any]) -> bool:
+    return (
+        entry["severity"] in (finding.severity, "error")
+        and _MILDEST_FIRST.index(finding.outcome) <= _MILDEST_FIRST.index(entry["outcome"])
+        and all(entry["blocked"].get(_key(b)) in (b.certainty, "certain") for b in finding.blocked)
+    )
 
 
 def _key(blocked: Blocked) -> str:
@@ -49,4 +62,4 @@ def render_baseline(findings: Iterable[Finding]) -> str:
         for finding in sorted(findings, key=lambda finding: (finding.gate, finding.rule, finding.clusters))
         for cluster in finding.clusters or ("",)
     ]
-    return json.dumps({"version": 1, "findings": entries}, indent=1, ensure_ascii=False) + "\n"
+    return json.dumps({"version": VERSION, "findings": entries}, indent=1, ensure_ascii=False) + "\n"

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from vaplint.model.documents import Document, FixedOrigin
 from vaplint.model.findings import Blocked, Finding
 from vaplint.model.requests import OCCASIONS
 
@@ -37,3 +38,12 @@ def joined(findings: Sequence[Finding]) -> Finding:
         notes=tuple(dict.fromkeys(note for finding in findings for note in finding.notes)),
         clusters=tuple(sorted({name for finding in findings for name in finding.clusters})),
     )
+
+
+def detached(finding: Finding) -> Finding:
+    """Returns the finding without the way back to its files, which may hold Secrets beside its objects."""
+    documents = (
+        Document({} if d.kind == "Secret" else d.data, FixedOrigin(d.locate(), d.origin.provenance), d.listed, d.doubt)
+        for d in finding.documents
+    )
+    return replace(finding, documents=tuple(documents))

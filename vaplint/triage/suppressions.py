@@ -40,7 +40,7 @@ class Suppressions:
         self._by_document: dict[Document, list[Suppression]] = {}
 
     def collect(self, source: Snapshot) -> None:
-        for document in (*source.objects.find(None, ["vaplint"]), *source.commented):
+        for document in source.commented:
             self._seen.update(self._of(document))
 
     def applying_to(self, finding: Finding) -> Suppressed | None:

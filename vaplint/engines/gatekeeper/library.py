@@ -5,7 +5,8 @@ from typing import Any
 
 from vaplint.settings.data import read_rules
 
-_URL = re.compile(r"open-policy-agent/gatekeeper-library\b")
+# A Flux source whose object is not in the input is known by its name alone.
+_URL = re.compile(r"open-policy-agent/gatekeeper-library\b|^(https://)?[\w-]*gatekeeper-library[\w-]*//")
 _FOLDER = re.compile(r"/library(?:/+([^?#]*))?(?:[?#]|$)")
 
 

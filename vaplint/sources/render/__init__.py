@@ -1,1 +1,1 @@
-"""Runs the real tools on what a deployer applies."""
+"""Runs the real tools on what a deployer applies. Nothing here changes once it is made."""

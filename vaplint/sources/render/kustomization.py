@@ -1,39 +1,50 @@
-"""What one kustomization refers to, and the form of it that is safe to build."""
+"""Reads one kustomization: what it refers to, and the form of it that is safe to build."""
 
+import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from vaplint.model.documents import Document, Place, dig
-from vaplint.model.locations import InputError, KeyPath, Unread
-from vaplint.sources.files import Files
-from vaplint.sources.library import stand_ins
-from vaplint.sources.scan import KUSTOMIZATION_NAMES
+from vaplint.model.documents import Document, FixedOrigin, Place, dig
+from vaplint.model.locations import InputError, Unread
+from vaplint.parse import open_source
+from vaplint.sources.apply import Apply
+from vaplint.sources.render.helm_charts import chart_apply, listed_charts
+from vaplint.sources.repository import without_credentials
+from vaplint.sources.setup import Setup
 
+NETWORK_ADVICE = "pass --allow-network"
 _REMOTE = re.compile(r"[a-z+]+://|git@|git::|(github\.com|gitlab\.com|bitbucket\.org)[/:]", re.IGNORECASE)
-_SECRET_NAME = re.compile(r"secret|sops|\.enc\b|\.env\b", re.IGNORECASE)
 _INCLUDES = ("resources", "bases", "components")
 _PATCHES = ("patches", "patchesJson6902", "patchesStrategicMerge", "replacements")
-_PLUGINS = ("generators", "transformers", "validators")
-_HELM = ("helmCharts", "helmGlobals", "helmChartInflationGenerator")
-NETWORK_ADVICE = "pass --allow-network"
+_GENERATORS = ("configMapGenerator", "secretGenerator")
+_PLUGINS = ("generators", "transformers")
+_DROPPED = ("helmCharts", "helmGlobals", "helmChartInflationGenerator", "validators", "buildMetadata")
+# The keys under which kustomize and its built-in plugins take the path of a file.
+_PATH_KEYS = ("path", "paths", "files", "envs", "env", "targetFilePath")
+_OTHER_KEYS = ("kind", "namespace", "configurations", "crds", "openapi", "target", "patch", "images")
+_SPELLING = {
+    key.casefold(): key
+    for key in (*_INCLUDES, *_PATCHES, *_GENERATORS, *_PLUGINS, *_DROPPED, *_PATH_KEYS, *_OTHER_KEYS)
+}
 
 
 @dataclass(slots=True, eq=False)
 class Kustomization:
     folder: str
     place: Place
-    safe: dict[str, Any]  # without plugins, charts, missing files and, unless allowed, anything remote
-    includes: list[str] = field(default_factory=list)  # folders
+    safe: dict[str, Any]  # without plugins, charts, missing files and, unless it is allowed, anything remote
+    includes: list[str] = field(default_factory=list)  # the files of other kustomizations
     resources: list[str] = field(default_factory=list)
     patches: list[str] = field(default_factory=list)
     other_files: list[str] = field(default_factory=list)
-    library: list[tuple[Place, list[dict[str, Any]]]] = field(default_factory=list)
-    remote: list[tuple[Place, str]] = field(default_factory=list)
-    faults: list[Unread] = field(default_factory=list)
-    plugins: list[Unread] = field(default_factory=list)  # reported only if it is built
+    plugins: list[Mapping[str, Any]] = field(default_factory=list)  # the built-in ones, which are kept
+    charts: list[Apply] = field(default_factory=list)
+    stand_ins: list[tuple[Place, list[dict[str, Any]]]] = field(default_factory=list)
+    remote: list[Place] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
     incomplete: bool = False  # some resource was left out, so a patch may find no target
 
     @property
@@ -41,123 +52,185 @@ class Kustomization:
         return self.safe.get("kind") == "Component"
 
 
-def file_in(folder: str) -> str | None:
-    return next(filter(os.path.isfile, (os.path.join(folder, name) for name in KUSTOMIZATION_NAMES)), None)
+def read_kustomization(folder: str, place: Place, data: Mapping[str, Any], setup: Setup) -> Kustomization:
+    """`data` is written at `place`, and its paths are relative to `folder`. Raises InputError."""
+    return _Reader(folder, place, setup).read(data)
 
 
-def read_kustomization(folder: str, workspace: Files, allow_network: bool) -> Kustomization:
-    """Raises InputError."""
-    document = workspace.value(file_in(folder) or folder)
-    return Reader(folder, Place(document), document.data, workspace, allow_network).result
+def _respelt(data: Mapping[str, Any]) -> dict[str, Any]:
+    """kustomize takes a key in any letter case."""
+    return {_SPELLING.get(key.casefold(), key): value for key, value in data.items()}
 
 
-class Reader:
-    def __init__(
-        self, folder: str, place: Place, data: Mapping[str, Any], workspace: Files, allow_network: bool
-    ) -> None:
-        self._workspace, self._allow_network = workspace, allow_network
-        self.result = Kustomization(folder, place, {key: value for key, value in data.items() if key not in _HELM})
-        self.result.incomplete = any(map(data.get, _HELM))
-        keepers = {
+class _Reader:
+    """Each method takes one entry of a list, and returns the entries that stand for it in the safe form."""
+
+    def __init__(self, folder: str, place: Place, setup: Setup) -> None:
+        self._setup = setup
+        self._result = Kustomization(folder, place, {})
+
+    def read(self, written: Mapping[str, Any]) -> Kustomization:
+        result, data = self._result, _respelt(written)
+        places = {_SPELLING.get(key.casefold(), key): result.place.at(key) for key in written}
+        result.safe = {key: value for key, value in data.items() if key not in _DROPPED}
+        readers: dict[str, Callable[[Any, Place], list[Any]]] = {
             **dict.fromkeys(_INCLUDES, self._include),
             **dict.fromkeys(_PATCHES, self._patch),
-            **dict.fromkeys(_PLUGINS, self._plugin),
-            **dict.fromkeys(("configMapGenerator", "secretGenerator"), self._generator),
+            **dict.fromkeys(_GENERATORS, self._generator),
+            **dict.fromkeys(_PLUGINS, self._plugins),
             **dict.fromkeys(("configurations", "crds"), self._other),
         }
-        for key in filter(data.get, keepers):
+        for key in filter(data.get, readers):
             if not isinstance(data[key], list):
-                raise InputError(f"{key}: expected a list", place.at(key).locate())
-            self.result.safe[key] = [entry for i, entry in enumerate(data[key]) if keepers[key](entry, (key, i))]
-        if dig(data, "openapi", "path") and not self._other(data["openapi"]["path"], ("openapi", "path")):
-            del self.result.safe["openapi"]
+                raise InputError(f"{key}: expected a list", places[key].locate())
+            entries = [(entry, places[key].at(i)) for i, entry in enumerate(data[key]) if entry is not None]
+            result.safe[key] = [kept for entry, place in entries for kept in readers[key](entry, place)]
+        if isinstance(data.get("openapi"), dict):
+            result.safe["openapi"] = self._with_files(data["openapi"], places["openapi"], result.other_files)
+        result.charts += listed_charts(places, result.folder, self._setup)
+        if data.get("helmChartInflationGenerator"):
+            reason = "kustomize has replaced this field with helmCharts, and it was not rendered"
+            self._leave_out(places["helmChartInflationGenerator"], reason, "use helmCharts")
+        return result
 
     def _path(self, entry: str) -> str:
-        return os.path.normpath(os.path.join(self.result.folder, entry))
+        return os.path.realpath(os.path.join(self._result.folder, entry.replace("\0", "")))
 
-    def _leave_out(self, keys: KeyPath, reason: str, advice: str = "") -> bool:
-        self.result.faults.append(Unread(self.result.place.at(*keys).locate(), reason, advice=advice))
-        return False
+    def _leave_out(self, place: Place, reason: str, advice: str = "", *, broken: bool = False) -> list[Any]:
+        self._result.unread.append(Unread(place.locate(), reason, broken, advice, shows_gate=broken))
+        self._result.incomplete = True
+        return []
 
-    def _local(self, entry: object, keys: KeyPath, into: list[str]) -> bool:
+    def _file(self, entry: object, place: Place, into: list[str]) -> list[str]:
         if not isinstance(entry, str):
-            raise InputError(f"{keys[0]}: expected a path", self.result.place.at(*keys).locate())
-        if os.path.isfile(self._path(entry)):
-            into.append(self._path(entry))
-            return True
+            raise InputError("expected a path", place.locate())
+        path = self._path(entry)
+        if os.path.isfile(path):
+            into.append(path)
+            # A link's target stands for the link, so that a file is the same however it is reached.
+            return [os.path.join(os.curdir, os.path.relpath(path, self._result.folder))]
         if _REMOTE.match(entry):
-            return self._allow_network or self._leave_out(
-                keys, f"{without_credentials(entry)} is remote", NETWORK_ADVICE
-            )
-        self.result.incomplete = True
-        return not _SECRET_NAME.search(entry) and self._leave_out(keys, f"{entry} does not exist")
+            if self._setup.options.allow_network:
+                return [entry]
+            return self._leave_out(place, f"{without_credentials(entry)} is remote", NETWORK_ADVICE)
+        if self._setup.walker.is_expected_missing(path):
+            return self._leave_out(place, f"{entry} is not in this checkout", "check a checkout that has it")
+        return self._leave_out(place, f"{entry} does not exist", broken=True)
 
-    def _include(self, entry: object, keys: KeyPath) -> bool:
-        result = self.result
-        if isinstance(entry, str) and os.path.isdir(self._path(entry)):
-            if file_in(self._path(entry)):
-                result.includes.append(self._path(entry))
-                return True
-            result.incomplete = True
-            return self._leave_out(keys, f"{entry} has no kustomization")
+    def _other(self, entry: object, place: Place) -> list[str]:
+        return self._file(entry, place, self._result.other_files)
+
+    def _include(self, entry: object, place: Place) -> list[str]:
+        result = self._result
+        if isinstance(entry, str) and os.path.isdir(folder := self._path(entry)):
+            if included := self._setup.walker.kustomization_in(folder):
+                result.includes.append(included)
+                return [os.path.join(os.curdir, os.path.relpath(folder, result.folder))]
+            broken = not self._setup.walker.is_expected_missing(os.path.join(folder, "kustomization.yaml"))
+            return self._leave_out(place, f"{entry} has no kustomization", broken=broken)
         if isinstance(entry, str) and _REMOTE.match(entry):
-            result.remote.append((result.place.at(*keys), entry))
-            result.incomplete |= not self._allow_network
-            if not self._allow_network and (templates := stand_ins(entry)):
-                result.library.append((result.place.at(*keys), templates))
-                return False
-        return entry is not None and self._local(entry, keys, result.resources)
+            result.remote.append(place)
+            if not self._setup.options.allow_network and (objects := self._setup.stand_ins(entry)):
+                result.stand_ins.append((place, objects))
+                result.incomplete = True
+                return []
+        return self._file(entry, place, result.resources)
 
-    def _patch(self, entry: object, keys: KeyPath) -> bool:
-        path = entry if isinstance(entry, str) and "\n" not in entry and "{" not in entry else dig(entry, "path")
-        return path is None or self._local(path, keys, self.result.patches)
+    def _patch(self, entry: object, place: Place) -> list[Any]:
+        if isinstance(entry, dict):
+            kept = self._with_files(entry, place, self._result.patches)
+            return [kept] if kept else []
+        if isinstance(entry, str) and not _REMOTE.match(entry) and ("\n" in entry or "{" in entry):
+            return [entry]
+        return self._file(entry, place, self._result.patches)
 
-    def _other(self, entry: object, keys: KeyPath) -> bool:
-        return self._local(entry, keys, self.result.other_files)
+    def _generator(self, entry: object, place: Place) -> list[Any]:
+        """One whose files are missing or encrypted is left out, and whatever needs its object is then not read."""
+        if not isinstance(entry, dict):
+            raise InputError("expected a mapping", place.locate())
+        names = [name.rpartition("=")[2] for name in _paths_in(_respelt(entry))]
+        paths = list(map(self._path, names))
+        self._result.other_files += filter(os.path.isfile, paths)
+        if all(os.path.isfile(path) and b"ENC[" not in self._setup.files.content(path) for path in paths):
+            return [self._with_files(entry, place, [])]
+        self._result.incomplete = True
+        return []
 
-    def _generator(self, entry: object, keys: KeyPath) -> bool:
-        """One whose files are missing or encrypted is left out. What it makes is then out of sight."""
-        named = [*_texts(dig(entry, "files")), *_texts(dig(entry, "envs")), *_texts([dig(entry, "env")])]
-        paths = [self._path(name.rpartition("=")[2]) for name in named]
-        usable = all(self._is_plain(path) for path in paths)
-        self.result.other_files += paths if usable else []
-        self.result.incomplete |= not usable
-        return usable
+    def _with_files(self, written: Mapping[str, Any], place: Place, into: list[str]) -> dict[str, Any] | None:
+        """Returns the mapping with safe paths, or None when one of its files cannot be had."""
+        entry = _respelt(written)
+        for key in filter(entry.get, _PATH_KEYS):
+            given = entry[key] if isinstance(entry[key], list) else [entry[key]]
+            kept = [safe for item in given for safe in self._named_file(key, item, place.at(key), into)]
+            if len(kept) < len(given):
+                return None
+            entry[key] = kept if isinstance(entry[key], list) else kept[0]
+        return entry
 
-    def _is_plain(self, path: str) -> bool:
-        try:
-            return b"ENC[" not in self._workspace.read(path)
-        except InputError:
-            return False
+    def _named_file(self, key: str, item: Any, place: Place, into: list[str]) -> list[Any]:
+        if key == "paths":
+            return self._patch(item, place)
+        if key != "files" or not isinstance(item, str):
+            return self._file(item, place, into)
+        # A generator names an entry after its file, unless it is written as name=path.
+        name, _, path = item.rpartition("=")
+        return [f"{name or os.path.basename(path)}={safe}" for safe in self._file(path, place, into)]
 
-    def _plugin(self, entry: object, keys: KeyPath) -> bool:
-        """Only kustomize's built-in transformers are kept."""
-        text = str(entry)
+    def _plugins(self, entry: object, place: Place) -> list[Any]:
+        """Only kustomize's built-in plugins are kept. Each is written inline, once its paths are known to be safe."""
+        configs = self._plugin_configs(entry, place, frozenset())
+        if not configs and not isinstance(entry, str):
+            raise InputError("expected a path", place.locate())
+        return [json.dumps(safe) for config in configs for safe in self._plugin(config)]
+
+    def _plugin_configs(self, entry: object, place: Place, above: frozenset[str]) -> list[Place]:
+        text, files = str(entry), self._setup.files
+        if "\n" in text or text.startswith("{"):
+            inline = open_source("", text.encode(errors="replace")).find(None)
+            return [Place(Document(document.data, FixedOrigin(place.locate()))) for document in inline]
         path = self._path(text)
-        configs: list[Document] = list(self._workspace.index(path).find(None)) if os.path.isfile(path) else []
-        if configs and all(c.api_version == "builtin" and "Helm" not in c.kind for c in configs):
-            named = [
-                name
-                for config in configs
-                for name in _texts([config.data.get("path"), *_texts(config.data.get("paths"))])
-            ]
-            self.result.patches.append(path)
-            return all(self._local(name, keys, self.result.patches) for name in named)
-        if "apiVersion: builtin" in text and "Helm" not in text and "://" not in text:
-            return True
-        self.result.other_files += [path] if configs else []
-        self.result.incomplete = True
-        if not any(_SECRET_NAME.search(config.kind) for config in configs):
-            reason = "this plugin is not run, so what it would add or change is not seen"
-            self.result.plugins.append(
-                Unread(self.result.place.at(*keys).locate(), reason, advice="check the built output")
+        if os.path.isdir(path) and (inner := self._setup.walker.kustomization_in(path)) and inner not in above:
+            self._result.other_files.append(inner)
+            data = _respelt(files.value(inner).data)
+            if data.keys() - {"apiVersion", "kind", "metadata", "resources"}:
+                return self._leave_out(place, f"the plugins in {text} are built by kustomize, and were not run")
+            names = (
+                name if _REMOTE.match(name) else os.path.join(path, name) for name in _texts(data.get("resources"))
             )
-        return False
+            return [config for name in names for config in self._plugin_configs(name, place, above | {inner})]
+        if _REMOTE.match(text) and not os.path.isfile(path):
+            return self._leave_out(place, f"the plugin {without_credentials(text)} is remote, and was not run")
+        if not self._file(text, place, self._result.patches):
+            return []
+        self._result.unread += files.index(path).all_faults()
+        return list(map(Place, files.index(path).find(None)))
+
+    def _plugin(self, place: Place) -> list[Any]:
+        config, result = place.document, self._result
+        if config.api_version != "builtin":
+            reason = "this plugin is not run, so what it would add or change is not seen"
+            return self._leave_out(place, reason, "check the built output")
+        if config.kind == "HelmChartInflationGenerator":
+            result.charts.append(chart_apply(place, place, result.folder, self._setup))
+            return []
+        if config.kind.endswith("Generator"):
+            kept = self._generator(dict(config.data), place)
+        else:
+            kept = list(filter(None, [self._with_files(config.data, place, result.patches)]))
+        for safe in kept:
+            if isinstance(safe.get("replacements"), list):
+                entries = safe["replacements"]
+                safe["replacements"] = [
+                    own for entry in entries for own in self._patch(entry, place.at("replacements"))
+                ]
+        result.plugins += kept
+        return kept
 
 
-def _texts(value: object) -> Iterator[str]:
-    return (item for item in (value if isinstance(value, list) else ()) if isinstance(item, str))
+def _paths_in(entry: Mapping[str, Any]) -> Iterator[str]:
+    for key in _PATH_KEYS:
+        yield from _texts(dig(entry, key) if isinstance(dig(entry, key), list) else [dig(entry, key)])
 
 
-def without_credentials(url: str) -> str:
-    return re.sub(r"(?<=://)[^/@]*@|(?<=[?&])[\w-]*(?:token|key|sig)[\w-]*=[^&]*", "", url, flags=re.IGNORECASE)
+def _texts(value: object) -> list[str]:
+    return [item for item in (value if isinstance(value, list) else ()) if isinstance(item, str) and item]

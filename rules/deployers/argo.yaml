@@ -1,0 +1,14 @@
+# The fields of an Application's `spec`, and of each of its sources. One in neither list makes its source not read.
+Application:
+  followed: [source, sources, sourceHydrator, destination, syncPolicy]
+  harmless: [project, ignoreDifferences, info, revisionHistoryLimit]
+source:
+  followed: [repoURL, path, chart, targetRevision, ref, plugin, directory.recurse, directory.include, directory.exclude,
+    directory.jsonnet, helm.valueFiles, helm.ignoreMissingValueFiles, helm.values, helm.valuesObject, helm.parameters,
+    helm.fileParameters, helm.releaseName, helm.namespace, helm.kubeVersion, helm.apiVersions, helm.skipCrds,
+    kustomize.patches, kustomize.namePrefix, kustomize.nameSuffix, kustomize.namespace, kustomize.replicas,
+    kustomize.images, kustomize.commonLabels, kustomize.labelWithoutSelector, kustomize.labelIncludeTemplates,
+    kustomize.components, kustomize.ignoreMissingComponents]
+  harmless: [name, helm.version, helm.passCredentials, helm.skipTests, helm.skipSchemaValidation, kustomize.version,
+    kustomize.commonAnnotations, kustomize.commonAnnotationsEnvsubst, kustomize.forceCommonLabels,
+    kustomize.forceCommonAnnotations]

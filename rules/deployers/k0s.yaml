@@ -1,0 +1,4 @@
+# The fields of a chart in the cluster config, or below a Chart's `spec`. One in neither list makes it not read.
+chart:
+  followed: [name, releaseName, chartname, chartName, version, namespace, values, repository]
+  harmless: [timeout, order, forceUpgrade]

@@ -1,0 +1,28 @@
+# Tools that deploy to a cluster, and that vaplint lists as not read.
+# `kinds` are by API group. `files` are globs for a file's name, and `containing` is a pattern for its text.
+# `applies_files` says that the tool may apply manifests of the repository, so that none can be called not applied.
+- {name: Argo CD, kinds: {argoproj.io: [ApplicationSet]}, applies_files: true}
+- {name: helmfile, files: ["helmfile*.yaml", "helmfile*.yml", "helmfile*.gotmpl"], applies_files: true}
+- {name: Fleet, kinds: {fleet.cattle.io: [GitRepo, Bundle, HelmOp]}, files: [fleet.yaml, fleet.yml], applies_files: true}
+- name: Terraform
+  files: ["*.tf", "*.tofu", "*.tf.json"]
+  containing: helm_release|kubernetes_manifest|kubectl_manifest|kustomization_resource|kubernetes_\w*(webhook|admission)
+  applies_files: true
+- {name: Flux, kinds: {fluxcd.controlplane.io: [ResourceSet], helm.fluxcd.io: [HelmRelease]}, applies_files: true}
+- {name: Config Sync, kinds: {configsync.gke.io: [RootSync, RepoSync], configmanagement.gke.io: [ConfigManagement]}, applies_files: true}
+- name: Open Cluster Management
+  kinds: {apps.open-cluster-management.io: [Subscription], policy.open-cluster-management.io: [PolicyGenerator]}
+  applies_files: true
+- {name: Carvel, kinds: {kappctrl.k14s.io: [App], packaging.carvel.dev: [PackageInstall]}, applies_files: true}
+- {name: Sveltos, kinds: {config.projectsveltos.io: [ClusterProfile, Profile]}, applies_files: true}
+- {name: Kluctl, kinds: {gitops.kluctl.io: [KluctlDeployment]}, files: [.kluctl.yaml, .kluctl.yml], applies_files: true}
+- {name: Tanka or jsonnet-bundler, files: [jsonnetfile.json], applies_files: true}
+- {name: Pulumi, files: [Pulumi.yaml], applies_files: true}
+- {name: Ansible, files: ["*.yml"], containing: 'kubernetes\.core\.(k8s|helm):', applies_files: true}
+- {name: Skaffold, files: [skaffold.yaml], applies_files: false}
+- {name: Crossplane, kinds: {helm.crossplane.io: [Release], helm.m.crossplane.io: [Release]}, applies_files: false}
+- {name: Cluster API, kinds: {addons.cluster.x-k8s.io: [HelmChartProxy, ClusterResourceSet]}, applies_files: false}
+- name: Operator Lifecycle Manager
+  kinds: {operators.coreos.com: [Subscription], olm.operatorframework.io: [ClusterExtension]}
+  applies_files: false
+- {name: operator, kinds: {operator.gatekeeper.sh: [Gatekeeper]}, applies_files: false}

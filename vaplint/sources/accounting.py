@@ -1,0 +1,121 @@
+"""Makes sure that each file which shows a gate is judged, not applied or not read. There is no fourth state."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from vaplint.model.locations import InputError, Location, NotApplied, Notice, Unread
+from vaplint.model.snapshot import Snapshot
+from vaplint.settings.data import read_rules
+from vaplint.sources.assemble import Arrivals
+from vaplint.sources.clusters import NO_DEPLOYER
+from vaplint.sources.entries import LEFT_OUT
+from vaplint.sources.follow import Follower
+from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.roots import Root
+from vaplint.sources.setup import Setup
+from vaplint.sources.walk import Listing
+from vaplint.sources.wrapped import ADVICE, wrapped_gates
+
+_KIND_AS_KEY = re.compile(rb'(?m)^[\s-]*kind *:|"kind" *:')
+_VALUES_FILE = re.compile(r"(^|[/._-])values([._-][^/]*)?\.ya?ml$|/values/([^/]+/)*[^/]+\.ya?ml$")
+
+
+@dataclass
+class Account:
+    unread: list[Unread] = field(default_factory=list)
+    not_applied: list[NotApplied] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    gate_files: set[str] = field(default_factory=set)
+    unused: dict[str, str] = field(default_factory=dict)
+
+
+def account_for(
+    listings: Sequence[Listing],
+    roots: Sequence[Root],
+    clusters: Sequence[Arrivals],
+    snapshots: Sequence[Snapshot],
+    follower: Follower,
+) -> Account:
+    setup, account = follower.setup, Account()
+    jobs = {own.job for cluster in clusters for own in cluster.applied}
+    applied = frozenset[str]().union(*(snapshot.paths for snapshot in snapshots if not snapshot.doubt))
+    reasons = _reasons(roots, clusters, follower)
+    manifests = [path for listing in listings for path in listing.manifests]
+    account.gate_files = set(filter(setup.shows_gate, manifests)).union(*(job.gate_files for job in jobs))
+    used_as_values = {path for cluster in clusters for own in cluster.applied for path in own.apply.uses}
+    rendered = frozenset[str]().union(*(job.paths for job in jobs if job.runs_tool))
+    for listing in listings:
+        account.unread += listing.unread
+        account.unused |= listing.skipped
+        account.unread += _programs(listing, rendered, setup)
+        account.unread += _unused_values(listing, used_as_values, rendered, follower)
+    for path in sorted({*manifests, *account.gate_files, *reasons}):
+        shown = Location(setup.files.show(path))
+        if path not in applied:
+            account.unused[path] = reason = reasons.get(path, "nothing that a cluster gets includes it")
+            if path in account.gate_files or follower.deployers_in(setup.files.index(path)):
+                account.not_applied.append(NotApplied(shown, reason))
+            if path in account.gate_files and reason == LEFT_OUT:
+                account.notices.append(Notice(shown, "no kustomization lists this file, so it was not judged"))
+        if path in account.gate_files and path not in rendered and reasons.get(path) != LEFT_OUT:
+            account.unread += _outside_objects(path, setup)
+    return account
+
+
+def _reasons(roots: Sequence[Root], clusters: Sequence[Arrivals], follower: Follower) -> dict[str, str]:
+    """Returns why each file would not be applied, going by the root that it belongs to."""
+    reasons: dict[str, str] = {}
+    planned = {root.entry: plan.doubt for cluster in clusters for plan in cluster.plans for root in plan.roots}
+    for root in roots:
+        if reason := planned.get(root.entry, root.aside or NO_DEPLOYER):
+            jobs = () if root.entry.is_plain else follower.preparer.jobs(root.entry.apply)
+            reasons |= dict.fromkeys(root.paths.union(*(job.gate_files for job in jobs)), reason)
+    return reasons
+
+
+def _outside_objects(path: str, setup: Setup) -> Iterator[Unread]:
+    """Yields the gates of a file that holds no Kubernetes object around them, such as a playbook or chart values."""
+    index = setup.files.index(path)
+    if index.has_objects() or index.faults(setup.gates.names, groups=setup.gates.groups):
+        return
+    try:
+        yield from wrapped_gates(setup.files.value(path), setup.gates, ())
+    except InputError:
+        # A gate that is only quoted, as in an editor's snippets, has no key of its own.
+        if _KIND_AS_KEY.search(setup.files.content(path)):
+            yield _shown_in_text(path, "it shows a gate, and holds no Kubernetes object that could be read", setup)
+
+
+def _shown_in_text(path: str, reason: str, setup: Setup) -> Unread:
+    text = setup.files.content(path)
+    at = min((found for group in setup.gates.groups if (found := text.find(f"{group}/v".encode())) >= 0), default=0)
+    return Unread(Location(setup.files.show(path), text.count(b"\n", 0, at) + 1), reason, advice=ADVICE)
+
+
+def _programs(listing: Listing, rendered: frozenset[str], setup: Setup) -> Iterator[Unread]:
+    suffixes = tuple(read_rules("layout")["program_suffixes"])
+    for path in listing.others:
+        if path.endswith(suffixes) and path not in rendered and setup.gates.shown_in(setup.files.content(path)):
+            yield _shown_in_text(path, "it shows a gate, and is in a language that vaplint does not evaluate", setup)
+
+
+def _unused_values(listing: Listing, used: set[str], rendered: frozenset[str], follower: Follower) -> Iterator[Unread]:
+    setup = follower.setup
+    owners: dict[str, ChartFiles] = {}
+    for folder in map(os.path.dirname, listing.charts):
+        if isinstance(owner := follower.preparer.chart_files(folder), ChartFiles):
+            owners |= {file.path: owner for name, file in owner.files.items() if name != "values.yaml"}
+    for path in listing.manifests:
+        chart = owners.get(path)
+        if path in used or (chart is None and path in rendered) or not path.endswith((".yaml", ".yml")):
+            continue
+        is_values = _VALUES_FILE.search(path[len(listing.root) :]) or (chart and chart.takes_values(path, setup))
+        if is_values and not setup.files.index(path).has_objects():
+            yield Unread(
+                Location(setup.files.show(path)),
+                "no chart was rendered with the values in this file",
+                advice="render the chart with it, and check the result",
+                shows_gate=chart is not None and setup.gates.shown_in(chart.text),
+            )

@@ -1,0 +1,80 @@
+"""What a deployer asks for: a source, and how it is changed on its way to a cluster."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from vaplint.model.documents import Document, Place
+from vaplint.model.locations import Unread
+from vaplint.model.releases import ChartRelease
+
+
+@dataclass(frozen=True)
+class Manifests:
+    """Files of this repository, by their absolute paths."""
+
+    files: tuple[str, ...] = ()
+    kustomizations: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Remote:
+    """A path of another repository."""
+
+    url: str  # "" when its source object is not in the input
+    path: str
+    revision: str = ""
+    source_name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    release: ChartRelease
+    path: str = ""  # its folder or archive in this repository; "" when it is remote
+    kubernetes_version: str = ""  # what the deployer tells helm in place of the cluster's
+    api_versions: tuple[str, ...] = ()
+    skip_crds: bool = False
+
+
+@dataclass(frozen=True)
+class Objects:
+    """Objects that the deployer itself makes or holds."""
+
+    documents: tuple[Document, ...]
+
+
+@dataclass(frozen=True)
+class DeployerFile:
+    """A file that is no Kubernetes object and tells a tool what to deploy, such as a helmfile."""
+
+    path: str
+
+
+@dataclass(frozen=True, eq=False)
+class Edits:
+    """Fields of a kustomization, which a deployer applies on top of its source."""
+
+    fields: Mapping[str, Any]
+    place: Place  # the mapping to which a new patch would be added
+
+
+@dataclass(frozen=True)
+class Variables:
+    """The variables of Flux's postBuild substitution."""
+
+    values: tuple[tuple[str, str], ...]
+    complete: bool  # every source was read, so a default applies to what they leave unset
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Apply:
+    source: Manifests | Remote | Chart | Objects | DeployerFile | None  # None when it cannot be followed
+    label: str
+    place: Place | None = None  # where the deployer names the source; None when no deployer does
+    edits: tuple[Edits, ...] = ()  # innermost first
+    variables: Variables | None = None
+    destination: str = ""  # another cluster than the one that the deployer is in
+    folder: str = ""  # the folder of this repository that the deployer keeps a cluster in step with
+    uses: tuple[str, ...] = ()  # further files that the deployer reads
+    unread: tuple[Unread, ...] = ()
+    open_ended: bool = False  # it may apply files of this repository, and vaplint cannot tell which

@@ -1,0 +1,125 @@
+"""Follows each planned cluster, and gathers what arrives in each real one."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from vaplint.model.config import ClusterSettings
+from vaplint.model.documents import Document
+from vaplint.sources.clusters import Plan
+from vaplint.sources.files import path_of
+from vaplint.sources.follow import DEPLOYER_KINDS, Applied, Contents, Follower
+from vaplint.sources.roots import Root, starts_of
+from vaplint.sources.setup import Setup
+
+Identity = tuple[str, str]  # a kind and a name
+
+
+@dataclass(eq=False)
+class Arrivals:
+    """All that one cluster gets, from every plan that sends it something."""
+
+    name: str
+    reason: str
+    settings: ClusterSettings
+    plans: list[Plan]
+    applied: list[Applied] = field(default_factory=list)
+
+    @property
+    def doubt(self) -> str:
+        return self.plans[0].doubt
+
+
+def settings_for(setup: Setup, *names: str) -> ClusterSettings:
+    """Returns the settings of the first of these clusters that the config has, with the flags on top."""
+    options, by_name = setup.options, {cluster.name: cluster for cluster in setup.config.clusters}
+    stored = next((by_name[name] for name in names if name in by_name), setup.config.defaults)
+    return stored.overridden_by(options)
+
+
+def assemble(plans: Sequence[Plan], follower: Follower) -> list[Arrivals]:
+    setup = follower.setup
+    # Most of the work is the same for all clusters, and is done side by side here.
+    starts = [root.entry.apply for plan in plans for root in plan.roots if not root.entry.is_plain]
+    follower.render_starts(starts, setup.gates, settings_for(setup).kubernetes_version or "")
+    followed = {plan: _follow(plan, follower) for plan in plans}
+    for plan, roots in _split_bindings(followed, follower).items():
+        followed[plan] = _follow(replace(plan, roots=(*plan.roots, *roots)), follower)
+    clusters: dict[str, Arrivals] = {}
+    for plan in plans:
+        name = plan.name if plan.name not in clusters else f"{plan.name} ({len(clusters)})"
+        own = [applied for applied in followed[plan] if applied.destination in ("", plan.name)]
+        clusters[name] = Arrivals(name, plan.reason, settings_for(setup, plan.name), [plan], own)
+    for plan in plans:
+        by_destination: dict[str, list[Applied]] = defaultdict(list)
+        for applied in followed[plan]:
+            by_destination[applied.destination].append(applied)
+        for destination in sorted(by_destination.keys() - {"", plan.name}):
+            _send(by_destination[destination], destination, plan, clusters, setup)
+    return sorted(clusters.values(), key=lambda cluster: cluster.name)
+
+
+def _follow(plan: Plan, follower: Follower) -> list[Applied]:
+    def version_of(destination: str) -> str:
+        return settings_for(follower.setup, destination, plan.name).kubernetes_version or ""
+
+    starts = starts_of([root.entry for root in plan.roots], follower)
+    return follower.follow(starts, DEPLOYER_KINDS | follower.setup.gates, version_of)
+
+
+def _send(applied: list[Applied], destination: str, plan: Plan, clusters: dict[str, Arrivals], setup: Setup) -> None:
+    """One name is one cluster, unless two plans give it different versions of one deployer."""
+    name = f"{destination} (not applied)" if plan.doubt else destination
+    if name in clusters and _disagree(clusters[name].applied, applied):
+        name = f"{name} (from {plan.name or 'the top folder'})"
+    if name not in clusters:
+        reason = plan.doubt or f"{applied[0].apply.label} names it as its destination"
+        clusters[name] = Arrivals(name, reason, settings_for(setup, destination, plan.name), [])
+    clusters[name].plans.append(plan)
+    clusters[name].applied += applied
+
+
+def _disagree(first: Sequence[Applied], second: Sequence[Applied]) -> bool:
+    def jobs_by_label(applied: Sequence[Applied]) -> dict[str, set[object]]:
+        jobs: dict[str, set[object]] = defaultdict(set)
+        for own in (own for own in applied if own.apply.destination):
+            jobs[own.apply.label].add(own.job)
+        return jobs
+
+    one, other = jobs_by_label(first), jobs_by_label(second)
+    return any(one[label] != other[label] for label in one.keys() & other.keys())
+
+
+def _split_bindings(followed: dict[Plan, list[Applied]], follower: Follower) -> dict[Plan, list[Root]]:
+    """Returns the roots to add to each guessed cluster, so that no binding is kept from its policy by a guess."""
+    setup = follower.setup
+    guesses = [plan for plan in followed if plan.is_guess]
+    held = {plan: set[Identity]() for plan in guesses}
+    wanting: dict[tuple[Identity, str], list[Plan]] = defaultdict(list)
+    for plan in guesses if len(guesses) > 1 else ():
+        for applied in (own for own in followed[plan] if not own.destination):
+            for document in setup.gates.find(Contents([applied]).objects):
+                held[plan].add((document.kind, document.name))
+                if needed := _depends_on(document, setup):
+                    wanting[needed, _root_path(applied, document, plan)].append(plan)
+    added: dict[Plan, list[Root]] = defaultdict(list)
+    for (needed, path), plans in wanting.items():
+        if not any(needed in held[plan] for plan in plans):
+            root = next((root for root in plans[0].roots if root.entry.path == path), None)
+            for plan in (plan for plan in guesses if needed in held[plan] and plan.doubt == plans[0].doubt):
+                added[plan] += [root] if root and root not in (*plan.roots, *added[plan]) else []
+    return added
+
+
+def _root_path(applied: Applied, document: Document, plan: Plan) -> str:
+    while applied.parent:
+        applied = applied.parent
+    own = (root.entry.path for root in plan.roots if root.entry.apply is applied.apply)
+    return next(own, None) or path_of(document)
+
+
+def _depends_on(document: Document, setup: Setup) -> Identity | None:
+    if document.kind.endswith("AdmissionPolicyBinding"):
+        return document.kind.removesuffix("Binding"), document.text_at("spec", "policyName")
+    answers: Iterator[Identity | None] = (engine.depends_on(document) for engine in setup.engines)
+    return next(filter(None, answers), None)

@@ -1,0 +1,32 @@
+"""What a cluster's own objects say of it: its version, and the APIs that it serves."""
+
+from collections.abc import Callable, Collection, Iterable
+
+from vaplint.model.documents import Document, Place, items_at, text_at
+from vaplint.settings.data import read_rules
+from vaplint.settings.versions import parse_version, version_of
+
+Find = Callable[[str, str], Iterable[Document]]
+
+
+def stated_version(find: Find) -> str:
+    """Returns the version as the input states it, with any suffix, or "" when it does not."""
+    for entry in read_rules("kubernetes")["version_fields"]:
+        keys = entry["field"].split(".")
+        documents = find(entry["kind"], entry.get("group", keys[-1]))
+        stated = (d.text_at(*keys) for d in documents if d.group == entry.get("group", d.group))
+        if versions := sorted(filter(parse_version, stated)):
+            return max(versions, key=version_of)
+    return ""
+
+
+def served_by_crds(asked: Collection[str], find: Find) -> set[str]:
+    """Returns which of these, each `group/version` or `group/version/Kind`, the cluster's CRDs serve."""
+    served = set()
+    for group in {name.partition("/")[0] for name in asked}:
+        for crd in find("CustomResourceDefinition", group):
+            spec = Place(crd, ("spec",))
+            for version in items_at(spec, "versions"):
+                api = f"{text_at(spec, 'group')}/{text_at(version, 'name')}"
+                served |= {api, f"{api}/{text_at(spec, 'names', 'kind')}"}
+    return served.intersection(asked)

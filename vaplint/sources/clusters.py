@@ -1,0 +1,153 @@
+"""Sorts the roots of a repository into clusters, each with the reason that it is one."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from vaplint.sources.entries import LEFT_OUT
+from vaplint.sources.files import is_within
+from vaplint.sources.layout import cluster_named_by, folders_of, is_part
+from vaplint.sources.roots import Root
+
+NO_DEPLOYER = "no deployer of this repository applies it"
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """A cluster, before anything is rendered for it."""
+
+    name: str
+    reason: str
+    roots: tuple[Root, ...]
+    is_guess: bool = False  # only the layout suggests it, so it may be a part of another
+    doubt: str = ""  # why no real cluster may get any of it
+
+
+def plan_clusters(roots: Sequence[Root]) -> list[Plan]:
+    """Files that a kustomization beside them leaves out are in no plan."""
+    applied = [root for root in roots if not root.aside]
+    unapplied = [root for root in roots if root.aside not in ("", LEFT_OUT)]
+    hubs = [root for root in applied if root.folders]
+    if hubs and not any(root.open_ended for root in applied):
+        # The deployers account for the repository.
+        left_over = [root for root in applied if not root.folders and _is_left_over(root, hubs)]
+        applied = [root for root in applied if root not in set(left_over)]
+        unapplied += (replace(root, aside=NO_DEPLOYER) for root in left_over)
+    plans = _grouped(applied)
+    for reason in sorted({root.aside for root in unapplied}):
+        for plan in _grouped([root for root in unapplied if root.aside == reason]):
+            plans.append(Plan(f"{plan.name} (not applied)".strip(), reason, plan.roots, is_guess=True, doubt=reason))
+    return plans
+
+
+def _is_left_over(root: Root, hubs: Sequence[Root]) -> bool:
+    entry = root.entry
+    own = [hub for hub in hubs if hub.entry.listing is entry.listing]
+    if not own or not (entry.is_plain or entry.is_kustomization or entry.path.endswith("Chart.yaml")):
+        return False
+    # Whatever applies a deployer from outside the repository also applies the files beside it.
+    if entry.is_plain and any(
+        hub.entry.is_plain and hub.entry.home == entry.home and not hub.applies_itself for hub in own
+    ):
+        return False
+    name = cluster_named_by(entry.folders, explicit_only=True)
+    named = [hub for hub in own if name and _name_of_hub(hub)[0] == name]
+    is_by_hand = any(
+        not hub.applies_itself and cluster_named_by(hub.entry.folders, explicit_only=True) for hub in named
+    )
+    return not name or bool(named and not is_by_hand)
+
+
+def _grouped(roots: Sequence[Root]) -> list[Plan]:
+    shared = Counter(base for root in roots for base in root.bases)
+    groups: dict[str, list[Root]] = defaultdict(list)
+    reasons: dict[str, str] = {}
+    homes: dict[str, str] = {}
+    for root in sorted(roots, key=lambda root: (not root.entry.is_kustomization, not root.folders)):
+        name, reason = _name(root, any(shared[base] > 1 for base in root.bases))
+        if root.entry.is_kustomization or root.folders:
+            homes.setdefault(root.entry.home, name)
+        # A loose file below a kustomization or beside a deployer belongs with it.
+        name = name or ("" if root.folders else _nearest(homes, root.entry.path))
+        groups[name].append(root)
+        reasons[name] = reasons.get(name) or reason
+    plans = [plan for name, own in groups.items() for plan in _alternatives(Plan(name, reasons[name], tuple(own)))]
+    common = next((plan.roots for plan in plans if not plan.name), ())
+    plans = [_with_common(plan, common) for plan in plans if plan.name]
+    placed = {root for plan in plans for root in plan.roots}
+    if not placed.issuperset(common) or any(root.fills_own_cluster for root in common):
+        reason = (
+            "its deployers apply to the cluster that they are in" if any(r.fills_own_cluster for r in common) else ""
+        )
+        plans.append(Plan("", reason or "nothing in the input says which cluster gets it", common, is_guess=not reason))
+    return plans
+
+
+def _with_common(plan: Plan, common: Sequence[Root]) -> Plan:
+    """A cluster that a deployer fills gets only what it applies. Any other may get what belongs to none."""
+    if any(root.fills_own_cluster for root in plan.roots):
+        return plan
+    bases = frozenset[str]().union(*(root.bases for root in plan.roots))
+    # A deployer that applies another overlay of the same base is no part of this cluster.
+    added = (root for root in common if not root.folders or not bases & {os.path.dirname(path) for path in root.paths})
+    is_explicit = any(cluster_named_by(root.entry.folders, explicit_only=True) for root in plan.roots)
+    return replace(plan, roots=(*plan.roots, *added), is_guess=not is_explicit)
+
+
+def _nearest(homes: dict[str, str], path: str) -> str:
+    while homes and path not in homes and path != os.path.dirname(path):
+        path = os.path.dirname(path)
+    return homes.get(path, "")
+
+
+def _name(root: Root, overlaps: bool) -> tuple[str, str]:
+    """Returns the name of the root's cluster, or "" when it suggests none, and the reason."""
+    entry = root.entry
+    name, reason = _name_of_hub(root) if root.folders else (cluster_named_by(entry.folders), "")
+    if name:
+        return name, reason or f"the folder {'/'.join(entry.folders)} is named like a cluster or an environment"
+    if entry.is_kustomization and root.folders and entry.folders[-1:] == ("flux-system",):
+        return "/".join(entry.folders[:-1]), "Flux is bootstrapped from this folder"
+    if entry.is_kustomization and (overlaps or not is_part(entry.folders)):
+        return "/".join(entry.folders), "it is a kustomization that nothing else includes"
+    return "", ""
+
+
+def _name_of_hub(root: Root) -> tuple[str, str]:
+    """What the deployers apply says more than the folder that they stand in, unless that is a cluster's own."""
+    entry = root.entry
+    aimed = {
+        cluster_named_by(folders_of(folder, entry.listing.root), explicit_only=True) for folder in root.folders
+    } - {""}
+    name = cluster_named_by(entry.folders, explicit_only=True) or (aimed.pop() if len(aimed) == 1 else "")
+    name = name or cluster_named_by(entry.folders)
+    return name, f"the deployers in {'/'.join(entry.folders) or 'the top folder'} say what it gets" if name else ""
+
+
+def _alternatives(plan: Plan) -> Iterator[Plan]:
+    """Two overlays of one base under one name, such as prod/eu and prod/us, are two clusters.
+
+    So are two folders that each hold a deployer of the same name.
+    """
+    homes_of: dict[object, set[str]] = defaultdict(set)
+    for root in plan.roots:
+        for mark in (*((base, os.path.dirname(root.entry.home)) for base in root.bases), *root.deployers):
+            homes_of[mark].add(root.entry.home)
+    names: dict[str, str] = {}
+    for homes in (homes for homes in homes_of.values() if len(homes) > 1):
+        # A home is known by what tells it from the others, so that each application's `east` is one cluster.
+        above = os.path.commonpath(list(homes))
+        names |= {home: os.path.relpath(home, above).replace(os.sep, "/") for home in homes if home != above}
+    if not names:
+        yield plan
+        return
+    members: dict[str, list[Root]] = defaultdict(list)
+    for root in plan.roots:
+        inside = [name for home, name in names.items() if is_within(root.entry.path, home)]
+        own_name = os.path.basename(root.entry.home)
+        members[max(inside, key=len, default=own_name if own_name in names.values() else "")].append(root)
+    rest = members.pop("", [])
+    for name, own in members.items():
+        full_name = name if plan.name in ("", name.partition("/")[0]) else f"{plan.name}/{name}"
+        yield Plan(full_name, "it is one of several alternatives that cannot be in one cluster", (*own, *rest))

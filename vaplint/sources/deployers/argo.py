@@ -1,0 +1,139 @@
+"""Argo CD Applications."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from typing import Any
+
+from vaplint.model.documents import Document, FixedOrigin, Place, items_at, text_at, value_at
+from vaplint.model.locations import Unread
+from vaplint.model.matching import has_placeholder
+from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects, Remote
+from vaplint.sources.deployers.argo_helm import helm_apply
+from vaplint.sources.deployers.argo_source import Source, sources_of
+from vaplint.sources.deployers.deployer import Context, Deployer, label_of
+from vaplint.sources.deployers.paths import elsewhere, local_chart
+from vaplint.sources.fields import unknown_fields
+from vaplint.sources.kinds import Kinds
+
+_SKIP_FILE = b"+argocd:skip-file-rendering"
+
+
+def _read(document: Document, context: Context) -> Iterator[Apply]:
+    if document.kind == "Application":
+        return _application(Place(document, ("spec",)), context)
+    # The generators are not expanded, but a chart that the template names is installed by each of them.
+    applies = _application(Place(document, ("spec", "template", "spec")), context)
+    return (apply for apply in applies if isinstance(apply.source, Chart))
+
+
+def _application(spec: Place, context: Context) -> Iterator[Apply]:
+    document, label = spec.document, label_of("Argo CD", spec.document)
+    unknown = tuple(unknown_fields(spec, "argo", "Application"))
+    destination = _destination(spec)
+    for source in sources_of(spec, context):
+        apply = _apply(source, label, context)
+        if apply and (not document.live or source.is_remote_chart):
+            unread = (*apply.unread, *source.unread, *unknown, *unknown_fields(source.place, "argo", "source"))
+            yield replace(apply, destination=destination, uses=(*apply.uses, *source.uses), unread=unread)
+    metadata, namespace = spec.at("syncPolicy", "managedNamespaceMetadata"), text_at(spec, "destination", "namespace")
+    creates = "CreateNamespace=true" in map(text_at, items_at(spec, "syncPolicy", "syncOptions"))
+    if creates and namespace and value_at(metadata, "labels") and not document.live:
+        data = {"apiVersion": "v1", "kind": "Namespace", "metadata": {**value_at(metadata), "name": namespace}}
+        made = Objects((Document(data, FixedOrigin(metadata.locate())),))
+        yield Apply(source=made, label=label, place=metadata, destination=destination)
+
+
+def _destination(spec: Place) -> str:
+    target = text_at(spec, "destination", "name") or text_at(spec, "destination", "server")
+    is_local = target == "in-cluster" or "kubernetes.default" in target or has_placeholder(target)
+    return "" if is_local else target.removeprefix("https://")
+
+
+def _apply(source: Source, label: str, context: Context) -> Apply | None:
+    setup, folder = context.setup, source.folder
+    if source.is_remote_chart:
+        return helm_apply(source, "", label, context)
+    if not source.path:
+        return None  # it only lends its files to another source
+    if folder is None:
+        remote = Remote(source.url, source.path, text_at(source.place, "targetRevision"))
+        return replace(elsewhere(remote, label, source.place, setup), edits=_edits(source))
+    kustomization = setup.walker.kustomization_in(folder)
+    is_directory = bool(value_at(source.field("directory")))
+    if (chart := local_chart(folder)) and not is_directory and (value_at(source.field("helm")) or not kustomization):
+        apply = helm_apply(source, chart, label, context)
+    elif kustomization and not value_at(source.field("directory", "recurse")):
+        apply = Apply(
+            source=Manifests(kustomizations=(kustomization,)), label=label, place=source.place, edits=_edits(source)
+        )
+    else:
+        apply = _directory(source, folder, label, context)
+    if value_at(plugin := source.field("plugin")) is not None:
+        reason = "this plugin is not run; its folder was read as if there were none"
+        unread = Unread(plugin.locate(), reason, advice="check the plugin's output", shows_gate=False)
+        apply = replace(apply, unread=(*apply.unread, unread))
+    return replace(apply, folder=folder)
+
+
+def _directory(source: Source, folder: str, label: str, context: Context) -> Apply:
+    if not os.path.isdir(folder):
+        return Apply(source=Manifests((folder,)), label=label, place=source.place)
+    listing = context.setup.repository.listing(folder)
+    include, exclude = (text_at(source.field("directory", key)) for key in ("include", "exclude"))
+    recurse = value_at(source.field("directory", "recurse")) is True
+
+    def is_applied(path: str) -> bool:
+        name = os.path.relpath(path, folder).replace(os.sep, "/")
+        is_wanted = (not include or _matches(include, name)) and not (exclude and _matches(exclude, name))
+        return (recurse or "/" not in name) and is_wanted and _SKIP_FILE not in context.setup.files.content(path)
+
+    files = [path for path in listing.manifests if path.endswith((".yaml", ".yml", ".json")) and is_applied(path)]
+    unread = list(listing.unread)
+    if any(path.endswith(".jsonnet") and is_applied(path) for path in listing.others):
+        reason = f"the jsonnet in {source.path} is not evaluated"
+        unread.append(Unread(source.place.at("path").locate(), reason, advice="check its output", shows_gate=False))
+    return Apply(source=Manifests(tuple(files)), label=label, place=source.place, unread=tuple(unread))
+
+
+def _matches(pattern: str, name: str) -> bool:
+    """In Argo CD's globs a star also matches a slash, and braces hold alternatives."""
+    if braces := re.search(r"\{([^{}]*)\}", pattern):
+        before, after = pattern[: braces.start()], pattern[braces.end() :]
+        return any(_matches(before + choice + after, name) for choice in braces[1].split(","))
+    return fnmatchcase(name, pattern)
+
+
+def _edits(source: Source) -> tuple[Edits, ...]:
+    def given(key: str) -> Any:
+        return value_at(source.field("kustomize", key))
+
+    fields = {key: given(key) for key in ("patches", "namePrefix", "nameSuffix", "namespace", "replicas") if given(key)}
+    if given("commonLabels"):
+        reach = {
+            "includeSelectors": not given("labelWithoutSelector"),
+            "includeTemplates": bool(given("labelIncludeTemplates")),
+        }
+        fields["labels"] = [{"pairs": given("commonLabels"), **reach}]
+    if images := [_image(text_at(entry)) for entry in items_at(source.field("kustomize", "images"))]:
+        fields["images"] = images
+    components = [
+        os.path.join(source.folder or "", text_at(e)) for e in items_at(source.field("kustomize", "components"))
+    ]
+    if given("ignoreMissingComponents"):
+        components = list(filter(os.path.exists, components))
+    if components and source.folder:
+        fields["components"] = components
+    return (Edits(fields, source.place.at("kustomize")),) if fields else ()
+
+
+def _image(entry: str) -> dict[str, str]:
+    """Argo CD writes [old=]new:tag."""
+    old, _, new = entry.rpartition("=")
+    name, _, tag = new.partition("@")[0].rpartition(":")
+    return {"name": old or name or new, "newName": name or new, "newTag": tag if name else ""}
+
+
+DEPLOYER = Deployer(kinds=Kinds.of({"argoproj.io": ["Application", "ApplicationSet"]}), read=_read)

@@ -1,0 +1,112 @@
+"""The Helm source of an Argo CD Application."""
+
+import glob
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from vaplint.model.documents import Place, items_at, text_at, value_at
+from vaplint.model.matching import has_placeholder
+from vaplint.sources.apply import Apply, Chart
+from vaplint.sources.deployers.argo_source import Source
+from vaplint.sources.deployers.deployer import Context
+from vaplint.sources.deployers.paths import chart_in_repository
+from vaplint.sources.repository import below
+from vaplint.sources.values import Values, as_text, names_in
+
+
+def helm_apply(source: Source, path: str, label: str, context: Context) -> Apply:
+    """`path` is the chart's folder, or "" when it is remote."""
+    values, document = context.values(), source.spec.document
+    optional = value_at(source.field("helm", "ignoreMissingValueFiles")) is True
+    for entry in items_at(source.field("helm", "valueFiles")):
+        for file in _files(_expanded(text_at(entry), source), source, optional, context):
+            values.file(entry, file, optional=optional)
+    # valuesObject replaces values; the two are not merged.
+    has_text = value_at(source.field("helm", "values")) and not value_at(source.field("helm", "valuesObject"))
+    key = "values" if has_text else "valuesObject"
+    for holder in (
+        [source.field("helm", key)] if has_text else (h.at("helm", key) for h in (source.place, *source.overrides))
+    ):
+        values.inline(holder)
+    _parameters(source, values, context)
+    release = values.release(
+        chart=text_at(source.place, "chart") or chart_in_repository(source.url, source.path),
+        repository=source.url,
+        version=source.place.at("targetRevision"),
+        name=text_at(source.field("helm", "releaseName")) or document.name,
+        namespace=text_at(source.field("helm", "namespace")) or text_at(source.spec, "destination", "namespace"),
+        values_place=source.place.at("helm", key),
+    )
+    chart = Chart(
+        replace(release, document=document),
+        path,
+        text_at(source.field("helm", "kubeVersion")),
+        tuple(map(text_at, items_at(source.field("helm", "apiVersions")))),
+        skip_crds=value_at(source.field("helm", "skipCrds")) is True,
+    )
+    return Apply(
+        source=chart,
+        label=label,
+        place=source.place,
+        uses=tuple(values.paths),
+        unread=tuple(values.unread),
+        open_ended=has_placeholder(source.path),
+    )
+
+
+def _parameters(source: Source, values: Values, context: Context) -> None:
+    def is_string(entry: Place) -> bool:
+        return value_at(entry, "forceString") is True
+
+    # helm applies every --set before any --set-string.
+    for entry in sorted(items_at(source.field("helm", "parameters")), key=is_string):
+        text = _expanded(as_text(value_at(entry, "value")), source)
+        values.setting(entry, text_at(entry, "name"), text, as_string=is_string(entry))
+    for entry in items_at(source.field("helm", "fileParameters")):
+        name, file = text_at(entry, "name"), next(iter(_files(text_at(entry, "path"), source, False, context)), None)
+        if file and os.path.isfile(file):
+            values.paths.append(file)
+            values.literal(entry, name, context.setup.files.content(file).decode(errors="replace"))
+        else:
+            values.unknown(entry, text_at(entry, "path"), names_in(name))
+
+
+def _expanded(text: str, source: Source) -> str:
+    """Fills in the variables of Argo CD's build environment that the Application itself decides."""
+    known = {
+        "ARGOCD_APP_NAME": source.spec.document.name,
+        "ARGOCD_APP_NAMESPACE": text_at(source.spec, "destination", "namespace"),
+        "ARGOCD_APP_PROJECT_NAME": text_at(source.spec, "project"),
+        "ARGOCD_APP_SOURCE_PATH": source.path,
+        "ARGOCD_APP_SOURCE_REPO_URL": source.url,
+        "ARGOCD_APP_SOURCE_TARGET_REVISION": text_at(source.place, "targetRevision"),
+    }
+    return re.sub(r"\$\{?(ARGOCD_\w+)\}?", lambda match: known.get(match[1], f"${{{match[1]}}}"), text)
+
+
+def _files(name: str, source: Source, optional: bool, context: Context) -> Sequence[str | None]:
+    """Returns the files that an entry of valueFiles names. None stands for one that is not in this repository."""
+    repository, document = context.setup.repository, source.spec.document
+    reference, _, rest = name.removeprefix("$").partition("/")
+    if name.startswith("$") and reference in source.references:
+        is_own = repository.is_named_by(document, source.references[reference])
+        # The file may be missing, so the root is found by the longest part of its path that exists.
+        parts = rest.split("/")
+        roots = (
+            repository.root_with(document, "/".join(parts[:n])) for n in range(len(parts), -1 if is_own else 0, -1)
+        )
+        root = None if is_own is False else next(filter(None, roots), None)
+        path = below(root, rest) if root else None
+    elif source.root and source.folder and "://" not in name:
+        path = below(source.root if name.startswith("/") else source.folder, name)
+    else:
+        # A remote chart's own values.yaml holds its defaults, which are known.
+        return [] if name == "values.yaml" else [None]
+    if path is None or not repository.holds(path):
+        return [None]
+    if not os.path.exists(path) and glob.has_magic(name):
+        found = sorted(filter(repository.holds, glob.glob(path, recursive=True)))
+        return found or ([] if optional else [None])
+    return [path]

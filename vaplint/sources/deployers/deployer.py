@@ -1,0 +1,73 @@
+"""What a deployer is to vaplint: an object or a file goes in, and what it applies comes out."""
+
+import base64
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from vaplint.model.documents import Document, Place
+from vaplint.sources.apply import Apply
+from vaplint.sources.kinds import Kinds
+from vaplint.sources.render.stage import Runner
+from vaplint.sources.setup import Setup
+from vaplint.sources.values import Values
+
+_GENERATED_HASH = re.compile(r"-[2456789bcdfghkmt]{10}$")
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a deployer can look at."""
+
+    setup: Setup
+    runner: Runner
+    # Returns the objects of a kind in the deployer's own cluster that mention a name. With "", it returns all.
+    find: Callable[[str, str], tuple[Document, ...]]
+
+    def values(self) -> Values:
+        return Values(self.setup.files)
+
+    def data_of(self, kind: str, name: str, namespace: str) -> dict[str, tuple[str, Place]] | None:
+        """Returns a ConfigMap's or a Secret's entries, or None when it is not in the input or is encrypted.
+
+        What comes from a Secret must pass through `setup.concealer` before it is used.
+        """
+        stem = _GENERATED_HASH.sub("", name)
+        for document in sorted(self.find(kind, stem) if stem else (), key=lambda found: found.name != name):
+            elsewhere = namespace and document.namespace and namespace != document.namespace
+            if name not in (document.name, _GENERATED_HASH.sub("", document.name)) or elsewhere:
+                continue
+            return None if "sops" in document.data else entries_of(document)
+        return None
+
+    def add_values(self, values: Values, kind: str, text: str, place: Place) -> None:
+        """Adds the values that are written as a text in an object of this kind."""
+        parsed = values.parsed(text, place)
+        values.add(self.setup.concealer.value(parsed) if kind == "Secret" else parsed, place)
+
+
+def entries_of(document: Document) -> dict[str, tuple[str, Place]] | None:
+    entries = {}
+    for key in ("data", "stringData"):
+        for name, text in document.strings_at(key).items():
+            try:
+                plain = base64.b64decode(text).decode() if (document.kind, key) == ("Secret", "data") else text
+            except ValueError:
+                return None
+            entries[name] = (plain, Place(document, (key, name)))
+    return entries
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Deployer:
+    kinds: Kinds = field(default_factory=Kinds)
+    read: Callable[[Document, Context], Iterable[Apply]] = lambda *_: ()
+    # Says whether a file that holds no Kubernetes object is this deployer's.
+    owns_file: Callable[[str, Setup], bool] = lambda *_: False
+    read_file: Callable[[str, Context], Iterable[Apply]] = lambda *_: ()
+    # Returns what a remote chart is known to apply, going by its values.
+    read_release: Callable[[Apply, Context], Iterable[Apply]] = lambda *_: ()
+
+
+def label_of(tool: str, document: Document) -> str:
+    return f"{tool} {document.kind} {'/'.join(filter(None, (document.namespace, document.name)))}".strip()

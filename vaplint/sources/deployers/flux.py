@@ -1,0 +1,114 @@
+"""Flux Kustomizations, and the FluxInstance that makes the first of them."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from vaplint.model.documents import Document, Place, items_at, text_at, value_at
+from vaplint.model.locations import Unread
+from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Remote, Variables
+from vaplint.sources.deployers.deployer import Context, Deployer, label_of
+from vaplint.sources.deployers.flux_sources import BOOTSTRAP_SOURCE, SourcePath, artifact_filter, trace
+from vaplint.sources.deployers.paths import elsewhere, with_kustomizations
+from vaplint.sources.fields import unknown_fields
+from vaplint.sources.kinds import Kinds
+from vaplint.sources.repository import below
+from vaplint.sources.values import as_text
+
+_INSTANCE_CHART = "flux-instance"
+_PASSED_ON = ("patches", "patchesStrategicMerge", "patchesJson6902", "images", "namePrefix", "nameSuffix")
+
+
+def _read(document: Document, context: Context) -> Iterator[Apply]:
+    spec, label = Place(document, ("spec",)), label_of("Flux", document)
+    if document.live:
+        return
+    if document.kind == "FluxInstance" and value_at(spec, "sync"):
+        yield _sync(spec.at("sync"), text_at(spec, "sync", "path"), label, context)
+    elif value_at(spec, "sourceRef"):  # without one, it is a patch
+        yield _kustomization(spec, label, context)
+
+
+def _read_release(apply: Apply, context: Context) -> Iterator[Apply]:
+    if isinstance(apply.source, Chart) and (release := apply.source.release).chart == _INSTANCE_CHART:
+        path = release.value("instance", "sync", "path")
+        if isinstance(path, str) and not release.document.live:
+            yield _sync(release.place_of("instance", "sync"), path, "Flux FluxInstance", context)
+
+
+def _sync(place: Place, path: str, label: str, context: Context) -> Apply:
+    return _path(SourcePath(BOOTSTRAP_SOURCE, None, path or "."), place, label, context)
+
+
+def _path(origin: SourcePath, place: Place, label: str, context: Context) -> Apply:
+    setup = context.setup
+    root = origin.root(place.document, context)
+    if root is None:
+        remote = Remote(origin.url, origin.path, origin.revision, origin.name)
+        return elsewhere(remote, label, place, setup, is_own=origin.is_bootstrap)
+    folder = below(root, origin.path)
+    unread: tuple[Unread, ...] = ()
+    if kustomization := setup.walker.kustomization_in(folder):
+        source = Manifests(kustomizations=(kustomization,))
+    elif os.path.isdir(folder):
+        listing, keeps = setup.repository.listing(folder), artifact_filter(origin.source, root, context)
+        source = with_kustomizations(listing, lambda path: _is_scanned(path) and keeps(path), setup)
+        unread = tuple(listing.unread)
+    else:
+        source = Manifests((folder,))
+    return Apply(source=source, label=label, place=place, folder=folder, unread=unread)
+
+
+def _is_scanned(path: str) -> bool:
+    return path.endswith((".yaml", ".yml", f"{os.sep}Kustomization"))
+
+
+def _kustomization(spec: Place, label: str, context: Context) -> Apply:
+    apply = _path(trace(spec.at("sourceRef"), text_at(spec, "path") or ".", context), spec, label, context)
+    fields = {key: value_at(spec, key) for key in _PASSED_ON if value_at(spec, key)} | common_metadata(spec)
+    if namespace := text_at(spec, "targetNamespace"):
+        fields["namespace"] = namespace
+    components = [os.path.join(apply.folder, text_at(entry)) for entry in items_at(spec, "components")]
+    if value_at(spec, "ignoreMissingComponents"):
+        components = list(filter(os.path.exists, components))
+    if components and apply.folder:
+        fields["components"] = components
+    return replace(
+        apply,
+        edits=(Edits(fields, spec),) if fields else (),
+        variables=_variables(spec.at("postBuild"), context) if value_at(spec, "postBuild") else None,
+        destination=destination_of(spec),
+        unread=(*apply.unread, *unknown_fields(spec, "flux", "Kustomization")),
+    )
+
+
+def common_metadata(spec: Place) -> dict[str, Any]:
+    """Returns `commonMetadata` as the fields of a kustomization."""
+    labels = value_at(spec, "commonMetadata", "labels")
+    return {"labels": [{"pairs": labels}]} if labels else {}
+
+
+def destination_of(spec: Place) -> str:
+    return text_at(spec, "kubeConfig", "secretRef", "name") or text_at(spec, "kubeConfig", "configMapRef", "name")
+
+
+def _variables(post_build: Place, context: Context) -> Variables:
+    values: dict[str, str] = {}
+    complete = True
+    for entry in items_at(post_build, "substituteFrom"):
+        kind = text_at(entry, "kind")
+        found = context.data_of(kind, text_at(entry, "name"), post_build.document.namespace)
+        complete &= found is not None
+        for name, (text, _) in (found or {}).items():
+            values[name] = context.setup.concealer.text(text) if kind == "Secret" else text
+    own = value_at(post_build, "substitute")
+    values |= {name: as_text(value) for name, value in (own.items() if isinstance(own, dict) else ())}
+    return Variables(tuple(sorted((name, text.replace("\n", "")) for name, text in values.items())), complete)
+
+
+DEPLOYER = Deployer(
+    kinds=Kinds.of({"kustomize.toolkit.fluxcd.io": ["Kustomization"], "fluxcd.controlplane.io": ["FluxInstance"]}),
+    read=_read,
+    read_release=_read_release,
+)

@@ -1,0 +1,129 @@
+"""Flux HelmReleases."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from vaplint.model.documents import Document, Place, items_at, text_at, value_at
+from vaplint.sources.apply import Apply, Chart, Edits
+from vaplint.sources.deployers.deployer import Context, Deployer, label_of
+from vaplint.sources.deployers.flux import common_metadata, destination_of
+from vaplint.sources.deployers.flux_sources import source_of, trace
+from vaplint.sources.deployers.paths import chart_in_repository, local_chart
+from vaplint.sources.fields import unknown_fields
+from vaplint.sources.kinds import Kinds
+from vaplint.sources.repository import below
+from vaplint.sources.values import Values, names_in
+
+
+@dataclass(frozen=True)
+class _ChartSource:
+    name: str
+    url: str
+    version: Place
+    spec: Place  # the mapping that has `valuesFiles`
+    root: str | None = None  # of this repository, when the chart is in it
+    path: str = ""
+
+
+def _read(document: Document, context: Context) -> Iterator[Apply]:
+    spec = Place(document, ("spec",))
+    chart = _chart(spec, context)
+    if not chart.name:
+        return  # it is a patch
+    values = _values(spec, chart, context)
+    target = text_at(spec, "targetNamespace")
+    release = values.release(
+        chart=chart.name,
+        repository=chart.url,
+        version=chart.version,
+        name=text_at(spec, "releaseName") or "-".join(filter(None, (target, document.name))),
+        namespace=target or document.namespace,
+        values_place=spec.at("values"),
+    )
+    skip_crds = value_at(spec, "install", "skipCRDs") is True or text_at(spec, "install", "crds") == "Skip"
+    yield Apply(
+        source=Chart(replace(release, document=document), chart.path, skip_crds=skip_crds),
+        label=label_of("Flux", document),
+        place=spec,
+        edits=tuple(_post_renderers(spec)),
+        destination=destination_of(spec),
+        uses=tuple(values.paths),
+        unread=(*values.unread, *unknown_fields(spec, "flux", "HelmRelease")),
+    )
+
+
+def _chart(spec: Place, context: Context) -> _ChartSource:
+    chart, reference = spec.at("chart", "spec"), spec.at("chartRef")
+    if text_at(reference, "kind") == "ExternalArtifact":
+        return _from_path(reference, ".", chart, context)
+    if value_at(reference):
+        source = source_of(reference, context)
+        if source is None:
+            return _ChartSource(text_at(reference, "name"), "", reference.at("version"), chart)
+        if source.kind == "OCIRepository":
+            tag = Place(source, ("spec", "ref"))
+            return _ChartSource(
+                source.text_at("spec", "url"), "", tag.at("semver" if text_at(tag, "semver") else "tag"), chart
+            )
+        chart = Place(source, ("spec",))
+    if text_at(chart, "sourceRef", "kind") in ("GitRepository", "Bucket") and text_at(chart, "chart"):
+        return _from_path(chart.at("sourceRef"), text_at(chart, "chart"), chart, context)
+    repository = source_of(chart.at("sourceRef"), context) if value_at(chart, "sourceRef") else None
+    url = repository.text_at("spec", "url") if repository else ""
+    return _ChartSource(text_at(chart, "chart"), url, chart.at("version"), chart)
+
+
+def _from_path(reference: Place, path: str, chart: Place, context: Context) -> _ChartSource:
+    origin = trace(reference, path, context)
+    root = origin.root(reference.document, context)
+    version = chart.at("version")
+    if origin.source and root is None:
+        tag = Place(origin.source, ("spec", "ref"))
+        version = next((tag.at(key) for key in ("semver", "tag") if text_at(tag, key)), version)
+    name = chart_in_repository(origin.url or origin.name, origin.path)
+    return _ChartSource(name, origin.url, version, chart, root, local_chart(below(root, origin.path)) if root else "")
+
+
+def _values(spec: Place, chart: _ChartSource, context: Context) -> Values:
+    values = context.values()
+    optional = value_at(chart.spec, "ignoreMissingValuesFiles") is True
+    for entry in (chart.spec.at("valuesFile"), *items_at(chart.spec, "valuesFiles")):
+        # A remote chart's own values.yaml holds its defaults, which are known.
+        if text_at(entry) and (chart.root or not f"/{text_at(entry)}".endswith("/values.yaml")):
+            values.file(entry, below(chart.root, text_at(entry)) if chart.root else None, optional=optional)
+    references = list(items_at(spec, "valuesFrom"))
+    for entry in (entry for entry in references if not text_at(entry, "targetPath")):
+        _reference(entry, values, context)
+    values.inline(spec.at("values"))
+    # A value with a targetPath wins over the inline values.
+    for entry in (entry for entry in references if text_at(entry, "targetPath")):
+        _reference(entry, values, context)
+    return values
+
+
+def _reference(entry: Place, values: Values, context: Context) -> None:
+    kind, name, target = (text_at(entry, key) for key in ("kind", "name", "targetPath"))
+    key = text_at(entry, "valuesKey") or "values.yaml"
+    found = context.data_of(kind, name, entry.document.namespace)
+    if found is None or key not in found:
+        # Secrets are often made outside the repository, so one that is not here may well exist.
+        if not value_at(entry, "optional") or (found is None and kind == "Secret"):
+            values.unknown(entry, f"{kind} {name}", names_in(target) if target else ())
+    elif target:
+        text = context.setup.concealer.text(found[key][0]) if kind == "Secret" else found[key][0]
+        is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
+        values.setting(entry, target, text[1:-1] if is_quoted else text, as_string=is_quoted)
+    else:
+        context.add_values(values, kind, *found[key])
+
+
+def _post_renderers(spec: Place) -> Iterator[Edits]:
+    for entry in items_at(spec, "postRenderers"):
+        if isinstance(fields := value_at(entry, "kustomize"), dict) and any(fields.values()):
+            keys = ("patches", "patchesStrategicMerge", "patchesJson6902", "images")
+            yield Edits({key: fields[key] for key in keys if fields.get(key)}, entry.at("kustomize"))
+    if labels := common_metadata(spec):
+        yield Edits(labels, spec.at("commonMetadata"))
+
+
+DEPLOYER = Deployer(kinds=Kinds.of({"helm.toolkit.fluxcd.io": ["HelmRelease"]}), read=_read)

@@ -1,0 +1,97 @@
+"""Flux's source objects: where a sourceRef leads, and which files the source leaves out."""
+
+import os
+import posixpath
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from vaplint.model.documents import Document, Place, dig, items_at, text_at, value_at
+from vaplint.sources.deployers.deployer import Context
+from vaplint.sources.walk import patterns
+
+BOOTSTRAP_SOURCE = "flux-system"
+_IGNORED_BY_DEFAULT = """.github/ .circleci/ .travis.yml .gitlab-ci.yml appveyor.yml .drone.yml cloudbuild.yaml
+    codeship-services.yml codeship-steps.yml .goreleaser.yml .sops.yaml .flux.yaml"""
+
+
+@dataclass(frozen=True)
+class SourcePath:
+    """A path in the artifact of a source, traced back to the repository that it comes from."""
+
+    name: str
+    source: Document | None  # None when it is not in the input
+    path: str
+
+    @property
+    def url(self) -> str:
+        return self.source.text_at("spec", "url") if self.source else ""
+
+    @property
+    def is_bootstrap(self) -> bool:
+        return self.name == BOOTSTRAP_SOURCE
+
+    @property
+    def revision(self) -> str:
+        reference = dig(self.source.data, "spec", "ref") if self.source else None
+        return next((str(v) for key in ("commit", "name", "tag", "branch") if (v := dig(reference, key))), "")
+
+    def root(self, holder: Document, context: Context) -> str | None:
+        """Returns the folder that the path is relative to, or None when it is not in this repository."""
+        if self.url and context.setup.stand_ins(f"{self.url}//{posixpath.normpath(self.path)}"):
+            return None
+        return context.setup.repository.root_for(holder, self.url, self.path, is_own=self.is_bootstrap)
+
+
+def source_of(reference: Place, context: Context, kind: str = "", name: str = "") -> Document | None:
+    """Returns the object that a sourceRef or chartRef names, from the cluster or else from any file."""
+    kind, name = kind or text_at(reference, "kind"), name or text_at(reference, "name")
+    namespace = text_at(reference, "namespace") or reference.document.namespace
+    for find in (context.find, context.setup.written):
+        if found := [document for document in find(kind, name) if document.name == name and "fluxcd" in document.group]:
+            return max(found, key=lambda document: document.namespace == namespace)
+    return None
+
+
+def trace(reference: Place, path: str, context: Context) -> SourcePath:
+    kind, name = text_at(reference, "kind"), text_at(reference, "name")
+    if kind == "ExternalArtifact":
+        kind, name, path = next(_copied_from(name, path, context), (kind, name, path))
+    source = source_of(reference, context, kind, name)
+    for entry in items_at(Place(source), "spec", "include") if source else ():
+        included = text_at(entry, "repository", "name")
+        rest = posixpath.relpath(f"/{path}", f"/{text_at(entry, 'toPath') or included}")
+        if not rest.startswith(".."):
+            inner = source_of(entry, context, "GitRepository", included)
+            return SourcePath(included, inner, posixpath.join(text_at(entry, "fromPath"), rest))
+    return SourcePath(name, source, path)
+
+
+def _copied_from(artifact: str, path: str, context: Context) -> Iterator[tuple[str, str, str]]:
+    """Yields the kind and name of the source, and the path in it, that an ArtifactGenerator copies to this path."""
+    for generator in context.find("ArtifactGenerator", artifact) or context.setup.written(
+        "ArtifactGenerator", artifact
+    ):
+        spec = Place(generator, ("spec",))
+        sources = {f"@{text_at(entry, 'alias')}": entry for entry in items_at(spec, "sources")}
+        own = (entry for entry in items_at(spec, "artifacts") if text_at(entry, "name") == artifact)
+        for copy in (copy for entry in own for copy in items_at(entry, "copy")):
+            alias, _, folder = text_at(copy, "from").removesuffix("**").partition("/")
+            rest = posixpath.relpath(f"/{path}", text_at(copy, "to").removeprefix("@artifact") or "/")
+            if alias in sources and not rest.startswith(".."):
+                yield text_at(sources[alias], "kind"), text_at(sources[alias], "name"), posixpath.join(folder, rest)
+
+
+def artifact_filter(source: Document | None, root: str, context: Context) -> Callable[[str], bool]:
+    """Returns a test of whether a file is in the source's artifact."""
+    own = value_at(Place(source), "spec", "ignore") if source else None
+    last = patterns(root, own.splitlines() if isinstance(own, str) else ())
+    first = patterns(root, () if isinstance(own, str) else _IGNORED_BY_DEFAULT.split())
+
+    def keeps(path: str) -> bool:
+        rules, folder = [last], path
+        while folder != root and folder != (folder := os.path.dirname(folder)):
+            rules += context.setup.walker.ignore_file(folder, ".sourceignore")
+        verdicts = (rule(path) for rule in (*rules, first))
+        return not next((verdict for verdict in verdicts if verdict is not None), False)
+
+    return keeps

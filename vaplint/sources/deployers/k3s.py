@@ -1,0 +1,56 @@
+"""The HelmCharts of k3s and RKE2, with their HelmChartConfigs."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from vaplint.model.documents import Document, Place, items_at, text_at, value_at
+from vaplint.sources.apply import Apply, Chart
+from vaplint.sources.deployers.deployer import Context, Deployer, label_of
+from vaplint.sources.fields import unknown_fields
+from vaplint.sources.kinds import Kinds
+from vaplint.sources.values import Values, as_text
+
+
+def _read(document: Document, context: Context) -> Iterator[Apply]:
+    spec, values = Place(document, ("spec",)), context.values()
+    configs = [
+        Place(config, ("spec",))
+        for config in context.find("HelmChartConfig", document.name)
+        if config.name == document.name and len({config.namespace, document.namespace} - {""}) < 2
+    ]
+    for holder in (spec, *configs):
+        values.inline(holder.at("valuesContent"))
+        values.inline(holder.at("values"))
+        _secrets(holder, values, context)
+    settings = value_at(spec, "set")
+    for key, value in sorted(settings.items()) if isinstance(settings, dict) else ():
+        is_typed = not isinstance(value, str) or value.lower() in ("true", "false", "null")
+        values.setting(spec.at("set", key), key, as_text(value), as_string=not is_typed)
+    release = values.release(
+        chart=text_at(spec, "chart") or document.name,
+        repository=text_at(spec, "repo"),
+        version=spec.at("version"),
+        name=document.name,
+        namespace=text_at(spec, "targetNamespace") or document.namespace,
+        values_place=spec.at("valuesContent"),
+    )
+    if text_at(spec, "chart") or text_at(spec, "chartContent"):
+        yield Apply(
+            source=Chart(replace(release, values_as_text=True)),
+            label=label_of("k3s", document),
+            place=spec,
+            unread=(*values.unread, *unknown_fields(spec, "k3s", "HelmChart")),
+        )
+
+
+def _secrets(holder: Place, values: Values, context: Context) -> None:
+    for entry in items_at(holder, "valuesSecrets"):
+        found = context.data_of("Secret", text_at(entry, "name"), holder.document.namespace) or {}
+        for key in [*map(text_at, items_at(entry, "keys"))] or [""]:
+            if key in found:
+                context.add_values(values, "Secret", *found[key])
+            else:
+                values.unknown(entry, f"Secret {text_at(entry, 'name')}")
+
+
+DEPLOYER = Deployer(kinds=Kinds.of({"helm.cattle.io": ["HelmChart"]}), read=_read)

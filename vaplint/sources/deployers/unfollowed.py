@@ -1,0 +1,53 @@
+"""Deployers that vaplint knows of and cannot follow. `rules/unfollowed.yaml` lists them."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase, translate
+from typing import Any
+
+from vaplint.model.documents import Document, Place
+from vaplint.model.locations import Location, Unread
+from vaplint.settings.data import read_rules
+from vaplint.sources.apply import Apply
+from vaplint.sources.deployers.deployer import Context, Deployer, label_of
+from vaplint.sources.kinds import Kinds
+from vaplint.sources.setup import Setup
+
+_ADVICE = "check what it deploys, or the cluster with --cluster"
+_TOOLS: list[Mapping[str, Any]] = read_rules("unfollowed")
+_BY_KIND = {(group, kind): tool for tool in _TOOLS for group, kinds in tool.get("kinds", {}).items() for kind in kinds}
+_BY_FILE = [(pattern, tool) for tool in _TOOLS for pattern in tool.get("files", ())]
+_ANY_FILE = re.compile("|".join(translate(pattern) for pattern, _ in _BY_FILE))
+
+
+def _read(document: Document, context: Context) -> Iterator[Apply]:
+    tool = _BY_KIND[document.group, document.kind]
+    if not document.live:
+        reason = f"vaplint does not follow this {tool['name']} {document.kind}"
+        unread = Unread(document.locate("kind"), reason, advice=_ADVICE, shows_gate=False)
+        label = label_of(tool["name"], document)
+        yield Apply(source=None, label=label, place=Place(document), unread=(unread,), open_ended=tool["applies_files"])
+
+
+def _tool_of(path: str, setup: Setup) -> Mapping[str, Any] | None:
+    name = os.path.basename(path)
+    for pattern, tool in _BY_FILE if _ANY_FILE.match(name) else ():
+        if fnmatchcase(name, pattern) and re.search(tool.get("containing", "").encode(), setup.files.content(path)):
+            return tool
+    return None
+
+
+def _read_file(path: str, context: Context) -> Iterator[Apply]:
+    if tool := _tool_of(path, context.setup):
+        shown = context.setup.files.show(path)
+        unread = Unread(Location(shown), f"vaplint does not follow {tool['name']}", advice=_ADVICE, shows_gate=False)
+        yield Apply(source=None, label=f"{tool['name']} {shown}", unread=(unread,), open_ended=tool["applies_files"])
+
+
+DEPLOYER = Deployer(
+    kinds=Kinds(frozenset(_BY_KIND)),
+    read=_read,
+    owns_file=lambda path, setup: _tool_of(path, setup) is not None,
+    read_file=_read_file,
+)

@@ -1,0 +1,107 @@
+"""The files, kustomizations and charts that nothing else in the input includes."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from vaplint.model.documents import Place
+from vaplint.model.releases import ChartRelease
+from vaplint.sources.apply import Apply, Chart, DeployerFile, Manifests
+from vaplint.sources.deployers import DEPLOYERS
+from vaplint.sources.files import is_within
+from vaplint.sources.layout import cluster_named_by, folders_of
+from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.render.prepare import Preparer
+from vaplint.sources.setup import Setup
+from vaplint.sources.walk import Listing
+
+LEFT_OUT = "no kustomization lists it"
+BESIDE_TEMPLATES = "it is in a chart's folder, and is not one of its templates"
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    path: str  # the file, or the file that defines the kustomization or chart
+    folders: tuple[str, ...]  # from the folder that the user named
+    apply: Apply
+    listing: Listing
+    aside: str = ""  # why it is probably not applied, going by the files around it
+
+    @property
+    def is_plain(self) -> bool:
+        return isinstance(self.apply.source, Manifests) and bool(self.apply.source.files)
+
+    @property
+    def is_kustomization(self) -> bool:
+        return isinstance(self.apply.source, Manifests) and bool(self.apply.source.kustomizations)
+
+    @property
+    def home(self) -> str:
+        """Its folder. Flux's bootstrap files belong to the folder above theirs."""
+        return os.path.dirname(self.path).removesuffix(f"{os.sep}flux-system")
+
+
+def find_entries(listings: Sequence[Listing], setup: Setup, preparer: Preparer) -> list[Entry]:
+    parts = {path: preparer.kustomization(path) for listing in listings for path in listing.kustomizations}
+    used = {path for p in parts.values() for path in (*p.includes, *p.resources, *p.patches, *p.other_files)}
+    used -= _in_a_ring({path: part.includes for path, part in parts.items()})
+    used |= {path for path, part in parts.items() if part.is_component}
+    for apply in (apply for part in parts.values() for apply in part.charts):
+        used.update(*(job.paths for job in preparer.jobs(apply)))
+    charts = {path: preparer.chart_files(os.path.dirname(path)) for listing in listings for path in listing.charts}
+    readable = {path: chart for path, chart in charts.items() if isinstance(chart, ChartFiles)}
+    for chart in readable.values():
+        used.update(*(subchart.paths for subchart in chart.subcharts.values()))
+    entries: list[Entry] = []
+    for listing in listings:
+        own = list(_entries(listing, readable, {os.path.dirname(p) for p, part in parts.items() if part.safe}, setup))
+        entries += (entry for entry in (*own, *_linked(own, listing)) if entry.path not in used or listing.named)
+    return entries
+
+
+def _entries(listing: Listing, charts: dict[str, ChartFiles], kustomized: set[str], setup: Setup) -> Iterator[Entry]:
+    def entry(path: str, apply: Apply, aside: str = "") -> Entry:
+        return Entry(path, folders_of(os.path.dirname(path), listing.root), apply, listing, aside)
+
+    show = setup.files.show
+    # A chart at the top of what the user named may share its folder with manifests that are applied by hand.
+    in_charts = {file for path in listing.charts if path in charts for file in charts[path].paths}
+    top = charts.get(os.path.join(listing.root, "Chart.yaml"))
+    if top and b".Files" not in top.templates:
+        in_charts = {file for path in listing.charts if charts.get(path, top) is not top for file in charts[path].paths}
+    for path in listing.kustomizations:
+        yield entry(path, Apply(source=Manifests(kustomizations=(path,)), label=f"kustomization {show(path)}"))
+    for path in listing.charts:
+        folder = os.path.dirname(path)
+        place = Place(charts[path].definition if path in charts else setup.files.stub(path))
+        name = os.path.basename(folder)
+        release = ChartRelease(name, "", "", name, "", place.document, place, place)
+        apply = Apply(source=Chart(release, folder), label=f"chart {show(folder)}")
+        yield Entry(path, folders_of(os.path.dirname(folder), listing.root), apply, listing)
+    manifests = set(listing.manifests)
+    for path in (*listing.manifests, *listing.others):
+        if any(deployer.owns_file(path, setup) for deployer in DEPLOYERS):
+            yield entry(path, Apply(source=DeployerFile(path), label=f"file {show(path)}"))
+        elif path in manifests:
+            aside = LEFT_OUT if os.path.dirname(path) in kustomized else BESIDE_TEMPLATES if path in in_charts else ""
+            yield entry(path, Apply(source=Manifests((path,)), label="files"), "" if listing.named else aside)
+
+
+def _linked(entries: Sequence[Entry], listing: Listing) -> Iterator[Entry]:
+    """A folder that is linked into a cluster's folder belongs to that cluster too."""
+    for link in listing.links:
+        target, folders = os.path.realpath(link), folders_of(link, listing.root)
+        for entry in entries if cluster_named_by(folders) else ():
+            if is_within(entry.path, target):
+                yield replace(entry, folders=(*folders, *folders_of(os.path.dirname(entry.path), target)))
+
+
+def _in_a_ring(includes: dict[str, list[str]]) -> set[str]:
+    """Kustomizations that include each other have no top, and must not go unjudged for that."""
+    included = {path for own in includes.values() for path in own}
+    reached = [path for path in includes if path not in included]
+    seen = set(reached)
+    for path in reached:
+        reached += (child for child in includes.get(path, ()) if child not in seen)
+        seen.update(includes.get(path, ()))
+    return includes.keys() - seen

@@ -1,0 +1,246 @@
+"""Follows deployers from some files, kustomizations and charts to all that they apply."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial, reduce
+from operator import or_
+
+from vaplint.model.documents import Document
+from vaplint.model.locations import Location, Unread
+from vaplint.model.snapshot import Step
+from vaplint.parse import Index
+from vaplint.sources.apply import Apply, Chart, DeployerFile
+from vaplint.sources.capabilities import served_by_crds, stated_version
+from vaplint.sources.deployers import DEPLOYERS
+from vaplint.sources.deployers.deployer import Context
+from vaplint.sources.kinds import Kinds
+from vaplint.sources.render.job import Capabilities, Job, Rendered
+from vaplint.sources.render.prepare import Preparer
+from vaplint.sources.setup import Setup
+from vaplint.sources.tools import in_parallel
+
+DEPLOYER_KINDS = reduce(or_, (deployer.kinds for deployer in DEPLOYERS))
+_MAX_ROUNDS = 200
+_MAX_DEPTH = 30
+Question = tuple[str, str]  # a kind, and a name that its objects mention
+
+
+@dataclass(frozen=True, eq=False)
+class Applied:
+    """One job, on its way to one cluster."""
+
+    apply: Apply
+    job: Job
+    parent: "Applied | None"
+    destination: str  # "" is the cluster from which following started
+    capabilities: Capabilities
+    needed: bool  # it could put out a kind that matters here
+    rendered: Rendered | None  # None when it is not needed, or not rendered yet
+
+    @property
+    def chain(self) -> tuple[Step, ...]:
+        return (*(self.parent.chain if self.parent else ()), Step(self.apply.label, self.apply.place))
+
+
+class Contents:
+    """The objects that one cluster is known to get so far."""
+
+    def __init__(self, applied: Iterable[Applied] = ()) -> None:
+        self.applied = list(applied)
+        self.objects = Index.of(dict.fromkeys(own.rendered.objects for own in self.applied if own.rendered))
+        self.find = cache(self._find)
+
+    def _find(self, kind: str, name: str) -> tuple[Document, ...]:
+        return tuple(self.objects.find([kind], [name] if name else ()))
+
+
+class Follower:
+    """Renders each job once, and reads each deployer again only when what it looked up has changed."""
+
+    def __init__(self, setup: Setup, preparer: Preparer) -> None:
+        self.setup, self.preparer = setup, preparer
+        self._rendered: dict[tuple[Job, Capabilities], Rendered] = {}
+        self._read: dict[object, list[tuple[dict[Question, tuple[Document, ...]], list[Apply]]]] = defaultdict(list)
+        self.deployers_in = cache(_deployers_in)
+
+    def follow(self, starts: Mapping[Apply, str], wanted: Kinds, version_of: Callable[[str], str]) -> list[Applied]:
+        """Returns all that is applied. `starts` gives each start's own file, and `version_of` a cluster's version."""
+        walk = _Walk(self, dict(starts), wanted, version_of)
+        previous: object = None
+        for _ in range(_MAX_ROUNDS):
+            applied = walk.run()
+            state = [(own.job, own.destination, own.capabilities, own.needed, id(own.rendered)) for own in applied]
+            if state != previous:
+                previous = state
+                walk.learn(applied)
+            elif not walk.restart_from_own_deployer(applied) and not self._render_next(applied):
+                return applied
+        reason = "its deployers keep changing each other, so what they apply was not all followed"
+        job = Job(key=reason, unread=(Unread(Location(next(iter(starts)).label), reason),))
+        return [*applied, replace(applied[0], job=job, rendered=Rendered())]
+
+    def _render_next(self, applied: Sequence[Applied]) -> bool:
+        pending = [own for own in applied if own.rendered is None and (own.needed or self.setup.options.exhaustive)]
+        # Charts wait, since their values and the cluster's APIs may come from the rest.
+        self.render([own for own in pending if not isinstance(own.apply.source, Chart)] or pending)
+        return bool(pending)
+
+    def render_starts(self, starts: Iterable[Apply], wanted: Kinds, version: str) -> None:
+        """Renders those that could hold a wanted kind, as a cluster of this version with no other objects would."""
+        jobs = ((job, start.label) for start in starts for job in self.preparer.jobs(start) if job.runs_tool)
+        own = ((job, label) for job, label in jobs if job.emits.any_of(wanted))
+        self._render({(job, Capabilities(version if job.asks_version else "")): label for job, label in own})
+
+    def render(self, applied: Iterable[Applied]) -> None:
+        self._render({(own.job, own.capabilities): own.apply.label for own in applied})
+
+    def _render(self, labels: Mapping[tuple[Job, Capabilities], str]) -> None:
+        pending = [key for key in labels if key not in self._rendered]
+
+        def render(number: int) -> Rendered:
+            job, capabilities = pending[number]
+            if self.setup.options.progress:
+                self.setup.options.progress(f"rendering {number + 1} of {len(pending)}: {labels[pending[number]]}")
+            return job.render(capabilities)
+
+        self._rendered.update(zip(pending, in_parallel(render, range(len(pending))), strict=True))
+
+    def rendered(self, job: Job, capabilities: Capabilities) -> Rendered | None:
+        if not job.runs_tool and (job, capabilities) not in self._rendered:
+            self._rendered[job, capabilities] = job.render(capabilities)
+        return self._rendered.get((job, capabilities))
+
+    def read(
+        self,
+        key: object,
+        reader: Callable[[Context], Iterable[Apply]],
+        find: Callable[[str, str], tuple[Document, ...]],
+    ) -> list[Apply]:
+        for answers, applies in self._read[key]:
+            if all(find(*question) == answer for question, answer in answers.items()):
+                return applies
+        answers = {}
+        context = Context(
+            self.setup, self.preparer.runner, lambda kind, name: answers.setdefault((kind, name), find(kind, name))
+        )
+        applies = list(reader(context))
+        self._read[key].append((answers, applies))
+        return applies
+
+
+def _deployers_in(objects: Index) -> list[Document]:
+    return list(DEPLOYER_KINDS.find(objects))
+
+
+class _Walk:
+    """One pass from the starts through all that is rendered. Lookups are answered from the pass before."""
+
+    def __init__(
+        self, follower: Follower, starts: dict[Apply, str], wanted: Kinds, version_of: Callable[[str], str]
+    ) -> None:
+        self._follower, self._starts, self._version_of = follower, starts, version_of
+        self._with_gates = follower.setup.gates.pairs <= wanted.pairs
+        self._wanted: dict[str, Kinds] = defaultdict(lambda: wanted)
+        self._contents: dict[str, Contents] = defaultdict(Contents)
+        self._tried_as_start: set[Job] = set()
+        self._known: dict[tuple[Job, str], Capabilities] = {}
+
+    def learn(self, applied: Sequence[Applied]) -> None:
+        for destination in {own.destination for own in applied}:
+            self._contents[destination] = Contents(own for own in applied if own.destination == destination)
+
+    def restart_from_own_deployer(self, applied: Sequence[Applied]) -> bool:
+        """A start that a deployer applies is in the cluster with that deployer's patches and variables."""
+        self._tried_as_start.update(own.job for own in applied if own.parent is None)
+        later = [own for own in applied if own.parent and not own.destination and own.job not in self._tried_as_start]
+        for own in later:
+            if covered := [start for start, path in self._starts.items() if path in own.job.paths]:
+                path = self._starts[covered[0]]
+                self._starts = {own.apply: path} | {s: p for s, p in self._starts.items() if s not in covered}
+                return True
+        return False
+
+    def run(self) -> list[Applied]:
+        applied = [own for start in self._starts for own in self._applied(start, None)]
+        seen: set[tuple[Job, str]] = set()
+        depths = dict.fromkeys(applied, 0)
+        for own in applied:
+            # A deployer's file has no job of its own that would tell it from another.
+            is_new = (own.job, own.destination) not in seen or isinstance(own.apply.source, DeployerFile | Chart)
+            seen.add((own.job, own.destination))
+            for apply in self._children(own) if is_new and depths[own] < _MAX_DEPTH else ():
+                if not self._is_own_ancestor(apply, own):
+                    children = self._applied(apply, own)
+                    applied += children
+                    depths |= dict.fromkeys(children, depths[own] + 1)
+        return applied
+
+    @staticmethod
+    def _is_own_ancestor(apply: Apply, parent: Applied) -> bool:
+        above: Applied | None = parent
+        while above and above.parent:
+            if above.apply is apply:
+                return True
+            above = above.parent
+        return False
+
+    def _find(self, destination: str, kind: str, name: str) -> tuple[Document, ...]:
+        if not self._wanted[destination].has("", kind):
+            self._wanted[destination] |= Kinds.named([kind])
+        return self._contents[destination].find(kind, name)
+
+    def _applied(self, apply: Apply, parent: Applied | None) -> list[Applied]:
+        destination = apply.destination or (parent.destination if parent else "")
+        found = []
+        for job in self._follower.preparer.jobs(apply):
+            needed = (
+                not job.runs_tool
+                or (job.shows_gate and self._with_gates)
+                or job.emits.any_of(self._wanted[destination])
+            )
+            capabilities = self._capabilities(job, destination) if needed else Capabilities()
+            rendered = (
+                self._follower.rendered(job, capabilities)
+                if needed or self._follower.setup.options.exhaustive
+                else None
+            )
+            found.append(Applied(apply, job, parent, destination, capabilities, needed, rendered))
+        return found
+
+    def _capabilities(self, job: Job, destination: str) -> Capabilities:
+        if not job.asks_version and not job.asks_apis:
+            return Capabilities()
+        find = partial(self._find, destination)
+        version, contents = self._version_of(destination), self._contents[destination]
+        now = capabilities_of(job, version, contents, find, self._follower.setup)
+        # What was once seen is kept, since a chart may put out a CRD only where the cluster lacks it.
+        before = self._known.get((job, destination), now)
+        known = Capabilities(
+            now.kubernetes_version or before.kubernetes_version, now.api_versions | before.api_versions
+        )
+        self._known[job, destination] = known
+        return known
+
+    def _children(self, own: Applied) -> Iterator[Apply]:
+        follower, source, find = self._follower, own.apply.source, partial(self._find, own.destination)
+        yield from own.job.applies
+        for deployer in DEPLOYERS if isinstance(source, DeployerFile | Chart) else ():
+            if isinstance(source, DeployerFile) and deployer.owns_file(source.path, follower.setup):
+                yield from follower.read((deployer, source), partial(deployer.read_file, source.path), find)
+            elif isinstance(source, Chart) and not source.path and not own.job.runs_tool:
+                yield from follower.read((deployer, own.apply), partial(deployer.read_release, own.apply), find)
+        for document in follower.deployers_in(own.rendered.objects) if own.rendered else ():
+            for deployer in (deployer for deployer in DEPLOYERS if deployer.kinds.has(document.group, document.kind)):
+                yield from follower.read((deployer, document), partial(deployer.read, document), find)
+
+
+def capabilities_of(
+    job: Job, version: str, contents: Contents, find: Callable[[str, str], tuple[Document, ...]], setup: Setup
+) -> Capabilities:
+    """Returns only what the job asks about, so that clusters which agree on that share one rendering."""
+    served = served_by_crds(job.asks_apis, find)
+    releases = [own.job.release for own in contents.applied if own.job.release] if job.asks_apis else []
+    for engine in (engine for engine in setup.engines if any(map(engine.models_chart, releases))):
+        served.update(api for api in job.asks_apis if "/".join(api.split("/")[:2]) in engine.api_versions)
+    return Capabilities((version or stated_version(find)) if job.asks_version else "", frozenset(served))

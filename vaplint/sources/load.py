@@ -1,0 +1,147 @@
+"""From the paths that the user named to one snapshot for each cluster."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from vaplint.model.config import Config, Options
+from vaplint.model.documents import Document
+from vaplint.model.engines import EngineInputs
+from vaplint.model.locations import Location, Unread
+from vaplint.model.snapshot import Loaded
+from vaplint.parse import Index
+from vaplint.sources.accounting import account_for
+from vaplint.sources.assemble import Arrivals, assemble, settings_for
+from vaplint.sources.clusters import Plan, plan_clusters
+from vaplint.sources.entries import find_entries
+from vaplint.sources.files import CLUSTER, STDIN, Files, is_within
+from vaplint.sources.follow import Follower
+from vaplint.sources.kinds import gate_kinds
+from vaplint.sources.render.prepare import Preparer
+from vaplint.sources.repository import Repository
+from vaplint.sources.roots import Root, find_roots
+from vaplint.sources.secrets import Concealer, public_texts
+from vaplint.sources.setup import Setup
+from vaplint.sources.snapshots import Freezer
+from vaplint.sources.support import render_support
+from vaplint.sources.walk import CHART_NAME, Listing, Walker, patterns
+
+
+def load(
+    paths: Sequence[str], options: Options, config: Config, engines: Sequence[EngineInputs], files: Files
+) -> Loaded:
+    named = _named(paths, options, engines, files)
+    walker = Walker(files, patterns(os.path.realpath(config.root), config.excludes) if config.excludes else None)
+    listings = [_listing(path, walker, files) for path in named]
+    setup = Setup(
+        options=options,
+        config=config,
+        files=files,
+        walker=walker,
+        repository=Repository(walker, [listing.root for listing in listings]),
+        concealer=Concealer(lambda: public_texts(listings, files)),
+        engines=engines,
+        gates=gate_kinds(engines),
+        written=_written(listings, files),
+    )
+    follower = Follower(setup, Preparer(setup))
+    plans, roots = _plans(named, listings, follower)
+    clusters = _worth_judging(assemble(plans or [Plan("", "nothing was found", ())], follower))
+    render_support(clusters, follower)
+    snapshots = tuple(map(Freezer(follower).snapshot, clusters))
+    account = account_for(listings, roots, clusters, snapshots, follower)
+    return Loaded(
+        snapshots=snapshots,
+        unread=(*account.unread, *_nothing_found(named, listings, roots, files)),
+        not_applied=tuple(account.not_applied),
+        notices=tuple(account.notices),
+        gate_files={path: files.show(path) for path in sorted(account.gate_files)},
+        unused=account.unused,
+    )
+
+
+def _named(paths: Sequence[str], options: Options, engines: Sequence[EngineInputs], files: Files) -> list[str]:
+    files.progress, files.exhaustive = options.progress, options.exhaustive
+    files.relative = not paths or not all(map(os.path.isabs, paths))
+    if options.cluster and CLUSTER not in files.contents:
+        from vaplint.sources.live import read_cluster
+
+        files.contents[CLUSTER] = read_cluster(options.context, options.progress, engines)
+    return list(
+        dict.fromkeys((*(STDIN if path == "-" else _real(path) for path in paths), *[CLUSTER] * options.cluster))
+    )
+
+
+def _real(path: str) -> str:
+    """A link to a file keeps its own name, since it may be a pipe's."""
+    folder, name = os.path.split(os.path.abspath(path))
+    return os.path.realpath(path) if os.path.isdir(path) else os.path.join(os.path.realpath(folder), name)
+
+
+def _listing(path: str, walker: Walker, files: Files) -> Listing:
+    folder = os.path.dirname(path) or os.getcwd()
+    if os.path.isdir(path) and path not in (STDIN, CLUSTER):
+        return walker.walk(path)
+    if path not in (STDIN, CLUSTER) and not os.path.lexists(path):
+        return Listing(folder, unread=[Unread(Location(files.show(path)), "no such file or folder", True)])
+    files.index(path, named=True)
+    if walker.is_kustomization(path):
+        return Listing(folder, kustomizations=[path])
+    if os.path.basename(path) == CHART_NAME:
+        return Listing(folder, charts=[path])
+    return Listing(folder, manifests=[path], named=True)
+
+
+def _written(listings: Sequence[Listing], files: Files) -> Callable[[str, str], tuple[Document, ...]]:
+    @cache
+    def everything() -> Index:
+        return Index.of([files.index(path) for listing in listings for path in listing.manifests])
+
+    return cache(lambda kind, name: tuple(everything().find([kind], [name] if name else ())))
+
+
+def _plans(named: Sequence[str], listings: Sequence[Listing], follower: Follower) -> tuple[list[Plan], list[Root]]:
+    """The config's clusters come first. What none of them reaches is sorted into clusters as usual."""
+    setup = follower.setup
+    folders = list(filter(os.path.isdir, named))
+    plans, roots = [], []
+    for cluster in setup.config.clusters:
+        own = list(map(_real, cluster.paths))
+        if any(is_within(path, folder) or is_within(folder, path) for path in own for folder in folders):
+            entries = find_entries(
+                [_listing(path, setup.walker, setup.files) for path in own], setup, follower.preparer
+            )
+            roots += (
+                found := find_roots(entries, follower, settings_for(setup, cluster.name).kubernetes_version or "")
+            )
+            plans.append(Plan(cluster.name, "the config names it", tuple(root for root in found if not root.aside)))
+    stated = {plan.name for plan in plans}
+    taken = {path for plan in plans for root in plan.roots for path in root.paths}
+    taken.update(
+        *(job.paths for plan in plans for root in plan.roots for job in follower.preparer.jobs(root.entry.apply))
+    )
+    entries = [entry for entry in find_entries(listings, setup, follower.preparer) if entry.path not in taken]
+    others = find_roots(entries, follower, settings_for(setup).kubernetes_version or "")
+    for plan in plan_clusters(others):
+        plans.append(replace(plan, name=f"{plan.name} (detected)") if plan.name in stated else plan)
+    return plans, [*roots, *others]
+
+
+def _worth_judging(clusters: list[Arrivals]) -> list[Arrivals]:
+    """What nothing applies is judged only for the gates that no real cluster gets."""
+    judged = {path for c in clusters if not c.doubt for own in c.applied for path in own.job.gate_files}
+    kept = [c for c in clusters if not c.doubt or any(own.job.gate_files - judged for own in c.applied)]
+    return kept or clusters[:1]
+
+
+def _nothing_found(
+    named: Sequence[str], listings: Sequence[Listing], roots: Sequence[Root], files: Files
+) -> Iterator[Unread]:
+    if any(not root.entry.is_plain for root in roots) or any(listing.kustomizations for listing in listings):
+        return
+    everything = Index.of([files.index(root.entry.path) for root in roots])
+    if not everything.has_objects():
+        yield from everything.all_faults()
+        if any(os.path.lexists(path) or path in (STDIN, CLUSTER) for path in named) or not named:
+            yield Unread(Location(", ".join(map(files.show, named)) or "."), "no Kubernetes object was found", True)

@@ -1,0 +1,206 @@
+"""Reads a local chart into memory, with its packaged and linked dependencies, as helm would load it."""
+
+import io
+import json
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from vaplint.model.documents import Document, Place, dig, items_at, text_at
+from vaplint.model.locations import InputError, Location, Unread
+from vaplint.parse import load_value
+from vaplint.sources.kinds import Emits
+from vaplint.sources.setup import Setup
+from vaplint.sources.walk import CHART_NAME
+
+_MAX_UNPACKED = 100 << 20  # helm's own limit
+_MAX_DEPTH = 12
+# A schema can refer to a URL, which helm would fetch. It changes no output.
+_LEFT_OUT = ("values.schema.json", "Chart.lock", "requirements.lock")
+_COMPUTED = rb"""(?m)(?:^[ \t]*(?:- )?|[{,] ?)["']?%s["']?[ \t]*:[^\n]*\{\{|["`]%s["`] +[^\s:]|b64dec"""
+_COMPUTED_KIND, _COMPUTED_GROUP = (re.compile(_COMPUTED % (key, key)) for key in (b"kind", b"apiVersion"))
+_GROUP = re.compile(rb"(?<![\w.-])([a-z][a-z\d.-]*)/v\d")
+
+
+@dataclass(frozen=True)
+class ChartFile:
+    content: bytes
+    path: str  # of the file, or of the archive that holds it
+    is_packed: bool = False
+
+
+@dataclass(eq=False)
+class ChartFiles:
+    definition: Document  # its Chart.yaml
+    defaults: Document | None  # its values.yaml
+    files: dict[str, ChartFile]  # by their paths in the chart, without the subcharts
+    subcharts: dict[str, "ChartFiles"] = field(default_factory=dict)  # by the names of their charts
+    dependencies: list[Place] = field(default_factory=list)
+    paths: set[str] = field(default_factory=set)
+    unread: list[Unread] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.definition.text_at("name")
+
+    def walk(self, prefix: str = "") -> Iterator[tuple[str, "ChartFiles"]]:
+        """Yields this chart and every one below it, each with its folder within this one."""
+        yield prefix, self
+        for name, subchart in self.subcharts.items():
+            yield from subchart.walk(f"{prefix}charts/{name}/")
+
+    @cached_property
+    def staged(self) -> dict[str, bytes]:
+        """The files to give to helm. Dependencies that are not here are left out of each Chart.yaml."""
+        files: dict[str, bytes] = {}
+        for prefix, chart in self.walk():
+            files |= {prefix + name: file.content for name, file in chart.files.items() if name != "requirements.yaml"}
+            present = [
+                {**dig(entry.document.data, *entry.keys), "version": "*" if not found.version else found.version}
+                for entry in chart.dependencies
+                if (found := chart.subcharts.get(text_at(entry, "name")))
+            ]
+            own = {**chart.definition.data, "dependencies": present, "kubeVersion": ""}
+            own |= {key: str(own[key]) for key in ("version", "appVersion") if key in own}
+            files[prefix + CHART_NAME] = json.dumps(own, ensure_ascii=False).encode(errors="replace")
+        return files
+
+    def takes_values(self, path: str, setup: Setup) -> bool:
+        """Says whether a file sets a key that this chart or one of its dependencies has."""
+        keys = {*(self.defaults.data if self.defaults else ()), *self.subcharts}
+        keys.update(text_at(entry, key) for entry in self.dependencies for key in ("name", "alias"))
+        try:
+            return not keys.isdisjoint(setup.files.value(path).data.keys() - {"name", "version"})
+        except InputError:
+            return False
+
+    @property
+    def version(self) -> str:
+        return text_at(Place(self.definition), "version")
+
+    @cached_property
+    def text(self) -> bytes:
+        """All that could reach the output, other than the CRDs' files."""
+        return b"\n".join(
+            content for name, content in self.staged.items() if not _is_crd(name) and not name.endswith(".md")
+        )
+
+    @cached_property
+    def templates(self) -> bytes:
+        return b"\n".join(content for name, content in self.staged.items() if "templates" in name.split("/"))
+
+    @cached_property
+    def emits(self) -> Emits:
+        crds = b"\n".join(content for name, content in self.staged.items() if _is_crd(name))
+        declared = b"\n".join(re.findall(rb"""(?m)^[ \t{-]{0,8}"?(?:kind|apiVersion)"?:.*""", crds))
+        return emits_of(self.text + b"\n" + declared)
+
+
+def _is_crd(name: str) -> bool:
+    return "crds" in name.split("/") and "templates" not in name.split("/")
+
+
+def emits_of(text: bytes) -> Emits:
+    """A kind or a group that is put out is a word of the text, unless a template computes it."""
+    kinds = None if _COMPUTED_KIND.search(text) else frozenset(map(bytes.decode, set(re.findall(rb"[A-Z]\w+", text))))
+    groups = None if _COMPUTED_GROUP.search(text) else frozenset(map(bytes.decode, {b"", *_GROUP.findall(text)}))
+    return Emits(kinds, groups)
+
+
+def read_chart(path: str, setup: Setup, depth: int = 0) -> ChartFiles:
+    """`path` is a folder or an archive. Raises InputError."""
+    if os.path.isdir(path):
+        unread: list[Unread] = []
+        chart = _assembled(dict(_folder(path, "", frozenset(), setup, unread)), path, setup, depth)
+        chart.unread += unread
+        return chart
+    return _assembled(_unpacked(ChartFile(setup.files.read(path), path), setup), path, setup, depth)
+
+
+def _folder(
+    folder: str, prefix: str, above: frozenset[str], setup: Setup, unread: list[Unread]
+) -> Iterator[tuple[str, ChartFile]]:
+    try:
+        names = sorted(os.listdir(folder))
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", Location(setup.files.show(folder))) from None
+    for name in names:
+        path = os.path.join(folder, name)
+        if os.path.islink(path):
+            path = os.path.realpath(path)
+            if not setup.repository.holds(path):
+                reason = "it is a link that leads out of the repository"
+                unread.append(Unread(Location(setup.files.show(os.path.join(folder, name))), reason))
+                continue
+        if os.path.isdir(path):
+            if name != ".git" and path not in above:
+                yield from _folder(path, f"{prefix}{name}/", above | {folder}, setup, unread)
+        elif name not in _LEFT_OUT:
+            try:
+                yield prefix + name, ChartFile(setup.files.read(path), path)
+            except InputError as error:
+                unread.append(Unread(error.as_unread().location, error.reason, shows_gate=False))
+
+
+def _unpacked(archive: ChartFile, setup: Setup) -> dict[str, ChartFile]:
+    import tarfile
+    import zlib
+
+    files, size = {}, 0
+    try:
+        with tarfile.open(fileobj=io.BytesIO(archive.content), mode="r:gz") as tar:
+            for member in tar:
+                if (size := size + member.size) > _MAX_UNPACKED:
+                    raise tarfile.TarError(f"it unpacks to more than {_MAX_UNPACKED >> 20} MB")
+                name = posixpath.normpath("/" + member.name.replace("\\", "/"))[1:].partition("/")[2]
+                if member.isfile() and posixpath.basename(name) not in _LEFT_OUT and (file := tar.extractfile(member)):
+                    files[name] = ChartFile(file.read(), archive.path, is_packed=True)
+    except (tarfile.TarError, zlib.error, EOFError, OSError) as error:
+        raise InputError(f"the chart cannot be unpacked: {error}", Location(setup.files.show(archive.path))) from None
+    return files
+
+
+def _assembled(files: dict[str, ChartFile], path: str, setup: Setup, depth: int) -> ChartFiles:
+    def document(name: str) -> Document:
+        file = files[name]
+        shown = setup.files.show(file.path)
+        return load_value(shown, file.content) if file.is_packed else setup.files.value(file.path)
+
+    if CHART_NAME not in files or depth > _MAX_DEPTH:
+        reason = "its dependencies form a ring" if CHART_NAME in files else f"it has no {CHART_NAME}"
+        raise InputError(f"the chart cannot be loaded: {reason}", Location(setup.files.show(path)))
+    own = {name: file for name, file in files.items() if not name.startswith("charts/")}
+    chart = ChartFiles(document(CHART_NAME), document("values.yaml") if "values.yaml" in own else None, own)
+    chart.paths = {file.path for file in own.values()}
+    for name in filter(own.__contains__, (CHART_NAME, "requirements.yaml")):
+        chart.dependencies += items_at(Place(document(name)), "dependencies")
+    for subchart in _subcharts(chart, files, path, setup, depth + 1):
+        # helm names the folder of a subchart's output after the chart.
+        chart.subcharts[subchart.name] = subchart
+        chart.paths |= subchart.paths
+        chart.unread += subchart.unread
+    return chart
+
+
+def _subcharts(
+    chart: ChartFiles, files: dict[str, ChartFile], path: str, setup: Setup, depth: int
+) -> Iterator[ChartFiles]:
+    by_folder: dict[str, dict[str, ChartFile]] = {}
+    for name, file in files.items():
+        folder, _, rest = name.removeprefix("charts/").partition("/")
+        if name.startswith("charts/") and not folder.startswith((".", "_")):
+            by_folder.setdefault(folder, {})[rest] = file
+    for folder, own in by_folder.items():
+        if folder.endswith(".tgz") and "" in own:
+            yield _assembled(_unpacked(own[""], setup), own[""].path, setup, depth)
+        elif CHART_NAME in own:
+            yield _assembled(own, os.path.dirname(own[CHART_NAME].path), setup, depth)
+    for entry in chart.dependencies:
+        repository = text_at(entry, "repository")
+        linked = os.path.realpath(os.path.join(path, repository.removeprefix("file://")))
+        # A deployer builds the dependencies, so the linked chart wins over a copy that was packed earlier.
+        if repository.startswith("file://") and os.path.isdir(linked) and setup.repository.holds(linked):
+            yield read_chart(linked, setup, depth)

@@ -1,0 +1,56 @@
+"""The dependencies of a local chart that are not in the repository, each with the values that it gets."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from vaplint.model.documents import Place, items_at, text_at
+from vaplint.model.releases import ChartRelease, ValuesLayer, merged_value
+from vaplint.sources.apply import Apply, Chart
+from vaplint.sources.render.chart_files import ChartFiles
+
+
+def remote_dependencies(chart: ChartFiles, release: ChartRelease) -> Iterator[Apply]:
+    defaults = [ValuesLayer(chart.defaults.data, Place(chart.defaults))] if chart.defaults else []
+    layers = (*defaults, *release.layers)
+    listed = {text_at(entry, "name") for entry in chart.dependencies}
+    for entry in chart.dependencies:
+        if not _is_enabled(entry, layers):
+            continue
+        name, key = text_at(entry, "name"), text_at(entry, "alias") or text_at(entry, "name")
+        known = [layer for layer in layers if layer.unknown is None]
+        own = replace(
+            release,
+            chart=name,
+            repository=text_at(entry, "repository"),
+            version=text_at(entry, "version"),
+            document=entry.document,
+            version_place=entry.at("version"),
+            values_place=known[-1].place.at(key) if known else entry,
+            layers=tuple(_below(layers, key)),
+            values_as_text=False,
+        )
+        if name in chart.subcharts:
+            yield from remote_dependencies(chart.subcharts[name], own)
+        else:
+            yield Apply(source=Chart(own), label=f"dependency {key}", place=entry)
+    for name in chart.subcharts.keys() - listed:
+        yield from remote_dependencies(chart.subcharts[name], replace(release, layers=tuple(_below(layers, name))))
+
+
+def _is_enabled(entry: Place, layers: Sequence[ValuesLayer]) -> bool:
+    """The first condition that is set decides. With none, the dependency is off when all its tags are."""
+    for condition in filter(None, text_at(entry, "condition").split(",")):
+        if isinstance(switch := merged_value(layers, *condition.strip().split(".")), bool):
+            return switch
+    tags = [merged_value(layers, "tags", text_at(tag)) for tag in items_at(entry, "tags")]
+    return True in tags or False not in tags
+
+
+def _below(layers: Sequence[ValuesLayer], key: str) -> Iterator[ValuesLayer]:
+    for layer in layers:
+        if layer.unknown is not None and layer.unknown[:1] in ((), (key,)):
+            yield ValuesLayer({}, layer.place, unknown=layer.unknown[1:])
+        if isinstance(layer.values.get(key), dict):
+            yield ValuesLayer(layer.values[key], layer.place.at(key))
+        if isinstance(layer.values.get("global"), dict):
+            yield ValuesLayer({"global": layer.values["global"]}, layer.place)

@@ -1,0 +1,272 @@
+"""Renders a chart with the real helm."""
+
+import json
+import os
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+from vaplint.model.documents import Document, Place, text_at
+from vaplint.model.locations import Location, Unread
+from vaplint.parse import FileOrigin, Index, open_source
+from vaplint.settings.builtin_kinds import built_in_kinds
+from vaplint.settings.data import read_rules
+from vaplint.settings.versions import lower_bound, parse_version, show
+from vaplint.sources.apply import Chart
+from vaplint.sources.kinds import NOTHING, Emits
+from vaplint.sources.render.chart_files import ChartFile, ChartFiles, emits_of
+from vaplint.sources.render.dependencies import remote_dependencies
+from vaplint.sources.render.job import Capabilities, Job, Rendered
+from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin
+from vaplint.sources.render.stage import Runner, Stage, staged
+from vaplint.sources.setup import Setup
+from vaplint.sources.tools import ToolError, ToolMissing
+
+VALUES_UNKNOWN = "some of the chart's values could not be read"
+_SOURCE = re.compile(rb"# Source: [^/\n]+/([^\r\n]+)")
+_API_VERSION = re.compile(rb"""["`]([a-z][\w-]*(?:\.[\w-]+)+/v\d\w*(?:/[A-Z]\w+)?)["`]""")
+_ACTION = re.compile(r"\{\{(?!-? */\*).*?\}\}", re.DOTALL)
+_VALUE = re.compile(r"\.Values((?:\.\w+)*)")
+# Helpers that by Helm's conventions give only names and labels.
+_NAMING_HELPER = re.compile(r'(include|template) +"[^"]*(?i:name|labels|chart)" +[.$]')
+_INDIRECT = re.compile(r"\b(include|template|tpl)\b")
+
+
+@dataclass(frozen=True, eq=False)
+class Template:
+    source: Chart
+    chart: ChartFiles | None  # None for a remote chart, which is rendered only when the network is allowed
+    setup: Setup
+    runner: Runner
+
+    def job(self) -> Job:
+        release, chart = self.source.release, self.chart
+        key = ("helm", self.source.path, release.chart, release.repository, release.version, release.name,
+               release.namespace, release.doubt, self._values_text, *self._settings)  # fmt: skip
+        if chart is None:
+            return Job(key=key, render=self._render, runs_tool=True, emits=Emits(), asks_version=True)
+        is_library = chart.definition.text_at("type") == "library"
+        return Job(
+            key=key,
+            render=(lambda _: Rendered()) if is_library else self._render,
+            runs_tool=not is_library,
+            emits=NOTHING if is_library else chart.emits | emits_of(self._values_text),
+            paths=frozenset(chart.paths),
+            gate_files=frozenset(file.path for file in self._gate_files.values()),
+            shows_gate=self._shows_gate,
+            asks_version=b"Capabilities" in chart.text,
+            asks_apis=self._asked_apis,
+            applies=() if is_library else tuple(remote_dependencies(chart, release)),
+            unread=tuple(chart.unread),
+        )
+
+    @property
+    def _settings(self) -> tuple[object, ...]:
+        layers = self.source.release.layers
+        # The places are part of it, since a finding points at them.
+        places = tuple((layer.flag, layer.unknown, layer.place.locate()) for layer in layers)
+        return self.source.kubernetes_version, self.source.api_versions, self.source.skip_crds, places
+
+    @cached_property
+    def _values_text(self) -> bytes:
+        return json.dumps([layer.values for layer in self.source.release.layers]).encode()
+
+    @cached_property
+    def _by_name(self) -> Mapping[str, ChartFile]:
+        """The chart's files, by the names that helm prints for them."""
+        return dict(_named_files(self.chart, "")) if self.chart else {}
+
+    @cached_property
+    def _gate_files(self) -> Mapping[str, ChartFile]:
+        return _gate_files(self.chart, self.setup) if self.chart else {}
+
+    @cached_property
+    def _shows_gate(self) -> bool:
+        return bool(self._gate_files) or self.setup.gates.shown_in(self._values_text)
+
+    @cached_property
+    def _asked_apis(self) -> frozenset[str]:
+        if self.chart is None or b"APIVersions" not in self.chart.templates:
+            return frozenset()
+        return frozenset(map(bytes.decode, _API_VERSION.findall(self.chart.templates))) - _built_in_apis()
+
+    def _render(self, capabilities: Capabilities) -> Rendered:
+        served = capabilities.api_versions.union(self.source.api_versions)
+        try:
+            output = self.runner.run(self._stage(capabilities, served))
+        except ToolError as error:
+            return Rendered(self._as_written(), (self._failure(error, capabilities),))
+        objects = self._objects(output, "")
+        extra = self._with_unknown_apis(capabilities, served, objects) if self._shows_gate else []
+        unread = self._behind_lookups(output)
+        return Rendered(Index.of([objects, Index(documents=extra)]) if extra else objects, tuple(unread), output)
+
+    def _objects(self, output: bytes, doubt: str) -> Index:
+        return open_source(
+            self._place.locate().path,
+            output,
+            "helm",
+            exhaustive=self.setup.options.exhaustive,
+            finish=lambda document: self._traced(document, doubt),
+        )
+
+    def _with_unknown_apis(self, capabilities: Capabilities, served: frozenset[str], found: Index) -> list[Document]:
+        """Returns the gates that the chart adds if the cluster serves APIs that the input does not show."""
+        names = {(document.kind, document.name) for document in self.setup.gates.find(found)}
+        rendered = {
+            document.origin.path for document in self.setup.gates.find(found) if isinstance(document.origin, HelmOrigin)
+        }
+        idle = {self.setup.files.show(file.path) for file in self._gate_files.values()} - rendered
+        if not idle or not (unknown := self._asked_apis - served):
+            return []
+        try:
+            output = self.runner.run(self._stage(capabilities, served | unknown))
+        except ToolError:
+            return []  # the chart cannot be installed on such a cluster
+        objects = self._objects(output, "the chart makes it only if the cluster serves an API that is not in the input")
+        return [document for document in self.setup.gates.find(objects) if (document.kind, document.name) not in names]
+
+    def _behind_lookups(self, output: bytes) -> Iterator[Unread]:
+        """helm answers `lookup` from the cluster when it installs, and with nothing when it only renders."""
+        printed = {name.decode(errors="replace") for name in _SOURCE.findall(output)}
+        for name, file in self._gate_files.items():
+            if name not in printed and re.search(rb"\{\{[^}]*\blookup\b", file.content):
+                reason = "the gate in this template may depend on `lookup`, which only a cluster can answer"
+                yield Unread(
+                    Location(self.setup.files.show(file.path)), reason, advice="check the cluster with --cluster"
+                )
+
+    def _stage(self, capabilities: Capabilities, served: frozenset[str]) -> Stage:
+        release = self.source.release
+        stated = self.source.kubernetes_version or capabilities.kubernetes_version
+        version = lower_bound(stated if parse_version(stated) else read_rules("kubernetes")["newest"])
+        command = [
+            *("helm", "template", "--skip-tests", *([] if self.source.skip_crds else ["--include-crds"])),
+            f"--namespace={release.namespace or 'default'}",
+            f"--kube-version={show(version)}",
+            f"--api-versions={','.join(sorted(_built_in_apis() | served))}",
+        ]
+        files = {f"chart/{name}": content for name, content in self.chart.staged.items()} if self.chart else {}
+        layers = [layer for layer in release.layers if layer.unknown is None]
+        for number, layer in enumerate(layers):
+            # helm applies flags after all files, so a setting that a file follows is given as a file.
+            if all(later.flag for later in layers[number:]):
+                command.append(layer.flag)
+            else:
+                files[f"{number}.json"] = json.dumps(layer.values, ensure_ascii=False).encode(errors="replace")
+                command.append(f"--values={staged(f'{number}.json')}")
+        name = re.sub(r"[^a-z0-9.]+", "-", release.name.lower())[:53].strip("-.") or "release"
+        command += ["--", name, staged("chart")] if self.chart else self._remote(name)
+        environment = {"KUBECONFIG": os.devnull, "HELM_PLUGINS": staged("no-plugins")}
+        return Stage(tuple(command), files, environment, online=self.chart is None)
+
+    def _remote(self, name: str) -> list[str]:
+        release = self.source.release
+        version = [f"--version={release.version}"] if release.version else []
+        if release.repository.startswith(("http://", "https://")):
+            return [*version, f"--repo={release.repository}", "--", name, release.chart]
+        registry = release.repository.removeprefix("oci://").rstrip("/")
+        return [*version, "--", name, f"oci://{registry}/{release.chart}"]
+
+    @property
+    def _place(self) -> Place:
+        return Place(self.chart.definition) if self.chart else self.source.release.version_place
+
+    def _failure(self, error: ToolError, capabilities: Capabilities) -> Unread:
+        missing = isinstance(error, ToolMissing)
+        return Unread(
+            self._place.locate(),
+            f"the chart was not rendered: {error}",
+            broken=self._shows_gate and not missing and self._has_syntax_error(capabilities),
+            advice="install helm" if missing else "render it with its values, and check that",
+            shows_gate=self._shows_gate,
+        )
+
+    def _has_syntax_error(self, capabilities: Capabilities) -> bool:
+        """helm parses a template whose name starts with an underscore, and does not run it."""
+        stage = replace(self, source=replace(self.source, release=replace(self.source.release, layers=())))._stage(
+            capabilities, frozenset()
+        )
+        files = {"chart/Chart.yaml": b'{"apiVersion": "v2", "name": "syntax", "version": "1.0.0"}'}
+        templates = (text for name, text in stage.files.items() if "templates" in name.split("/") and b"\0" not in text)
+        files |= {f"chart/templates/_{number}.tpl": text for number, text in enumerate(templates)}
+        try:
+            self.runner.run(replace(stage, files=files))
+        except ToolError:
+            return True
+        return False
+
+    def _as_written(self) -> Index:
+        """A template with no action in it reads the same without helm, unless a condition leaves its subchart out."""
+        own = self.chart.files if self.chart else {}
+        paths = (
+            file.path
+            for name, file in own.items()
+            if name.startswith(("templates/", "crds/")) and name.endswith((".yaml", ".yml", ".json"))
+            if not file.is_packed and b"{{" not in file.content
+        )
+        return Index.of([self.setup.files.index(path) for path in paths])
+
+    def _traced(self, rendered: Document, doubt: str) -> Document:
+        """Returns the object with the way back to its template."""
+        origin, release = rendered.origin, self.source.release
+        file = None
+        if isinstance(origin, FileOrigin):
+            content = origin.chunk.source.content
+            source = _SOURCE.match(content, max(content.rfind(b"# Source: ", 0, origin.chunk.end), 0))
+            name = source[1].decode(errors="replace") if source else ""
+            file = self._by_name.get(name)
+        if not release.values_complete and (file is None or self._may_depend_on_unknown(name, file)):
+            doubt = doubt or VALUES_UNKNOWN
+        if file is None or file.is_packed:
+            place = release.values_place if release.values_place.keys or not self.chart else self._place
+            return Document(rendered.data, KustomizeOrigin(rendered.data, None, (), place, place, "helm"), doubt=doubt)
+        values = release.values_place
+        if not values.keys and values.document is self._place.document and self.chart and self.chart.defaults:
+            values = Place(self.chart.defaults)
+        subcharts = name.rpartition("templates/")[0].split("/")[1::2]
+        template = file.content.decode(errors="replace")
+        traced = HelmOrigin(rendered, self.setup.files.show(file.path), template, values.at(*filter(None, subcharts)))
+        return Document(rendered.data, traced, doubt=doubt or release.doubt)
+
+    def _may_depend_on_unknown(self, name: str, file: ChartFile) -> bool:
+        actions = " ".join(_ACTION.findall(file.content.decode(errors="replace")))
+        if name.startswith("charts/") or _INDIRECT.search(_NAMING_HELPER.sub("", actions)):
+            return True
+        return not all(self.source.release.is_known(*keys.split(".")[1:]) for keys in _VALUE.findall(actions))
+
+
+def _named_files(chart: ChartFiles, prefix: str) -> Iterator[tuple[str, ChartFile]]:
+    yield from ((prefix + name, file) for name, file in chart.files.items())
+    aliases = [(text_at(entry, "alias"), text_at(entry, "name")) for entry in chart.dependencies]
+    for alias, name in (*aliases, *((name, name) for name in chart.subcharts)):
+        if alias and name in chart.subcharts:
+            yield from _named_files(chart.subcharts[name], f"{prefix}charts/{alias}/")
+
+
+def _gate_files(chart: ChartFiles, setup: Setup) -> dict[str, ChartFile]:
+    """A template may take its API version from a helper, so the group is looked for in the whole chart."""
+    groups = b" ".join(group.encode() + b"/v1" for group in setup.gates.groups if group.encode() + b"/v" in chart.text)
+    files = {}
+    for name, file in _named_files(chart, "") if groups else ():
+        is_template = "templates" in name.split("/") and posixpath.basename(name) != "NOTES.txt"
+        by_helper = is_template and re.search(rb"(?m)^apiVersion: *\{\{.*\n", file.content)
+        own_kinds = re.findall(rb"(?m)^kind: *\"?(\w+)", file.content) if by_helper else ()
+        if (is_template or (b".Files" in chart.templates and not name.endswith(".md"))) and (
+            setup.gates.shown_in(file.content) or any(kind.decode() in setup.gates.names for kind in own_kinds)
+        ):
+            files[name] = file
+    return files
+
+
+@cache
+def _built_in_apis() -> frozenset[str]:
+    """A cluster tells helm of each API version, and of each kind in it."""
+    kinds = (
+        (f"{group}/{version}".lstrip("/"), kind)
+        for (group, kind), info in built_in_kinds().items()
+        for version in info.versions
+    )
+    return frozenset(name for api, kind in kinds for name in (api, f"{api}/{kind}"))

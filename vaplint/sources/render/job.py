@@ -1,0 +1,48 @@
+"""What all renderers have in common."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+
+from vaplint.model.documents import Document, Place
+from vaplint.model.locations import Unread
+from vaplint.model.releases import ChartRelease
+from vaplint.parse import Index
+from vaplint.sources.apply import Apply
+from vaplint.sources.kinds import NOTHING, Emits
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    """What helm would learn from the cluster."""
+
+    kubernetes_version: str = ""
+    api_versions: frozenset[str] = frozenset()  # beyond those that Kubernetes itself serves
+
+
+@dataclass(frozen=True)
+class Rendered:
+    objects: Index = field(default_factory=Index)
+    unread: tuple[Unread, ...] = ()
+    text: bytes | None = None  # what the tool printed; None when no tool ran to its end
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Job:
+    """All that is known of a source without running a tool, and the way to render it."""
+
+    key: Hashable  # two jobs with one key give the same objects
+    render: Callable[[Capabilities], Rendered] = lambda _: Rendered()
+    runs_tool: bool = False
+    emits: Emits = NOTHING
+    paths: frozenset[str] = frozenset()  # the files that it is made from
+    bases: frozenset[str] = frozenset()  # the kustomizations that it includes, other than components
+    gate_files: frozenset[str] = frozenset()  # those of its files that show a gate
+    shows_gate: bool = False
+    asks_version: bool = False  # its output may depend on the cluster's version
+    asks_apis: frozenset[str] = frozenset()  # its output may depend on whether the cluster serves these
+    applies: tuple[Apply, ...] = ()  # remote charts that it names
+    release: ChartRelease | None = None  # a remote chart that an engine judges by its values
+    library_pointer: Place | None = None
+    commented: tuple[Document, ...] = ()
+    unread: tuple[Unread, ...] = ()
+    lists_only: bool = False  # its source is not read at all, and `unread` says why

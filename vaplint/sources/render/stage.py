@@ -1,0 +1,90 @@
+"""Runs a renderer on a private copy that holds only what is safe to render."""
+
+import hashlib
+import os
+import tempfile
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from vaplint.sources.tools import RENDER_SECONDS, ToolError, run_tool
+
+ROOT = "<stage>"  # in a command or in the environment, this stands for the folder of the copy
+_NOWHERE = "http://127.0.0.1:0"
+# The copy names nothing remote. These are a second guard, though Go sends no request to loopback through a proxy.
+OFFLINE = {
+    **dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"), _NOWHERE),
+    **dict.fromkeys(("NO_PROXY", "no_proxy"), ""),
+    "GIT_ALLOW_PROTOCOL": "none",
+}
+
+
+@dataclass(frozen=True)
+class Stage:
+    """All that one run of a tool depends on."""
+
+    command: tuple[str, ...]
+    files: Mapping[str, bytes]  # by their paths below the copy's folder
+    environment: Mapping[str, str] = field(default_factory=dict)
+    online: bool = False
+    seconds: float = RENDER_SECONDS
+
+    def digest(self) -> str:
+        digest = hashlib.sha256(repr((self.command, sorted(self.environment.items()), self.online)).encode())
+        for path, content in sorted(self.files.items()):
+            digest.update(repr((path, len(content))).encode())
+            digest.update(content)
+        return digest.hexdigest()
+
+
+def staged(path: str) -> str:
+    """Returns how a command names a file of the stage."""
+    return ROOT + os.sep + _relative(path)
+
+
+def _relative(path: str) -> str:
+    # Joined to the root first, a path cannot climb out of the copy.
+    return os.path.normpath(os.sep + os.path.splitdrive(path)[1].lstrip(os.sep)).lstrip(os.sep)
+
+
+class Runner:
+    """Runs each stage once, however many clusters need it."""
+
+    def __init__(self) -> None:
+        self._results: dict[str, bytes | ToolError] = {}
+        self._locks: dict[str, threading.Lock] = {}
+
+    def run(self, stage: Stage) -> bytes:
+        """Returns what the tool prints. Raises ToolError."""
+        digest = stage.digest()
+        with self._locks.setdefault(digest, threading.Lock()):
+            if digest not in self._results:
+                try:
+                    self._results[digest] = _run(stage)
+                except ToolError as error:
+                    self._results[digest] = error
+        result = self._results[digest]
+        if isinstance(result, ToolError):
+            raise result
+        return result
+
+
+def _run(stage: Stage) -> bytes:
+    with tempfile.TemporaryDirectory(prefix="vaplint-") as temporary:
+        root = os.path.realpath(temporary)
+        environment = {**({} if stage.online else OFFLINE), **stage.environment}
+        try:
+            for path, content in stage.files.items():
+                target = os.path.join(root, _relative(path))
+                os.makedirs(os.path.dirname(target), exist_ok=True)
+                with open(target, "wb") as file:
+                    file.write(content)
+            command = [word.replace(ROOT, root) for word in stage.command]
+            environment = {name: value.replace(ROOT, root) for name, value in environment.items()}
+            return run_tool(command, environment, stage.seconds)
+        except (OSError, ValueError) as error:
+            raise ToolError(f"its files cannot be copied: {getattr(error, 'strerror', error)}") from None
+        except ToolError as error:
+            cause = str(error).replace(root, "").replace(os.path.join(os.getcwd(), ""), "")
+            shortened = cause if len(cause) < 300 else f"{stage.command[0]} failed: ...{cause[-280:]}"
+            raise type(error)(shortened) from None

@@ -1,0 +1,36 @@
+"""What every part of one load works with."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from vaplint.model.config import Config, Options
+from vaplint.model.documents import Document
+from vaplint.model.engines import EngineInputs
+from vaplint.sources.files import Files
+from vaplint.sources.kinds import Kinds
+from vaplint.sources.repository import Repository
+from vaplint.sources.secrets import Concealer
+from vaplint.sources.walk import Walker
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Setup:
+    options: Options
+    config: Config
+    files: Files
+    walker: Walker
+    repository: Repository
+    concealer: Concealer
+    engines: Sequence[EngineInputs]
+    gates: Kinds
+    # Returns the objects of a kind that mention a name, as they are written in any file of the input.
+    written: Callable[[str, str], tuple[Document, ...]]
+
+    def stand_ins(self, url: str) -> list[dict[str, Any]]:
+        return [item for engine in self.engines for item in engine.stand_ins(url)]
+
+    def shows_gate(self, path: str) -> bool:
+        chunks = self.files.index(path).chunks
+        # A chunk's source is UTF-8, whatever the file's own encoding.
+        return bool(chunks) and self.gates.shown_in(chunks[0].source.content)

@@ -1,0 +1,119 @@
+"""Freezes what a cluster gets into its snapshot, with all that could not be read."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+from vaplint.model.documents import Document
+from vaplint.model.locations import Unread
+from vaplint.model.snapshot import Delivery, Snapshot
+from vaplint.parse import Index
+from vaplint.sources import dump_info
+from vaplint.sources.assemble import Arrivals
+from vaplint.sources.capabilities import stated_version
+from vaplint.sources.deployers import unfollowed
+from vaplint.sources.follow import DEPLOYER_KINDS, Applied, Contents, Follower
+from vaplint.sources.kinds import Kinds
+from vaplint.sources.layout import folders_of, names_suggested_by
+from vaplint.sources.support import syntax_faults
+from vaplint.sources.wrapped import wrapped_gates, wrappers_in
+
+
+class Freezer:
+    """Clusters share most of what they get, so each rendering is searched once."""
+
+    def __init__(self, follower: Follower) -> None:
+        self._setup = follower.setup
+        self._wrappers = cache(lambda objects: wrappers_in(objects, self._setup.gates))
+        self._faults = cache(self._faults_in)
+        self._suppressing = cache(lambda objects: tuple(objects.find(None, ["vaplint"])))
+
+    def snapshot(self, cluster: Arrivals) -> Snapshot:
+        applied = list({(own.job, own.capabilities): own for own in reversed(cluster.applied)}.values())[::-1]
+        contents = Contents(applied)
+        outputs = [own.rendered.objects for own in applied if own.rendered and own.needed]
+        unread = list(dict.fromkeys(self._unread(applied, contents.objects)))
+        if cluster.doubt:
+            unread = [replace(entry, broken=False) for entry in unread if entry.shows_gate]
+        commented: Iterator[Document] = (d for own in applied for d in own.job.commented)
+        snapshot = Snapshot(
+            name=cluster.name,
+            reason=cluster.reason,
+            objects=contents.objects,
+            plain=Index.of(
+                dict.fromkeys(own.rendered.objects for own in applied if own.rendered and not own.job.runs_tool)
+            ),
+            deliveries=tuple(_delivery(own) for own in applied),
+            releases=tuple(own.job.release for own in applied if own.job.release),
+            commented=(*commented, *(document for objects in outputs for document in self._suppressing(objects))),
+            paths=frozenset[str]().union(
+                *(own.job.paths for own in applied),
+                (r.entry.path for p in cluster.plans for r in p.roots if p.name == cluster.name),
+            ),
+            library_pointers=tuple(own.job.library_pointer for own in applied if own.job.library_pointer),
+            stated_version=stated_version(contents.find),
+            settings=cluster.settings,
+            former_names=frozenset(_former_names(cluster)),
+            doubt=cluster.doubt,
+            unread=tuple(unread),
+        )
+        return dump_info.apply(snapshot)
+
+    def _unread(self, applied: list[Applied], objects: Index) -> Iterator[Unread]:
+        gates = list(self._setup.gates.find(objects))
+        judged = {(gate.kind, gate.name) for gate in gates}
+        for own in applied:
+            yield from own.job.unread
+            if own.rendered and own.needed:
+                yield from own.rendered.unread
+                yield from self._faults(own.rendered.objects)
+                for holder in self._wrappers(own.rendered.objects):
+                    yield from wrapped_gates(holder, self._setup.gates, judged)
+        if gates or any(own.job.release for own in applied):
+            yield from syntax_faults(objects, gates, self._setup)
+
+    def _faults_in(self, objects: Index) -> list[Unread]:
+        gates = self._setup.gates
+        # Other projects use the same names for their kinds, so the group counts, and for gates also the kind alone.
+        own_kinds = [kind for group, kind in gates.pairs if group.endswith(".k8s.io")]
+        followed = Kinds(DEPLOYER_KINDS.pairs - unfollowed.DEPLOYER.kinds.pairs)
+        deployers = objects.faults(followed.names, sorted(followed.groups))
+        return [
+            *objects.faults(own_kinds, groups=sorted(gates.groups)),
+            *(entry if entry.broken else replace(entry, shows_gate=False) for entry in deployers),
+        ]
+
+
+def _delivery(applied: Applied) -> Delivery:
+    job = applied.job
+    if job.runs_tool:
+        is_read = (
+            not applied.needed
+            or not applied.rendered
+            or applied.rendered.text is not None
+            or not applied.rendered.unread
+        )
+    else:
+        is_read = not job.lists_only
+    return Delivery(
+        applied.chain, applied.rendered.objects if applied.rendered else Index(), job.paths, job.release, is_read
+    )
+
+
+def _former_names(cluster: Arrivals) -> Iterator[str]:
+    """Yields each name that the folders of this cluster's roots and deployers could have given it."""
+    for plan in cluster.plans:
+        yield plan.name.removesuffix("(not applied)").strip()
+        for root in (root for root in plan.roots if not root.entry.is_plain or root.folders):
+            yield from names_suggested_by(root.entry.folders)
+        top = plan.roots[0].entry.listing.root if plan.roots else ""
+        for own in cluster.applied:
+            if own.apply.folder and own.job.shows_gate:
+                yield from names_suggested_by(folders_of(own.apply.folder, top))
+            yield from (
+                name
+                for path in own.job.gate_files
+                if not own.job.runs_tool
+                for name in names_suggested_by(folders_of(os.path.dirname(path), top))
+            )

@@ -1,0 +1,163 @@
+"""Walks a folder for files that may hold manifests, as git would see it."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from vaplint.model.locations import Location, Unread
+from vaplint.settings.data import read_rules
+from vaplint.sources.files import Files, is_within
+from vaplint.sources.git import Checkout, git_root
+
+KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+CHART_NAME = "Chart.yaml"
+_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".ndjson")
+_TEMPLATE_SUFFIXES = tuple(f"{a}{b}" for a in (".yaml", ".yml") for b in (".j2", ".tpl", ".tmpl", ".gotmpl"))
+_CHART_PARTS = ("templates", "crds", "charts")
+
+# Says whether a path is ignored, or None when it has no pattern for it. A folder's path ends in a slash.
+Ignore = Callable[[str], bool | None]
+
+
+@dataclass(slots=True)
+class Listing:
+    """The files below a folder, by their absolute paths."""
+
+    root: str
+    manifests: list[str] = field(default_factory=list)
+    kustomizations: list[str] = field(default_factory=list)
+    charts: list[str] = field(default_factory=list)  # each Chart.yaml; what helm renders is not listed
+    others: list[str] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)  # to folders, which are not entered
+    skipped: dict[str, str] = field(default_factory=dict)  # files and folders, each with the reason
+    unread: list[Unread] = field(default_factory=list)
+    named: bool = False  # the user named the one file itself
+
+
+def patterns(base: str, lines: Iterable[str]) -> Ignore:
+    from pathspec import GitIgnoreSpec
+
+    valid: list[Any] = []
+    for line in lines:
+        try:
+            valid += GitIgnoreSpec.from_lines([line]).patterns
+        except ValueError:
+            continue  # git passes over a malformed pattern too
+    spec, prefix = GitIgnoreSpec(valid), os.path.join(base, "")
+    return lambda path: spec.check_file(path[len(prefix) :]).include if path.startswith(prefix) else None
+
+
+def is_manifest(name: str) -> bool:
+    return name.lower().endswith(_SUFFIXES + _TEMPLATE_SUFFIXES) or name in KUSTOMIZATION_NAMES
+
+
+class Walker:
+    def __init__(self, files: Files, excludes: Ignore | None) -> None:
+        self._files, self._excludes = files, excludes
+        self._skipped = frozenset(read_rules("layout")["skipped_folders"])
+        self.checkout = cache(Checkout)
+        self.walk = cache(self._walk)
+        self.ignore_file = cache(self._ignore_file)
+
+    def kustomization_in(self, folder: str) -> str | None:
+        paths = (os.path.join(folder, name) for name in KUSTOMIZATION_NAMES)
+        return next((path for path in paths if os.path.isfile(path) and self.is_kustomization(path)), None)
+
+    def is_kustomization(self, path: str) -> bool:
+        """People also give this name to files of ordinary objects, such as Flux's Kustomizations."""
+        if os.path.basename(path) not in KUSTOMIZATION_NAMES:
+            return False
+        groups = self._files.index(path).groups() if b"metadata" in self._files.content(path) else frozenset()
+        return not any("." in group for group in groups) or "kustomize.config.k8s.io" in groups
+
+    def is_expected_missing(self, path: str) -> bool:
+        """Says whether a file that does not exist here may well exist where the repository is deployed from."""
+        top = git_root(os.path.dirname(path))
+        nearest = next(folder for folder in _parents(path) if os.path.lexists(folder))
+        tracked = self.checkout(top).tracked if top else frozenset()
+        is_submodule = nearest in tracked and os.path.isdir(nearest) and not os.listdir(nearest)
+        ignores = [rule for folder in _parents(path, top) for rule in self.ignore_file(folder, ".gitignore")]
+        return path in tracked or is_submodule or _is_ignored(path, ignores) or _is_ignored(f"{path}/", ignores)
+
+    def _ignore_file(self, folder: str, name: str) -> tuple[Ignore, ...]:
+        text = self._files.content(os.path.join(folder, name)).decode("utf-8-sig", "replace")
+        return (patterns(folder, text.splitlines()),) if text else ()
+
+    def _walk(self, root: str, applied_from: str = "") -> Listing:
+        """`applied_from` is the repository from which a deployer applies the folder, whatever its parts are called."""
+        top = git_root(root)
+        inherited = (rule for folder in _parents(root, top) for rule in self.ignore_file(folder, ".gitignore"))
+        # A folder that the user named is wanted, even if git ignores it.
+        ignores = tuple(rule for rule in inherited if not rule(root + "/")) if top and top != root else ()
+        listing, pending = Listing(root), [(root, ignores)]
+        while pending:
+            pending += self._visit(*pending.pop(), listing, applied_from, self.checkout(top or root))
+        for paths in (listing.manifests, listing.kustomizations, listing.charts, listing.others, listing.links):
+            paths.sort()
+        return listing
+
+    def _visit(
+        self, folder: str, ignores: tuple[Ignore, ...], listing: Listing, applied_from: str, checkout: Checkout
+    ) -> list[tuple[str, tuple[Ignore, ...]]]:
+        try:
+            with os.scandir(folder) as found:
+                entries = {entry.name: entry for entry in found}
+        except OSError as error:
+            listing.unread.append(Unread(Location(self._files.show(folder)), f"cannot be read: {error.strerror}", True))
+            return []
+        if "pyvenv.cfg" in entries:
+            listing.skipped[folder] = "it is a Python virtual environment"
+            return []
+        if ".gitignore" in entries:
+            ignores = (*self.ignore_file(folder, ".gitignore"), *ignores)
+        below = []
+        for name, entry in entries.items():
+            is_folder = entry.is_dir(follow_symlinks=False)
+            path = entry.path + "/" * is_folder
+            if name == ".git" or (CHART_NAME in entries and name in _CHART_PARTS):
+                continue
+            if self._excludes and self._excludes(path):
+                listing.skipped[entry.path] = "the config excludes it"
+            elif is_folder and name in self._skipped and not applied_from:
+                listing.skipped[entry.path] = f"no deployer applies it, and folders named {name} are passed over"
+            elif name != CHART_NAME and _is_ignored(path, ignores) and entry.path not in checkout.tracked:
+                listing.skipped[entry.path] = "git ignores it"
+            elif is_folder:
+                below.append((entry.path, ignores))
+            else:
+                self._add(entry, listing, applied_from or listing.root)
+        return below
+
+    def _add(self, entry: os.DirEntry[str], listing: Listing, bound: str) -> None:
+        is_linked_folder = entry.is_symlink() and os.path.isdir(entry.path)
+        if entry.is_symlink() and not is_within(os.path.realpath(entry.path), bound):
+            if is_manifest(entry.name) or is_linked_folder:
+                reason, advice = "it is a link that leads out of the folder", "name its target on the command line"
+                listing.unread.append(Unread(Location(self._files.show(entry.path)), reason, advice=advice))
+        elif is_linked_folder:
+            listing.links.append(entry.path)
+        elif not is_manifest(entry.name):
+            listing.others.append(entry.path)
+        elif not (os.path.isfile(entry.path) if entry.is_symlink() else entry.is_file()):
+            listing.unread.append(Unread(Location(self._files.show(entry.path)), "it is not a regular file"))
+        elif entry.name == CHART_NAME:
+            listing.charts.append(entry.path)
+        elif self.is_kustomization(entry.path):
+            listing.kustomizations.append(entry.path)
+        else:
+            listing.manifests.append(entry.path)
+
+
+def _parents(path: str, top: str | None = None) -> list[str]:
+    """Returns the folders above a path, nearest first, up to `top` or else to the root of the file system."""
+    parents = []
+    while path != top and path != (path := os.path.dirname(path)):
+        parents.append(path)
+    return parents
+
+
+def _is_ignored(path: str, ignores: Iterable[Ignore]) -> bool:
+    verdicts = (ignore(path) for ignore in ignores)
+    return next((verdict for verdict in verdicts if verdict is not None), False)

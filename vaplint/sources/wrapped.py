@@ -1,0 +1,46 @@
+"""Finds gates that stand inside other objects and files, where no cluster was seen to get them."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from vaplint.model.documents import Document, Place, dig
+from vaplint.model.locations import Unread
+from vaplint.parse import Index, open_source
+from vaplint.settings.data import read_rules
+from vaplint.sources.kinds import Kinds
+
+# What stands below these changes or describes a gate, and makes none.
+_NOT_OBJECTS = frozenset({"metadata", "status", "patches", "patchesStrategicMerge", "patchesJson6902", "postRenderers"})
+ADVICE = "check the objects that it makes"
+
+
+def wrappers_in(objects: Index, gates: Kinds) -> list[Document]:
+    candidates = objects.find(None, [f"{group}/" for group in sorted(gates.groups)])
+    test_groups = read_rules("layout")["test_groups"]
+    return [d for d in candidates if not gates.has(d.group, d.kind) and not d.live and d.group not in test_groups]
+
+
+def wrapped_gates(holder: Document, gates: Kinds, judged: Collection[tuple[str, str]]) -> Iterator[Unread]:
+    """`judged` has the kind and name of each gate that the cluster gets in any case."""
+    for place, kind, name in _walk(Place(holder), holder.data, gates):
+        if (kind, name) not in judged:
+            what = "a gate" if holder.kind == "Secret" or not kind else f"the {kind} {name}".strip()
+            yield Unread(
+                place.locate(),
+                f"{what} stands inside this {holder.kind or 'file'}, which was not followed",
+                advice=ADVICE,
+            )
+
+
+def _walk(place: Place, value: Any, gates: Kinds) -> Iterator[tuple[Place, str, str]]:
+    if isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _walk(place.at(index), item, gates)
+    elif isinstance(value, dict) and gates.has_object(value) and value.keys() & {"spec", "webhooks"}:
+        yield place.at("kind"), str(value.get("kind")), str(dig(value, "metadata", "name") or "")
+    elif isinstance(value, dict):
+        for key in (key for key in value if key not in _NOT_OBJECTS):
+            yield from _walk(place.at(key), value[key], gates)
+    elif isinstance(value, str) and "metadata" in value and gates.shown_in(text := value.encode(errors="replace")):
+        found = list(gates.find(open_source("", text)))
+        yield from ((place, document.kind, document.name) for document in found) if found else [(place, "", "")]
