@@ -45,6 +45,46 @@ def write(path, *objects):
     Path(path).write_text(text_of(*objects), encoding="utf-8")
 
 
+def checked(paths=".", **options):
+    """Returns the report, after making sure that parsing and rendering everything gives the same one."""
+    fast, plain = (vaplint.check(paths, vaplint.Options(exhaustive=flag, **options)) for flag in (False, True))
+    assert fast == plain, f"--exhaustive gives another report:\n{fast}\n{plain}"
+    return fast
+
+
+def verdicts(report):
+    """The severity, gate, file and clusters of each finding."""
+    return sorted((f.severity, f.gate.name, f.location.path, *f.clusters) for f in report.findings)
+
+
+def git(*arguments):
+    identity = "-c", "user.name=test", "-c", "user.email=test@example.com"
+    subprocess.run(["git", *identity, *arguments], check=True, capture_output=True)
+
+
+def commit_all(origin):
+    """Makes the current folder a git repository with that remote."""
+    for arguments in (["init"], ["remote", "add", "origin", origin], ["add", "-f", "."], ["commit", "-m", "files"]):
+        git(*arguments)
+
+
+def kustomize(folder, *resources, **fields):
+    write(f"{folder}/kustomization.yaml", {"resources": list(resources), **fields})
+
+
+def local_chart(folder, text, values=None):
+    """Writes a chart with `text` as its one template."""
+    write(f"{folder}/Chart.yaml", {"apiVersion": "v2", "name": Path(folder).name, "version": "1.0.0"})
+    write(f"{folder}/values.yaml", values or {"unused": True})
+    write(f"{folder}/templates/all.yaml", text)
+
+
+def local_release(folder, **spec):
+    source = {"chart": f"./{folder}", "sourceRef": {"kind": "GitRepository", "name": "flux-system"}}
+    own = {"chart": {"spec": source}, **spec}
+    return obj("helm.toolkit.fluxcd.io/v2", "HelmRelease", Path(folder).name, "flux-system", spec=own)
+
+
 def lint(*objects, **options):
     write("input.yaml", *objects)
     return vaplint.check("input.yaml", vaplint.Options(**options))

@@ -10,10 +10,12 @@ import vaplint
 from tests.support import (
     argo,
     binding,
+    checked,
     cli,
     constraint,
     flux,
     install_fake,
+    kustomize,
     need,
     obj,
     policy,
@@ -41,17 +43,13 @@ def renderers():
     need("kustomize", "helm")
 
 
-def kustomize(folder, *resources, **fields):
-    write(f"{folder}/kustomization.yaml", {"resources": list(resources), **fields})
-
-
 def base():
     write("base/policy.yaml", policy(), binding())
     kustomize("base", "policy.yaml")
 
 
 def errors(*paths, **options):
-    report = vaplint.check(paths or ".", vaplint.Options(**options))
+    report = checked(paths or ".", **options)
     assert not [entry for entry in report.unread if entry.broken]
     return [(str(f.location), *f.clusters) for f in report.findings if f.severity == "error"]
 
@@ -99,7 +97,7 @@ def test_a_binding_binds_only_in_its_own_cluster(first, second, joined):
         write(f"{folder}/object.yaml", item)
         kustomize(folder, "object.yaml")
     assert bool(errors()) == joined
-    assert ["another cluster" in notice.message for notice in vaplint.check().notices] == [True] * (not joined)
+    assert ["another cluster" in notice.message for notice in checked().notices] == [True] * (not joined)
 
 
 def test_the_config_names_clusters():
@@ -125,7 +123,7 @@ def test_flux_paths_patches_and_variables():
         obj("v1", "ConfigMap", "vars", data={"MODE": "Ignore"}),
     )
     write("clusters/unknown/sync.yaml", flux("a", "./base", postBuild=from_map))
-    found = {(finding.severity, *finding.clusters) for finding in vaplint.check().findings}
+    found = {(finding.severity, *finding.clusters) for finding in checked().findings}
     assert found == {("error", "default"), ("warning", "unknown")}
 
 
@@ -151,7 +149,7 @@ def test_another_repository_is_not_followed():
         argo("a", path="base"),
         argo("b", path="base", repoURL="https://user:hunter2@example.com/other.git"),
     )
-    (entry,) = vaplint.check().unread
+    (entry,) = checked().unread
     assert "example.com/other.git" in entry.reason
     assert "hunter2" not in entry.reason
 
@@ -193,7 +191,7 @@ def test_patches_reach_the_remote_library(through, patches, count):
     else:
         kustomize(".", f"{LIBRARY}/library?ref=master", "constraint.yaml", patches=patches)
     assert len(errors()) == count
-    assert not vaplint.check().unread
+    assert not checked().unread
 
 
 def test_what_is_remote_is_listed_and_the_rest_is_judged():
@@ -205,7 +203,7 @@ def test_what_is_remote_is_listed_and_the_rest_is_judged():
     kustomize(
         "top", *resources, patches=[{"path": "patch.yaml"}, IGNORE], secretGenerator=[{"name": "s", "envs": [".env"]}]
     )
-    report = vaplint.check()
+    report = checked()
     assert report.findings == ()
     assert [entry.advice for entry in report.unread] == ["pass --allow-network"] * 3
     assert (cli("check").exit_code, cli("check", "--strict").exit_code) == (0, 2)
@@ -237,7 +235,7 @@ def test_plugins_are_never_run():
     write("base/plugin.yaml", config)
     kustomize("base", "policy.yaml", transformers=["plugin.yaml"])
     assert errors()
-    assert "plugin is not run" in vaplint.check().unread[0].reason
+    assert "plugin is not run" in checked().unread[0].reason
     assert not Path("ran").exists()
 
 
@@ -248,7 +246,7 @@ def test_only_what_can_matter_is_rendered(monkeypatch):
     for number in range(5):
         write(f"apps/{number}/app.yaml", obj("networking.k8s.io/v1", "Ingress", "a"))
         kustomize(f"apps/{number}", "app.yaml")
-    assert errors()
+    assert vaplint.check().exit_code() == 1
     assert Path("calls").read_text() == "x"
 
 
@@ -259,7 +257,7 @@ def test_kubectl_stands_in_for_kustomize(monkeypatch):
     Path("bin").mkdir()
     Path("bin/kubectl").symlink_to(shutil.which("kubectl"))
     monkeypatch.setenv("PATH", str(Path("bin").absolute()))
-    report = vaplint.check("top")
+    report = checked("top")
     assert (report.findings, report.unread, report.gates) == ((), (), 1)
 
 
@@ -269,7 +267,7 @@ def test_without_a_renderer_files_are_read_as_far_as_they_go(monkeypatch):
     chart()
     kustomize("overlays/plain", "../../base")
     kustomize("overlays/patched", "../../base", patches=[IGNORE])
-    report = vaplint.check()
+    report = checked()
     assert {(f.severity, *f.clusters) for f in report.findings} == {("error", "plain"), ("warning", "patched")}
     assert {entry.advice for entry in report.unread} == {"install kustomize or kubectl", "install helm"}
 
@@ -284,13 +282,13 @@ def test_a_kustomization_that_cannot_be_built_is_broken(fault):
         kustomize("base", "policy.yaml", "../top")
     else:
         kustomize("base", "policy.yaml", patches=[{**IGNORE, "patch": "- {op: remove, path: /absent}"}])
-    assert vaplint.check().exit_code() == 2
+    assert checked().exit_code() == 2
 
 
 def test_a_file_that_no_kustomization_lists_is_mentioned_and_not_judged():
     base()
     write("base/old.yaml", webhook())
-    report = vaplint.check()
+    report = checked()
     assert (report.gates, [notice.location.path for notice in report.notices]) == (1, ["base/old.yaml"])
 
 
@@ -311,7 +309,7 @@ def test_a_suppression_comment_survives_rendering():
         "# vaplint: ignore param-crd-at-boot the CRD is built in here\n" + text_of(policy(), binding()),
     )
     kustomize("base", "policy.yaml", commonAnnotations={"a": "b"})
-    report = vaplint.check()
+    report = checked()
     assert (len(report.suppressed), report.findings, report.notices) == (1, (), ())
 
 

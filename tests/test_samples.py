@@ -2,8 +2,7 @@ import shutil
 
 import pytest
 
-import vaplint
-from tests.support import SAMPLES, cli, found, need
+from tests.support import SAMPLES, checked, cli, found, need
 
 INCIDENTS = {
     "authentication-config": ("webhook-blocks-boot", "warning"),
@@ -30,7 +29,7 @@ BROKEN = sorted(str(path.relative_to(SAMPLES)) for path in SAMPLES.rglob("broken
 
 @pytest.mark.parametrize("name", sorted(path.name for path in (SAMPLES / "incidents").iterdir()))
 def test_incident_is_caught_and_its_twin_is_clean(name):
-    broken, repaired = (vaplint.check(SAMPLES / "incidents" / name / form) for form in ("broken", "repaired"))
+    broken, repaired = (checked(SAMPLES / "incidents" / name / form) for form in ("broken", "repaired"))
     assert {(finding.rule, finding.severity) for finding in broken.findings} == {INCIDENTS[name]}
     assert (repaired.findings, repaired.unread) == ((), ())
     assert repaired.gates
@@ -47,12 +46,12 @@ def test_gatekeeper_incident_names_its_requests(name, words):
     result = cli("check", SAMPLES / name / "broken")
     assert result.exit_code == 1
     assert all(word in " ".join(result.stdout.split()) for word in words)
-    assert cli("check", SAMPLES / name / "repaired").exit_code == 0
+    assert [checked(SAMPLES / name / form).exit_code() for form in ("broken", "repaired")] == [1, 0]
 
 
 def test_gitops_sample_blames_only_staging():
     need("kustomize")
-    (error,) = [finding for finding in vaplint.check(SAMPLES / "gitops").findings if finding.severity == "error"]
+    (error,) = [finding for finding in checked(SAMPLES / "gitops").findings if finding.severity == "error"]
     assert error.clusters == ("staging",)
     assert (error.location.path.endswith("policies/base/template.yaml"), error.location.line) == (True, 13)
 
@@ -62,9 +61,9 @@ def test_fix_mends_every_sample_once(name):
     need(*["kustomize"] * (name == "gitops"))
     shutil.copytree(SAMPLES, "copy")
     path = f"copy/{name}"
-    before = found(vaplint.check(path))
+    before = found(checked(path))
     assert cli("fix", "--write", path).exit_code == 0
-    after = vaplint.check(path)
+    after = checked(path)
     assert before and after.exit_code() == 0
     # Gatekeeper's own label check can only be turned fail-open.
     assert {finding.gate.webhook for finding in after.findings} <= {"check-ignore-label.gatekeeper.sh"}
