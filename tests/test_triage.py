@@ -121,7 +121,7 @@ def test_no_baseline_is_written_from_broken_input():
 
 def test_files_stored_in_format_version_1_still_open():
     stored = ROOT / "tests" / "stored" / "v1"
-    report = vaplint.check(stored, vaplint.Options(baseline=str(stored / "baseline.json")))
+    report = vaplint.check(stored / "cluster", vaplint.Options(baseline=str(stored / "baseline.json")))
     assert [entry.by for entry in report.suppressed] == ["baseline"]
     assert report.findings == ()
     assert json.loads((stored / "baseline.json").read_text())["version"] == 1

@@ -1,0 +1,47 @@
+"""Stored baselines keep accepting what they recorded, and nothing worse."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support import ROOT, checked, cli
+
+STORED = ROOT / "tests" / "stored"
+
+
+def copy(folder):
+    shutil.copytree(STORED / folder, ".", dirs_exist_ok=True)
+    return json.loads(Path("baseline.json").read_text())
+
+
+def is_accepted(baseline):
+    Path("baseline.json").write_text(json.dumps(baseline))
+    report = checked(baseline="baseline.json")
+    assert report.findings or report.suppressed
+    return not report.findings
+
+
+@pytest.mark.parametrize("name", ["two-deployers", "fixture-folder", "not-applied"])
+def test_only_version_1_follows_a_cluster_to_its_new_name(name):
+    """Release 0ecd1fa wrote these baselines."""
+    baseline = copy(f"v1/renamed/{name}")
+    (finding,) = checked().findings
+    assert {entry["cluster"] for entry in baseline["findings"]}.isdisjoint(finding.clusters or [""])
+    assert (baseline["version"], is_accepted(baseline)) == (1, True)
+    assert not is_accepted(baseline | {"version": 2})
+
+
+def test_version_2_still_opens_and_is_what_is_written():
+    baseline = copy("v2")
+    assert is_accepted(baseline)
+    cli("check", "--write-baseline", "new.json")
+    assert json.loads(Path("new.json").read_text())["version"] == baseline["version"] == 2
+
+
+@pytest.mark.parametrize("recorded", [{"severity": "warning"}, {"outcome": "window"}, {"cluster": "other"}])
+def test_a_finding_that_is_worse_or_elsewhere_is_new(recorded):
+    baseline = copy("v2")
+    baseline["findings"][0] |= recorded
+    assert not is_accepted(baseline)
