@@ -3,7 +3,9 @@
 import re
 from collections.abc import Collection, Mapping
 from typing import Any
+from weakref import WeakKeyDictionary
 
+from vaplint.model.documents import Document
 from vaplint.parse.scalars import key_text
 
 _MANY = 32  # Past this many strings, searching costs more than parsing.
@@ -12,6 +14,8 @@ _LITERAL_RUN = re.compile(r"[A-Za-z0-9_./:@-]+")
 # Numbers and booleans have several spellings, such as `0x10` for 16 and `on` for true.
 _NUMBER_PART = re.compile(r"[0-9.e-]*")
 _RESPELLED = "true false null -.inf .nan"
+# Clusters share objects, and each asks many questions of them.
+_TEXTS: WeakKeyDictionary[Document, str] = WeakKeyDictionary()
 
 
 class Clues:
@@ -37,8 +41,14 @@ def _common_start(clues: list[bytes]) -> bytes:
     return first[: next((i for i, byte in enumerate(first) if byte != last[i]), len(first))]
 
 
-def mentions(data: Any, strings: Collection[str]) -> bool:
+def mentions(document: Document, strings: Collection[str]) -> bool:
     """Returns whether one of the strings occurs in a key or a value, at any depth."""
+    if document not in _TEXTS:
+        _TEXTS[document] = _text_of(document.data)
+    return any(map(_TEXTS[document].__contains__, strings))
+
+
+def _text_of(data: Any) -> str:
     texts, pending = [], [data]
     while pending:
         value = pending.pop()
@@ -50,5 +60,4 @@ def mentions(data: Any, strings: Collection[str]) -> bool:
             pending += (*value, *value.values())
         elif value is not None:
             texts.append(key_text(value))
-    joined = "\0".join(texts)
-    return any(string in joined for string in strings)
+    return "\0".join(texts)

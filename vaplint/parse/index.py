@@ -46,7 +46,7 @@ class Index:
             return self._read(self._mentioning(range(len(self._entries)), mentioning), lambda _: True)
 
         def wanted(document: Document) -> bool:
-            return document.kind in kinds and (not mentioning or mentions(document.data, mentioning))
+            return document.kind in kinds and (not mentioning or mentions(document, mentioning))
 
         return self._read(self._maybe_of(kinds, mentioning), wanted)
 
@@ -128,7 +128,7 @@ class Index:
         clues = None
         for position in positions:
             entry, clues = self._entries[position], clues or Clues(strings)
-            if not strings or (entry.may_mention(clues) if isinstance(entry, Chunk) else mentions(entry.data, strings)):
+            if not strings or (entry.may_mention(clues) if isinstance(entry, Chunk) else mentions(entry, strings)):
                 yield position
 
     def _chunks_at(self, positions: Iterable[int]) -> Iterator[Chunk]:

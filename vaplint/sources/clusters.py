@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from vaplint.sources.entries import LEFT_OUT
 from vaplint.sources.files import is_within
-from vaplint.sources.layout import cluster_named_by, folders_of, is_part
+from vaplint.sources.layout import cluster_named_by, folders_of, is_fixture, is_part
 from vaplint.sources.roots import Root
 
 NO_DEPLOYER = "no deployer of this repository applies it"
@@ -75,7 +75,8 @@ def _grouped(roots: Sequence[Root]) -> list[Plan]:
     plans = [plan for name, own in groups.items() for plan in _alternatives(Plan(name, reasons[name], tuple(own)))]
     common = next((plan.roots for plan in plans if not plan.name), ())
     plans = [_with_common(plan, common) for plan in plans if plan.name]
-    placed = {root for plan in plans for root in plan.roots}
+    # An example may need what is common, and does not stand for the cluster that really gets it.
+    placed = {root for plan in plans if not is_fixture(plan.roots[0].entry.folders) for root in plan.roots}
     if not placed.issuperset(common) or any(root.fills_own_cluster for root in common):
         reason = (
             "its deployers apply to the cluster that they are in" if any(r.fills_own_cluster for r in common) else ""
@@ -88,6 +89,8 @@ def _with_common(plan: Plan, common: Sequence[Root]) -> Plan:
     """A cluster that a deployer fills gets only what it applies. Any other may get what belongs to none."""
     if any(root.fills_own_cluster for root in plan.roots):
         return plan
+    if is_fixture(plan.roots[0].entry.folders) and not any(root.may_hold_gate for root in plan.roots):
+        return replace(plan, is_guess=True)
     bases = frozenset[str]().union(*(root.bases for root in plan.roots))
     # A deployer that applies another overlay of the same base is no part of this cluster.
     added = (root for root in common if not root.folders or not bases & {os.path.dirname(path) for path in root.paths})
@@ -104,6 +107,8 @@ def _nearest(homes: dict[str, str], path: str) -> str:
 def _name(root: Root, overlaps: bool) -> tuple[str, str]:
     """Returns the name of the root's cluster, or "" when it suggests none, and the reason."""
     entry = root.entry
+    if not root.has_objects:
+        return "", ""
     name, reason = _name_of_hub(root) if root.folders else (cluster_named_by(entry.folders), "")
     if name:
         return name, reason or f"the folder {'/'.join(entry.folders)} is named like a cluster or an environment"

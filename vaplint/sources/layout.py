@@ -42,6 +42,10 @@ def _above_fixtures(folders: tuple[str, ...]) -> tuple[str, ...]:
     return folders
 
 
+def is_fixture(folders: tuple[str, ...]) -> bool:
+    return _above_fixtures(folders) != folders
+
+
 def is_part(folders: Sequence[str]) -> bool:
     return any(name in read_rules("layout")["parts"] for name in folders)
 

@@ -25,6 +25,8 @@ class Root:
     applies_itself: bool = False
     is_app_of_apps: bool = False
     open_ended: bool = False
+    may_hold_gate: bool = False  # of a kustomization or a chart
+    has_objects: bool = True  # False for a file that is no manifest, such as a chart's values
     aside: str = ""  # why it is probably not applied
 
 
@@ -95,7 +97,12 @@ class _Finder:
         follower = self._follower
         jobs = () if entry.is_plain else follower.preparer.jobs(entry.apply)
         root = Root(
-            entry, frozenset([entry.path]), frozenset[str]().union(*(job.bases for job in jobs)), aside=entry.aside
+            entry,
+            frozenset([entry.path]),
+            frozenset[str]().union(*(job.bases for job in jobs)),
+            may_hold_gate=any(job.emits.any_of(follower.setup.gates) or job.applies for job in jobs),
+            has_objects=not entry.is_plain or follower.setup.files.index(entry.path).may_mention(["apiVersion"]),
+            aside=entry.aside,
         )
         if entry.aside == BESIDE_TEMPLATES or not _may_deploy(entry, follower):
             return root

@@ -1,6 +1,7 @@
 """Freezes what a cluster gets into its snapshot, with all that could not be read."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -9,6 +10,7 @@ from vaplint.model.documents import Document
 from vaplint.model.locations import Unread
 from vaplint.model.snapshot import Delivery, Snapshot
 from vaplint.parse import Index
+from vaplint.parse.objects import fault_of
 from vaplint.sources import dump_info
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.capabilities import stated_version
@@ -18,6 +20,8 @@ from vaplint.sources.kinds import Kinds
 from vaplint.sources.layout import folders_of, names_suggested_by
 from vaplint.sources.support import syntax_faults
 from vaplint.sources.wrapped import wrapped_gates, wrappers_in
+
+_FOLLOWED = Kinds(DEPLOYER_KINDS.pairs - unfollowed.DEPLOYER.kinds.pairs)
 
 
 class Freezer:
@@ -77,12 +81,19 @@ class Freezer:
         gates = self._setup.gates
         # Other projects use the same names for their kinds, so the group counts, and for gates also the kind alone.
         own_kinds = [kind for group, kind in gates.pairs if group.endswith(".k8s.io")]
-        followed = Kinds(DEPLOYER_KINDS.pairs - unfollowed.DEPLOYER.kinds.pairs)
-        deployers = objects.faults(followed.names, sorted(followed.groups))
-        return [
+        deployers = objects.faults(_FOLLOWED.names, sorted(_FOLLOWED.groups))
+        faults = [
             *objects.faults(own_kinds, groups=sorted(gates.groups)),
             *(entry if entry.broken else replace(entry, shows_gate=False) for entry in deployers),
         ]
+        # What vaplint would only list if it parsed is not broken input for it.
+        listed = {fault_of(chunk) for chunk in (objects.chunks if faults else ()) if _is_unfollowed(chunk.text)}
+        return [replace(entry, broken=False) if entry in listed else entry for entry in faults]
+
+
+def _is_unfollowed(text: str) -> bool:
+    kinds = set(re.findall(r"(?m)^kind: *[\"']?(\w+)", text))
+    return bool(kinds) and kinds <= unfollowed.DEPLOYER.kinds.names - _FOLLOWED.names
 
 
 def _delivery(applied: Applied) -> Delivery:

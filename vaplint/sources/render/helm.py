@@ -222,7 +222,7 @@ class Template:
             doubt = doubt or VALUES_UNKNOWN
         if file is None or file.is_packed:
             place = release.values_place if release.values_place.keys or not self.chart else self._place
-            return Document(rendered.data, KustomizeOrigin(rendered.data, None, (), place, place, "helm"), doubt=doubt)
+            return Document(rendered.data, KustomizeOrigin(rendered.data, place, place, "helm"), doubt=doubt)
         values = release.values_place
         if not values.keys and values.document is self._place.document and self.chart and self.chart.defaults:
             values = Place(self.chart.defaults)

@@ -195,19 +195,17 @@ class Build:
             os.path.join(self.parts[0].folder, fields.get("path") or fields.get("configuredIn", ""))
         )
         top, is_local = self.parts[0].place, "repo" not in fields
-        origin = KustomizeOrigin(rendered.data, None, (), top, top)
+        origin = KustomizeOrigin(rendered.data, top, top, patch_files=self._patch_files)
         if is_local and (path in inner or any(path in part.resources for part in self.parts)):
             holder = inner[path].objects if path in inner else self.setup.files.index(path)
-            origin = replace(origin, source=_best_match(rendered, list(holder.find([rendered.kind]))))
+            origin = replace(origin, written_in=holder)
         elif os.path.basename(path) == _STAND_INS:
             origin = replace(origin, provenance="library", entry=self._stand_in_entry(rendered) or top)
         else:
             owner = next((part.place for part in self.parts if part.folder == os.path.dirname(path)), None)
             remote = (place for part in self.parts for place in part.remote)
             origin = replace(origin, entry=owner if owner and is_local else next(remote, top))
-        names = (rendered.name, origin.source.name if origin.source else None)
-        origin = replace(origin, patches=[p for p in self._patch_files.find([rendered.kind]) if p.name in names])
-        return Document(rendered.data, origin, doubt=origin.source.doubt if origin.source else "")
+        return Document(rendered.data, origin, doubt=origin.source.doubt if path in inner and origin.source else "")
 
     def _stand_in_entry(self, rendered: Document) -> Place | None:
         entries = (entry for part in self.parts for entry in part.stand_ins)
@@ -216,15 +214,6 @@ class Build:
 
 def _is_local(apply: Apply) -> bool:
     return isinstance(apply.source, Chart) and bool(apply.source.path)
-
-
-def _best_match(rendered: Document, candidates: list[Document]) -> Document | None:
-    """An overlay can add a prefix or a suffix to the name, and change the namespace."""
-    return max(
-        candidates,
-        key=lambda c: (c.name in rendered.name, len(c.name), c.namespace == rendered.namespace),
-        default=None,
-    )
 
 
 def _with_targets(data: Mapping[str, Any], texts: Mapping[str, bytes]) -> Iterator[Any]:

@@ -3,20 +3,34 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
-from vaplint.model.documents import Document, Place, Provenance, dig
+from vaplint.model.documents import Document, Inventory, Place, Provenance, dig
 from vaplint.model.locations import KeyPath, Location
 
 
 @dataclass(frozen=True, eq=False)
 class KustomizeOrigin:
     data: Mapping[str, Any]
-    source: Document | None  # None when it is remote or generated
-    patches: Sequence[Document]  # outermost first
     entry: Place  # the line of a kustomization that brings it in
     top: Place  # the kustomization that was built, where a new patch belongs
     provenance: Provenance = "kustomize"
+    written_in: Inventory | None = None  # the file that holds it; None when it is remote or generated
+    patch_files: Inventory | None = None  # outermost first
+
+    @cached_property
+    def source(self) -> Document | None:
+        """An overlay can add a prefix or a suffix to the name, and change the namespace."""
+        name, namespace = (str(dig(self.data, "metadata", key) or "") for key in ("name", "namespace"))
+        candidates = self.written_in.find([str(self.data.get("kind"))]) if self.written_in else ()
+        return max(candidates, key=lambda c: (c.name in name, len(c.name), c.namespace == namespace), default=None)
+
+    @cached_property
+    def patches(self) -> Sequence[Document]:
+        names = (dig(self.data, "metadata", "name"), self.source.name if self.source else None)
+        candidates = self.patch_files.find([str(self.data.get("kind"))]) if self.patch_files else ()
+        return [patch for patch in candidates if patch.name in names]
 
     def written_at(self, keys: KeyPath) -> Place | None:
         """Where in the user's files a field is written, or would be."""

@@ -17,6 +17,8 @@ OFFLINE = {
     **dict.fromkeys(("NO_PROXY", "no_proxy"), ""),
     "GIT_ALLOW_PROTOCOL": "none",
 }
+# These tools live for a moment, and spend much of it on collecting garbage.
+_GO_SETTINGS = {"GOGC": "400"}
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ class Runner:
 def _run(stage: Stage) -> bytes:
     with tempfile.TemporaryDirectory(prefix="vaplint-") as temporary:
         root = os.path.realpath(temporary)
-        environment = {**({} if stage.online else OFFLINE), **stage.environment}
+        environment = {**_GO_SETTINGS, **({} if stage.online else OFFLINE), **stage.environment}
         try:
             for path, content in stage.files.items():
                 target = os.path.join(root, _relative(path))
