@@ -142,3 +142,19 @@ def test_a_chart_whose_kind_is_computed_is_rendered():
     text = text_of(*hazard()).replace("ValidatingAdmissionPolicy", '{{ print "Validating" "Admission" "Policy" }}')
     local_chart("charts/guard", text.replace("admissionregistration", '{{ print "admission" "registration" }}'))
     assert verdicts(checked()) == [("error", "guard", "charts/guard/templates/all.yaml")]
+
+
+def test_a_vendored_overlay_names_no_cluster_without_a_deployer():
+    write("infra/policy.yaml", policy(), binding())
+    kustomize("infra", "policy.yaml")
+    kustomize("overlays/prod", "../../infra")
+    kustomize("vendor/overlays/sample", "../../../infra")
+    assert [f.clusters for f in checked().findings] == [("prod", "vendor/overlays/sample")]
+
+
+@pytest.mark.parametrize(("folder", "code"), [("hack/templates/app", 0), ("overlays/prod", 2)])
+def test_a_kustomization_that_is_only_a_template_may_name_missing_files(folder, code):
+    write("policies/policy.yaml", policy(failurePolicy="Ignore"), binding())
+    kustomize(folder, "../base")
+    report = checked()
+    assert (report.exit_code(), [entry.reason for entry in report.unread]) == (code, ["../base does not exist"])

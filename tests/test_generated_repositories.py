@@ -170,5 +170,4 @@ def test_a_deployed_hazard_is_an_error_at_its_place(deployer, layouts, position,
             path.unlink()
         write_unrelated(names[:3:-1])
         (after,) = verdicts(vaplint.check())
-        # With no deployer, a folder such as `prod` names the cluster. It still changes no severity or place.
-        assert after[:3] == verdict[:3] if deployer == "none" else after == verdict
+        assert after == verdict

@@ -72,6 +72,8 @@ def _grouped(roots: Sequence[Root]) -> list[Plan]:
         name = name or ("" if root.folders else _nearest(homes, root.entry.path))
         groups[name].append(root)
         reasons[name] = reasons.get(name) or reason
+    if len(groups) == 2 and "" in groups and _says_little(groups[name := max(groups)]):
+        groups[""] += groups.pop(name)
     plans = [plan for name, own in groups.items() for plan in _alternatives(Plan(name, reasons[name], tuple(own)))]
     common = next((plan.roots for plan in plans if not plan.name), ())
     plans = [_with_common(plan, common) for plan in plans if plan.name]
@@ -83,6 +85,17 @@ def _grouped(roots: Sequence[Root]) -> list[Plan]:
         )
         plans.append(Plan("", reason or "nothing in the input says which cluster gets it", common, is_guess=not reason))
     return plans
+
+
+def _says_little(roots: Sequence[Root]) -> bool:
+    """Loose files with no gate do not give their folder's name to the only cluster, unless that is in `clusters`."""
+    return not any(
+        root.may_hold_gate
+        or root.folders
+        or not root.entry.is_plain
+        or cluster_named_by(root.entry.folders, explicit_only=True)
+        for root in roots
+    )
 
 
 def _with_common(plan: Plan, common: Sequence[Root]) -> Plan:

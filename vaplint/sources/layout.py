@@ -37,7 +37,9 @@ def _above_fixtures(folders: tuple[str, ...]) -> tuple[str, ...]:
     parents = (*rules["cluster_parents"], *rules["environment_parents"])
     for depth, name in enumerate(folders):
         # `overlays/test` is an environment, and `test/` holds fixtures unless it has clusters of its own.
-        if name in rules["fixture_folders"] and not {*folders[max(depth - 1, 0) :]}.intersection(parents):
+        is_environment = depth > 0 and folders[depth - 1] in parents
+        has_clusters = any(below in rules["cluster_parents"] for below in folders[depth:])
+        if name in rules["fixture_folders"] and not is_environment and not has_clusters:
             return folders[:depth]
     return folders
 

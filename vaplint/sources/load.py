@@ -49,7 +49,7 @@ def load(
     plans, roots = _plans(named, listings, follower)
     clusters = _worth_judging(assemble(plans or [Plan("", "nothing was found", ())], follower))
     render_support(clusters, follower)
-    snapshots = tuple(map(Freezer(follower).snapshot, clusters))
+    snapshots = tuple(map(Freezer(follower, roots).snapshot, clusters))
     account = account_for(listings, roots, clusters, snapshots, follower)
     return Loaded(
         snapshots=snapshots,

@@ -25,7 +25,7 @@ class Root:
     applies_itself: bool = False
     is_app_of_apps: bool = False
     open_ended: bool = False
-    may_hold_gate: bool = False  # of a kustomization or a chart
+    may_hold_gate: bool = False
     has_objects: bool = True  # False for a file that is no manifest, such as a chart's values
     aside: str = ""  # why it is probably not applied
 
@@ -100,7 +100,8 @@ class _Finder:
             entry,
             frozenset([entry.path]),
             frozenset[str]().union(*(job.bases for job in jobs)),
-            may_hold_gate=any(job.emits.any_of(follower.setup.gates) or job.applies for job in jobs),
+            may_hold_gate=(entry.is_plain and follower.setup.shows_gate(entry.path))
+            or any(job.emits.any_of(follower.setup.gates) or job.applies for job in jobs),
             has_objects=not entry.is_plain or follower.setup.files.index(entry.path).may_mention(["apiVersion"]),
             aside=entry.aside,
         )

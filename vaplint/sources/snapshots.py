@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -17,7 +17,8 @@ from vaplint.sources.capabilities import stated_version
 from vaplint.sources.deployers import unfollowed
 from vaplint.sources.follow import DEPLOYER_KINDS, Applied, Contents, Follower
 from vaplint.sources.kinds import Kinds
-from vaplint.sources.layout import folders_of, names_suggested_by
+from vaplint.sources.layout import folders_of, is_fixture, names_suggested_by
+from vaplint.sources.roots import Root
 from vaplint.sources.support import syntax_faults
 from vaplint.sources.wrapped import wrapped_gates, wrappers_in
 
@@ -27,7 +28,10 @@ _FOLLOWED = Kinds(DEPLOYER_KINDS.pairs - unfollowed.DEPLOYER.kinds.pairs)
 class Freezer:
     """Clusters share most of what they get, so each rendering is searched once."""
 
-    def __init__(self, follower: Follower) -> None:
+    def __init__(self, follower: Follower, roots: Sequence[Root]) -> None:
+        # In a repository with deployers, a kustomization that none of them names may be a template or a leftover.
+        has_deployers = any(root.folders or root.open_ended for root in roots)
+        self._optional = {root.entry.apply for root in roots if has_deployers or is_fixture(root.entry.folders)}
         self._setup = follower.setup
         self._wrappers = cache(lambda objects: wrappers_in(objects, self._setup.gates))
         self._faults = cache(self._faults_in)
@@ -37,7 +41,7 @@ class Freezer:
         applied = list({(own.job, own.capabilities): own for own in reversed(cluster.applied)}.values())[::-1]
         contents = Contents(applied)
         outputs = [own.rendered.objects for own in applied if own.rendered and own.needed]
-        unread = list(dict.fromkeys(self._unread(applied, contents.objects)))
+        unread = list(dict.fromkeys(self._unread(applied, contents.objects, cluster.plans[0].is_guess)))
         if cluster.doubt:
             unread = [replace(entry, broken=False) for entry in unread if entry.shows_gate]
         commented: Iterator[Document] = (d for own in applied for d in own.job.commented)
@@ -64,11 +68,12 @@ class Freezer:
         )
         return dump_info.apply(snapshot)
 
-    def _unread(self, applied: list[Applied], objects: Index) -> Iterator[Unread]:
+    def _unread(self, applied: list[Applied], objects: Index, is_guess: bool) -> Iterator[Unread]:
         gates = list(self._setup.gates.find(objects))
         judged = {(gate.kind, gate.name) for gate in gates}
         for own in applied:
-            yield from own.job.unread
+            is_optional = is_guess and own.apply in self._optional and own.job.runs_tool and not own.job.shows_gate
+            yield from (replace(e, broken=False, shows_gate=False) if is_optional else e for e in own.job.unread)
             if own.rendered and own.needed:
                 yield from own.rendered.unread
                 yield from self._faults(own.rendered.objects)
