@@ -1,4 +1,5 @@
 # The fields of an Application's `spec`, and of each of its sources. One in neither list makes its source not read.
+# Upstream: pkg/apis/application/v1alpha1/types.go and util/helm/cmd.go in argoproj/argo-cd.
 Application:
   followed: [source, sources, sourceHydrator, destination, syncPolicy]
   harmless: [project, ignoreDifferences, info, revisionHistoryLimit]

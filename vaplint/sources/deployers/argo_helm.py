@@ -65,7 +65,8 @@ def _parameters(source: Source, values: Values, context: Context) -> None:
         text = _expanded(as_text(value_at(entry, "value")), source)
         values.setting(entry, text_at(entry, "name"), text, as_string=is_string(entry))
     for entry in items_at(source.field("helm", "fileParameters")):
-        name, file = text_at(entry, "name"), next(iter(_files(text_at(entry, "path"), source, False, context)), None)
+        name, path = text_at(entry, "name"), _expanded(text_at(entry, "path"), source)
+        file = next(iter(_files(path, source, False, context)), None)
         if file and os.path.isfile(file):
             values.paths.append(file)
             values.literal(entry, name, context.setup.files.content(file).decode(errors="replace"))

@@ -1,14 +1,19 @@
 """The HelmCharts of k3s and RKE2, with their HelmChartConfigs."""
 
+import base64
+import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
+from vaplint.model.locations import Unread
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.values import Values, as_text
+
+_MAX_UNPACKED = 100 << 20  # helm's own limit
 
 
 def _read(document: Document, context: Context) -> Iterator[Apply]:
@@ -22,6 +27,7 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
         values.inline(holder.at("valuesContent"))
         values.inline(holder.at("values"))
         _secrets(holder, values, context)
+    values.unread += (entry for config in configs for entry in unknown_fields(config, "k3s", "HelmChartConfig"))
     settings = value_at(spec, "set")
     for key, value in sorted(settings.items()) if isinstance(settings, dict) else ():
         is_typed = not isinstance(value, str) or value.lower() in ("true", "false", "null")
@@ -41,12 +47,24 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
             place=spec,
             unread=(*values.unread, *unknown_fields(spec, "k3s", "HelmChart")),
         )
+    if context.setup.gates.shown_in(_unpacked(text_at(spec, "chartContent"))) and not document.live:
+        reason = "the chart that is packed in chartContent shows a gate, and was not rendered"
+        unread = Unread(spec.at("chartContent").locate(), reason, advice="check the rendered output")
+        yield Apply(source=None, label=label_of("k3s", document), place=spec, unread=(unread,))
+
+
+def _unpacked(content: str) -> bytes:
+    """Returns the tar archive in a chartContent, or nothing when it holds none."""
+    try:
+        return zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(base64.b64decode(content), _MAX_UNPACKED)
+    except (ValueError, zlib.error):
+        return b""
 
 
 def _secrets(holder: Place, values: Values, context: Context) -> None:
     for entry in items_at(holder, "valuesSecrets"):
         found = context.data_of("Secret", text_at(entry, "name"), holder.document.namespace) or {}
-        for key in [*map(text_at, items_at(entry, "keys"))] or [""]:
+        for key in map(text_at, items_at(entry, "keys")):  # k3s passes over an entry with no keys
             if key in found:
                 context.add_values(values, "Secret", *found[key])
             else:

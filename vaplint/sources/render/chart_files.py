@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from functools import cached_property
 
 from vaplint.model.documents import Document, Place, dig, items_at, text_at
@@ -18,10 +19,16 @@ from vaplint.sources.walk import CHART_NAME
 
 _MAX_UNPACKED = 100 << 20  # helm's own limit
 _MAX_DEPTH = 12
+_IGNORE = ".helmignore"
 # A schema can refer to a URL, which helm would fetch. It changes no output.
 _LEFT_OUT = ("values.schema.json", "Chart.lock", "requirements.lock")
-_COMPUTED = rb"""(?m)(?:^[ \t]*(?:- )?|[{,] ?)["']?%s["']?[ \t]*:[^\n]*\{\{|["`]%s["`] +[^\s:]|b64dec"""
-_COMPUTED_KIND, _COMPUTED_GROUP = (re.compile(_COMPUTED % (key, key)) for key in (b"kind", b"apiVersion"))
+# The pattern starts with the key and stops at the end of its value, so that a long line is read only once.
+_COMPUTED = rb"""(?x) KEY (?<![\w.]KEY) (?:
+    \\?["']? [ \t]* : \s* (?:[&!|>][\w!+-]*\s+)* \\?["']? (?:[\w./-]+[ \t]*)?
+        (?: \{\{ | %[svq] | \$\{ | ["`][ ]+[$.(] )  # an action, a format or a variable gives the value
+    | ["`][ ]+[^\s:]  # the key is an argument, as of dict or set
+)"""
+_COMPUTED_KIND, _COMPUTED_GROUP = (re.compile(_COMPUTED.replace(b"KEY", key)) for key in (b"kind", b"apiVersion"))
 _GROUP = re.compile(rb"(?<![\w.-])([a-z][a-z\d.-]*)/v\d")
 
 
@@ -105,6 +112,8 @@ def _is_crd(name: str) -> bool:
 
 def emits_of(text: bytes) -> Emits:
     """A kind or a group that is put out is a word of the text, unless a template computes it."""
+    if b"b64dec" in text:
+        return Emits()
     kinds = None if _COMPUTED_KIND.search(text) else frozenset(map(bytes.decode, set(re.findall(rb"[A-Z]\w+", text))))
     groups = None if _COMPUTED_GROUP.search(text) else frozenset(map(bytes.decode, {b"", *_GROUP.findall(text)}))
     return Emits(kinds, groups)
@@ -114,10 +123,31 @@ def read_chart(path: str, setup: Setup, depth: int = 0) -> ChartFiles:
     """`path` is a folder or an archive. Raises InputError."""
     if os.path.isdir(path):
         unread: list[Unread] = []
-        chart = _assembled(dict(_folder(path, "", frozenset(), setup, unread)), path, setup, depth)
+        files = dict(_folder(path, "", frozenset(), setup, unread))
+        kept = _not_ignored(files)
+        chart = _assembled(kept, path, setup, depth)
+        chart.paths.update(files[name].path for name in files.keys() - kept.keys())
         chart.unread += unread
         return chart
     return _assembled(_unpacked(ChartFile(setup.files.read(path), path), setup), path, setup, depth)
+
+
+def _not_ignored(files: dict[str, ChartFile]) -> dict[str, ChartFile]:
+    """Applies .helmignore. In the staged copy it would also reach into the packaged and linked subcharts."""
+    lines = files[_IGNORE].content.decode("utf-8-sig", errors="replace").splitlines() if _IGNORE in files else ()
+    rules = [rule for rule in map(str.strip, lines) if rule and not rule.startswith("#")]
+    if any(rule.startswith("!") for rule in rules):
+        return files  # a negation is left to helm, whose versions read it differently
+    return {name: file for name, file in files.items() if name != _IGNORE and not any(_ignores(r, name) for r in rules)}
+
+
+def _ignores(rule: str, name: str) -> bool:
+    """A rule with no slash matches a name at any depth, and one that ends in a slash matches only folders."""
+    parts = name.split("/")[: -1 if rule.endswith("/") else None]
+    if "/" not in rule.rstrip("/"):
+        return any(fnmatchcase(part, rule.rstrip("/")) for part in parts)
+    patterns = rule.strip("/").split("/")
+    return len(patterns) <= len(parts) and all(map(fnmatchcase, parts, patterns))
 
 
 def _folder(

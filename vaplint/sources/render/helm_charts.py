@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from vaplint.model.documents import Place, items_at, text_at, value_at
+from vaplint.model.documents import Document, FixedOrigin, Place, items_at, text_at, value_at
+from vaplint.settings.data import read_rules
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.setup import Setup
@@ -24,7 +25,18 @@ def listed_charts(fields: Mapping[str, Place], folder: str, setup: Setup) -> Ite
         yield apply
 
 
+def _respelt(place: Place) -> Place:
+    """kustomize takes a key in any letter case. A mapping that has such a key is located as a whole."""
+    lists, written = read_rules("deployers/kustomize")["helmCharts"], value_at(place)
+    if not isinstance(written, dict):
+        return place
+    spelling = {key.casefold(): key for key in (*lists["followed"], *lists["harmless"])}
+    data = {str(spelling.get(key.casefold(), key)): value for key, value in written.items()}
+    return place if data.keys() == written.keys() else Place(Document(data, FixedOrigin(place.locate())))
+
+
 def chart_apply(chart: Place, settings: Place, folder: str, setup: Setup) -> Apply:
+    chart, settings = _respelt(chart), _respelt(settings)
     name, version, url = text_at(chart, "name"), text_at(chart, "version"), text_at(chart, "repo")
     home = os.path.join(folder, text_at(settings, "chartHome") or "charts")
     # kustomize keeps a chart that it has pulled in a folder named after its version.

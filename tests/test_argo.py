@@ -1,0 +1,69 @@
+"""The fields of an Argo CD Application that change what is applied."""
+
+import pytest
+
+from tests.charts import FAIL, IGNORE, TEMPLATE, chart, errors, unread
+from tests.support import argo, backend, binding, need, policy, webhook, write
+
+APP = "clusters/prod/app.yaml"
+IN_CHART = [("guard", TEMPLATE, "prod")]
+
+
+@pytest.fixture(autouse=True)
+def renderers():
+    need("kustomize", "helm")
+
+
+@pytest.mark.parametrize(
+    ("mode", "condition", "helm"),
+    [
+        ("Fail", '.Capabilities.APIVersions.Has "example.com/v1"', {"apiVersions": ["example.com/v1"]}),
+        ("Ignore", "true", {"valueFiles": ["envs/*.yaml"]}),
+        ("Ignore", "true", {"valueFiles": ["/charts/guard/envs/prod.yaml"]}),
+        ("Fail", "true", {"valueFiles": ["absent.yaml"], "ignoreMissingValueFiles": True}),
+        (
+            "Fail",
+            'eq (join "" .Values.l) "ab"',
+            {"parameters": [{"name": "l[0]", "value": "a"}, {"name": "l[1]", "value": "b"}]},
+        ),
+        ("Ignore", "true", {"valuesObject": IGNORE, "parameters": [{"name": "mode", "value": "Fail"}]}),
+        ("Fail", "true", {"valuesObject": {"replicas": 2}, "values": "mode: Ignore"}),
+    ],
+    ids=["apis", "glob", "from-root", "missing-file", "list-index", "parameter-wins", "object-replaces-text"],
+)
+def test_a_helm_field_is_honoured(mode, condition, helm):
+    chart(mode, condition)
+    write("charts/guard/envs/prod.yaml", FAIL)
+    write(APP, argo("guard", path="charts/guard", helm=helm))
+    assert errors() == IN_CHART
+
+
+def test_a_file_in_the_source_overrides_the_application():
+    chart()
+    write("charts/guard/.argocd-source.yaml", {"helm": {"parameters": [{"name": "mode", "value": "Fail"}]}})
+    write(APP, argo("guard", path="charts/guard"))
+    assert errors() == IN_CHART
+
+
+def test_an_excluded_file_is_not_applied():
+    write("infra/examples/policy.yaml", policy("example"), binding("example"))
+    write("infra/policy.yaml", policy(), binding())
+    write(APP, argo("guard", path="infra", directory={"recurse": True, "exclude": "examples/*"}))
+    assert errors() == [("guard", "infra/policy.yaml", "prod")]
+
+
+def test_managed_namespace_metadata_labels_the_namespace():
+    write("mesh/all.yaml", webhook(namespaceSelector={"matchLabels": {"inject": "yes"}}), *backend())
+    application = argo("mesh", {"name": "in-cluster", "namespace": "hook"}, path="mesh")
+    managed = {"labels": {"inject": "yes"}}
+    application["spec"]["syncPolicy"] = {"syncOptions": ["CreateNamespace=true"], "managedNamespaceMetadata": managed}
+    write(APP, application)
+    assert set(errors()) == {("hook", "mesh/all.yaml", "prod")}
+
+
+@pytest.mark.parametrize(("key", "value"), [("kubeVersion", "1.30"), ("apiVersions", ["example.com/v1"])])
+def test_capabilities_for_the_charts_of_a_kustomization_are_listed_as_not_followed(key, value):
+    chart(folder="infra/charts/guard")
+    write("infra/kustomization.yaml", {"helmCharts": [{"name": "guard"}]})
+    write(APP, argo("guard", path="infra", kustomize={key: value}))
+    assert unread(f"kustomize.{key}") == [APP]
