@@ -1,13 +1,18 @@
 # The fields below `spec`. One that is in neither list makes its source not read.
+# Upstream: api/v1/kustomization_types.go in fluxcd/kustomize-controller, and api/v2/helmrelease_types.go in
+# fluxcd/helm-controller.
 Kustomization:
   followed: [path, sourceRef, patches, patchesStrategicMerge, patchesJson6902, images, namePrefix, nameSuffix, components,
     ignoreMissingComponents, targetNamespace, commonMetadata, postBuild.substitute, postBuild.substituteFrom, kubeConfig]
   harmless: [interval, retryInterval, timeout, prune, deletionPolicy, suspend, force, wait, dependsOn, healthChecks,
-    healthCheckExprs, serviceAccountName, decryption, validation]
+    healthCheckExprs, serviceAccountName, decryption, validation, driftIgnoreRules]
 HelmRelease:
   followed: [chart.spec.chart, chart.spec.version, chart.spec.sourceRef, chart.spec.valuesFile, chart.spec.valuesFiles,
-    chart.spec.ignoreMissingValuesFiles, chartRef, releaseName, targetNamespace, values, valuesFrom, kubeConfig,
-    postRenderers.kustomize, commonMetadata, install]
+    chart.spec.ignoreMissingValuesFiles, chartRef, releaseName, targetNamespace, values, kubeConfig,
+    valuesFrom.kind, valuesFrom.name, valuesFrom.valuesKey, valuesFrom.targetPath, valuesFrom.optional,
+    postRenderers.kustomize, commonMetadata, install.crds, install.skipCRDs]
   harmless: [chart.metadata, chart.spec.interval, chart.spec.reconcileStrategy, chart.spec.verify, interval, timeout,
     suspend, dependsOn, maxHistory, serviceAccountName, storageNamespace, persistentClient, driftDetection, upgrade, test,
-    rollback, uninstall, waitStrategy, healthCheckExprs]
+    rollback, uninstall, waitStrategy, healthCheckExprs, install.timeout, install.strategy, install.remediation,
+    install.createNamespace, install.replace, install.disableWait, install.disableWaitForJobs, install.serverSideApply,
+    install.disableOpenAPIValidation, install.disableSchemaValidation, install.disableTakeOwnership]

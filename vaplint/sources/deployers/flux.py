@@ -6,10 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
-from vaplint.model.locations import Unread
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Remote, Variables
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
-from vaplint.sources.deployers.flux_sources import BOOTSTRAP_SOURCE, SourcePath, artifact_filter, trace
+from vaplint.sources.deployers.flux_sources import BOOTSTRAP_SOURCE, SourcePath, artifact_filter, included_below, trace
 from vaplint.sources.deployers.paths import elsewhere, with_kustomizations
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.kinds import Kinds
@@ -48,13 +47,13 @@ def _path(origin: SourcePath, place: Place, label: str, context: Context) -> App
         remote = Remote(origin.url, origin.path, origin.revision, origin.name)
         return elsewhere(remote, label, place, setup, is_own=origin.is_bootstrap)
     folder = below(root, origin.path)
-    unread: tuple[Unread, ...] = ()
+    unread = tuple(included_below(origin))
     if kustomization := setup.walker.kustomization_in(folder):
         source = Manifests(kustomizations=(kustomization,))
     elif os.path.isdir(folder):
         listing, keeps = setup.repository.listing(folder), artifact_filter(origin.source, root, context)
         source = with_kustomizations(listing, lambda path: _is_scanned(path) and keeps(path), setup)
-        unread = tuple(listing.unread)
+        unread += tuple(listing.unread)
     else:
         source = Manifests((folder,))
     return Apply(source=source, label=label, place=place, folder=folder, unread=unread)

@@ -1,9 +1,14 @@
 """Flux HelmReleases."""
 
-from collections.abc import Iterator
+import posixpath
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import filterfalse
+from typing import Any
 
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
+from vaplint.model.locations import InputError
+from vaplint.model.releases import ValuesLayer, merged_value
 from vaplint.sources.apply import Apply, Chart, Edits
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
 from vaplint.sources.deployers.flux import common_metadata, destination_of
@@ -11,6 +16,7 @@ from vaplint.sources.deployers.flux_sources import source_of, trace
 from vaplint.sources.deployers.paths import chart_in_repository, local_chart
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.kinds import Kinds
+from vaplint.sources.render.chart_files import read_chart
 from vaplint.sources.repository import below
 from vaplint.sources.values import Values, names_in
 
@@ -87,18 +93,55 @@ def _from_path(reference: Place, path: str, chart: Place, context: Context) -> _
 def _values(spec: Place, chart: _ChartSource, context: Context) -> Values:
     values = context.values()
     optional = value_at(chart.spec, "ignoreMissingValuesFiles") is True
+    defaults = ("values.yaml", posixpath.normpath(f"{text_at(chart.spec, 'chart')}/values.yaml"))
     for entry in (chart.spec.at("valuesFile"), *items_at(chart.spec, "valuesFiles")):
         # A remote chart's own values.yaml holds its defaults, which are known.
-        if text_at(entry) and (chart.root or not f"/{text_at(entry)}".endswith("/values.yaml")):
+        if text_at(entry) and (chart.root or posixpath.normpath(text_at(entry)) not in defaults):
             values.file(entry, below(chart.root, text_at(entry)) if chart.root else None, optional=optional)
+    replaces_defaults = chart.path and any(layer.values for layer in values.layers)
+
+    def meets_inline(entry: Place) -> bool:
+        target = text_at(entry, "targetPath")
+        return bool(target) and value_at(spec, "values", *names_in(target)) is not None
+
     references = list(items_at(spec, "valuesFrom"))
-    for entry in (entry for entry in references if not text_at(entry, "targetPath")):
+    for entry in filterfalse(meets_inline, references):
         _reference(entry, values, context)
     values.inline(spec.at("values"))
     # A value with a targetPath wins over the inline values.
-    for entry in (entry for entry in references if text_at(entry, "targetPath")):
+    for entry in filter(meets_inline, references):
         _reference(entry, values, context)
+    if replaces_defaults:
+        _drop_defaults(chart, values, context)
     return values
+
+
+def _drop_defaults(chart: _ChartSource, values: Values, context: Context) -> None:
+    """The valuesFiles take the place of the chart's values.yaml. helm drops a default that is set to null."""
+    try:
+        files = read_chart(chart.path, context.setup)
+    except InputError:
+        return  # rendering the chart reports it
+    place = chart.spec.at("valuesFiles")
+    dropped = _nulls(files.defaults.data if files.defaults else {}, merged_value(values.layers))
+    subcharts = {*files.subcharts, *(text_at(entry, key) for entry in files.dependencies for key in ("name", "alias"))}
+    for key in sorted(dropped.keys() & subcharts):
+        # A null would drop the subchart's own default too.
+        del dropped[key]
+        values.unknown(place, f"valuesFiles for the subchart {key}", (key,))
+    if dropped:
+        values.layers.insert(0, ValuesLayer(dropped, place))
+
+
+def _nulls(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Returns a null for each default that is not given."""
+    nulls: dict[str, Any] = {}
+    for key, value in defaults.items():
+        if key not in given:
+            nulls[key] = None
+        elif isinstance(value, dict) and isinstance(given[key], dict) and (inner := _nulls(value, given[key])):
+            nulls[key] = inner
+    return nulls
 
 
 def _reference(entry: Place, values: Values, context: Context) -> None:

@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from vaplint.model.documents import Document, Place, dig, items_at, text_at, value_at
+from vaplint.model.locations import Unread
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.walk import patterns
 
 BOOTSTRAP_SOURCE = "flux-system"
+_REVISION_KEYS = ("commit", "name", "semver", "tag", "branch")  # the first that is set wins
 _IGNORED_BY_DEFAULT = """.github/ .circleci/ .travis.yml .gitlab-ci.yml appveyor.yml .drone.yml cloudbuild.yaml
     codeship-services.yml codeship-steps.yml .goreleaser.yml .sops.yaml .flux.yaml"""
 
@@ -33,7 +35,7 @@ class SourcePath:
     @property
     def revision(self) -> str:
         reference = dig(self.source.data, "spec", "ref") if self.source else None
-        return next((str(v) for key in ("commit", "name", "tag", "branch") if (v := dig(reference, key))), "")
+        return next((str(v) for key in _REVISION_KEYS if (v := dig(reference, key))), "")
 
     def root(self, holder: Document, context: Context) -> str | None:
         """Returns the folder that the path is relative to, or None when it is not in this repository."""
@@ -66,6 +68,15 @@ def trace(reference: Place, path: str, context: Context) -> SourcePath:
     return SourcePath(name, source, path)
 
 
+def included_below(origin: SourcePath) -> Iterator[Unread]:
+    """Yields an entry for each other repository that the source copies into the applied folder."""
+    for entry in items_at(Place(origin.source), "spec", "include") if origin.source else ():
+        name = text_at(entry, "repository", "name")
+        if not posixpath.relpath(f"/{text_at(entry, 'toPath') or name}", f"/{origin.path}").startswith(".."):
+            reason = f"the files that GitRepository {name} adds to {origin.path} were not read"
+            yield Unread(entry.locate(), reason, advice="check the cluster with --cluster", shows_gate=False)
+
+
 def _copied_from(artifact: str, path: str, context: Context) -> Iterator[tuple[str, str, str]]:
     """Yields the kind and name of the source, and the path in it, that an ArtifactGenerator copies to this path."""
     for generator in context.find("ArtifactGenerator", artifact) or context.setup.written(
@@ -86,8 +97,12 @@ def artifact_filter(source: Document | None, root: str, context: Context) -> Cal
     own = value_at(Place(source), "spec", "ignore") if source else None
     last = patterns(root, own.splitlines() if isinstance(own, str) else ())
     first = patterns(root, () if isinstance(own, str) else _IGNORED_BY_DEFAULT.split())
+    sparse = items_at(Place(source), "spec", "sparseCheckout") if source else ()
+    checked_out = tuple(os.path.normpath(f"{root}/{text_at(entry)}") for entry in sparse)
 
     def keeps(path: str) -> bool:
+        if checked_out and not path.startswith(checked_out):
+            return False
         rules, folder = [last], path
         while folder != root and folder != (folder := os.path.dirname(folder)):
             rules += context.setup.walker.ignore_file(folder, ".sourceignore")
