@@ -3,6 +3,7 @@
 # `applies_files` says that the tool may apply manifests of the repository, so that none can be called not applied.
 - {name: Argo CD, kinds: {argoproj.io: [ApplicationSet]}, applies_files: true}
 - {name: helmfile, files: ["helmfile*.yaml", "helmfile*.yml", "helmfile*.gotmpl"], applies_files: true}
+- {name: helmfile, files: ["*.gotmpl"], containing: "(?m)^(releases|helmfiles|bases):", applies_files: true}
 - {name: Fleet, kinds: {fleet.cattle.io: [GitRepo, Bundle, HelmOp]}, files: [fleet.yaml, fleet.yml], applies_files: true}
 - name: Terraform
   files: ["*.tf", "*.tofu", "*.tf.json"]

@@ -72,8 +72,10 @@ class Freezer:
         gates = list(self._setup.gates.find(objects))
         judged = {(gate.kind, gate.name) for gate in gates}
         for own in applied:
-            is_optional = is_guess and own.apply in self._optional and own.job.runs_tool and not own.job.shows_gate
-            yield from (replace(e, broken=False, shows_gate=False) if is_optional else e for e in own.job.unread)
+            is_optional = is_guess and own.apply in self._optional and own.job.runs_tool
+            yield from (
+                replace(e, broken=False, shows_gate=own.job.shows_gate) if is_optional else e for e in own.job.unread
+            )
             if own.rendered and own.needed:
                 yield from own.rendered.unread
                 yield from self._faults(own.rendered.objects)

@@ -183,7 +183,9 @@ class Preparer:
             unread = Unread(release.version_place.locate(), reason, advice=NETWORK_ADVICE, shows_gate=False)
             # A gate in the deployer's own fields is worth a line of its own. Unknown values add nothing here.
             own_gates = tuple(entry for entry in apply.unread if entry.shows_gate and release.values_complete)
-            return Job(key=(unread, apply.uses), paths=frozenset(apply.uses), unread=(unread, *own_gates), lists_only=True)
+            return Job(
+                key=(unread, apply.uses), paths=frozenset(apply.uses), unread=(unread, *own_gates), lists_only=True
+            )
         matters = job.shows_gate or job.release is not None
         own = (replace(entry, broken=entry.broken and matters, shows_gate=matters) for entry in apply.unread)
         return replace(job, key=(job.key, apply.unread), paths=job.paths.union(apply.uses), unread=(*job.unread, *own))
