@@ -10,7 +10,7 @@ from vaplint.fix.changes import json_patch
 from vaplint.model.changes import Change
 from vaplint.model.documents import Document, dig, value_at
 from vaplint.parse import FileOrigin, dump_yaml
-from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin
+from vaplint.sources.render.origins import DerivedOrigin, HelmOrigin, KustomizeOrigin
 
 _VALUE = re.compile(r"\.Values\.([\w.]+)")
 _ALTERNATIVES = 6
@@ -33,6 +33,8 @@ def _ways(changes: Changes, is_own: Callable[[str], bool]) -> Iterator[Changes]:
     origin = document.origin
     if isinstance(origin, FileOrigin):
         yield changes
+    elif isinstance(origin, DerivedOrigin):
+        yield from _ways([replace(change, place=origin.place.at(*change.place.keys)) for change in changes], is_own)
     elif isinstance(origin, KustomizeOrigin) and origin.provenance != "helm":
         places = [origin.written_at(change.place.keys) for change in changes]
         written = [

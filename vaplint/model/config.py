@@ -22,11 +22,23 @@ class Options:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ChartSettings:
+    """A local chart that the config says is installed in a cluster."""
+
+    path: str
+    values: tuple[str, ...] = ()  # later files win
+    release: str = ""
+    namespace: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
 class ClusterSettings:
     """Facts about one cluster, or the defaults for all. Paths are relative to the working directory."""
 
     name: str = ""
     paths: tuple[str, ...] = ()
+    charts: tuple[ChartSettings, ...] = ()
+    labels: Mapping[str, str] | None = None  # by which deployers select it; None when they are not stated
     distributions: tuple[str, ...] = ()
     profiles: tuple[str, ...] = ()
     kubernetes_version: str | None = None

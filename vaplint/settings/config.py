@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from vaplint.model.config import ClusterSettings, Config
-from vaplint.model.documents import Document
+from vaplint.model.config import ChartSettings, ClusterSettings, Config
+from vaplint.model.documents import Document, dig
 from vaplint.model.locations import InputError, KeyPath
 from vaplint.model.text import suggestion
 from vaplint.settings.data import distribution_ids, rule_ids
@@ -56,13 +56,27 @@ def _cluster(
     known = ["kubernetes", *distribution_ids()]  # The first means upstream Kubernetes alone.
     for index, name in enumerate(entry.get("distributions", ())):
         _require_known(document, (*keys, "distributions", index), "distribution", name, known)
-    paths = tuple(os.path.normpath(Path(root, path)) for path in entry.get("paths", ()))
-    for index, path in enumerate(paths):
+
+    def existing(*below: str | int) -> str:
+        path = os.path.normpath(Path(root, dig(entry, *below)))
         if not os.path.lexists(path):
-            raise InputError(f"{path} does not exist", document.locate(*keys, "paths", index))
+            raise InputError(f"{path} does not exist", document.locate(*keys, *below))
+        return path
+
+    charts = (
+        ChartSettings(
+            path=existing("charts", index, "path"),
+            values=tuple(existing("charts", index, "values", number) for number in range(len(chart.get("values", ())))),
+            release=chart.get("release", ""),
+            namespace=chart.get("namespace", ""),
+        )
+        for index, chart in enumerate(entry.get("charts", ()))
+    )
     return ClusterSettings(
         name=entry.get("name", ""),
-        paths=paths,
+        paths=tuple(existing("paths", index) for index in range(len(entry.get("paths", ())))),
+        charts=tuple(charts),
+        labels=entry.get("labels"),
         distributions=tuple(entry.get("distributions", defaults.distributions)),
         profiles=(*defaults.profiles, *(str(Path(root, path)) for path in entry.get("profiles", ()))),
         kubernetes_version=entry.get("kubernetes_version", defaults.kubernetes_version),

@@ -66,6 +66,15 @@ class Variables:
     complete: bool  # every source was read, so a default applies to what they leave unset
 
 
+@dataclass(frozen=True)
+class Pool:
+    """Clusters that one tool chooses among, such as those that are registered with Argo CD."""
+
+    name: str
+    # For what every cluster of the pool gets, the clusters that get a version of their own instead.
+    all_but: frozenset[str] | None = None
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Apply:
     source: Manifests | Remote | Chart | Objects | DeployerFile | None  # None when it cannot be followed
@@ -74,6 +83,7 @@ class Apply:
     edits: tuple[Edits, ...] = ()  # innermost first
     variables: Variables | None = None
     destination: str = ""  # another cluster than the one that the deployer is in
+    pool: Pool | None = None  # the pool that the destination belongs to
     folder: str = ""  # the folder of this repository that the deployer keeps a cluster in step with
     uses: tuple[str, ...] = ()  # further files that the deployer reads
     unread: tuple[Unread, ...] = ()

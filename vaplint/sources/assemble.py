@@ -55,7 +55,8 @@ def assemble(plans: Sequence[Plan], follower: Follower) -> list[Arrivals]:
         for applied in followed[plan]:
             by_destination[applied.destination].append(applied)
         for destination in sorted(by_destination.keys() - {"", plan.name}):
-            _send(by_destination[destination], destination, plan, clusters, setup)
+            own = by_destination[destination]
+            _send([*own, *_from_pools(destination, own, followed[plan])], destination, plan, clusters, setup)
     return sorted(clusters.values(), key=lambda cluster: cluster.name)
 
 
@@ -65,6 +66,19 @@ def _follow(plan: Plan, follower: Follower) -> list[Applied]:
 
     starts = starts_of([root.entry for root in plan.roots], follower)
     return follower.follow(starts, DEPLOYER_KINDS | follower.setup.gates, version_of)
+
+
+def _from_pools(destination: str, own: Sequence[Applied], everything: Sequence[Applied]) -> Iterator[Applied]:
+    """Yields what a cluster gets because every cluster of its pool does."""
+    pools = {applied.apply.pool.name for applied in own if applied.apply.pool}
+    for applied in everything if pools else ():
+        # The nearest deployer that chose a cluster decides.
+        chooser: Applied | None = applied
+        while chooser and not chooser.apply.pool and not chooser.apply.destination:
+            chooser = chooser.parent
+        pool = chooser.apply.pool if chooser and applied.destination != destination else None
+        if pool and pool.name in pools and pool.all_but is not None and destination not in pool.all_but:
+            yield applied
 
 
 def _send(applied: list[Applied], destination: str, plan: Plan, clusters: dict[str, Arrivals], setup: Setup) -> None:

@@ -50,6 +50,25 @@ class KustomizeOrigin:
         return [comment for document in documents for comment in document.origin.comments()]
 
 
+@dataclass(frozen=True, eq=False)
+class DerivedOrigin:
+    """The origin of an object that stands inside another, or is made from a template of the same shape."""
+
+    place: Place
+    provenance: Provenance = "file"
+
+    def locate(self, keys: KeyPath) -> Location:
+        return self.place.at(*keys).locate()
+
+    def comments(self) -> Sequence[tuple[str, Location]]:
+        return self.place.document.origin.comments()
+
+
+def derived(data: Mapping[str, Any], place: Place, doubt: str = "") -> Document:
+    """Returns an object whose fields are written below `place`."""
+    return Document(data, DerivedOrigin(place), doubt=doubt or place.document.doubt)
+
+
 def _translated(keys: KeyPath, rendered: Any, source: Any) -> KeyPath:
     """A patch can reorder a list, so an item is found again by its name."""
     result: list[str | int] = []
