@@ -49,7 +49,7 @@ fuzz: .venv/dev
 	touch $@
 
 $(TOOLS)/clients:
-	$(CREATE) $@ kustomize kubernetes-helm kubernetes-client=1.34 conftest actionlint
+	$(CREATE) $@ kustomize kubernetes-helm kubernetes-client=1.34 conftest actionlint helmfile
 
 $(TOOLS)/1.%:
 	$(CREATE) $@ kubernetes-server=1.$* etcd

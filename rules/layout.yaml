@@ -10,7 +10,7 @@ parts: [addons, apps, base, bases, common, components, config, configs, constrai
   policies, policy, shared, system, templates]
 skipped_folders: [.archive, .git, .hg, .terraform, .tox, .venv, __pycache__, node_modules]
 # No folder below one of these names a cluster.
-fixture_folders: [test, tests, testdata, fixtures, e2e, hack, docs, example, examples, samples, vendor, upstream,
+fixture_folders: [test, tests, testdata, fixtures, e2e, ci, hack, docs, example, examples, samples, vendor, upstream,
   third_party]
 # Files that programs turn into manifests. One that shows a gate is listed as not read.
 program_suffixes: [.jsonnet, .libsonnet, .cue, .tf, .tofu, .tftpl, .hcl, .nix, .k, .pkl, .dhall, .ts, .j2, .jinja, .tpl,

@@ -20,6 +20,7 @@ from vaplint.sources import Files, load
 from vaplint.triage.baseline import Baseline
 from vaplint.triage.merge import across_clusters, detached, one_per_gate
 from vaplint.triage.suppressions import Suppressions
+from vaplint.triage.trail import with_trail
 
 Paths = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
 
@@ -75,7 +76,7 @@ def _triage(loaded: Loaded, analyses: Sequence[Analysis], config: Config, baseli
         name = analysis.cluster.name
         suppressions.collect(analysis.cluster.snapshot)
         for found in one_per_gate(findings_for(analysis)):
-            finding = replace(found, clusters=(name,) if name else ())
+            finding = replace(with_trail(found, analysis.cluster.snapshot), clusters=(name,) if name else ())
             level = config.severities.get(finding.rule, finding.severity)
             is_error = level == "error" and not analysis.cluster.snapshot.doubt
             finding = replace(finding, severity="error" if is_error else "warning")

@@ -74,7 +74,7 @@ def _as_value(origin: HelmOrigin, change: Change) -> Iterator[Change]:
         above, below = template[: max(at - 1, 0)].rpartition("\n")[2], rest.partition("\n")[0]
         whole = [above * ("with" in above), below] if line.rstrip().endswith(":") and "toYaml" in below else []
         if named := _VALUE.search(" ".join([line, *whole])):
-            place = origin.values.at(*named[1].split("."))
+            place = origin.place_for(named[1].split("."))
             if depth == len(keys) and change.action == "set":
                 yield replace(change, place=place)
             elif value_at(place) is not None or not dig(change.place.document.data, *keys[:depth]):

@@ -21,7 +21,7 @@ from vaplint.model.documents import Place
 from vaplint.model.findings import Finding, Severity
 from vaplint.model.gates import Gate, GateName, Webhook
 from vaplint.model.locations import Location
-from vaplint.model.text import printable
+from vaplint.model.text import dotted, printable
 from vaplint.model.tri import NO
 from vaplint.parse.edits import CannotEdit
 from vaplint.sources import Files
@@ -86,7 +86,7 @@ class Planner:
             try:
                 return self._try(remedy, (analysis.cluster.name, finding.gate))
             except CannotEdit as error:
-                obstacle = str(error)
+                obstacle = obstacle or f"{error}; by hand, {_by_hand(remedy.changes)}"
         none = (
             f"--strategy {self._strategy} does not apply to it" if self._strategy else "its source is not in the input"
         )
@@ -170,3 +170,14 @@ def _kubectl_patch(changes: list[Change]) -> str:
     namespace = [f"--namespace={document.namespace}"] if document.namespace else []
     words = ["kubectl", "patch", target, *namespace, "--type=json", "--patch", json.dumps(json_patch(changes))]
     return shlex.join(map(printable, words))
+
+
+def _by_hand(changes: Sequence[Change]) -> str:
+    """Returns the changes in words, for a source that cannot be edited."""
+    verbs = {"set": "set {key} to {value}", "append": "add {value} to {key}", "remove": "remove {key}"}
+    words = (
+        verbs[change.action].format(key=dotted(change.place.keys), value=json.dumps(change.value))
+        + f" at {change.place.locate()}"
+        for change in changes
+    )
+    return ", and ".join(words)

@@ -38,6 +38,14 @@ class Blocked:
         return (not self.certain, IMPACTS.index(request.impact), OCCASIONS.index(request.when), request.patience)
 
 
+@dataclass(frozen=True)
+class Link:
+    """One deployer on a gate's way to a cluster."""
+
+    deployer: str
+    location: Location | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Finding:
     rule: str
@@ -55,6 +63,8 @@ class Finding:
     clusters: tuple[str, ...] = ()  # empty when the input is one unnamed cluster
     generated_by: str = ""  # Gatekeeper or Kyverno, for a policy that is made at run time
     cause: str = ""  # a headline; findings that share it are one problem
+    chain: tuple[Link, ...] = ()  # how the gate gets to the first of `clusters`, outermost first
+    switched_on_by: tuple[Location, ...] = ()  # the user's chart values that its template's conditions read
     # The objects behind it, any of which may carry a suppression.
     documents: tuple[Document, ...] = field(default=(), compare=False, repr=False)
 

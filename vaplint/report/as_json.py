@@ -58,6 +58,11 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "other_gates": [gate_json(gate) for gate in finding.other_gates],
         "remedies": finding.remedies,
         "notes": finding.notes,
+        "chain": [
+            {"deployer": link.deployer, **(location_json(link.location) if link.location else {})}
+            for link in finding.chain
+        ],
+        "switched_on_by": list(map(location_json, finding.switched_on_by)),
     }
 
 

@@ -43,11 +43,18 @@ def outcome_of(finding: Finding) -> str:
     return f"{finding.outcome} on {' or '.join(_OCCASIONS[occasion] for occasion in occasions)}: {meaning}"
 
 
+def chain_text(finding: Finding) -> str:
+    return " -> ".join(link.deployer + (f" ({link.location})" if link.location else "") for link in finding.chain)
+
+
 def full_text(finding: Finding) -> str:
     """A finding in plain lines, for formats that have one text field."""
     lines = [finding.message, outcome_of(finding)]
     if finding.clusters:
         lines.append(f"clusters: {listed(finding.clusters, 20)}")
+    if finding.chain:
+        lines.append(f"through: {chain_text(finding)}")
+    lines += (f"switched on by: {location}" for location in finding.switched_on_by)
     if finding.cycle:
         lines.append("cycle: " + " -> ".join(finding.cycle))
     lines += [*(f"note: {note}" for note in finding.notes), *(f"fix: {remedy}" for remedy in finding.remedies)]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from vaplint.model.findings import Blocked, Finding, Report
 from vaplint.model.locations import Location
 from vaplint.model.text import counted, listed, printable
-from vaplint.report.style import Style, outcome_of, unread_count, unread_text
+from vaplint.report.style import Style, chain_text, outcome_of, unread_count, unread_text
 from vaplint.triage.merge import joined
 
 WIDTH = 110
@@ -64,6 +64,9 @@ def _problem(group: list[Finding], report: Report, style: Style) -> Iterator[str
         places = [f"{finding.location}  {finding.gate.webhook or finding.gate.name}" for finding in group]
         yield from _section("places", [noun, *_abridged(places, _PLACES_SHOWN)], style)
     yield from _section("clusters", _clusters(first.clusters, report), style)
+    yield from _section("through", [chain_text(first)] if first.chain else [], style)
+    switches = [f"{location}  {location.excerpt.strip()}".strip() for location in first.switched_on_by]
+    yield from _section("value", _abridged(switches, 3), style)
     yield from _section("outcome", [outcome_of(first)], style)
     yield from _section("denies" if first.blocked[0].certain else "may deny", _requests(first.blocked), style)
     yield from _section("cycle", [" -> ".join(first.cycle)] if first.cycle else [], style)

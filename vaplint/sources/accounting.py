@@ -1,8 +1,7 @@
 """Makes sure that each file which shows a gate is judged, not applied or not read. There is no fourth state."""
 
-import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from vaplint.model.locations import InputError, Location, NotApplied, Notice, Unread
@@ -12,7 +11,6 @@ from vaplint.sources.assemble import Arrivals
 from vaplint.sources.clusters import NO_DEPLOYER
 from vaplint.sources.entries import LEFT_OUT
 from vaplint.sources.follow import Follower
-from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.roots import Root
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
@@ -44,18 +42,22 @@ def account_for(
     reasons = _reasons(roots, clusters, follower)
     manifests = [path for listing in listings for path in listing.manifests]
     account.gate_files = set(filter(setup.shows_gate, manifests)).union(*(job.gate_files for job in jobs))
-    used_as_values = {path for cluster in clusters for own in cluster.applied for path in own.apply.uses}
+    uses = {path for cluster in clusters for own in cluster.applied for path in own.apply.uses}
     rendered = frozenset[str]().union(*(job.paths for job in jobs if job.runs_tool))
+    # A chart that is not applied accounts for its own values files.
+    charts = (follower.preparer.jobs(root.entry.apply) for root in roots if root.entry.chart)
+    used = rendered.union(uses, *(job.paths for own in charts for job in own))
     for listing in listings:
         account.unread += listing.unread
         account.unused |= listing.skipped
         account.unread += _programs(listing, rendered, setup)
-        account.unread += _unused_values(listing, used_as_values, rendered, follower)
+        account.unread += _unused_values(listing, used, setup)
+    variants = {root.entry.path for root in roots if root.entry.environment}
     for path in sorted({*manifests, *account.gate_files, *reasons}):
         shown = Location(setup.files.show(path))
         if path not in applied:
             account.unused[path] = reason = reasons.get(path, "nothing that a cluster gets includes it")
-            if path in account.gate_files or follower.deployers_in(setup.files.index(path)):
+            if path in account.gate_files or path in variants or follower.deployers_in(setup.files.index(path)):
                 account.not_applied.append(NotApplied(shown, reason))
             if path in account.gate_files and reason == LEFT_OUT:
                 account.notices.append(Notice(shown, "no kustomization lists this file, so it was not judged"))
@@ -101,21 +103,13 @@ def _programs(listing: Listing, rendered: frozenset[str], setup: Setup) -> Itera
             yield _shown_in_text(path, "it shows a gate, and is in a language that vaplint does not evaluate", setup)
 
 
-def _unused_values(listing: Listing, used: set[str], rendered: frozenset[str], follower: Follower) -> Iterator[Unread]:
-    setup = follower.setup
-    owners: dict[str, ChartFiles] = {}
-    for folder in map(os.path.dirname, listing.charts):
-        if isinstance(owner := follower.preparer.chart_files(folder), ChartFiles):
-            owners |= {file.path: owner for name, file in owner.files.items() if name != "values.yaml"}
+def _unused_values(listing: Listing, used: Collection[str], setup: Setup) -> Iterator[Unread]:
+    """Yields the values files that belong to no chart of this repository, and that no deployer gives to another."""
     for path in listing.manifests:
-        chart = owners.get(path)
-        if path in used or (chart is None and path in rendered) or not path.endswith((".yaml", ".yml")):
-            continue
-        is_values = _VALUES_FILE.search(path[len(listing.root) :]) or (chart and chart.takes_values(path, setup))
+        is_values = path not in used and _VALUES_FILE.search(path[len(listing.root) :])
         if is_values and not setup.files.index(path).has_objects():
-            yield Unread(
-                Location(setup.files.show(path)),
+            reason, advice = (
                 "no chart was rendered with the values in this file",
-                advice="render the chart with it, and check the result",
-                shows_gate=chart is not None and setup.gates.shown_in(chart.text),
+                "render its chart with it, and check that",
             )
+            yield Unread(Location(setup.files.show(path)), reason, advice=advice, shows_gate=False)

@@ -44,7 +44,7 @@ def plan_clusters(roots: Sequence[Root]) -> list[Plan]:
 def _is_left_over(root: Root, hubs: Sequence[Root]) -> bool:
     entry = root.entry
     own = [hub for hub in hubs if hub.entry.listing is entry.listing]
-    if not own or not (entry.is_plain or entry.is_kustomization or entry.path.endswith("Chart.yaml")):
+    if not own or not (entry.is_plain or entry.is_kustomization or entry.chart):
         return False
     # Whatever applies a deployer from outside the repository also applies the files beside it.
     if entry.is_plain and any(
@@ -105,8 +105,14 @@ def _with_common(plan: Plan, common: Sequence[Root]) -> Plan:
     if is_fixture(plan.roots[0].entry.folders) and not any(root.may_hold_gate for root in plan.roots):
         return replace(plan, is_guess=True)
     bases = frozenset[str]().union(*(root.bases for root in plan.roots))
-    # A deployer that applies another overlay of the same base is no part of this cluster.
-    added = (root for root in common if not root.folders or not bases & {os.path.dirname(path) for path in root.paths})
+    charts = {root.entry.chart for root in plan.roots} - {""}
+
+    def is_alternative(root: Root) -> bool:
+        """It is a chart that this cluster has with other values, or it applies such a chart or another overlay."""
+        reached = map(os.path.dirname, root.paths if root.folders else ())
+        return root.entry.chart in charts or not (bases | charts).isdisjoint(reached)
+
+    added = (root for root in common if not is_alternative(root))
     is_explicit = any(cluster_named_by(root.entry.folders, explicit_only=True) for root in plan.roots)
     return replace(plan, roots=(*plan.roots, *added), is_guess=not is_explicit)
 
@@ -122,6 +128,10 @@ def _name(root: Root, overlaps: bool) -> tuple[str, str]:
     entry = root.entry
     if not root.has_objects:
         return "", ""
+    if entry.environment:
+        name = cluster_named_by(entry.folders)
+        is_same = name in ("", entry.environment)
+        return entry.environment if is_same else f"{name}/{entry.environment}", "a chart has a values file of this name"
     name, reason = _name_of_hub(root) if root.folders else (cluster_named_by(entry.folders), "")
     if name:
         return name, reason or f"the folder {'/'.join(entry.folders)} is named like a cluster or an environment"

@@ -4,17 +4,17 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from vaplint.model.documents import Place
-from vaplint.model.releases import ChartRelease
 from vaplint.sources.apply import Apply, Chart, DeployerFile, Manifests
 from vaplint.sources.deployers import DEPLOYERS
 from vaplint.sources.files import is_within
-from vaplint.sources.layout import cluster_named_by, folders_of
+from vaplint.sources.layout import cluster_named_by, folders_of, is_fixture
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.prepare import Preparer
 from vaplint.sources.setup import Setup
+from vaplint.sources.variants import chart_apply, environment_of, values_files
 from vaplint.sources.walk import Listing
 
+TEST_VALUES = "it holds values for a test or an example"
 LEFT_OUT = "no kustomization lists it"
 BESIDE_TEMPLATES = "it is in a chart's folder, and is not one of its templates"
 
@@ -26,6 +26,7 @@ class Entry:
     apply: Apply
     listing: Listing
     aside: str = ""  # why it is probably not applied, going by the files around it
+    environment: str = ""  # for a chart's values file, what its name says
 
     @property
     def is_plain(self) -> bool:
@@ -34,6 +35,11 @@ class Entry:
     @property
     def is_kustomization(self) -> bool:
         return isinstance(self.apply.source, Manifests) and bool(self.apply.source.kustomizations)
+
+    @property
+    def chart(self) -> str:
+        """The folder of its chart, or "" when it is none."""
+        return self.apply.source.path if isinstance(self.apply.source, Chart) else ""
 
     @property
     def home(self) -> str:
@@ -73,12 +79,14 @@ def _entries(listing: Listing, charts: dict[str, ChartFiles], kustomized: set[st
         yield entry(path, Apply(source=Manifests(kustomizations=(path,)), label=f"kustomization {show(path)}"))
     for path in listing.charts:
         folder = os.path.dirname(path)
-        place = Place(charts[path].definition if path in charts else setup.files.stub(path))
-        name = os.path.basename(folder)
-        release = ChartRelease(name, "", "", name, "", place.document, place, place)
-        apply = Apply(source=Chart(release, folder), label=f"chart {show(folder)}")
-        yield Entry(path, folders_of(os.path.dirname(folder), listing.root), apply, listing)
-    manifests = set(listing.manifests)
+        yield Entry(path, folders_of(os.path.dirname(folder), listing.root), chart_apply(folder, (), setup), listing)
+    by_folder = {os.path.dirname(path): charts[path] for path in listing.charts if path in charts}
+    variants = list(values_files(listing, by_folder, setup))
+    for path, folder in variants:
+        variant = entry(path, chart_apply(folder, [path], setup))
+        aside = TEST_VALUES if is_fixture(variant.folders) else ""
+        yield replace(variant, environment=environment_of(path, folder), aside=aside)
+    manifests = set(listing.manifests).difference(path for path, _ in variants)
     for path in (*listing.manifests, *listing.others):
         if any(deployer.owns_file(path, setup) for deployer in DEPLOYERS):
             yield entry(path, Apply(source=DeployerFile(path), label=f"file {show(path)}"))

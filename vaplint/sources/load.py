@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from vaplint.model.config import Config, Options
+from vaplint.model.config import ClusterSettings, Config, Options
 from vaplint.model.documents import Document
 from vaplint.model.engines import EngineInputs
 from vaplint.model.locations import Location, Unread
@@ -14,7 +14,7 @@ from vaplint.parse import Index
 from vaplint.sources.accounting import account_for
 from vaplint.sources.assemble import Arrivals, assemble, settings_for
 from vaplint.sources.clusters import Plan, plan_clusters
-from vaplint.sources.entries import find_entries
+from vaplint.sources.entries import TEST_VALUES, Entry, find_entries
 from vaplint.sources.files import CLUSTER, STDIN, Files, is_within
 from vaplint.sources.follow import Follower
 from vaplint.sources.kinds import gate_kinds
@@ -25,6 +25,7 @@ from vaplint.sources.secrets import Concealer, public_texts
 from vaplint.sources.setup import Setup
 from vaplint.sources.snapshots import Freezer
 from vaplint.sources.support import render_support
+from vaplint.sources.variants import chart_apply
 from vaplint.sources.walk import CHART_NAME, Listing, Walker, patterns
 
 
@@ -107,14 +108,11 @@ def _plans(named: Sequence[str], listings: Sequence[Listing], follower: Follower
     folders = list(filter(os.path.isdir, named))
     plans, roots = [], []
     for cluster in setup.config.clusters:
-        own = list(map(_real, cluster.paths))
+        own = [_real(path) for path in (*cluster.paths, *(chart.path for chart in cluster.charts))]
         if any(is_within(path, folder) or is_within(folder, path) for path in own for folder in folders):
-            entries = find_entries(
-                [_listing(path, setup.walker, setup.files) for path in own], setup, follower.preparer
-            )
-            roots += (
-                found := find_roots(entries, follower, settings_for(setup, cluster.name).kubernetes_version or "")
-            )
+            version = settings_for(setup, cluster.name).kubernetes_version or ""
+            found = find_roots(list(_stated_entries(cluster, follower)), follower, version)
+            roots += found
             plans.append(Plan(cluster.name, "the config names it", tuple(root for root in found if not root.aside)))
     stated = {plan.name for plan in plans}
     taken = {path for plan in plans for root in plan.roots for path in root.paths}
@@ -128,10 +126,30 @@ def _plans(named: Sequence[str], listings: Sequence[Listing], follower: Follower
     return plans, [*roots, *others]
 
 
+def _stated_entries(cluster: ClusterSettings, follower: Follower) -> Iterator[Entry]:
+    setup = follower.setup
+    listings = [_listing(_real(path), setup.walker, setup.files) for path in cluster.paths]
+    charts = [_real(chart.path) for chart in cluster.charts]
+    for entry in find_entries(listings, setup, follower.preparer):
+        # A chart's values files are alternatives, so a cluster gets only those that the config names.
+        if not entry.environment and entry.chart not in charts:
+            yield entry
+    for folder, chart in zip(charts, cluster.charts, strict=True):
+        apply = chart_apply(folder, list(map(_real, chart.values)), setup, chart.release, chart.namespace)
+        yield Entry(os.path.join(folder, CHART_NAME), (), apply, Listing(folder))
+
+
 def _worth_judging(clusters: list[Arrivals]) -> list[Arrivals]:
     """What nothing applies is judged only for the gates that no real cluster gets."""
     judged = {path for c in clusters if not c.doubt for own in c.applied for path in own.job.gate_files}
-    kept = [c for c in clusters if not c.doubt or any(own.job.gate_files - judged for own in c.applied)]
+
+    def adds_a_gate(cluster: Arrivals) -> bool:
+        # Other values can switch on a gate whose template is judged elsewhere.
+        variants = {root.entry.apply for root in cluster.plans[0].roots if root.entry.environment}
+        has_variant = cluster.doubt != TEST_VALUES and any(own.apply in variants for own in cluster.applied)
+        return has_variant or any(own.job.gate_files - judged for own in cluster.applied)
+
+    kept = [cluster for cluster in clusters if not cluster.doubt or adds_a_gate(cluster)]
     return kept or clusters[:1]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from vaplint.sources.apply import Apply, DeployerFile, Manifests
-from vaplint.sources.entries import BESIDE_TEMPLATES, Entry
+from vaplint.sources.entries import BESIDE_TEMPLATES, TEST_VALUES, Entry
 from vaplint.sources.files import is_within
 from vaplint.sources.follow import DEPLOYER_KINDS, Applied, Follower
 from vaplint.sources.layout import cluster_named_by
@@ -85,7 +85,7 @@ class _Finder:
 
     def _render_ahead(self, entries: Sequence[Entry]) -> None:
         """Renders the entries side by side, where following each would render them one at a time."""
-        own = [entry for entry in entries if not entry.is_plain and entry not in self._roots]
+        own = [entry for entry in entries if not entry.is_plain and not entry.aside and entry not in self._roots]
         self._follower.render_starts([entry.apply for entry in own], DEPLOYER_KINDS, self._version)
 
     def _root(self, entry: Entry) -> Root:
@@ -105,7 +105,7 @@ class _Finder:
             has_objects=not entry.is_plain or follower.setup.files.index(entry.path).may_mention(["apiVersion"]),
             aside=entry.aside,
         )
-        if entry.aside == BESIDE_TEMPLATES or not _may_deploy(entry, follower):
+        if entry.aside in (BESIDE_TEMPLATES, TEST_VALUES) or not _may_deploy(entry, follower):
             return root
         # The files beside a deployer may hold its variables.
         beside = self._beside[os.path.dirname(entry.path)] if entry.is_plain else []

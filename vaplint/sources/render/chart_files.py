@@ -18,6 +18,7 @@ from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME
 
 _MAX_UNPACKED = 100 << 20  # helm's own limit
+_NO_VALUES = ("templates/", "crds/", ".")
 _MAX_DEPTH = 12
 _IGNORE = ".helmignore"
 # A schema can refer to a URL, which helm would fetch. It changes no output.
@@ -75,10 +76,25 @@ class ChartFiles:
             files[prefix + CHART_NAME] = json.dumps(own, ensure_ascii=False).encode(errors="replace")
         return files
 
+    def values_files(self, setup: Setup) -> frozenset[str]:
+        """Returns the files in this chart's folder that hold other values for it."""
+        own = (
+            file.path
+            for name, file in self.files.items()
+            if name.endswith((".yaml", ".yml")) and not file.is_packed
+            if name not in ("values.yaml", CHART_NAME, "requirements.yaml") and not name.startswith(_NO_VALUES)
+            # A file that a template names is data, which the chart reads itself.
+            if name.encode() not in self.templates or name.startswith("values")
+        )
+        named = (path for path in own if _is_named_values(path) or self.takes_values(path, setup))
+        return frozenset(path for path in named if not setup.files.index(path).has_objects())
+
     def takes_values(self, path: str, setup: Setup) -> bool:
         """Says whether a file sets a key that this chart or one of its dependencies has."""
         keys = {*(self.defaults.data if self.defaults else ()), *self.subcharts}
         keys.update(text_at(entry, key) for entry in self.dependencies for key in ("name", "alias"))
+        if setup.files.index(path).has_objects():
+            return False
         try:
             return not keys.isdisjoint(setup.files.value(path).data.keys() - {"name", "version"})
         except InputError:
@@ -104,6 +120,10 @@ class ChartFiles:
         crds = b"\n".join(content for name, content in self.staged.items() if _is_crd(name))
         declared = b"\n".join(re.findall(rb"""(?m)^[ \t{-]{0,8}"?(?:kind|apiVersion)"?:.*""", crds))
         return emits_of(self.text + b"\n" + declared)
+
+
+def _is_named_values(path: str) -> bool:
+    return re.search(r"(^|[._-])values[._-]", os.path.basename(path)) is not None
 
 
 def _is_crd(name: str) -> bool:

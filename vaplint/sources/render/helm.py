@@ -53,7 +53,7 @@ class Template:
             render=(lambda _: Rendered()) if is_library else self._render,
             runs_tool=not is_library,
             emits=NOTHING if is_library else chart.emits | emits_of(self._values_text),
-            paths=frozenset(chart.paths),
+            paths=frozenset(chart.paths) - chart.values_files(self.setup),
             gate_files=frozenset(file.path for file in self._gate_files.values()),
             shows_gate=self._shows_gate,
             asks_version=b"Capabilities" in chart.text,
@@ -221,14 +221,14 @@ class Template:
         if not release.values_complete and (file is None or self._may_depend_on_unknown(name, file)):
             doubt = doubt or VALUES_UNKNOWN
         if file is None or file.is_packed:
-            place = release.values_place if release.values_place.keys or not self.chart else self._place
+            place = release.values_place if release.layers or not self.chart else self._place
             return Document(rendered.data, KustomizeOrigin(rendered.data, place, place, "helm"), doubt=doubt)
         values = release.values_place
-        if not values.keys and values.document is self._place.document and self.chart and self.chart.defaults:
+        if not values.document.data and not release.layers and self.chart and self.chart.defaults:
             values = Place(self.chart.defaults)
-        subcharts = name.rpartition("templates/")[0].split("/")[1::2]
+        subcharts = tuple(filter(None, name.rpartition("templates/")[0].split("/")[1::2]))
         template = file.content.decode(errors="replace")
-        traced = HelmOrigin(rendered, self.setup.files.show(file.path), template, values.at(*filter(None, subcharts)))
+        traced = HelmOrigin(rendered, self.setup.files.show(file.path), template, values, release.layers, subcharts)
         return Document(rendered.data, traced, doubt=doubt or release.doubt)
 
     def _may_depend_on_unknown(self, name: str, file: ChartFile) -> bool:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from vaplint.model.documents import Document, Inventory, Place, Provenance, dig
+from vaplint.model.documents import Document, Inventory, Place, Provenance, dig, value_at
 from vaplint.model.locations import KeyPath, Location
+from vaplint.model.releases import ValuesLayer
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +97,22 @@ class HelmOrigin:
     path: str
     template: str
     values: Place  # where the user sets this chart's values
+    layers: Sequence[ValuesLayer] = ()
+    subchart: tuple[str, ...] = ()  # the keys below which the values of its own chart stand
     provenance: Provenance = "helm"
+
+    def set_at(self, keys: Sequence[str]) -> Place | None:
+        """Returns where the user sets a value that the template reads, or None when it has its default."""
+        own = tuple(keys) if keys[0] == "global" else (*self.subchart, *keys)
+        return next(
+            (layer.place.at(*own) for layer in reversed(self.layers) if dig(layer.values, *own) is not None), None
+        )
+
+    def place_for(self, keys: Sequence[str]) -> Place:
+        """Returns where such a value is set, or else where it would go."""
+        found = self.set_at(keys)
+        # A value that is given as with `helm --set` has no mapping to edit.
+        return found if found and value_at(found) is not None else self.values.at(*self.subchart, *keys)
 
     def locate(self, keys: KeyPath) -> Location:
         return self._line_at(self.offset_of(keys))

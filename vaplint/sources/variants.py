@@ -1,0 +1,61 @@
+"""A local chart with the values that no deployer gives it: its own, one environment's, or the config's."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from vaplint.model.documents import Place
+from vaplint.sources.apply import Apply, Chart
+from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.setup import Setup
+from vaplint.sources.values import Values
+from vaplint.sources.walk import CHART_NAME, Listing
+
+_WORD_VALUES = re.compile(r"(^|[._-])values($|[._-])")
+
+
+def chart_apply(folder: str, files: Sequence[str], setup: Setup, name: str = "", namespace: str = "") -> Apply:
+    """Returns the chart in `folder` with these values files."""
+    show, values = setup.files.show, Values(setup.files)
+    definition = Place(setup.files.stub(os.path.join(folder, CHART_NAME)))
+    for path in files:
+        values.file(Place(setup.files.stub(path)), path)
+    release = values.release(
+        chart=os.path.basename(folder),
+        repository="",
+        version=definition,
+        name=name or os.path.basename(folder),
+        namespace=namespace,
+        values_place=values.layers[-1].place if values.layers else definition,
+    )
+    label = f"chart {show(folder)}" + (f" with {', '.join(map(show, files))}" if files else "")
+    source = Chart(replace(release, document=definition.document), folder)
+    return Apply(source=source, label=label, uses=tuple(files), unread=tuple(values.unread))
+
+
+def values_files(listing: Listing, charts: Mapping[str, ChartFiles], setup: Setup) -> Iterator[tuple[str, str]]:
+    """Yields each values file with the folder of the chart that it belongs to. `charts` are by their folders."""
+    inside = {path: folder for folder, chart in charts.items() for path in chart.values_files(setup)}
+    by_name: dict[str, list[str]] = {}
+    for folder in charts:
+        by_name.setdefault(os.path.basename(folder), []).append(folder)
+    for path in listing.manifests if charts else ():
+        if path in inside:
+            yield path, inside[path]
+            continue
+        # Elsewhere, a file belongs to the chart that its path names, as in envs/prod/guard/values.yaml.
+        parts = os.path.splitext(path[len(listing.root) :])[0].split(os.sep)
+        if path.endswith((".yaml", ".yml")) and any(map(_WORD_VALUES.search, parts)):
+            named = {folder for part in parts[-2:] for folder in by_name.get(_WORD_VALUES.sub("", part), ())}
+            own = [f for f in sorted(named) if path not in charts[f].paths and charts[f].takes_values(path, setup)]
+            is_defaults = os.path.isfile(os.path.join(os.path.dirname(path), CHART_NAME))
+            yield from ((path, folder) for folder in own if not is_defaults)
+
+
+def environment_of(path: str, folder: str) -> str:
+    """Returns what tells a values file from the chart's others: `prod` for values-prod.yaml or prod/values.yaml."""
+    shared = os.path.commonpath([path, folder])
+    parts = os.path.splitext(os.path.relpath(path, shared))[0].split(os.sep)
+    names = [_WORD_VALUES.sub("-", part).strip("-") for part in parts]
+    return next((name for name in reversed(names) if name not in ("", os.path.basename(folder))), parts[-1])
