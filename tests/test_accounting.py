@@ -37,7 +37,7 @@ def wrapped_gate():
 
 def unused_values():
     local_chart("charts/guard", text_of(policy(failurePolicy="Ignore"), binding()), {"mode": "Ignore"})
-    write("charts/guard/values-prod.yaml", {"mode": "Fail"})
+    write("values/prod.yaml", {"mode": "Fail"})
 
 
 def unfollowed_deployer():
@@ -51,7 +51,7 @@ def jsonnet():
 UNREAD = {
     remote_chart: ("shop.yaml", False),
     wrapped_gate: ("wrapped.yaml", True),
-    unused_values: ("charts/guard/values-prod.yaml", True),
+    unused_values: ("values/prod.yaml", False),
     unfollowed_deployer: ("bundle.yaml", False),
     jsonnet: ("hook.jsonnet", True),
 }
@@ -72,7 +72,7 @@ def test_text_prints_what_shows_a_gate_and_counts_the_rest_while_json_has_all():
     assert {(entry["path"], entry["shows_gate"]) for entry in report_json()["unread"]} == set(UNREAD.values())
     *full, count = [line for line in cli("check").stdout.splitlines() if line.startswith("not read: ")]
     assert {line.split(":")[1].strip() for line in full} == {path for path, shows in UNREAD.values() if shows}
-    assert count.startswith("not read: 2 ")
+    assert count.startswith("not read: 3 ")
 
 
 def fleet():

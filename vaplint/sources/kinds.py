@@ -55,14 +55,24 @@ class Kinds:
         for group in self.whole_groups:
             yield from index.in_group(group)
 
+    @cached_property
+    def _signs(self) -> Mapping[bytes, Sequence[tuple[bytes, re.Pattern[bytes]]]]:
+        """Each group with the pattern of its kinds, below an ending that several share and that is searched first."""
+        signs: dict[bytes, list[tuple[bytes, re.Pattern[bytes]]]] = {}
+        for group in sorted(self.groups):
+            kinds = "|".join(
+                sorted(r"\w*" if kind == ANY else rf"{kind}\b" for own, kind in self.pairs if own == group)
+            )
+            # A template may fill the kind in.
+            pattern = re.compile(rf"""kind\\?["']?\s*[:=]\s*\\?["']?(?:{kinds}|[{{$<%])""".encode())
+            ending = group if group.endswith(".k8s.io") else ".".join(group.split(".")[-2:])
+            signs.setdefault(f"{ending}/v".encode(), []).append((f"{group}/v".encode(), pattern))
+        return signs
+
     def shown_in(self, text: bytes) -> bool:
         """Says whether a text has the API version of one of these, and its kind as the value of a key `kind`."""
-        groups = [group for group in self.groups if group.encode() + b"/v" in text]
-        if not groups or b"kind" not in text:
-            return False
-        kinds = {kind.decode() for kind in re.findall(rb"""kind\\?["']?\s*[:=]\s*\\?["']?(\w*)""", text)}
-        # An empty kind is one that a template fills in.
-        return any(not kind or self.has(group, kind) for group in groups for kind in kinds)
+        candidates = (sign for ending, signs in self._signs.items() if ending in text for sign in signs)
+        return any(group in text and pattern.search(text) for group, pattern in candidates)
 
 
 @dataclass(frozen=True)

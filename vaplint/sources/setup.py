@@ -1,7 +1,7 @@
 """What every part of one load works with."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from vaplint.model.config import Config, Options
@@ -26,11 +26,14 @@ class Setup:
     gates: Kinds
     # Returns the objects of a kind that mention a name, as they are written in any file of the input.
     written: Callable[[str, str], tuple[Document, ...]]
+    _shown: dict[str, bool] = field(default_factory=dict)
 
     def stand_ins(self, url: str) -> list[dict[str, Any]]:
         return [item for engine in self.engines for item in engine.stand_ins(url)]
 
     def shows_gate(self, path: str) -> bool:
-        chunks = self.files.index(path).chunks
-        # A chunk's source is UTF-8, whatever the file's own encoding.
-        return bool(chunks) and self.gates.shown_in(chunks[0].source.content)
+        if path not in self._shown:
+            chunks = self.files.index(path).chunks
+            # A chunk's source is UTF-8, whatever the file's own encoding.
+            self._shown[path] = bool(chunks) and self.gates.shown_in(chunks[0].source.content)
+        return self._shown[path]

@@ -12,6 +12,7 @@ from vaplint.model.snapshot import Delivery, Snapshot
 from vaplint.parse import Index
 from vaplint.parse.objects import fault_of
 from vaplint.sources import dump_info
+from vaplint.sources.apply import Manifests
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.capabilities import stated_version
 from vaplint.sources.deployers import unfollowed
@@ -79,7 +80,10 @@ class Freezer:
             if own.rendered and own.needed:
                 yield from own.rendered.unread
                 yield from self._faults(own.rendered.objects)
-                for holder in self._wrappers(own.rendered.objects):
+                # Of plain files, only those that show a gate can wrap one.
+                is_files = isinstance(own.apply.source, Manifests) and not own.job.runs_tool
+                parts = map(self._setup.files.index, sorted(own.job.gate_files)) if is_files else [own.rendered.objects]
+                for holder in (holder for part in parts for holder in self._wrappers(part)):
                     yield from wrapped_gates(holder, self._setup.gates, judged)
         if gates or any(own.job.release for own in applied):
             yield from syntax_faults(objects, gates, self._setup)

@@ -1,11 +1,12 @@
 """The objects that gates depend on, such as their backends. They matter only in a cluster that has a gate."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from vaplint.model.documents import Document, dig
 from vaplint.model.locations import Unread
+from vaplint.model.objects import NAMESPACE_NAME_LABEL
 from vaplint.parse import Index
 from vaplint.settings.data import distribution_ids, read_rules
 from vaplint.sources.assemble import Arrivals
@@ -14,8 +15,15 @@ from vaplint.sources.kinds import ANY, Kinds
 from vaplint.sources.setup import Setup
 
 _WORKLOADS = ("Deployment", "DaemonSet", "StatefulSet", "ReplicaSet", "Pod")
-_NAMED_BY_GATES = ("Service", "CustomResourceDefinition", "APIService", "Namespace")
-_OTHERS = ("ClusterRole", "ClusterRoleBinding", "Certificate")
+_OTHERS = (
+    "Service",
+    "CustomResourceDefinition",
+    "APIService",
+    "Namespace",
+    "ClusterRole",
+    "ClusterRoleBinding",
+    "Certificate",
+)
 
 
 def render_support(clusters: Sequence[Arrivals], follower: Follower) -> None:
@@ -43,7 +51,7 @@ def render_support(clusters: Sequence[Arrivals], follower: Follower) -> None:
 
 def _kinds_read(gates: Sequence[Document], setup: Setup) -> Kinds:
     settings = (kind for engine in setup.engines for kind in engine.setting_kinds)
-    params = _texts([_values_at(gate.data, "paramKind") for gate in gates])
+    params = (str(dig(kind, "kind")) for gate in gates for kind in _values_at(gate.data, "paramKind"))
     signals = [*read_rules("kubernetes")["version_fields"]]
     for profile in (read_rules(f"profiles/{name}") for name in ("kubernetes", *distribution_ids())):
         signals += profile.get("detect", ())
@@ -51,23 +59,37 @@ def _kinds_read(gates: Sequence[Document], setup: Setup) -> Kinds:
             s for entry in profile["requests"] for key in ("unless", "certain_with") for s in entry.get(key, ())
         )
     shown = frozenset((s.get("group", ANY), s.get("kind", ANY)) for s in signals) - {(ANY, ANY)}
-    return Kinds.named((*_WORKLOADS, *_NAMED_BY_GATES, *_OTHERS, *settings, *params)) | Kinds(shown)
+    return Kinds.named((*_WORKLOADS, *_OTHERS, *settings, *params)) | Kinds(shown)
 
 
-def syntax_faults(objects: Index, gates: Sequence[Document], setup: Setup) -> list[Unread]:
-    """Returns the faults of supporting objects that do not parse, where a gate may refer to them."""
-    referring = ("clientConfig", "paramKind", "paramRef", "namespaceSelector")
-    names = set(_texts([_values_at(gate.data, key) for gate in gates for key in referring]))
-    names = {name.partition("/")[0] if "/v" in name else name for name in names if 1 < len(name) < 254}
-    names -= {"In", "NotIn", "Exists", "DoesNotExist", "Allow", "Deny", "v1", "default"}
-    params = list(_texts([_values_at(gate.data, "paramKind") for gate in gates]))
-    services = objects.find(["Service"], names) if names else ()
-    labels = {text for s in services if s.name in names for text in s.strings_at("spec", "selector").values()}
-    faults = objects.faults((*_NAMED_BY_GATES, *params), names) if names else []
-    faults += objects.faults(_WORKLOADS, labels) if labels else []
-    for engine in (engine for engine in setup.engines if engine.images):
-        faults += objects.faults(engine.setting_kinds, engine.images)
-    return faults
+def syntax_faults(objects: Index, gates: Sequence[Document], setup: Setup) -> Iterator[Unread]:
+    """Yields the faults of supporting objects that do not parse, where a gate may refer to them."""
+
+    def named(key: str, *below: str) -> set[str]:
+        values = (dig(value, *below) for gate in gates for value in _values_at(gate.data, key))
+        return {value for value in values if isinstance(value, str) and value}
+
+    services = named("clientConfig", "service", "name")
+    found = (s for s in objects.find(["Service"], services) if s.name in services) if services else ()
+    selectors = [value for gate in gates for value in _values_at(gate.data, "namespaceSelector")]
+    questions: list[tuple[Collection[str], Collection[str]]] = [
+        (["Service"], services),
+        # A pod template has every label of the selector, so one value is enough to find it by.
+        (_WORKLOADS, {max(labels.values(), key=len) for s in found if (labels := s.strings_at("spec", "selector"))}),
+        (["CustomResourceDefinition", "APIService"], {v.rpartition("/")[0] for v in named("paramKind", "apiVersion")}),
+        (named("paramKind", "kind"), named("paramRef", "name")),
+        (["Namespace"], {key for selector in selectors for key in _keys_of(selector)} - {NAMESPACE_NAME_LABEL}),
+    ]
+    groups = {gate.group for gate in gates}
+    questions += ((e.setting_kinds, e.images) for e in setup.engines if not groups.isdisjoint(e.gate_kinds))
+    for kinds, words in questions:
+        yield from objects.faults(kinds, clues) if (clues := set(words) - {""}) else ()
+
+
+def _keys_of(selector: Any) -> Iterator[str]:
+    labels, terms = dig(selector, "matchLabels"), dig(selector, "matchExpressions")
+    yield from labels if isinstance(labels, dict) else ()
+    yield from (str(dig(term, "key")) for term in (terms if isinstance(terms, list) else ()))
 
 
 def _values_at(value: Any, key: str) -> list[Any]:
@@ -77,12 +99,3 @@ def _values_at(value: Any, key: str) -> list[Any]:
     if isinstance(value, dict):
         return [dig(value, key)] if key in value else _values_at(list(value.values()), key)
     return []
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict):
-        yield from _texts([*value.values(), *(value.get("matchLabels") or ())])
-    elif isinstance(value, list):
-        yield from (text for item in value for text in _texts(item))
