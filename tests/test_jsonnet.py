@@ -1,0 +1,70 @@
+"""Jsonnet that an Argo CD Application applies."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.support import argo, binding, checked, commit_all, need, policy, verdicts, write
+
+GUARD = json.dumps([policy(), binding()], indent=2)
+
+
+@pytest.fixture(autouse=True)
+def repository(tmp_path, monkeypatch):
+    need("jsonnet")
+    (tmp_path / "repo").mkdir()
+    monkeypatch.chdir(tmp_path / "repo")
+
+
+def judged(**settings):
+    write("app.yaml", argo("guard", path="guard", directory={"jsonnet": settings}))
+    commit_all("https://example.com/fleet.git")
+    return checked()
+
+
+def test_a_finding_points_at_the_field():
+    write("guard/main.jsonnet", GUARD)
+    (finding,) = judged().findings
+    assert (finding.severity, finding.gate.name, finding.location.path) == ("error", "guard", "guard/main.jsonnet")
+    assert finding.location.line > 5
+
+
+@pytest.mark.parametrize("switch", ["true", "false"])
+def test_variables_and_libraries_reach_every_file(switch):
+    write("vendor/guard.libsonnet", GUARD)
+    write("guard/a.jsonnet", "function(on) if on then (import 'guard.libsonnet')[0] else []")
+    write("guard/b.jsonnet", "// import '/a'\nif std.extVar('e') == 'x' then (import '../vendor/guard.libsonnet')[1]")
+    tlas = [{"name": "on", "value": switch, "code": True}]
+    report = judged(libs=["vendor"], tlas=tlas, extVars=[{"name": "e", "value": "x"}])
+    assert [own[:3] for own in verdicts(report)] == [("error", "guard", "guard/a.jsonnet")] * (switch == "true")
+
+
+def test_a_failure_stays_with_its_file():
+    write("guard/main.jsonnet", GUARD)
+    write("guard/bad.jsonnet", "error 'no'")
+    report = judged()
+    assert [finding.gate.name for finding in report.findings] == ["guard"]
+    assert [entry.location.path for entry in report.unread] == ["guard/bad.jsonnet"]
+
+
+@pytest.mark.parametrize(
+    "form", ["'{}'", "/* a */ @'{}'", "'../../out.json'", "'link.txt'", "'\\u002fout.json'", "'a/../../../out.json'"]
+)
+def test_an_import_from_outside_is_refused(form):
+    write("../out.json", GUARD)
+    write("guard/main.jsonnet", "local text = |||\n  it's\n|||;\nimport " + form.format(Path("../out.json").resolve()))
+    os.symlink("../../out.json", "guard/link.txt")
+    report = judged()
+    assert not report.findings
+    assert "guard/main.jsonnet:4" in [str(entry.location) for entry in report.unread]
+
+
+def test_a_missing_tool_is_listed(monkeypatch):
+    write("guard/main.jsonnet", GUARD)
+    judged()
+    monkeypatch.setenv("PATH", "")
+    (entry,) = checked().unread
+    assert entry.shows_gate
+    assert "install jsonnet" in entry.advice
