@@ -1,8 +1,12 @@
-# The fields of an Application's `spec`, and of each of its sources. One in neither list makes its source not read.
+# The fields of the `spec` of an Application or an ApplicationSet, and of a source. One in neither list is not read.
 # Upstream: pkg/apis/application/v1alpha1/types.go and util/helm/cmd.go in argoproj/argo-cd.
 Application:
   followed: [source, sources, sourceHydrator, destination, syncPolicy]
   harmless: [project, ignoreDifferences, info, revisionHistoryLimit]
+ApplicationSet:
+  followed: [generators, template, templatePatch, goTemplate]
+  harmless: [goTemplateOptions, syncPolicy, strategy, preservedFields, ignoreApplicationDifferences,
+    applyNestedSelectors]
 source:
   followed: [repoURL, path, chart, targetRevision, ref, plugin, directory.recurse, directory.include, directory.exclude,
     directory.jsonnet, helm.valueFiles, helm.ignoreMissingValueFiles, helm.values, helm.valuesObject, helm.parameters,

@@ -1,4 +1,4 @@
-"""Argo CD Applications."""
+"""Argo CD Applications and ApplicationSets."""
 
 import os
 import re
@@ -11,6 +11,7 @@ from vaplint.model.documents import Document, FixedOrigin, Place, items_at, text
 from vaplint.model.locations import Unread
 from vaplint.model.matching import has_placeholder
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects, Remote
+from vaplint.sources.deployers.applicationsets.expansion import expand
 from vaplint.sources.deployers.argo_helm import helm_apply
 from vaplint.sources.deployers.argo_source import Source, sources_of
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
@@ -22,15 +23,26 @@ _SKIP_FILE = b"+argocd:skip-file-rendering"
 
 
 def _read(document: Document, context: Context) -> Iterator[Apply]:
+    label = label_of("Argo CD", document)
     if document.kind == "Application":
-        return _application(Place(document, ("spec",)), context)
-    # The generators are not expanded, but a chart that the template names is installed by each of them.
-    applies = _application(Place(document, ("spec", "template", "spec")), context)
-    return (apply for apply in applies if isinstance(apply.source, Chart))
+        yield from _application(Place(document, ("spec",)), label, context)
+    elif not document.live:  # a cluster holds the Applications too
+        yield from _application_set(Place(document, ("spec",)), label, context)
 
 
-def _application(spec: Place, context: Context) -> Iterator[Apply]:
-    document, label = spec.document, label_of("Argo CD", spec.document)
+def _application_set(spec: Place, label: str, context: Context) -> Iterator[Apply]:
+    generated, unread = expand(spec.document, context)
+    for own in generated:
+        for apply in _application(Place(own.application, ("spec",)), label, context):
+            destination = apply.destination if own.destination is None else own.destination
+            pool = own.pool if destination else None
+            yield replace(apply, destination=destination, pool=pool, uses=(*apply.uses, *own.uses))
+    if unread := [*unread, *unknown_fields(spec, "argo", "ApplicationSet")]:
+        yield Apply(source=None, label=label, place=spec, unread=tuple(unread), open_ended=True)
+
+
+def _application(spec: Place, label: str, context: Context) -> Iterator[Apply]:
+    document = spec.document
     unknown = tuple(unknown_fields(spec, "argo", "Application"))
     destination = _destination(spec)
     for source in sources_of(spec, context):

@@ -21,7 +21,8 @@ def helm_apply(source: Source, path: str, label: str, context: Context) -> Apply
     values, document = context.values(), source.spec.document
     optional = value_at(source.field("helm", "ignoreMissingValueFiles")) is True
     for entry in items_at(source.field("helm", "valueFiles")):
-        for file in _files(_expanded(text_at(entry), source), source, optional, context):
+        name = _expanded(text_at(entry), source)
+        for file in _files(name, source, optional, context) if name else ():
             values.file(entry, file, optional=optional)
     # valuesObject replaces values; the two are not merged.
     has_text = value_at(source.field("helm", "values")) and not value_at(source.field("helm", "valuesObject"))
@@ -87,6 +88,13 @@ def _expanded(text: str, source: Source) -> str:
     return re.sub(r"\$\{?(ARGOCD_\w+)\}?", lambda match: known.get(match[1], f"${{{match[1]}}}"), text)
 
 
+def _root_of_others(reference: str, source: Source, context: Context) -> str | None:
+    """A source whose URL is not known is this repository if another of its values files is here."""
+    names = (text_at(entry).partition("/") for entry in items_at(source.field("helm", "valueFiles")))
+    paths = (rest for first, _, rest in names if first == f"${reference}")
+    return next(filter(None, (context.setup.repository.root_with(source.spec.document, p) for p in paths)), None)
+
+
 def _files(name: str, source: Source, optional: bool, context: Context) -> Sequence[str | None]:
     """Returns the files that an entry of valueFiles names. None stands for one that is not in this repository."""
     repository, document = context.setup.repository, source.spec.document
@@ -99,6 +107,7 @@ def _files(name: str, source: Source, optional: bool, context: Context) -> Seque
             repository.root_with(document, "/".join(parts[:n])) for n in range(len(parts), -1 if is_own else 0, -1)
         )
         root = None if is_own is False else next(filter(None, roots), None)
+        root = root or (_root_of_others(reference, source, context) if is_own is None else None)
         path = below(root, rest) if root else None
     elif source.root and source.folder and "://" not in name:
         path = below(source.root if name.startswith("/") else source.folder, name)

@@ -1,0 +1,109 @@
+"""The clusters that are registered with Argo CD, and stand-ins for those that are registered elsewhere."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from vaplint.model.documents import Document, dig
+from vaplint.model.matching import Requirement, has_placeholder
+from vaplint.sources.deployers.deployer import Context, entries_of
+from vaplint.sources.values import as_text
+
+SECRET_TYPE = "argocd.argoproj.io/secret-type"
+LOCAL_NAME, LOCAL_SERVER = "in-cluster", "https://kubernetes.default.svc"
+LABEL = "metadata.labels."
+MARK = re.compile(r"zq(\d+)qz", re.IGNORECASE)
+Facts = Mapping[str, str]  # by the name of the cluster generator's parameter
+
+
+@dataclass(frozen=True)
+class Cluster:
+    facts: Facts = field(default_factory=dict)
+    has_all_labels: bool = False
+    has_secret: bool = True
+    # A Secret's address is only compared. It never reaches a template.
+    address: str = field(default="", repr=False)
+
+    @property
+    def is_local(self) -> bool:
+        return self.facts.get("server") == LOCAL_SERVER or self.facts.get("name") == LOCAL_NAME
+
+    def assuming(self, facts: Facts) -> "Cluster":
+        return replace(self, facts={**facts, **self.facts})
+
+
+LOCAL = Cluster({"name": LOCAL_NAME, "server": LOCAL_SERVER, "project": ""}, has_all_labels=True, has_secret=False)
+STAND_IN = Cluster({LABEL + SECRET_TYPE: "cluster"})
+
+
+class Unknowns:
+    """A mark stands for an unknown fact. It is a plain word, so that it passes through functions and YAML."""
+
+    def __init__(self) -> None:
+        self._names: list[str] = []
+
+    def mark(self, name: str) -> str:
+        if name not in self._names:
+            self._names.append(name)
+        return f"zq{self._names.index(name)}qz"
+
+    def name_of(self, text: Any) -> str:
+        """Returns the fact that a whole text stands for, or ""."""
+        match = MARK.fullmatch(text) if isinstance(text, str) else None
+        return self._names[int(match[1])] if match and int(match[1]) < len(self._names) else ""
+
+    def as_placeholders(self, text: str) -> str:
+        return MARK.sub(lambda mark: f"${{{name}}}" if (name := self.name_of(mark[0])) else mark[0], text)
+
+
+def registered(context: Context) -> list[Cluster]:
+    """Returns the clusters of the repository's Secrets and of the config, which wins."""
+    secrets = context.find("Secret", SECRET_TYPE) or context.setup.written("Secret", SECRET_TYPE)
+    found = (_from_secret(secret) for secret in secrets if secret.labels.get(SECRET_TYPE) == "cluster")
+    clusters = {cluster.facts.get("name", ""): cluster for cluster in found}
+    stated = context.setup.config.clusters
+    for own in stated if any(own.labels is not None for own in stated) else ():
+        if own.labels is not None or own.name not in clusters:
+            before = clusters.get(own.name, STAND_IN)
+            facts = {key: text for key, text in before.facts.items() if not key.startswith(LABEL)}
+            facts |= {"name": own.name, **STAND_IN.facts, **_as_facts(own.labels or {})}
+            clusters[own.name] = replace(before, facts=facts, has_all_labels=own.labels is not None)
+    return list(clusters.values())
+
+
+def _from_secret(secret: Document) -> Cluster:
+    entries = {} if "sops" in secret.data else entries_of(secret) or {}
+    name, server = (entries[key][0].strip() if key in entries else "" for key in ("name", "server"))
+    facts = {"name": name or secret.name, **_as_facts(secret.labels)}
+    if server.rstrip("/") == LOCAL_SERVER:
+        facts["server"] = LOCAL_SERVER
+    known = {key: text for key, text in facts.items() if not has_placeholder(text) and not text.startswith("ENC[")}
+    return Cluster(known, has_all_labels=known == facts, address=server)
+
+
+def _as_facts(labels: Mapping[str, str]) -> dict[str, str]:
+    return {LABEL + key: text for key, text in labels.items()}
+
+
+def requirements(selector: Any) -> Iterator[Requirement]:
+    labels, terms = dig(selector, "matchLabels"), dig(selector, "matchExpressions")
+    for key, value in labels.items() if isinstance(labels, dict) else ():
+        yield Requirement(str(key), "In", (as_text(value),))
+    for term in terms if isinstance(terms, list) else ():
+        values = dig(term, "values")
+        texts = tuple(map(as_text, values)) if isinstance(values, list) else ()
+        yield Requirement(as_text(dig(term, "key")), as_text(dig(term, "operator")), texts)
+
+
+def is_met(term: Requirement, value: str | None) -> bool:
+    if term.operator in ("In", "NotIn"):
+        return (value in term.values) == (term.operator == "In")
+    return (value is not None) == (term.operator == "Exists")
+
+
+def label_terms(value: Any) -> Iterator[Requirement]:
+    """Yields what the cluster generators in a value ask of labels."""
+    yield from requirements(dig(value, "clusters", "selector"))
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from label_terms(item)
