@@ -10,11 +10,12 @@ from typing import Any
 from vaplint.model.documents import Document, FixedOrigin, Place, items_at, text_at, value_at
 from vaplint.model.locations import Unread
 from vaplint.model.matching import has_placeholder
-from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects, Remote
+from vaplint.sources.apply import Apply, Edits, Manifests, Objects, Remote
 from vaplint.sources.deployers.applicationsets.expansion import expand
 from vaplint.sources.deployers.argo_helm import helm_apply
 from vaplint.sources.deployers.argo_source import Source, sources_of
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
+from vaplint.sources.deployers.jsonnet import jsonnet_applies
 from vaplint.sources.deployers.paths import elsewhere, local_chart
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.kinds import Kinds
@@ -46,8 +47,7 @@ def _application(spec: Place, label: str, context: Context) -> Iterator[Apply]:
     unknown = tuple(unknown_fields(spec, "argo", "Application"))
     destination = _destination(spec)
     for source in sources_of(spec, context):
-        apply = _apply(source, label, context)
-        if apply and (not document.live or source.is_remote_chart):
+        for apply in _applies(source, label, context) if not document.live or source.is_remote_chart else ():
             unread = (*apply.unread, *source.unread, *unknown, *unknown_fields(source.place, "argo", "source"))
             yield replace(apply, destination=destination, uses=(*apply.uses, *source.uses), unread=unread)
     metadata, namespace = spec.at("syncPolicy", "managedNamespaceMetadata"), text_at(spec, "destination", "namespace")
@@ -64,17 +64,18 @@ def _destination(spec: Place) -> str:
     return "" if is_local else target.removeprefix("https://")
 
 
-def _apply(source: Source, label: str, context: Context) -> Apply | None:
+def _applies(source: Source, label: str, context: Context) -> list[Apply]:
     setup, folder = context.setup, source.folder
     if source.is_remote_chart:
-        return helm_apply(source, "", label, context)
+        return [helm_apply(source, "", label, context)]
     if not source.path:
-        return None  # it only lends its files to another source
+        return []  # it only lends its files to another source
     if folder is None:
         remote = Remote(source.url, source.path, text_at(source.place, "targetRevision"))
-        return replace(elsewhere(remote, label, source.place, setup), edits=_edits(source))
+        return [replace(elsewhere(remote, label, source.place, setup), edits=_edits(source))]
     kustomization = setup.walker.kustomization_in(folder)
     is_directory = bool(value_at(source.field("directory")))
+    more: list[Apply] = []
     if (chart := local_chart(folder)) and not is_directory and (value_at(source.field("helm")) or not kustomization):
         apply = helm_apply(source, chart, label, context)
     elif kustomization and not value_at(source.field("directory", "recurse")):
@@ -82,17 +83,17 @@ def _apply(source: Source, label: str, context: Context) -> Apply | None:
             source=Manifests(kustomizations=(kustomization,)), label=label, place=source.place, edits=_edits(source)
         )
     else:
-        apply = _directory(source, folder, label, context)
+        apply, *more = _directory(source, folder, label, context)
     if value_at(plugin := source.field("plugin")) is not None:
         reason = "this plugin is not run; its folder was read as if there were none"
         unread = Unread(plugin.locate(), reason, advice="check the plugin's output", shows_gate=False)
         apply = replace(apply, unread=(*apply.unread, unread))
-    return replace(apply, folder=folder)
+    return [replace(own, folder=folder) for own in (apply, *more)]
 
 
-def _directory(source: Source, folder: str, label: str, context: Context) -> Apply:
+def _directory(source: Source, folder: str, label: str, context: Context) -> list[Apply]:
     if not os.path.isdir(folder):
-        return Apply(source=Manifests((folder,)), label=label, place=source.place)
+        return [Apply(source=Manifests((folder,)), label=label, place=source.place)]
     listing = context.setup.repository.listing(folder)
     include, exclude = (text_at(source.field("directory", key)) for key in ("include", "exclude"))
     recurse = value_at(source.field("directory", "recurse")) is True
@@ -103,11 +104,12 @@ def _directory(source: Source, folder: str, label: str, context: Context) -> App
         return (recurse or "/" not in name) and is_wanted and _SKIP_FILE not in context.setup.files.content(path)
 
     files = [path for path in listing.manifests if path.endswith((".yaml", ".yml", ".json")) and is_applied(path)]
-    unread = list(listing.unread)
-    if any(path.endswith(".jsonnet") and is_applied(path) for path in listing.others):
-        reason = f"the jsonnet in {source.path} is not evaluated"
-        unread.append(Unread(source.place.at("path").locate(), reason, advice="check its output", shows_gate=False))
-    return Apply(source=Manifests(tuple(files)), label=label, place=source.place, unread=tuple(unread))
+    programs = [path for path in listing.others if path.endswith(".jsonnet") and is_applied(path)]
+    settings, root = source.field("directory", "jsonnet"), source.root or folder
+    return [
+        Apply(source=Manifests(tuple(files)), label=label, place=source.place, unread=tuple(listing.unread)),
+        *(jsonnet_applies(programs, settings, root, label, source.place, context) if programs else ()),
+    ]
 
 
 def _matches(pattern: str, name: str) -> bool:

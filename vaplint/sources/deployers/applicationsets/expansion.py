@@ -149,7 +149,8 @@ class _Expansion:
             # Argo CD cannot sync an Application whose path is missing, or needs a label that this cluster lacks.
             return not any(map(self._is_missing_locally, paths))
         unknown = [path for path in paths if MARK.search(path.pattern)]
-        guesses = self._tree.guesses([(path.pattern, path.helm is None) for path in unknown])
+        shared = {posixpath.normpath(path.pattern) for path in paths if path.helm}
+        guesses = self._tree.guesses([(path.pattern, path.helm is None) for path in unknown], shared=shared)
         self._generators.variants += (cluster.assuming(facts) for own in guesses for facts in own)
         for path, own in zip(unknown, guesses, strict=True):
             if own and (not path.is_optional or not any(own[0].values())):

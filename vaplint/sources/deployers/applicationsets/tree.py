@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 
 from vaplint.model.documents import Document
@@ -29,7 +29,7 @@ class Tree:
         """Returns each path with the facts under which the pattern names it. A `deep` first mark may hold slashes."""
         root, pattern = self.root_of(pattern), _clean(pattern)
         names: dict[str, str] = {}
-        parts = []
+        parts: list[str] = []
         for part in _PART.findall(pattern):
             if name := self._unknowns.name_of(part):
                 group = f"g{len(names)}"
@@ -48,11 +48,17 @@ class Tree:
         found = filter(None, map(expression.fullmatch, paths))
         return {match[0]: {name: match[group] for name, group in names.items()} for match in found}
 
-    def guesses(self, patterns: list[tuple[str, bool]], star: str = "[^/]*") -> list[list[Facts]]:
-        """Returns the facts under which each pattern names something. Its flag says whether that is a folder."""
+    def guesses(
+        self, patterns: list[tuple[str, bool]], star: str = "[^/]*", shared: Collection[str] = ()
+    ) -> list[list[Facts]]:
+        """Returns the facts under which each pattern names something. Its flag says whether that is a folder.
+
+        A `shared` path is one that every cluster gets, so it says nothing about any of them.
+        """
 
         def facts(pattern: str, folders: bool, deep: bool = False) -> list[Facts]:
-            return list(self.matches(pattern, folders=folders, star=star, deep=deep).values())
+            found = self.matches(pattern, folders=folders, star=star, deep=deep)
+            return [own for path, own in found.items() if path not in shared]
 
         prefixed = {pattern: self._prefix(pattern) for pattern, _ in patterns}
         empty = {prefixed[p] for p, folders in patterns if prefixed[p] and facts(MARK.sub("", p, 1), folders)}
