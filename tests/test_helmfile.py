@@ -1,0 +1,131 @@
+"""helmfile: its layering is held to the real tool, and nothing of the repository runs or connects."""
+
+import os
+import shutil
+import socket
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.support import binding, checked, kustomize, local_chart, need, policy, text_of, verdicts, write
+
+GUARD = "{{- if .Values.guard }}\n" + text_of(policy(), binding()) + "{{- end }}\n"
+TEMPLATE = "charts/guard/templates/all.yaml"
+RELEASE = "releases:\n- name: guard\n  chart: ./charts/guard\n"
+
+
+@pytest.fixture(autouse=True)
+def chart(tmp_path, monkeypatch):
+    need("helm", "helmfile")
+    monkeypatch.chdir(tmp_path)
+    local_chart("charts/guard", GUARD, {"guard": False})
+
+
+def severities():
+    return [verdict[0] for verdict in verdicts(checked())]
+
+
+def test_layers_agree_with_helmfile():
+    environments = {name: {"values": [{"wanted": name != "dev", "app": {"enabled": name != "test"}}]}
+                    for name in ("dev", "test", "prod")}  # fmt: skip
+    write("environments.yaml", {"environments": environments})
+    write("helmfile.yaml", "bases: [environments.yaml]\n---\nhelmfiles: [apps.yaml.gotmpl]\n")
+    write("guard.yaml.gotmpl", "guard: {{ .Values.wanted }}\n")
+    write(
+        "apps.yaml.gotmpl",
+        "bases: [environments.yaml]\n---\ntemplates:\n"
+        "  first: {chart: ./none, values: [{guard: false}]}\n"
+        "  second: {chart: ./charts/guard, values: ['{{`{{ .Release.Name }}`}}.yaml.gotmpl']}\n"
+        "releases:\n- {name: guard, condition: app.enabled, inherit: [{template: first}, {template: second}]}\n",
+    )
+    real = {
+        name: subprocess.run(["helmfile", "-e", name, "template", "--skip-deps"], capture_output=True, check=False)
+        for name in environments
+    }
+    assert [name for name, run in real.items() if b"AdmissionPolicy" in run.stdout] == ["prod"]
+    assert verdicts(checked()) == [("error", "guard", TEMPLATE, "prod")]
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ("set: [{name: guard, value: true}]", ["error"]),
+        ("set: [{name: guard, value: true}]\n  installed: false", []),
+        ('values: [{guard: true}]\n  installed: {{ env "ON" }}', ["warning"]),
+        (
+            'values: [{guard: true, other: {{ requiredEnv "ON" }} }]'.replace("{{ r", "'{{ r").replace("}} }", "}}'}"),
+            ["error"],
+        ),
+        ("values: [{guard: true}, missing.yaml]", ["warning"]),
+    ],
+)
+def test_unknown_values_weaken_only_what_they_could_change(fields, expected, monkeypatch):
+    monkeypatch.setenv("ON", "false")
+    write("helmfile.d/a.yaml.gotmpl", RELEASE.replace("./", "../") + f"  {fields}\n")
+    assert severities() == expected
+
+
+@pytest.mark.parametrize("is_kustomization", [False, True])
+def test_a_folder_is_a_chart_and_patches_apply(is_kustomization):
+    write("raw/gate.yaml", policy(failurePolicy="Ignore"), binding(validationActions=["Audit"]))
+    if is_kustomization:
+        kustomize("raw", "gate.yaml")
+    release = {"name": "raw", "chart": "./raw"}
+    write("helmfile.yaml", {"releases": [release]})
+    assert severities() == []
+    patch = [{"op": "replace", "path": "/spec/failurePolicy", "value": "Fail"}]
+    release["jsonPatches"] = [{"target": {"kind": "ValidatingAdmissionPolicy"}, "patch": patch}]
+    write("helmfile.yaml", {"releases": [release | {"strategicMergePatches": [binding()]}]})
+    assert [verdict[:3] for verdict in verdicts(checked())] == [("error", "guard", "raw/gate.yaml")]
+
+
+def test_nothing_runs_or_connects(tmp_path):
+    marker, script = tmp_path / "marker", tmp_path / "run.sh"
+    write(script, f"#!/bin/sh\ntouch {marker}\n")
+    script.chmod(0o755)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        address = f"127.0.0.1:{listener.getsockname()[1]}"
+        reference = f"ref+httpjson://{address}/a?insecure=true#/a"
+        calls = [f'exec "{script}" (list)', f'envExec (dict) "{script}" (list)', f'fetchSecretValue "{reference}"']
+        calls.append(f"tpl `{{{{ {calls[2]} }}}}` .")
+        write("values.gotmpl", "guard: true\n" + "".join(f"k{n}: {{{{ {call} }}}}\n" for n, call in enumerate(calls)))
+        write("secrets.yaml", {"password": "ENC[x]", "sops": {"version": "3"}})
+        hooks = [{"events": ["prepare"], "command": str(script)}]
+        own = {
+            "values": [f"http://{address}/v.yaml", "values.gotmpl", {"token": reference}],
+            "secrets": ["secrets.yaml"],
+        }
+        releases = [
+            {"name": "guard", "chart": "./charts/guard", "hooks": hooks, "postRenderer": str(script), **own},
+            {"name": "remote", "chart": f"git::http://{address}/a.git@chart"},
+        ]
+        remote = {"bases": [f"http://{address}/b.yaml"], "helmfiles": [f"git::http://{address}/a.git@h.yaml"]}
+        write("helmfile.yaml.gotmpl", {"helmBinary": str(script), "hooks": hooks, "releases": releases, **remote})
+        assert severities() == ["error"]
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+    assert not marker.exists()
+
+
+def test_read_file_stays_in_the_repository(tmp_path_factory):
+    outside = tmp_path_factory.mktemp("outside") / "switch"
+    write(outside, "true")
+    write("switch", "true")
+    os.symlink(outside, "link")
+    write("helmfile.yaml", RELEASE + "  values: [values.gotmpl]\n")
+    for name, expected in (("switch", ["error"]), (outside, []), ("link", [])):
+        write("values.gotmpl", f'guard: {{{{ readFile "{name}" }}}}\n')
+        assert severities() == expected
+        assert expected or "values.gotmpl:1" in [str(entry.location) for entry in checked().unread]
+
+
+def test_without_helmfile_the_file_is_listed(monkeypatch):
+    write("helmfile.yaml", RELEASE)
+    Path("bin").mkdir()
+    os.symlink(shutil.which("helm"), "bin/helm")
+    monkeypatch.setenv("PATH", str(Path("bin").absolute()))
+    assert [entry.location.path for entry in checked().unread if "install helmfile" in entry.advice] == [
+        "helmfile.yaml"
+    ]

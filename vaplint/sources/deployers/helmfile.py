@@ -1,0 +1,258 @@
+"""helmfile. Each environment is a cluster, and each release is rendered like any other chart."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from vaplint.model.documents import Document, Place, dig, text_at, value_at
+from vaplint.model.locations import InputError, Location, Unread
+from vaplint.parse import dump_yaml
+from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects
+from vaplint.sources.deployers.deployer import Context, Deployer
+from vaplint.sources.deployers.helmfile_actions import UNKNOWN, Scope, is_unknown
+from vaplint.sources.deployers.helmfile_state import Fields, Loader, State, is_uncertain, items_of
+from vaplint.sources.deployers.helmfile_templates import Templates
+from vaplint.sources.deployers.helmfile_values import Keys, add_values, unknown_keys
+from vaplint.sources.deployers.paths import local_chart
+from vaplint.sources.fields import unknown_fields
+from vaplint.sources.render.origins import derived
+from vaplint.sources.setup import Setup
+from vaplint.sources.values import Values, as_text, names_in
+from vaplint.sources.walk import CHART_NAME
+
+_INSTALL = "install helmfile: https://helmfile.readthedocs.io/en/latest/#installation"
+_STATE_KEY = re.compile(rb"(?m)^(releases|helmfiles|bases):")
+_MAY_BE_OFF = "whether helmfile installs the release depends on a value that is not in the input"
+
+
+def _owns_file(path: str, setup: Setup) -> bool:
+    folder, name = os.path.split(path)
+    if not name.endswith((".yaml", ".yml", ".gotmpl")):
+        return False
+    if name.startswith("helmfile"):
+        return not re.search(rb"(?m)^kind:", setup.files.content(path))
+    is_candidate = name.endswith(".gotmpl") or os.path.basename(folder) == "helmfile.d"
+    return is_candidate and _STATE_KEY.search(setup.files.content(path)) is not None
+
+
+def _read_file(path: str, context: Context) -> Iterator[Apply]:
+    shown = context.setup.files.show(path)
+    label = f"helmfile {shown}"
+    if not shutil.which("helmfile"):
+        unread = Unread(Location(shown), "its releases were not read: helmfile is not on PATH", advice=_INSTALL)
+        yield Apply(source=None, label=label, unread=(unread,), open_ended=True)
+        return
+    templates = Templates(context)
+    names = _environments(path, templates)
+    loader = Loader(templates)
+    for name in names:
+        states = list(loader.states(path, Scope(name, {}, True)))
+        releases = [_Release(own, state, loader, context) for state in states for own in state.releases()]
+        # All are prepared first, so that one run of helmfile evaluates their values.
+        for release in releases:
+            release.prepare()
+        for release in releases:
+            yield from release.applies("" if names == ["default"] else name)
+    uses = tuple(own for own in templates.used if own != path)
+    yield Apply(source=Objects(()), label=label, uses=uses, unread=tuple(loader.unread), open_ended=True)
+
+
+def _environments(path: str, templates: Templates) -> list[str]:
+    """A template may declare some environments only when another than the default is asked for."""
+    loader = Loader(templates)
+    for name in ("default", "vaplint-other"):
+        list(loader.states(path, Scope(name, {}, True)))
+    return [name for name in loader.environments if name != "vaplint-other"] or ["default"]
+
+
+class _Release:
+    def __init__(self, fields: Fields, state: State, loader: Loader, context: Context) -> None:
+        self._fields, self._state, self._loader, self._context = fields, state, loader, context
+        self._templates, self._scope = loader.templates, state.scope
+        self._top = fields.get("name", next(iter(fields.values()), [Place(context.setup.files.stub(state.folder))]))[
+            -1
+        ].parent()
+        labels = {**self._merged(fields, "labels"), **self._merged(state.fields, "commonLabels")}
+        own: dict[str, Any] = {"Labels": labels, "KubeContext": text_at(self._place("kubeContext"))}
+        keys = {"Name": "name", "Namespace": "namespace", "Chart": "chart", "ChartVersion": "version"}
+        self._scope = replace(state.scope, release=own | {name: text_at(self._place(k)) for name, k in keys.items()})
+        self._scope = replace(state.scope, release=own | {name: self._text(key) for name, key in keys.items()})
+        self._chart = self._text("chart") or self._text("directory")
+        found = loader.paths(state.folder, self._chart)
+        self._path = found[0] if found else ""
+
+    @staticmethod
+    def _merged(fields: Fields, key: str) -> dict[str, Any]:
+        mappings = (value for place in fields.get(key, ()) if isinstance(value := value_at(place), dict))
+        return {name: value for mapping in mappings for name, value in mapping.items()}
+
+    def _place(self, key: str) -> Place:
+        places = (place for place in reversed(self._fields.get(key, ())) if value_at(place) not in (None, ""))
+        return next(places, self._top.at(key))
+
+    def _text(self, key: str) -> str:
+        return str(self._evaluated(as_text(value_at(self._place(key)))))
+
+    def _evaluated(self, value: Any) -> Any:
+        """Evaluates the templates in a release's field."""
+        if isinstance(value, dict):
+            return {key: self._evaluated(inner) for key, inner in value.items()}
+        if isinstance(value, list):
+            return list(map(self._evaluated, value))
+        if not isinstance(value, str) or "{{" not in value:
+            return value
+        key, template = self._templates.prepare(value, self._state.folder, self._scope)
+        result = None if template.blocks else self._templates.result(key)
+        return UNKNOWN if result is None else result
+
+    def _is_installed(self) -> bool | None:
+        """None means that it cannot be told."""
+        installed, condition = (
+            (self._text("installedTemplate") or self._text("installed")).lower(),
+            self._text("condition"),
+        )
+        keys = condition.split(".")
+        is_open = is_unknown(condition) or (bool(condition) and self._scope.lacks(keys))
+        if installed in ("false", "no", "off") or (
+            condition and not is_open and dig(self._scope.values, *keys) is not True
+        ):
+            return False
+        return None if is_open or is_unknown(installed) or is_uncertain(self._state, self._fields) else True
+
+    def _paths(self, entry: Place) -> list[str] | None:
+        name = self._text("valuesPathPrefix") + self._evaluated(text_at(entry))
+        return self._loader.paths(self._state.folder, name)
+
+    def _needs_values(self) -> bool:
+        setup, release = self._context.setup, self._source(self._context.values()).release
+        return bool(self._path) or setup.options.allow_network or any(e.models_chart(release) for e in setup.engines)
+
+    def prepare(self) -> None:
+        wanted = self._is_installed() is not False and self._needs_values()
+        for entry in items_of(self._fields, "valuesTemplate", "values"):
+            for path in self._paths(entry) or ():
+                text = self._templates.read("", path) or ""
+                if wanted and path.endswith(".gotmpl"):
+                    self._templates.prepare(text, os.path.dirname(path), self._scope)
+
+    def _mappings(self, entry: Place) -> Iterator[tuple[Place | None, list[Keys]]]:
+        """Yields what an entry holds or names, with its unknown keys. None stands for a file that was not read."""
+        if isinstance(value_at(entry), dict):
+            data = self._evaluated(value_at(entry)) if entry.keys[-2] == "valuesTemplate" else value_at(entry)
+            yield entry if data == value_at(entry) else Place(derived(data, entry)), []
+            return
+        paths = self._paths(entry)
+        handlers = [*self._state.fields.get("missingFileHandler", ()), *self._fields.get("missingFileHandler", ())]
+        if paths is None or not (paths or (handlers and text_at(handlers[-1]) != "Error")):
+            yield None, []
+        for path in paths or ():
+            text = self._templates.read("", path) or ""
+            try:
+                if path.endswith(".gotmpl"):
+                    key, template = self._templates.prepare(text, os.path.dirname(path), self._scope)
+                    yield Place(self._templates.document(path, text, key)), list(unknown_keys(template))
+                else:
+                    yield Place(self._context.setup.files.value(path)), []
+            except InputError:
+                yield None, []
+
+    def _values(self) -> Values:
+        values = self._context.values()
+        for entry in items_of(self._fields, "valuesTemplate", "values"):
+            for place, unknown in self._mappings(entry):
+                if place:
+                    add_values(values, place, unknown)
+                else:
+                    values.unknown(entry, "this file")
+        for entry in items_of(self._fields, "secrets"):
+            # sops leaves the keys readable, so only those are unknown.
+            for place, _ in self._mappings(entry):
+                for key in [key for key in value_at(place) if key != "sops"] if place else [""]:
+                    values.unknown(entry, "this encrypted file", (key,) if key else ())
+        for entry in items_of(self._fields, "setTemplate", "set", "setString"):
+            self._set(entry, values)
+        return values
+
+    def _set(self, entry: Place, values: Values) -> None:
+        own = self._evaluated(value_at(entry)) if entry.keys[-2] == "setTemplate" else value_at(entry)
+        name, file, items = as_text(dig(own, "name")), as_text(dig(own, "file")), dig(own, "values")
+        content = self._templates.read(self._state.folder, file) if file else ""
+        if is_unknown(own) or content is None:
+            values.unknown(entry, "this setting", () if is_unknown(name) else names_in(name))
+        elif file:
+            values.literal(entry, name, content)
+        elif (
+            text := "{" + ",".join(map(as_text, items)) + "}" if isinstance(items, list) else as_text(dig(own, "value"))
+        ):
+            values.setting(entry, name, text, as_string=entry.keys[-2] == "setString")
+
+    def _edits(self) -> Iterator[Edits]:
+        for kind in ("strategicMergePatches", "jsonPatches"):
+            for entry in items_of(self._fields, kind):
+                for place, unknown in self._mappings(entry):
+                    if place is None or unknown or is_unknown(value_at(place)):
+                        self._loader.skip(entry.locate(), "this patch was not read")
+                    elif kind == "jsonPatches":
+                        patch = {"target": value_at(place, "target"), "patch": dump_yaml(value_at(place, "patch"))}
+                        yield Edits({"patches": [patch]}, entry)
+                    else:
+                        yield Edits({"patches": [{"patch": dump_yaml(value_at(place))}]}, entry)
+
+    def _source(self, values: Values) -> Chart:
+        urls = {text_at(own, "name"): text_at(own, "url") for own in items_of(self._state.fields, "repositories")}
+        version = self._place("version")
+        if "{{" in text_at(version):
+            version = Place(Document({"version": self._text("version")}, derived({}, version).origin), ("version",))
+        namespace = "".join(map(text_at, self._state.fields.get("namespace", [])[-1:])) or self._text("namespace")
+        release = values.release(
+            chart=self._chart,
+            repository=urls.get(self._chart.partition("/")[0], ""),
+            version=version,
+            name=self._text("name"),
+            namespace="" if is_unknown(namespace) else namespace,
+            values_place=next((layer.place for layer in reversed(values.layers) if layer.values and not layer.flag),
+                              self._top.at("values", 0)),
+        )  # fmt: skip
+        apis = items_of(self._fields, "apiVersions") or items_of(self._state.fields, "apiVersions")
+        stated = self._text("kubeVersion") or "".join(map(text_at, self._state.fields.get("kubeVersion", [])[-1:]))
+        return Chart(release, self._path and local_chart(self._path), stated, tuple(map(text_at, apis)))
+
+    def _manifests(self) -> Manifests:
+        setup = self._context.setup
+        if kustomization := setup.walker.kustomization_in(self._path):
+            return Manifests(kustomizations=(kustomization,))
+        return Manifests(tuple(setup.repository.listing(self._path).manifests))
+
+    def applies(self, destination: str) -> Iterator[Apply]:
+        installed, label = self._is_installed(), f"helmfile release {self._text('name')}"
+        if installed is False:
+            # Its chart is not judged on its own either, as one that no deployer names would be.
+            if os.path.isfile(definition := os.path.join(self._path, CHART_NAME)) and self._path:
+                self._templates.used[definition] = None
+            return
+        values = self._values() if self._needs_values() else self._context.values()
+        chart = self._source(values)
+        source: Chart | Manifests = chart
+        unread = list(values.unread)
+        for place in dict.fromkeys(own.parent() for places in self._fields.values() for own in places):
+            unread += unknown_fields(place, "helmfile", "release")
+        if self._path and not chart.path:
+            source = self._manifests()
+            if values.layers:
+                self._loader.skip(self._top.locate(), "values are not applied to a folder that is not a chart")
+        elif installed is None:
+            source = replace(chart, release=replace(chart.release, doubt=_MAY_BE_OFF))
+        yield Apply(
+            source=source,
+            label=label,
+            place=self._top,
+            edits=tuple(self._edits()),
+            destination=destination,
+            unread=tuple(unread),
+        )
+
+
+DEPLOYER = Deployer(owns_file=_owns_file, read_file=_read_file)

@@ -1,0 +1,195 @@
+"""Layers a helmfile's parts, bases, environments and nested helmfiles into a list of releases.
+
+Upstream: pkg/app/desired_state_file_loader.go and pkg/state/create.go in helmfile/helmfile.
+"""
+
+import glob
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from vaplint.model.documents import Document, Place, items_at, text_at, value_at
+from vaplint.model.locations import InputError, Location, Unread
+from vaplint.model.releases import merge
+from vaplint.parse import load_value
+from vaplint.sources.deployers.helmfile_actions import UNKNOWN, Scope, is_unknown
+from vaplint.sources.deployers.helmfile_templates import Templates
+from vaplint.sources.deployers.helmfile_values import unknown_keys
+
+ADVICE = "check the output of `helmfile template`"
+Fields = dict[str, list[Place]]  # each place that sets a field; the last wins, and lists add up
+
+
+@dataclass
+class State:
+    folder: str
+    scope: Scope
+    fields: Fields = field(default_factory=dict)
+    uncertain: str = ""  # the text that stands behind conditions that are unknown
+
+    def named(self, key: str) -> dict[str, Place]:
+        """Returns the entries of a mapping such as `templates`."""
+        return {name: own[-1] for place in self.fields.get(key, ()) for name, own in fields_of(place).items()}
+
+    def releases(self) -> Iterator[Fields]:
+        return (self._inherited(place, ()) for place in items_of(self.fields, "releases"))
+
+    def _inherited(self, place: Place, above: tuple[str, ...]) -> Fields:
+        templates = self.named("templates")
+        layers = []
+        for entry in list(items_at(place, "inherit")) or [place.at("inherit")]:
+            if (name := text_at(entry, "template")) in templates and name not in above:
+                left_out = [text_at(item) for item in items_at(entry, "except")]
+                inherited = self._inherited(templates[name], (*above, name))
+                layers.append({key: own for key, own in inherited.items() if key not in left_out})
+        return _added(*layers, fields_of(place))
+
+
+def fields_of(place: Place) -> Fields:
+    value = value_at(place)
+    return {key: [place.at(key)] for key in value} if isinstance(value, dict) else {}
+
+
+def items_of(fields: Fields, *keys: str) -> list[Place]:
+    return [item for key in keys for place in fields.get(key, ()) for item in items_at(place)]
+
+
+def _added(*layers: Fields) -> Fields:
+    return {key: [place for own in layers for place in own.get(key, ())] for layer in layers for key in layer}
+
+
+class Loader:
+    def __init__(self, templates: Templates) -> None:
+        self.templates = templates
+        self.unread: dict[Unread, None] = {}
+        self.environments: dict[str, None] = {}
+
+    def skip(self, location: Location, reason: str) -> None:
+        self.unread[Unread(location, reason, advice=ADVICE, shows_gate=False)] = None
+
+    def paths(self, folder: str, name: str) -> list[str] | None:
+        """Returns the files that a name or a pattern matches, or None when they would be outside the repository."""
+        pattern, holds = os.path.normpath(os.path.join(folder, name)), self.templates.setup.repository.holds
+        if not name or is_unknown(name) or "://" in name or "::" in name or "{{" in name or not holds(pattern):
+            return None
+        found = sorted(os.path.normpath(os.path.join(folder, own)) for own in glob.glob(name, root_dir=folder))
+        return found if all(map(holds, found)) else None
+
+    def states(self, path: str, given: Scope, above: tuple[str, ...] = ()) -> Iterator[State]:
+        """Yields the helmfile and those nested in it. `given` has the values that override their own."""
+        state = self._load(path, State(os.path.dirname(path), given), given, ())
+        declared = state.named("environments")
+        self.environments |= dict.fromkeys(name for name in declared if not is_unknown(name))
+        if declared and given.environment not in (*declared, "default"):
+            return
+        yield state
+        for entry in items_of(state.fields, "helmfiles"):
+            scope = self._with_values(Scope(given.environment, {}, True), items_at(entry, "values"), state.folder)
+            scope = replace(scope, values=merge(given.values, scope.values), complete=given.complete and scope.complete)
+            if value_at(entry, "selectors"):
+                self.skip(entry.locate(), "selectors are not applied, so every release of this helmfile is judged")
+            for nested in self._files(entry, state.folder):
+                inside = sorted(glob.glob(os.path.join(glob.escape(nested), "*.y*ml*"))) or [nested]
+                for own in (own for own in inside if own not in (*above, path)):
+                    yield from self.states(own, scope, (*above, path))
+
+    def _files(self, entry: Place, folder: str) -> list[str]:
+        paths = self.paths(folder, text_at(entry) or text_at(entry, "path"))
+        if not paths:
+            self.skip(entry.locate(), "this helmfile is not in the input")
+        return paths or []
+
+    def _parts(self, path: str) -> list[str]:
+        """Each part keeps its lines, by the empty ones before it."""
+        parts, lines = [], 0
+        for part in (self.templates.read("", path) or "").split("\n---\n"):
+            parts.append("\n" * lines + part + "\n")
+            lines += part.count("\n") + 2
+        return parts
+
+    def _load(self, path: str, start: State, given: Scope, above: tuple[str, ...]) -> State:
+        state, parts = State(start.folder, start.scope), self._parts(path)
+        for part in parts:
+            try:
+                top = Place(self._document(path, part, state, is_whole=len(parts) == 1))
+            except InputError as error:
+                self.skip(error.location or Location(self.templates.setup.files.show(path)), error.reason)
+                state.scope = replace(state.scope, complete=False)
+                continue
+            paths = [p for entry in items_at(top, "bases") for p in self._files(entry, state.folder) if p not in above]
+            for base in (base for base in paths if base.endswith(".gotmpl")):
+                self.templates.prepare(self._parts(base)[0], state.folder, state.scope, keeps_branch=True)
+            bases = [self._load(base, state, given, (*above, path)) for base in paths]
+            fields = _added(*(base.fields for base in bases), fields_of(top))
+            state.uncertain += "".join(base.uncertain for base in bases)
+            # A later part replaces a list, and adds to a mapping.
+            for key, places in fields.items():
+                if any(map(value_at, places)):
+                    is_mapping = isinstance(value_at(places[-1]), dict)
+                    state.fields[key] = [*(state.fields.get(key, ()) if is_mapping else ()), *places]
+            complete = len(paths) >= len(list(items_at(top, "bases"))) and all(b.scope.complete for b in bases)
+            state.scope = self._scope(replace(state.scope, complete=state.scope.complete and complete), state, given)
+        return state
+
+    def _document(self, path: str, part: str, state: State, *, is_whole: bool) -> Document:
+        files = self.templates.setup.files
+        if not path.endswith(".gotmpl"):
+            return files.value(path) if is_whole else load_value(files.show(path), part.encode())
+        key, template = self.templates.prepare(part, state.folder, state.scope, keeps_branch=True)
+        for start, end in template.blocks:
+            state.uncertain += template.source[start:end] + "\n"
+            location = Location(files.show(path), template.source.count("\n", 0, start) + 1)
+            self.skip(location, "this block depends on a value that is not in the input")
+        return self.templates.document(path, part, key)
+
+    def _scope(self, scope: Scope, state: State, given: Scope) -> Scope:
+        own = [place.at(given.environment) for place in state.fields.get("environments", ())]
+        entries = [*items_of(state.fields, "values"), *(item for place in own for item in items_at(place, "values"))]
+        optional = any(text_at(place, "missingFileHandler") not in ("", "Error") for place in own)
+        scope = self._with_values(scope, entries, state.folder, optional=optional)
+        has_secrets = any(value_at(place, "secrets") for place in own)
+        return replace(scope, values=merge(scope.values, given.values), complete=scope.complete and not has_secrets)
+
+    def _with_values(self, scope: Scope, entries: Iterable[Place], folder: str, *, optional: bool = False) -> Scope:
+        layers: list[Any] = []
+        for entry in entries:
+            if isinstance(value_at(entry), dict):
+                layers.append(value_at(entry))
+                continue
+            paths = self.paths(folder, text_at(entry))
+            own = [self._values_in(path, scope) for path in paths or ()]
+            layers += own
+            if None in own or paths is None or not (paths or optional):
+                layers.append(None)
+                self.skip(entry.locate(), "these environment values were not read")
+        values = scope.values
+        for layer in filter(None, layers):
+            values = merge(values, layer)
+        return replace(scope, values=values, complete=scope.complete and None not in layers)
+
+    def _values_in(self, path: str, scope: Scope) -> Any:
+        text = self.templates.read("", path) or ""
+        try:
+            if not path.endswith(".gotmpl"):
+                return self.templates.setup.files.value(path).data
+            key, template = self.templates.prepare(text, os.path.dirname(path), scope)
+            data = self.templates.document(path, text, key).data
+        except InputError:
+            return None
+        for keys in unknown_keys(template):
+            if not keys:
+                return None
+            layer: Any = UNKNOWN
+            for name in reversed(keys):
+                layer = {name: layer}
+            data = merge(data, layer)
+        return data
+
+
+def is_uncertain(state: State, release: Fields) -> bool:
+    """Says whether a release, or a template that it inherits, is named behind an unknown condition."""
+    names = [text_at(place) for place in release.get("name", ())]
+    names += (text_at(entry, "template") for entry in items_of(release, "inherit"))
+    return any(re.search(rf"(name|template): *[\"']?{re.escape(name)}(?![\w-])", state.uncertain) for name in names)

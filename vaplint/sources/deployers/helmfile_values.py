@@ -1,0 +1,71 @@
+"""Tells which of a release's values are unknown, so that only those weaken a finding."""
+
+import re
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from typing import Any
+
+from vaplint.model.documents import Place, value_at
+from vaplint.settings.data import read_rules
+from vaplint.sources.deployers.helmfile_actions import Offline, is_unknown
+from vaplint.sources.values import Values
+
+Keys = tuple[str, ...]
+_LINE = re.compile(r"( *)(?:(-)(?: |$)|[\"']?([\w./-]+)[\"']?:(?: |$))?")
+_SILENT = re.compile(r"\{\{-?\s*(?:(?:if|else|end|range|with)\b|/\*|\$\w+ *:?=).*?\}\}", re.DOTALL)
+
+
+def unknown_keys(template: Offline) -> Iterator[Keys]:
+    """Yields the keys that the blocks which were left out could set, going by their indentation."""
+    for start, end in template.blocks:
+        before, inside = (_SILENT.sub("", text) for text in (template.source[:start], template.source[start:end]))
+        first, above = before.count("\n"), list[tuple[int, str]]()
+        found: list[Keys] = []
+        lines = (before + inside).split("\n")
+        for number, line in enumerate(lines):
+            match = _LINE.match(line)
+            if not match or not line.strip() or line.lstrip().startswith("#"):
+                continue
+            indent = len(match[1])
+            above = [(at, key) for at, key in above if at < indent or (at == indent and match[2] and key != "-")]
+            above += [(indent, match[2] or match[3])] if match[2] or match[3] else []
+            names = [key for _, key in above]
+            keys = tuple(names[: names.index("-")] if "-" in names else names)
+            is_inside = number > first or (number == first and inside.partition("\n")[0].strip())
+            only_opens = (
+                match[3]
+                and not line[match.end() :].strip()
+                and "-" not in names
+                and "".join(lines[number + 1 :]).strip()
+            )
+            if is_inside and not only_opens and not ("-" in names and _is_listed(keys, "followed")):
+                found.append(keys)
+        yield from dict.fromkeys(found)
+
+
+def add_values(values: Values, place: Place, unknown: list[Keys]) -> None:
+    """Adds the known part of a mapping, and an unknown layer for each of the other keys."""
+    known = _known(value_at(place), (), unknown)
+    values.add(known, place)
+    for keys in dict.fromkeys(unknown):
+        if not _is_listed(keys, "harmless"):
+            values.unknown(place.at(*keys), ".".join(keys) or "this template", keys)
+
+
+def _known(value: Mapping[str, Any], above: Keys, unknown: list[Keys]) -> dict[str, Any]:
+    known = {}
+    for key, inner in value.items():
+        if is_unknown(key):
+            unknown.append(above)
+        elif isinstance(inner, Mapping):
+            known[key] = _known(inner, (*above, key), unknown)
+        elif is_unknown(inner):
+            unknown.append((*above, key))
+        else:
+            known[key] = inner
+    return known
+
+
+def _is_listed(keys: Keys, group: str) -> bool:
+    patterns = read_rules("deployers/helmfile")["unknownValues"][group]
+    return bool(keys) and any(fnmatchcase(keys[-1], pattern) for pattern in patterns)
