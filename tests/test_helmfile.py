@@ -31,7 +31,8 @@ def test_layers_agree_with_helmfile():
                     for name in ("dev", "test", "prod")}  # fmt: skip
     write("environments.yaml", {"environments": environments})
     write("helmfile.yaml", "bases: [environments.yaml]\n---\nhelmfiles: [apps.yaml.gotmpl]\n")
-    write("guard.yaml.gotmpl", "guard: {{ .Values.wanted }}\n")
+    write("_helpers.tpl", 'A: remark: here\n{{ define "wanted" }}{{ .Values.wanted }}{{ end }}')
+    write("guard.yaml.gotmpl", 'guard: {{ include "wanted" . }}\n')
     write(
         "apps.yaml.gotmpl",
         "bases: [environments.yaml]\n---\ntemplates:\n"
@@ -54,7 +55,7 @@ def test_layers_agree_with_helmfile():
         ("set: [{name: guard, value: true}]\n  installed: false", []),
         ('values: [{guard: true}]\n  installed: {{ env "ON" }}', ["warning"]),
         (
-            'values: [{guard: true, other: {{ requiredEnv "ON" }} }]'.replace("{{ r", "'{{ r").replace("}} }", "}}'}"),
+            'values: [{guard: true, other: {{ requiredEnv "ON" }} }]',
             ["error"],
         ),
         ("values: [{guard: true}, missing.yaml]", ["warning"]),

@@ -10,9 +10,12 @@ release:
     unitTests, description, kubeContext, insecureSkipTLSVerify, plainHttp, adopt, skipDeps, skipRefresh,
     skipSchemaValidation, cascade, suppressOutputLineRegex, suppressDiff, deleteWait, deleteTimeout,
     syncReleaseLabels, takeOwnership, trackMode, trackTimeout, trackLogs]
-# Patterns for the names of chart values that a template leaves unknown.
+# Patterns for chart values that a template leaves unknown. Each key of a value's path has a dot before it.
 unknownValues:
   # Lists of rules. Unknown further items only add requests to those that the known items match.
   followed: ["*WebhookCustomRules"]
-  # These do not change which requests a gate denies, so the chart's default stands in for them.
-  harmless: ["*TimeoutSeconds", affinity, nodeSelector, topologySpreadConstraints]
+  # The chart's default stands in for these, and they are listed as not read. They size, place and name the pods.
+  # An image's tag is taken to be of the version that the chart is for.
+  harmless: ["*TimeoutSeconds", "*.affinity", "*.nodeSelector", "*.topologySpreadConstraints", "*.tolerations",
+    .controllerManager.resources, .audit.resources, .audit.writeToRAMDisk, .auditChunkSize, .auditFromCache,
+    .auditInterval, .constraintViolationsLimit, "*.image.repository", "*.image.tag", .image.release]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-UNKNOWN = "${unknown}"
+UNKNOWN = "$(unknown)"  # unlike braces, this is a plain scalar inside a flow mapping
 _LITERAL = r""""(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)*'"""
 _ACTION = re.compile(rf"""\{{\{{(-\s)?(/\*.*?\*/|(?:{_LITERAL}|[^"`'])*?)(\s-)?\}}\}}""", re.DOTALL)
 # These run a program, connect, or read the machine. `tpl` could call any of them from a text that it is given.
@@ -52,7 +52,7 @@ class Offline:
 
 def is_unknown(value: Any) -> bool:
     """A secret reference is unknown too, since only its backend can resolve it."""
-    return re.search(r"\$\{unknown\}|ref\+\w+://|ENC\[", json.dumps(value, default=str)) is not None
+    return re.search(r"\$\(unknown\)|ref\+\w+://|ENC\[", json.dumps(value, default=str)) is not None
 
 
 def is_safe(text: str) -> bool:

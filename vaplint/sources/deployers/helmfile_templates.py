@@ -27,6 +27,9 @@ _DRIVER = """{{- $input := "%s" | b64dec | fromYaml }}{{ $results := list }}
 releases:
 - {name: results, chart: none/none, installed: false, labels: {results: "{{ toJson $results | b64enc }}"}}
 """
+# A helper file only defines templates, so what it prints up to this mark is dropped.
+_HELPER_MARK = "<end of helpers>"
+_HELPER_END = f'\n{{{{ "{_HELPER_MARK}" }}}}'
 _ENVIRONMENT = {
     "HELMFILE_DISABLE_INSECURE_FEATURES": "true",
     "HELMFILE_UPGRADE_NOTICE_DISABLED": "true",
@@ -81,7 +84,7 @@ class Templates:
         read = partial(self.read, folder)
         template = offline(source, scope, read, keeps_branch=keeps_branch)
         helpers = sorted(glob.glob("_*.tpl", root_dir=folder)) if re.search(r'(include|template) +"', source) else []
-        text = "".join(offline(read(name) or "", scope, read).text + "\n" for name in helpers) + template.text
+        text = "".join(offline(read(name) or "", scope, read).text + _HELPER_END for name in helpers) + template.text
         values = scope.values if "Values" in text else None
         key = json.dumps([text, "Environment" in text and scope.environment, values, scope.release], default=str)
         if "{{" not in text or not is_safe(text):
@@ -142,4 +145,4 @@ class Templates:
         command = ("helmfile", "--file", staged("helmfile.yaml.gotmpl"), "build")
         output = self._runner.run(Stage(command, {"helmfile.yaml.gotmpl": driver.encode()}, environment))
         results = dig(load_data(output.decode(errors="replace")), "releases", 0, "labels", "results")
-        return list(json.loads(base64.b64decode(str(results))))
+        return [text.rpartition(_HELPER_MARK)[2] for text in json.loads(base64.b64decode(str(results)))]

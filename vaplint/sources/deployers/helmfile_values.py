@@ -48,8 +48,9 @@ def add_values(values: Values, place: Place, unknown: list[Keys]) -> None:
     known = _known(value_at(place), (), unknown)
     values.add(known, place)
     for keys in dict.fromkeys(unknown):
-        if not _is_listed(keys, "harmless"):
-            values.unknown(place.at(*keys), ".".join(keys) or "this template", keys)
+        values.unknown(place.at(*keys), ".".join(keys) or "this template", keys)
+        if _is_listed(keys, "harmless"):
+            values.layers.pop()  # it stays listed as not read
 
 
 def _known(value: Mapping[str, Any], above: Keys, unknown: list[Keys]) -> dict[str, Any]:
@@ -68,4 +69,4 @@ def _known(value: Mapping[str, Any], above: Keys, unknown: list[Keys]) -> dict[s
 
 def _is_listed(keys: Keys, group: str) -> bool:
     patterns = read_rules("deployers/helmfile")["unknownValues"][group]
-    return bool(keys) and any(fnmatchcase(keys[-1], pattern) for pattern in patterns)
+    return bool(keys) and any(fnmatchcase("." + ".".join(keys), pattern) for pattern in patterns)
