@@ -4,7 +4,7 @@
 - {name: Argo CD, kinds: {argoproj.io: [ApplicationSet]}, applies_files: true}
 - {name: helmfile, files: ["helmfile*.yaml", "helmfile*.yml", "helmfile*.gotmpl"], applies_files: true}
 - {name: helmfile, files: ["*.gotmpl"], containing: "(?m)^(releases|helmfiles|bases):", applies_files: true}
-- {name: Fleet, kinds: {fleet.cattle.io: [GitRepo, Bundle, HelmOp]}, files: [fleet.yaml, fleet.yml], applies_files: true}
+- {name: Fleet, kinds: {fleet.cattle.io: [Bundle, HelmOp]}, applies_files: true}
 - name: Terraform
   files: ["*.tf", "*.tofu", "*.tf.json"]
   containing: helm_release|kubernetes_manifest|kubectl_manifest|kustomization_resource|kubernetes_\w*(webhook|admission)

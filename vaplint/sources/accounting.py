@@ -50,7 +50,7 @@ def account_for(
     for listing in listings:
         account.unread += listing.unread
         account.unused |= listing.skipped
-        account.unread += _programs(listing, rendered, setup)
+        account.unread += _programs(listing, used, setup)
         account.unread += _unused_values(listing, used, setup)
     variants = {root.entry.path for root in roots if root.entry.environment}
     for path in sorted({*manifests, *account.gate_files, *reasons}):

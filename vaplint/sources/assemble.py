@@ -49,6 +49,7 @@ def assemble(plans: Sequence[Plan], follower: Follower) -> list[Arrivals]:
     for plan in plans:
         name = plan.name if plan.name not in clusters else f"{plan.name} ({len(clusters)})"
         own = [applied for applied in followed[plan] if applied.destination in ("", plan.name)]
+        own = [applied for applied in own if plan.name not in _passed_over(applied)]
         clusters[name] = Arrivals(name, plan.reason, settings_for(setup, plan.name), [plan], own)
     for plan in plans:
         by_destination: dict[str, list[Applied]] = defaultdict(list)
@@ -66,6 +67,13 @@ def _follow(plan: Plan, follower: Follower) -> list[Applied]:
 
     starts = starts_of([root.entry for root in plan.roots], follower)
     return follower.follow(starts, DEPLOYER_KINDS | follower.setup.gates, version_of)
+
+
+def _passed_over(applied: Applied) -> frozenset[str]:
+    """Returns the clusters that get a version of their own in place of this one."""
+    while applied.parent and not applied.apply.pool and not applied.apply.destination:
+        applied = applied.parent
+    return (applied.apply.pool and applied.apply.pool.all_but) or frozenset()
 
 
 def _from_pools(destination: str, own: Sequence[Applied], everything: Sequence[Applied]) -> Iterator[Applied]:

@@ -14,6 +14,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 RENDER_SECONDS = 120
 _POLL_SECONDS = 0.2
+_ERRORS = ("error", "runtime error", "static error")
 _worker = threading.local()
 
 
@@ -72,7 +73,7 @@ def _wait_for(process: "subprocess.Popen[bytes]", seconds: float) -> bytes | Non
 
 def _cause(stderr: str) -> str:
     lines = [line for line in stderr.splitlines() if line.strip()]
-    line = next((line for line in lines if line.lower().startswith("error")), lines[-1] if lines else "no message")
+    line = next((line for line in lines if line.lower().startswith(_ERRORS)), lines[-1] if lines else "no message")
     # An error may go on to print the object, which may be a Secret.
     return re.split(r"[{`]|map\[|bytes=|literal", line)[0].removeprefix("Error: ").strip()
 

@@ -1,12 +1,13 @@
 """The table of deployers. To add one, write a module that defines `DEPLOYER` and list it here."""
 
-from vaplint.sources.deployers import argo, flux, flux_helm, k0s, k3s, unfollowed
+from vaplint.sources.deployers import argo, fleet, flux, flux_helm, k0s, k3s, unfollowed
 from vaplint.sources.deployers.deployer import Deployer
 
 DEPLOYERS: tuple[Deployer, ...] = (
     flux.DEPLOYER,
     flux_helm.DEPLOYER,
     argo.DEPLOYER,
+    fleet.DEPLOYER,
     k3s.DEPLOYER,
     k0s.DEPLOYER,
     unfollowed.DEPLOYER,
