@@ -2,6 +2,8 @@
 # The latest patch of each minor release; the last is the newest known.
 releases: ["3.14.2", "3.15.1", "3.16.3", "3.17.2", "3.18.3", "3.19.3", "3.20.1", "3.21.1", "3.22.2", "3.23.0"]
 behaves_like: {3.24.0-beta.0: "3.23.0"}
+# What a distributor adds to the version in its git tags, as in Big Bang's 3.22.0-bb.1.
+package_suffix: '-bb\.\d+$'
 # Each entry changes the one before it.
 behaviour:
   - since: "0.0"
@@ -92,6 +94,21 @@ chart:
       disabled_by: disableMutation
       failure_policy: [mutatingWebhookFailurePolicy, Ignore]
       timeout: 1
+
+# From gatekeeper/gatekeeper-operator and its successor stolostron/gatekeeper-operator.
+# It installs the chart's stock objects. It ignores spec.image.image, and runs the image that it was released with.
+operator:
+  name: gatekeeper # it acts on no resource of another name
+  package: gatekeeper-operator
+  openshift_namespace: openshift-gatekeeper-system
+  openshift_signs: [openshift-]
+  namespace_variable: GATEKEEPER_TARGET_NAMESPACE
+  image_variable: RELATED_IMAGE_GATEKEEPER
+  # `switch` is the field of the spec that disables a webhook. The first of `settings` that is present shapes it.
+  webhooks:
+    validation.gatekeeper.sh: {switch: validatingWebhook, settings: [webhook]}
+    check-ignore-label.gatekeeper.sh: {switch: validatingWebhook, settings: []}
+    mutation.gatekeeper.sh: {switch: mutatingWebhook, settings: [mutatingWebhookConfig, webhook]}
 
 # For `vaplint recover`: the workloads that put a gate back in a stock installation, and how its gates' names start.
 recovery:

@@ -19,13 +19,14 @@ if TYPE_CHECKING:
 
 _TEMPLATES = "templates.gatekeeper.sh"
 _CONSTRAINTS = "constraints.gatekeeper.sh"
+_OPERATOR = "operator.gatekeeper.sh"
 
 
 def _inputs() -> EngineInputs:
-    gate_kinds = {_TEMPLATES: ("ConstraintTemplate",), _CONSTRAINTS: ()}
+    gate_kinds = {_TEMPLATES: ("ConstraintTemplate",), _CONSTRAINTS: (), _OPERATOR: ("Gatekeeper",)}
     return EngineInputs(
         gate_kinds=gate_kinds,
-        setting_kinds=("Deployment", "Config"),
+        setting_kinds=("Deployment", "Config", "Subscription"),
         api_versions=(f"{_TEMPLATES}/v1", f"{_TEMPLATES}/v1beta1", f"{_CONSTRAINTS}/v1beta1"),
         models_chart=is_gatekeeper,
         stand_ins=stand_ins,
@@ -42,6 +43,7 @@ def _generate(source: Snapshot, objects: Objects, settings: ClusterSettings) -> 
     if not (
         is_named("gatekeeper", source, objects)
         or any(source.objects.in_group(_CONSTRAINTS))
+        or any(source.objects.in_group(_OPERATOR))
         or any(source.objects.find(["ConstraintTemplate"]))
     ):
         return objects
@@ -58,7 +60,10 @@ def _policy_remedies(gate: BoundPolicy, made: Generated, cluster: Cluster) -> It
 
 def _webhook_editor(webhook: Webhook, made: Generated) -> "WebhookEditor | None":
     from vaplint.engines.gatekeeper.chart_editor import ChartEditor
+    from vaplint.engines.gatekeeper.operator_editor import OperatorEditor
 
+    if made.source and made.source.group == _OPERATOR:
+        return OperatorEditor(webhook, made.source, made.namespace)
     return ChartEditor(webhook, made.release) if made.release else None
 
 

@@ -37,7 +37,7 @@ def describe(template: Template | None, constraints: Sequence[Constraint], insta
 
 
 def _unenforced(constraints: Sequence[Constraint], install: Install) -> str:
-    if install.release and not install.controllers and install.webhook is None:
+    if (install.release or install.operator) and not install.controllers and install.webhook is None:
         return "Gatekeeper's validating webhook is disabled"
     alone = [constraint.document.name for constraint in constraints if constraint.policy_only]
     return f"the Constraint {alone[0]} is enforced by the generated policy alone" if alone else ""
@@ -45,7 +45,10 @@ def _unenforced(constraints: Sequence[Constraint], install: Install) -> str:
 
 def _remedies(template: Template | None, install: Install) -> Iterator[str]:
     if install.behaviour.generation == "flags" and not (template and template.generate):
-        if install.release:
+        if install.operator:
+            flags = f"{TEMPLATES_FLAG} and {BINDINGS_FLAG}"
+            change = f"set {flags} to false in spec.audit.containerArguments of the Gatekeeper resource"
+        elif install.release:
             values = "defaultCreateVAPForTemplates and defaultCreateVAPBindingForConstraints"
             change = f"set the chart values {values} to false"
         else:

@@ -1,5 +1,6 @@
 """What one version of Gatekeeper does, from `rules/gatekeeper.yaml`."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -43,11 +44,18 @@ def chart_facts() -> Mapping[str, Any]:
     return facts
 
 
+def upstream_version(stated: str) -> str:
+    """Returns the version or range in a chart's version or a git revision, or "" for a commit."""
+    text = re.sub(r"^refs/(tags|heads)/", "", stated.rpartition("+up")[2].strip())
+    text = re.sub(r"^release-(\d+\.\d+)$", r"\1.x", text)
+    return "" if re.fullmatch(r"[0-9a-f]{7,64}", text) else re.sub(read_rules("gatekeeper")["package_suffix"], "", text)
+
+
 def resolve_version(stated: str, given: str | None) -> tuple[Version, str]:
     """The version to go by, and the assumption that it rests on, if any."""
     rules = read_rules("gatekeeper")
     known = [version_of(release) for release in rules["releases"]]
-    stated = (given or stated).rpartition("+up")[2].strip().removeprefix("=")
+    stated = upstream_version(given or stated).removeprefix("=")
     stated = rules["behaves_like"].get(stated.removeprefix("v"), stated)
     if (given or is_exact(stated)) and (version := parse_version(stated)):
         newer = f"Gatekeeper {show(version)} is newer than any known; its behaviour is inferred"

@@ -9,6 +9,7 @@ from vaplint.engines.gatekeeper.behaviour import TEMPLATES_FLAG, chart_facts, re
 from vaplint.engines.gatekeeper.chart import from_release
 from vaplint.engines.gatekeeper.deployments import EXEMPTIONS, from_deployments, validation_webhook
 from vaplint.engines.gatekeeper.install import Install
+from vaplint.engines.gatekeeper.operator import from_operator, operator_resources
 from vaplint.engines.gatekeeper.predict import POLICY_KIND, policy_name, predict_binding, predict_policy
 from vaplint.engines.gatekeeper.releases import is_gatekeeper
 from vaplint.engines.gatekeeper.templates import (
@@ -22,6 +23,7 @@ from vaplint.engines.gatekeeper.templates import (
 from vaplint.kinds.fields import read_each
 from vaplint.kinds.params import lists_all
 from vaplint.model.cluster import Objects
+from vaplint.model.documents import Place
 from vaplint.model.gates import Binding, Policy
 from vaplint.model.locations import InputError, Unread
 from vaplint.model.snapshot import Snapshot
@@ -37,7 +39,7 @@ def generate(source: Snapshot, objects: Objects, version: str | None) -> Objects
     for template in read_each(source.objects.find(["ConstraintTemplate"]), read_template, faults):
         templates[template.kind].append(template)
     present = {p.param_kind.kind for p in objects.policies if p.param_kind and _is_generated(p)}
-    if not (constraints or templates or present or source.releases):
+    if not (constraints or templates or present or source.releases or operator_resources(source.objects)):
         return objects.plus(Objects(unread=tuple(faults)))
     installs, objects = _installs(source, objects, version, faults)
     for kind in constraints.keys() - templates.keys():
@@ -81,6 +83,8 @@ def _installs(
         installs.append(replace(install, webhook=validation_webhook(objects.webhooks) or install.webhook))
         unwritten = tuple(w for w in chart.webhooks if (w.kind, w.configuration) not in written)
         objects = objects.plus(replace(chart, webhooks=unwritten))
+    operated, objects = from_operator(source.objects, objects, running, version, faults)
+    installs = [*operated, *installs[len(running) :]] if operated else installs
     if not installs:
         number, _ = resolve_version("", version)
         hint = "" if version else " (set --gatekeeper-version)"
@@ -103,13 +107,19 @@ def _without_constraints(source: Snapshot, installs: Sequence[Install]) -> list[
         return []
     return [
         Unread(
-            install.release.version_place.locate(),
+            place.locate(),
             f"Gatekeeper {show(install.version)} generates policies by default, and no Constraint is in the input",
             advice="check its templates and Constraints with it",
         )
         for install in installs
-        if install.release and install.flag(TEMPLATES_FLAG) == "true"
+        if (place := _version_place(install)) and install.flag(TEMPLATES_FLAG) == "true"
     ]
+
+
+def _version_place(install: Install) -> Place | None:
+    if install.release:
+        return install.release.version_place
+    return Place(install.operator, ("kind",)) if install.operator else None
 
 
 def _adopted(

@@ -23,6 +23,7 @@ class Install:
     generates: bool = True  # whether any pod does
     webhook: Webhook | None = None
     release: ChartRelease | None = None
+    operator: Document | None = None  # the operator's resource
     controllers: tuple[Document, ...] = ()
     flags_complete: bool = True
     in_input: bool = True

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from vaplint.engines.chart_values import set_values
 from vaplint.engines.gatekeeper.behaviour import BINDINGS_FLAG, TEMPLATES_FLAG, chart_facts
+from vaplint.engines.gatekeeper.operator import OPERATOR_GROUP
+from vaplint.engines.gatekeeper.operator_editor import flags_off
 from vaplint.engines.gatekeeper.templates import CEL_ENGINE
 from vaplint.model.changes import Change, Remedy
 from vaplint.model.cluster import Cluster
@@ -59,6 +61,10 @@ def _what_enforces(made: Generated) -> str:
 
 
 def _generation_off(made: Generated) -> list[Change]:
+    origin = made.webhook.generated if made.webhook else None
+    if origin and origin.source and origin.source.group == OPERATOR_GROUP:
+        # The operator would undo a change to its Deployments.
+        return flags_off(origin.source, _FLAGS)
     if made.controllers:
         return [change for deployment in made.controllers for change in _flags_off(deployment)]
     values = {key: False for key, flag in chart_facts()["flags"].items() if flag in _FLAGS}
