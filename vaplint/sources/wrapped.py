@@ -1,13 +1,17 @@
 """Finds gates that stand inside other objects and files, where no cluster was seen to get them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from vaplint.model.documents import Document, Place, dig
 from vaplint.model.locations import Unread
 from vaplint.parse import Index, open_source
+from vaplint.parse.embedded import masked
 from vaplint.settings.data import read_rules
+from vaplint.sources.inner import written_place
 from vaplint.sources.kinds import Kinds
+from vaplint.sources.render.origins import DerivedOrigin
+from vaplint.sources.wrapper_table import held_in
 
 # What stands below these changes or describes a gate, and makes none.
 _NOT_OBJECTS = frozenset({"metadata", "status", "patches", "patchesStrategicMerge", "patchesJson6902", "postRenderers"})
@@ -20,10 +24,23 @@ def wrappers_in(objects: Index, gates: Kinds) -> list[Document]:
     return [d for d in candidates if not gates.has(d.group, d.kind) and not d.live and d.group not in test_groups]
 
 
+def marks_of(gates: Iterable[Document]) -> set[tuple[str, str]]:
+    """Returns each gate's kind and name, and the line of one whose name a template may have changed."""
+    marks = set()
+    for gate in gates:
+        marks.add((gate.kind, gate.name))
+        if isinstance(gate.origin, DerivedOrigin):
+            marks.add((gate.kind, str(gate.locate("kind"))))
+    return marks
+
+
 def wrapped_gates(holder: Document, gates: Kinds, judged: Collection[tuple[str, str]]) -> Iterator[Unread]:
-    """`judged` has the kind and name of each gate that the cluster gets in any case."""
+    """`judged` has the marks of the gates that the cluster gets in any case."""
+    # The deployer of a known wrapper answers for what it holds.
+    followed = [place.keys for place in held_in(holder)]
     for place, kind, name in _walk(Place(holder), holder.data, gates):
-        if (kind, name) not in judged:
+        is_followed = any(place.keys[: len(keys)] == keys for keys in followed)
+        if not is_followed and (kind, name) not in judged and (kind, str(place.locate())) not in judged:
             what = "a gate" if holder.kind == "Secret" or not kind else f"the {kind} {name}".strip()
             yield Unread(
                 place.locate(),
@@ -43,4 +60,9 @@ def _walk(place: Place, value: Any, gates: Kinds) -> Iterator[tuple[Place, str, 
             yield from _walk(place.at(key), value[key], gates)
     elif isinstance(value, str) and "metadata" in value and gates.shown_in(text := value.encode(errors="replace")):
         found = list(gates.find(open_source("", text)))
-        yield from ((place, document.kind, document.name) for document in found) if found else [(place, "", "")]
+        if not found:
+            found = list(gates.find(open_source("", masked(value).encode(errors="replace"))))
+        for gate in found:
+            yield written_place(place, gate.data).at("kind"), gate.kind, gate.name
+        if not found:
+            yield place, "", ""

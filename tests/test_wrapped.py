@@ -1,0 +1,158 @@
+"""Gates inside other objects, and in the values of remote charts."""
+
+from pathlib import Path
+from textwrap import indent
+
+import pytest
+
+from tests.support import (
+    ADMISSION,
+    binding,
+    checked,
+    cli,
+    flux,
+    need,
+    obj,
+    policy,
+    release,
+    rule,
+    text_of,
+    verdicts,
+    webhook,
+    write,
+)
+
+OCM = "policy.open-cluster-management.io/v1"
+ERROR = [("error", "guard", "a.yaml")]
+
+
+def templates(*objects, compliance="musthave"):
+    return [{"complianceType": compliance, "objectDefinition": item} for item in objects]
+
+
+def ocm(*objects, outer="enforce", inner="inform", compliance="musthave", **spec):
+    own = {"remediationAction": inner, "object-templates": templates(*objects, compliance=compliance)}
+    held = [{"objectDefinition": obj(OCM, "ConfigurationPolicy", "c", spec=own)}]
+    return obj(OCM, "Policy", "p", spec={"remediationAction": outer, "policy-templates": held, **spec})
+
+
+def resource_set(**spec):
+    return obj("fluxcd.controlplane.io/v1", "ResourceSet", "set", "flux-system", spec=spec)
+
+
+def with_text(holder, text):
+    """Writes `text` as a block in the place of the word TEXT."""
+    return text_of(holder).replace("[TEXT]", "\n    - TEXT").replace("TEXT\n", "|\n" + indent(text, " " * 10))
+
+
+def gate(name="guard", **spec):
+    return [policy(name, **spec), binding(name)]
+
+
+LOOP = "<<- range $name := inputs.names >>\n---\n" + text_of(*gate("<< $name | slugify >>")[::-1]) + "<<- end >>\n"
+RAW = obj(OCM, "ConfigurationPolicy", "c", spec={"remediationAction": "enforce", "object-templates-raw": "TEXT"})
+WRAPPED = {
+    "policy": [ocm(*gate())],
+    "policy without an action": [ocm(*gate(), outer=None, inner="Enforce")],
+    "raw templates": [with_text(RAW, text_of(templates(*gate())))],
+    "resources": [resource_set(inputs=[{"n": "guard"}], resources=gate("<< inputs.n >>"))],
+    "resourcesTemplate": [with_text(resource_set(inputs=[{"names": ["Guard"]}], resourcesTemplate="TEXT"), LOOP)],
+    "template": [
+        obj(
+            "template.openshift.io/v1",
+            "Template",
+            "t",
+            objects=gate("${N}"),
+            parameters=[{"name": "N", "value": "guard"}],
+        )
+    ],
+    "crossplane": [
+        obj("kubernetes.crossplane.io/v1alpha2", "Object", f"o{n}", spec={"forProvider": {"manifest": item}})
+        for n, item in enumerate(gate())
+    ],
+    "raw chart": [release("1.0.0", "raw", resources=gate())],
+    "map of manifests": [release("1.0.0", "app", extraManifests=dict(zip("ab", gate(), strict=True)))],
+    "text in values": [
+        with_text(
+            release("1.0.0", "app", n="guard", extraDeploy=["TEXT"]),
+            text_of(*gate("x{{ .Values.n }}")).replace("x{{", "{{"),
+        )
+    ],
+    "engine's chart": [release("3.15.1", disableValidatingWebhook=True, extraObjects=gate())],
+    "nested": [ocm(release("1.0.0", "raw", resources=gate()))],
+}
+
+
+@pytest.mark.parametrize("name", WRAPPED)
+def test_inner_gate_is_judged_at_its_line_and_fixed_there(name):
+    need("helm")
+    write("a.yaml", *WRAPPED[name])
+    report = checked()
+    assert [v[:3] for v in verdicts(report)] == ERROR
+    assert not [entry for entry in report.unread if entry.shows_gate]
+    before = Path("a.yaml").read_text()
+    assert "matchConstraints" in before.splitlines()[report.findings[0].location.line - 1]
+    cli("fix", "--write", ".")
+    assert not checked().findings
+    assert set(before.splitlines()) <= set(Path("a.yaml").read_text().splitlines())
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"outer": "inform", "inner": "enforce"},
+        {"inner": "InformOnly"},
+        {"outer": None},
+        {"disabled": True},
+        {"compliance": "mustnothave"},
+    ],
+)
+def test_policy_that_applies_nothing(fields):
+    write("a.yaml", ocm(*gate(), **fields))
+    report = checked()
+    assert not report.findings
+    assert not report.unread
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        obj(ADMISSION, "ValidatingWebhookConfiguration", "w", webhooks=[{"name": "a.b.c", "failurePolicy": "Fail"}]),
+        policy(rules=[{"resources": ["pods"]}]),
+    ],
+)
+def test_partial_object_is_listed_and_is_no_fault(part):
+    write("a.yaml", ocm(part))
+    assert [(entry.broken, entry.shows_gate) for entry in checked().unread] == [(False, True)]
+
+
+def test_policy_with_no_placement_is_kept_from_the_placed():
+    bound = obj(OCM, "PlacementBinding", "b", subjects=[{"kind": "Policy", "name": "p"}])
+    write("a.yaml", ocm(policy()))
+    write("b.yaml", binding())
+    assert not [finding for finding in checked().findings if finding.severity == "error"]
+    write("b.yaml", binding(), bound)
+    assert verdicts(checked()) == ERROR
+
+
+def test_inputs_from_a_provider_are_unknown():
+    hook = webhook(rules=[rule()], failurePolicy="<< inputs.mode >>")
+    write("a.yaml", resource_set(inputsFrom=[{"name": "x"}], resources=[hook]))
+    report = checked()
+    assert {finding.severity for finding in report.findings} == {"warning"}
+    assert any("inputs" in entry.reason for entry in report.unread)
+
+
+def test_inner_deployer_is_followed():
+    need("helm")
+    write(
+        "clusters/prod/set.yaml",
+        resource_set(inputs=[{"app": "one"}], resources=[flux("a", "./apps/<< inputs.app >>")]),
+    )
+    write("apps/one/a.yaml", *gate())
+    assert verdicts(checked()) == [("error", "guard", "apps/one/a.yaml", "prod")]
+
+
+def test_gate_in_other_values_stays_listed():
+    write("a.yaml", release("1.0.0", "app", somewhere=gate()))
+    assert len([entry for entry in checked().unread if "stands inside" in entry.reason]) == 2

@@ -1,0 +1,89 @@
+"""The ResourceSets of the Flux Operator."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from vaplint.model.documents import Document, Place, items_at, text_at, value_at
+from vaplint.model.matching import has_placeholder
+from vaplint.parse import dump_yaml
+from vaplint.sources.deployers.deployer import Context
+from vaplint.sources.inner import UNKNOWN, Contents, with_field
+from vaplint.sources.render.go_templates import evaluate
+from vaplint.sources.tools import ToolError
+from vaplint.sources.wrapper_table import held_in
+
+_ACTION = re.compile(r"<<(?!:)-?((?:(?!<<).)*?)-?>>", re.DOTALL)
+_OWN_FUNCTION = re.compile(r'"(?:[^"\\]|\\.)*"|`[^`]*`|(?<![\w.$])(inputs|slugify)\b')
+_IN_HELM = {"inputs": "$.inputs", "slugify": 'include "slugify"'}
+_SLUGIFY = '{{ define "slugify" }}{{ regexReplaceAll "[^a-z0-9_]+" (lower .) "-" | trunc 63 | trimAll "-_" }}{{ end }}'
+_RECONCILE = "fluxcd.controlplane.io/reconcile"
+Inputs = Mapping[str, Any] | None  # None when they come from a provider
+
+
+def read(document: Document, contents: Contents, context: Context) -> None:
+    sets = _input_sets(document)
+    calls = [(place, _text_of(place), inputs) for place in held_in(document) for inputs in sets]
+    known = {n: call for n, call in enumerate(calls) if call[2] is not None and _ACTION.search(call[1])}
+    try:
+        results = evaluate(
+            [(_for_helm(text), {"inputs": inputs}) for _, text, inputs in known.values()], context.runner
+        )
+    except ToolError as error:
+        results = []
+        contents.skip(document.data, Place(document, ("spec",)), f"its templates were not evaluated: {error}")
+    evaluated = dict(zip(known, results, strict=False))
+    for number, (place, text, inputs) in enumerate(calls):
+        if number in evaluated:
+            text, doubt = evaluated[number], ""
+        else:
+            text, doubt = contents.approximated(text, place, _ACTION, {"inputs": inputs})
+        for data, own in contents.parsed(text, place):
+            contents.add(data, own if isinstance(value_at(place), str) else place, doubt)
+    contents.open_ended = bool(contents.unread)
+    contents.documents = _kept(contents.documents, document.strings_at("spec", "commonMetadata", "labels"))
+    if None in sets:
+        place = Place(document, ("spec", "inputsFrom"))
+        contents.skip("", place, "the inputs of this ResourceSet are not known, and were taken as placeholders")
+
+
+def _input_sets(document: Document) -> list[Inputs]:
+    spec = Place(document, ("spec",))
+    if text_at(spec, "inputStrategy", "name") == "Permute":
+        return [None]
+    provider = {key: getattr(document, key) for key in ("kind", "name", "namespace")}
+    built_in = {"id": UNKNOWN, "provider": {"apiVersion": document.api_version, **provider}}
+    given = (value_at(item) for item in items_at(spec, "inputs"))
+    sets: list[Inputs] = [built_in | inputs for inputs in given if isinstance(inputs, dict)]
+    return [*sets, None] if value_at(spec, "inputsFrom") else sets or [{}]
+
+
+def _text_of(place: Place) -> str:
+    value = value_at(place)
+    return value if isinstance(value, str) else dump_yaml(value)
+
+
+def _for_helm(text: str) -> str:
+    """Returns the template with helm's delimiters, and with stand-ins for the operator's own functions."""
+
+    def translated(match: re.Match[str]) -> str:
+        if match[0] == "{{":
+            return '{{ "{{" }}'
+        return "{{" + _OWN_FUNCTION.sub(lambda word: _IN_HELM.get(word[1], word[0]), match[0][2:-2]) + "}}"
+
+    return _SLUGIFY + re.sub(r"\{\{|" + _ACTION.pattern, translated, text, flags=re.DOTALL)
+
+
+def _kept(documents: Sequence[Document], labels: Mapping[str, str]) -> list[Document]:
+    """The operator leaves out what is marked as disabled, and keeps the first of two objects with one name."""
+    kept: dict[object, Document] = {}
+    for own in documents:
+        mark = own.annotations.get(_RECONCILE, "")
+        if mark != "disabled":
+            data = with_field(own.data, "metadata", "labels", {**own.labels, **labels}) if labels else own.data
+            doubt = own.doubt or ("an input may disable it" if has_placeholder(mark) else "")
+            # Names that are not known may differ.
+            key = (own.group, own.kind, own.namespace, own.name, own if UNKNOWN in own.name else None)
+            kept.setdefault(key, replace(own, data=data, doubt=doubt))
+    return list(kept.values())

@@ -1,0 +1,26 @@
+"""Says which objects hold others, and where, from `rules/wrappers.yaml`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from vaplint.model.documents import Document, Place, items_at, value_at
+from vaplint.settings.data import read_rules
+
+TABLE: Mapping[str, Any] = read_rules("wrappers")
+WRAPPERS: Mapping[tuple[str, str], Mapping[str, Any]] = {
+    (group, kind): entry for entry in TABLE["objects"] for group, kinds in entry["kinds"].items() for kind in kinds
+}
+
+
+def places_at(start: Place, path: str) -> list[Place]:
+    """Returns the places at a dotted path, in which `*` is each item of a list."""
+    places = [start]
+    for key in path.split("."):
+        places = [inner for place in places for inner in (items_at(place) if key == "*" else [place.at(key)])]
+    return places
+
+
+def held_in(document: Document) -> list[Place]:
+    """Returns the places at which a known wrapper holds objects."""
+    paths = WRAPPERS.get((document.group, document.kind), {}).get("holds", ())
+    return [place for path in paths for place in places_at(Place(document), path) if value_at(place)]
