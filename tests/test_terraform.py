@@ -1,0 +1,168 @@
+"""Terraform is evaluated from its files."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support import checked, cli, local_chart, need, rule, text_of, webhook, write
+
+GATE = "gatekeeper-validating-webhook-configuration"
+KEY = "validatingWebhookFailurePolicy"
+HOOK = webhook(rules=[rule()], failurePolicy="Fail")
+
+
+def release(body):
+    return f"""resource "helm_release" "gatekeeper" {{
+  name = "gatekeeper"
+  namespace = "gatekeeper-system"
+  chart = "gatekeeper"
+  version = "3.22.0"
+  {body}
+}}
+"""
+
+
+def blocks(report=None):
+    own = (f for f in (report or checked()).findings if f.rule == "webhook-blocks-boot")
+    own = (f for f in own if f.gate.webhook != "check-ignore-label.gatekeeper.sh")
+    return sorted((f.severity, f.gate.name, str(f.location), *filter(None, f.clusters)) for f in own)
+
+
+@pytest.mark.parametrize(
+    ("body", "line"),
+    [
+        (f'set {{\nname = "{KEY}"\nvalue = "Fail"\n}}', 8),
+        (f'set = [{{ name = "{KEY}", value = 1 + 1 == 2 ? "Fail" : "Ignore" }}]', 6),
+        (
+            f'dynamic "set" {{\nfor_each = {{ {KEY} = "Fail" }}\ncontent {{\nname = set.key\nvalue = set.value\n}}\n}}',
+            10,
+        ),
+        (f'values = [yamlencode(merge({{ replicas = aws_x.y.z }}, {{\n{KEY} = try({{}}.a, "Fail") }}))]', 7),
+        (f'values = [<<-EOT\n    replicas: ${{var.n}}\n    {KEY}: ${{format("F%s", "ail")}}\n  EOT\n]', 8),
+        (f'values = [for p in ["Ignore", "Fail"] : "{KEY}: ${{p}}"]', 6),
+    ],
+)
+def test_each_form_of_values(body, line):
+    write("main.tf", release(body))
+    assert blocks() == [("error", GATE, f"main.tf:{line}")]
+
+
+def test_a_template_keeps_its_lines_and_its_doubt_stays_local():
+    write("main.tf", release('values = [templatefile("v.tpl", { on = var.on, all = ["a", "b"], p = "Fail" })]'))
+    loop = "x:\n%{ for n in all ~}\n- ${n}\n%{ endfor ~}\n"
+    write("v.tpl", loop + "%{ if on ~}\nreplicas: 1\n%{ endif ~}\n" + KEY + ": ${p}\n")
+    assert blocks() == [("error", GATE, "v.tpl:8")]
+    assert "v.tpl:8" in cli("fix", ".").output
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"values = [yamlencode({{ {KEY} = var.policy }})]",
+        f'values = [yamlencode({{ {KEY} = "Fail", disableValidatingWebhook = var.off }})]',
+        f'values = ["%{{ if var.on }}{KEY}: Fail%{{ endif }}"]',
+        f'set_sensitive {{\nname = "{KEY}"\nvalue = "hunter2"\n}}',
+        f'values = [var.on ? yamlencode({{}}) : "{KEY}: Fail"]',
+        f'set = [{{ name = "{KEY}", value = "%{{ if var.on }}Fail%{{ else }}Ignore%{{ endif }}" }}]',
+        f'count = var.n\nvalues = ["{KEY}: Fail"]',
+    ],
+)
+def test_an_unknown_value_is_not_harmless(body):
+    write(
+        "main.tf",
+        release(body),
+    )
+    write("variables.tf", 'variable "policy" {\nsensitive = true\ndefault = "hunter2"\n}\n')
+    assert [own[:2] for own in blocks()] == [("warning", GATE)]
+    assert "hunter2" not in cli("check", "--format", "json", ".").output
+
+
+def test_modules_and_environments():
+    write("modules/gk/main.tf", release(f"values = [yamlencode({{ {KEY} = var.policy }})]"))
+    write("modules/gk/variables.tf", 'variable "policy" { default = "Fail" }\n')
+    write("main.tf", 'variable "p" {}\nmodule "gk" {\nsource = "./modules/gk"\npolicy = var.p\n}\n')
+    write("dev.tfvars", 'p = "Ignore"\n')
+    write("vars/prod.tfvars", 'p = "Fail"\n')
+    assert blocks() == [("error", GATE, "modules/gk/main.tf:6", "prod")]
+
+
+def test_each_root_module_is_a_cluster():
+    write("east/main.tf", release(f'values = ["{KEY}: Fail"]'))
+    write("west/main.tf", release(""))
+    assert blocks() == [("error", GATE, "east/main.tf:6", "east")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'resource "kubectl_manifest" "a" {\nfor_each = fileset(path.module, "k/*.{yaml,yml}")\n'
+        "yaml_body = file(each.value)\n}\n",
+        'data "kubectl_path_documents" "d" { pattern = "${path.module}/k/*.yaml" }\nresource "kubectl_manifest" "a" {\n'
+        "for_each = toset(data.kubectl_path_documents.d.documents)\nyaml_body = each.value\n}\n",
+        'data "kubectl_file_documents" "d" { content = file("k/hook.yaml") }\nresource "kubectl_manifest" "a" {\n'
+        "for_each = data.kubectl_file_documents.d.manifests\nyaml_body = each.value\n}\n",
+        'resource "kubernetes_manifest" "a" { manifest = yamldecode(file("k/hook.yaml")) }\n',
+    ],
+)
+def test_manifest_files_are_followed_and_fixed(text):
+    write("main.tf", text)
+    write("prod.tfvars", "")
+    write("k/hook.yaml", HOOK)
+    [(severity, gate, place, cluster)] = blocks()
+    assert (severity, gate, place.split(":")[0], cluster) == ("error", "hook", "k/hook.yaml", "prod")
+    assert "+++ b/k/hook.yaml" in cli("fix", ".").output
+
+
+def test_a_resource_with_no_instance_applies_nothing():
+    write("main.tf", 'resource "kubectl_manifest" "a" {\ncount = 0\nyaml_body = file("hook.yaml")\n}\n')
+    write("hook.yaml", HOOK)
+    assert blocks() == []
+
+
+def test_a_local_chart_gets_its_values():
+    need("helm")
+    local_chart("chart", "{{ if .Values.hook }}\n" + text_of(HOOK) + "{{ end }}\n")
+    write("main.tf", 'resource "helm_release" "a" {\nchart = "./chart"\nset = [{ name = "hook", value = true }]\n}\n')
+    assert [own[:2] for own in blocks()] == [("error", "hook")]
+
+
+def test_what_is_not_followed_is_listed(monkeypatch):
+    write("outside.yaml", f"{KEY}: Fail\n")
+    write("repo/main.tf", release('values = [file("../outside.yaml")]'))
+    write("repo/broken.tf", "locals {\n a = = 1\n}\n")
+    write(
+        "repo/more.tf", 'module "m" { source = "a/b/c" }\nresource "kubernetes_mutating_webhook_configuration" "w" {}\n'
+    )
+    monkeypatch.chdir(Path("repo"))
+    report = checked()
+    assert all(finding.severity != "error" for finding in report.findings)
+    assert {str(entry.location) for entry in report.unread} == {
+        "main.tf:5",
+        "main.tf:6",
+        "broken.tf:2",
+        "more.tf:1",
+        "more.tf:2",
+    }
+
+
+def test_a_manifest_in_hcl_is_judged_at_its_line():
+    write(
+        "main.tf",
+        """resource "kubernetes_manifest" "a" {
+  manifest = {
+    apiVersion = "admissionregistration.k8s.io/v1"
+    kind       = "ValidatingWebhookConfiguration"
+    metadata   = { name = "hook" }
+    webhooks = [{
+      failurePolicy = "Fail"
+      name          = "hook.example.com"
+      clientConfig  = { caBundle = tls_cert.a.pem, service = { name = "hook", namespace = "hook" } }
+      rules         = [{ apiGroups = ["*"], apiVersions = ["*"], operations = ["*"], resources = ["*"] }]
+    }]
+  }
+}
+""",
+    )
+    report = checked()
+    assert blocks(report) == [("error", "hook", "main.tf:7")]
+    assert not report.unread
