@@ -166,3 +166,9 @@ def test_a_manifest_in_hcl_is_judged_at_its_line():
     report = checked()
     assert blocks(report) == [("error", "hook", "main.tf:7")]
     assert not report.unread
+
+
+def test_any_file_of_a_module_stands_for_it():
+    write("a.tf", 'locals { policy = "Fail" }\n')
+    write("main.tf", release(f'values = ["{KEY}: ${{local.policy}}"]'))
+    assert blocks(checked("main.tf")) == blocks() == [("error", GATE, "main.tf:6")]

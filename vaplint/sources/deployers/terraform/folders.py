@@ -50,8 +50,8 @@ class Folders:
     def _matters(self, folder: str) -> bool:
         return any(_DEPLOYS.search(self._text(own)) for own in self._reached(folder))
 
-    def calls_remote(self, folder: str) -> bool:
-        return bool(_REMOTE_MODULE.search(self._text(folder)))
+    def calls_remote(self, path: str) -> bool:
+        return bool(_REMOTE_MODULE.search(self._setup.files.content(path)))
 
     def _roots(self, bound: str) -> set[str]:
         """Returns the modules of a checkout that matter and that no other calls. Examples do not count."""

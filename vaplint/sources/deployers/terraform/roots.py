@@ -23,19 +23,18 @@ _VARIABLES = re.compile(r"(.*)\.tfvars(\.json)?")
 
 
 def _owns_file(path: str, setup: Setup) -> bool:
-    """The first file of a module stands for all of them."""
+    """Any file of a module stands for all of them, and uses the others."""
     if not path.endswith(SUFFIXES):
         return False
-    folders, folder = folders_for(setup), os.path.dirname(path)
-    return folders.files(folder)[:1] == [path] and (folders.matters(folder) or folders.calls_remote(folder))
+    folders = folders_for(setup)
+    return folders.matters(os.path.dirname(path)) or folders.calls_remote(path)
 
 
 def _read_file(path: str, context: Context) -> Iterator[Apply]:
     setup, folder = context.setup, os.path.dirname(path)
     folders, shown = folders_for(setup), setup.files.show(path)
     if not folders.matters(folder):
-        location = Location(setup.files.show(folder))
-        unread = Unread(location, "it calls remote Terraform modules", advice=ADVICE, shows_gate=False)
+        unread = Unread(Location(shown), "it calls remote Terraform modules", advice=ADVICE, shows_gate=False)
         yield Apply(source=None, label=f"Terraform {shown}", unread=(unread,))
         return
     bound = setup.repository.bound_of(folder) or folder
