@@ -6,7 +6,7 @@
 - {name: helmfile, files: ["*.gotmpl"], containing: "(?m)^(releases|helmfiles|bases):", applies_files: true}
 - {name: Fleet, kinds: {fleet.cattle.io: [Bundle, HelmOp]}, applies_files: true}
 - name: Terraform
-  files: ["*.tf", "*.tofu", "*.tf.json"]
+  files: ["*.tf.json"]
   containing: helm_release|kubernetes_manifest|kubectl_manifest|kustomization_resource|kubernetes_\w*(webhook|admission)
   applies_files: true
 - {name: Flux, kinds: {fluxcd.controlplane.io: [ResourceSet], helm.fluxcd.io: [HelmRelease]}, applies_files: true}

@@ -24,7 +24,13 @@ def is_on(release: ChartRelease, *keys: str, default: bool = False) -> bool:
 
 
 def doubt_unless_set(release: ChartRelease, *keys: str) -> str:
-    return "" if release.values_complete or release.value(*keys) is not None else VALUES_UNSEEN
+    return "" if release.is_known(*keys) or release.value(*keys) is not None else VALUES_UNSEEN
+
+
+def doubt_below(release: ChartRelease, *prefixes: str) -> str:
+    """Returns a doubt when a value is unknown whose key starts with one of these."""
+    gaps = (layer.unknown for layer in release.layers if layer.unknown)
+    return VALUES_UNSEEN if any(keys[0].startswith(prefixes) and not release.is_known(*keys) for keys in gaps) else ""
 
 
 def set_values(release: ChartRelease, values: dict[str, Any]) -> list[Change]:

@@ -50,6 +50,8 @@ def _ways(changes: Changes, is_own: Callable[[str], bool]) -> Iterator[Changes]:
         if all(values):
             yield from placements([value for value in values if value], is_own)
         yield changes
+    elif not isinstance(origin, KustomizeOrigin):
+        yield changes  # rewriting says what to change by hand
 
 
 def path_of(document: Document) -> str:

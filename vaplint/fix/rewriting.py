@@ -1,5 +1,6 @@
 """Applies placed changes to the bytes of files, in memory."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -35,7 +36,10 @@ def _rewritten(changes: list[Change]) -> bytes:
     by_chunk: dict[Chunk, list[tuple[FileOrigin, Change]]] = defaultdict(list)
     for change in changes:
         origin = change.place.document.origin
-        if not isinstance(origin, FileOrigin) or origin.secret or "sops" in change.place.document.data:
+        if not isinstance(origin, FileOrigin):
+            field, value = ".".join(map(str, change.place.keys)), json.dumps(change.value)
+            raise CannotEdit(f"change {change.place.locate()} by hand: {change.action} {field} {value}")
+        if origin.secret or "sops" in change.place.document.data:
             raise CannotEdit("it is in a Secret, an encrypted file or a template")
         by_chunk[origin.chunk].append((origin, change))
     source = next(iter(by_chunk)).source

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from vaplint.model.locations import InputError, Location, NotApplied, Notice, Unread
 from vaplint.model.snapshot import Snapshot
 from vaplint.settings.data import read_rules
+from vaplint.sources.apply import DeployerFile
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.clusters import NO_DEPLOYER
 from vaplint.sources.entries import LEFT_OUT
@@ -47,10 +48,11 @@ def account_for(
     # A chart that is not applied accounts for its own values files.
     charts = (follower.preparer.jobs(root.entry.apply) for root in roots if root.entry.chart)
     used = rendered.union(uses, *(job.paths for own in charts for job in own))
+    evaluated = uses | {root.entry.path for root in roots if isinstance(root.entry.apply.source, DeployerFile)}
     for listing in listings:
         account.unread += listing.unread
         account.unused |= listing.skipped
-        account.unread += _programs(listing, used, setup)
+        account.unread += _programs(listing, used | evaluated, setup)
         account.unread += _unused_values(listing, used, setup)
     variants = {root.entry.path for root in roots if root.entry.environment}
     for path in sorted({*manifests, *account.gate_files, *reasons}):

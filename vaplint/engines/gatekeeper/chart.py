@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from vaplint.engines.chart_values import doubt_unless_set, holder_of, is_on
+from vaplint.engines.chart_values import doubt_below, doubt_unless_set, holder_of, is_on
 from vaplint.engines.gatekeeper.behaviour import behaviour_of, chart_facts, resolve_version
 from vaplint.engines.gatekeeper.deployments import EXEMPTIONS, validation_webhook
 from vaplint.engines.gatekeeper.install import Install
@@ -32,7 +32,7 @@ def from_release(release: ChartRelease, given: str | None) -> tuple[Install, Obj
         flags={facts["flags"][key]: _as_flag(value) for key, value in values.items() if value is not None},
         generates=audit or manager or not behaviour_of(version).generate_operation,
         release=release,
-        flags_complete=release.values_complete,
+        flags_complete=release.values_complete or all(map(release.is_known, facts["flags"])),
         assumption=assumption,
         attempts=(EXEMPTIONS,) if exempting else (),
     )
@@ -102,7 +102,9 @@ def _webhook(entry: Mapping[str, Any], release: ChartRelease, install: Install, 
             remedies=remedies if conditional else remedies[:1],
             from_chart=True,
         ),
-        doubt=doubt_unless_set(release, policy_key),
+        doubt=release.doubt
+        or doubt_unless_set(release, policy_key)
+        or doubt_below(release, entry["values"], entry["disabled_by"]),
     )
 
 

@@ -81,7 +81,8 @@ def _from_release(release: ChartRelease) -> Install:
         host_network=is_on(release, "admissionController", "hostNetwork"),
         release=release,
         place=release.values_place,
-        doubt="" if release.values_complete else VALUES_UNSEEN,
+        doubt=release.doubt
+        or ("" if all(map(release.is_known, ("config", "features", "namespaceOverride"))) else VALUES_UNSEEN),
     )
 
 

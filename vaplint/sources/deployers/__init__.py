@@ -1,6 +1,6 @@
 """The table of deployers. To add one, write a module that defines `DEPLOYER` and list it here."""
 
-from vaplint.sources.deployers import argo, fleet, flux, flux_helm, k0s, k3s, unfollowed
+from vaplint.sources.deployers import argo, fleet, flux, flux_helm, k0s, k3s, terraform, unfollowed
 from vaplint.sources.deployers.deployer import Deployer
 
 DEPLOYERS: tuple[Deployer, ...] = (
@@ -10,5 +10,6 @@ DEPLOYERS: tuple[Deployer, ...] = (
     fleet.DEPLOYER,
     k3s.DEPLOYER,
     k0s.DEPLOYER,
+    terraform.DEPLOYER,
     unfollowed.DEPLOYER,
 )
