@@ -9,7 +9,7 @@
   files: ["*.tf.json"]
   containing: helm_release|kubernetes_manifest|kubectl_manifest|kustomization_resource|kubernetes_\w*(webhook|admission)
   applies_files: true
-- {name: Flux, kinds: {fluxcd.controlplane.io: [ResourceSet], helm.fluxcd.io: [HelmRelease]}, applies_files: true}
+- {name: Flux, kinds: {helm.fluxcd.io: [HelmRelease]}, applies_files: true}
 - {name: Config Sync, kinds: {configsync.gke.io: [RootSync, RepoSync], configmanagement.gke.io: [ConfigManagement]}, applies_files: true}
 - name: Open Cluster Management
   kinds: {apps.open-cluster-management.io: [Subscription], policy.open-cluster-management.io: [PolicyGenerator]}
@@ -26,4 +26,3 @@
 - name: Operator Lifecycle Manager
   kinds: {operators.coreos.com: [Subscription], olm.operatorframework.io: [ClusterExtension]}
   applies_files: false
-- {name: operator, kinds: {operator.gatekeeper.sh: [Gatekeeper]}, applies_files: false}

@@ -1,6 +1,5 @@
 """Applies placed changes to the bytes of files, in memory."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -10,6 +9,7 @@ from vaplint.model.changes import Change
 from vaplint.parse import FileOrigin
 from vaplint.parse.chunks import Chunk, json_as_yaml
 from vaplint.parse.edits import CannotEdit, plan
+from vaplint.parse.embedded import EmbeddedChunk, masked
 from vaplint.parse.limits import ParseError
 from vaplint.parse.spans import compose, find
 from vaplint.sources.render.origins import HelmOrigin
@@ -37,8 +37,7 @@ def _rewritten(changes: list[Change]) -> bytes:
     for change in changes:
         origin = change.place.document.origin
         if not isinstance(origin, FileOrigin):
-            field, value = ".".join(map(str, change.place.keys)), json.dumps(change.value)
-            raise CannotEdit(f"change {change.place.locate()} by hand: {change.action} {field} {value}")
+            raise CannotEdit("its source is not YAML that can be edited")
         if origin.secret or "sops" in change.place.document.data:
             raise CannotEdit("it is in a Secret, an encrypted file or a template")
         by_chunk[origin.chunk].append((origin, change))
@@ -47,7 +46,8 @@ def _rewritten(changes: list[Change]) -> bytes:
     for chunk in sorted(by_chunk, key=lambda chunk: -chunk.start):
         text = chunk.text
         for own, change in by_chunk[chunk]:
-            text = _edited(text, own, change, json_as_yaml if chunk.is_json else str)
+            as_yaml = masked if isinstance(chunk, EmbeddedChunk) else json_as_yaml if chunk.is_json else str
+            text = _edited(text, own, change, as_yaml)
         content = content[: chunk.start] + text.encode(errors="surrogateescape") + content[chunk.end :]
     return source.encode(content)
 

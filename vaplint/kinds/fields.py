@@ -45,6 +45,8 @@ class Fields:
     def fault(self, problem: str, *keys: str | int, error: type[InputError] = InputError) -> InputError:
         place, document = self.place.at(*keys), self.place.document
         parts = (f"{document.kind} {document.name}".strip(), dotted(place.keys), problem)
+        if document.partial:
+            error = OutOfSight
         return error(": ".join(filter(None, parts)), place.locate())
 
     def typed(self, value: Any, wanted: type[T], *keys: str | int) -> T:

@@ -53,6 +53,7 @@ class Document:
     origin: Origin
     listed: bool = False  # an item of a list that kubectl or the API printed
     doubt: str = ""  # why the cluster may get it in another form; what its gates deny is then only possible
+    partial: bool = False  # it may be merged into an object that has the fields which it lacks
 
     def text_at(self, *keys: str | int) -> str:
         value = dig(self.data, *keys)

@@ -15,7 +15,7 @@ from vaplint.sources.follow import Follower
 from vaplint.sources.roots import Root
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
-from vaplint.sources.wrapped import ADVICE, wrapped_gates
+from vaplint.sources.wrapped import ADVICE, marks_of, wrapped_gates
 
 _KIND_AS_KEY = re.compile(rb'(?m)^[\s-]*kind *:|"kind" *:')
 _VALUES_FILE = re.compile(r"(^|[/._-])values([._-][^/]*)?\.ya?ml$|/values/([^/]+/)*[^/]+\.ya?ml$")
@@ -64,7 +64,7 @@ def account_for(
             if path in account.gate_files and reason == LEFT_OUT:
                 account.notices.append(Notice(shown, "no kustomization lists this file, so it was not judged"))
         if path in account.gate_files and path not in rendered and reasons.get(path) != LEFT_OUT:
-            account.unread += _outside_objects(path, setup)
+            account.unread += _outside_objects(path, setup, [s for s in snapshots if path in s.paths])
     return account
 
 
@@ -79,13 +79,14 @@ def _reasons(roots: Sequence[Root], clusters: Sequence[Arrivals], follower: Foll
     return reasons
 
 
-def _outside_objects(path: str, setup: Setup) -> Iterator[Unread]:
+def _outside_objects(path: str, setup: Setup, users: Sequence[Snapshot]) -> Iterator[Unread]:
     """Yields the gates of a file that holds no Kubernetes object around them, such as a playbook or chart values."""
     index = setup.files.index(path)
     if index.has_objects() or index.faults(setup.gates.names, groups=setup.gates.groups):
         return
     try:
-        yield from wrapped_gates(setup.files.value(path), setup.gates, ())
+        judged = marks_of(gate for snapshot in users for gate in setup.gates.find(snapshot.objects))
+        yield from wrapped_gates(setup.files.value(path), setup.gates, judged)
     except InputError:
         # A gate that is only quoted, as in an editor's snippets, has no key of its own.
         if _KIND_AS_KEY.search(setup.files.content(path)):

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from vaplint.model.documents import Document
+from vaplint.model.documents import Document, Inventory
 from vaplint.model.engines import EngineInputs
-from vaplint.parse import Index
 from vaplint.settings.builtin_kinds import built_in_kinds
 
 ANY = "*"
@@ -50,7 +49,7 @@ class Kinds:
     def has_object(self, data: Mapping[str, Any]) -> bool:
         return self.has(str(data.get("apiVersion")).rpartition("/")[0], str(data.get("kind")))
 
-    def find(self, index: Index) -> Iterator[Document]:
+    def find(self, index: Inventory) -> Iterator[Document]:
         yield from (document for document in index.find(self.names) if (document.group, document.kind) in self.pairs)
         for group in self.whole_groups:
             yield from index.in_group(group)

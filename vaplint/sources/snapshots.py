@@ -21,7 +21,7 @@ from vaplint.sources.kinds import Kinds
 from vaplint.sources.layout import folders_of, is_fixture, names_suggested_by
 from vaplint.sources.roots import Root
 from vaplint.sources.support import syntax_faults
-from vaplint.sources.wrapped import wrapped_gates, wrappers_in
+from vaplint.sources.wrapped import marks_of, wrapped_gates, wrappers_in
 
 _FOLLOWED = Kinds(DEPLOYER_KINDS.pairs - unfollowed.DEPLOYER.kinds.pairs)
 
@@ -71,7 +71,7 @@ class Freezer:
 
     def _unread(self, applied: list[Applied], objects: Index, is_guess: bool) -> Iterator[Unread]:
         gates = list(self._setup.gates.find(objects))
-        judged = {(gate.kind, gate.name) for gate in gates}
+        judged = marks_of(gates)
         for own in applied:
             is_optional = is_guess and own.apply in self._optional and own.job.runs_tool
             yield from (

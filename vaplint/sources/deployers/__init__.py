@@ -1,6 +1,6 @@
 """The table of deployers. To add one, write a module that defines `DEPLOYER` and list it here."""
 
-from vaplint.sources.deployers import argo, fleet, flux, flux_helm, k0s, k3s, terraform, unfollowed
+from vaplint.sources.deployers import argo, fleet, flux, flux_helm, k0s, k3s, terraform, unfollowed, wrappers
 from vaplint.sources.deployers.deployer import Deployer
 
 DEPLOYERS: tuple[Deployer, ...] = (
@@ -11,5 +11,6 @@ DEPLOYERS: tuple[Deployer, ...] = (
     k3s.DEPLOYER,
     k0s.DEPLOYER,
     terraform.DEPLOYER,
+    wrappers.DEPLOYER,
     unfollowed.DEPLOYER,
 )

@@ -10,7 +10,7 @@ from typing import Any
 from vaplint.model.documents import Document, FixedOrigin, Place, items_at, text_at, value_at
 from vaplint.model.locations import Unread
 from vaplint.model.matching import has_placeholder
-from vaplint.sources.apply import Apply, Edits, Manifests, Objects, Remote
+from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects, Remote
 from vaplint.sources.deployers.applicationsets.expansion import expand
 from vaplint.sources.deployers.argo_helm import helm_apply
 from vaplint.sources.deployers.argo_source import Source, sources_of
@@ -19,6 +19,7 @@ from vaplint.sources.deployers.jsonnet import jsonnet_applies
 from vaplint.sources.deployers.paths import elsewhere, local_chart
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.kinds import Kinds
+from vaplint.sources.repository import repository_name
 
 _SKIP_FILE = b"+argocd:skip-file-rendering"
 
@@ -71,6 +72,13 @@ def _applies(source: Source, label: str, context: Context) -> list[Apply]:
     if not source.path:
         return []  # it only lends its files to another source
     if folder is None:
+        # An engine's chart in the engine's own repository is judged by its values.
+        if value_at(source.field("helm")) or "chart" in source.path:
+            apply = helm_apply(source, "", label, context)
+            release = apply.source.release if isinstance(apply.source, Chart) else None
+            is_its_own = release is not None and release.chart in repository_name(source.url)
+            if release and is_its_own and any(engine.models_chart(release) for engine in setup.engines):
+                return [apply]
         remote = Remote(source.url, source.path, text_at(source.place, "targetRevision"))
         return [replace(elsewhere(remote, label, source.place, setup), edits=_edits(source))]
     kustomization = setup.walker.kustomization_in(folder)

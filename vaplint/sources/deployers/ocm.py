@@ -1,5 +1,6 @@
 """The Policies and ConfigurationPolicies of Open Cluster Management."""
 
+from dataclasses import replace
 from typing import Any
 
 from vaplint.model.documents import Document, Place, dig, items_at, text_at, value_at
@@ -76,8 +77,10 @@ def _add(template: Any, place: Place, policy: Document, contents: Contents, doub
     doubt = doubt or ("its complianceType is not known" if has_placeholder(compliance) else "")
     named = [text_at(item) for item in items_at(Place(policy), "spec", "namespaceSelector", "include")]
     is_spread = dig(data, "kind") in TABLE["namespaced"] and not dig(data, "metadata", "namespace")
+    first = len(contents.documents)
     for namespace in [name for name in named if is_spread and not set(name) & set("*?[")] or [""]:
         contents.add(data, place, doubt, namespace)
+    contents.documents[first:] = [replace(own, partial=True) for own in contents.documents[first:]]
 
 
 def _is_patch(document: Document) -> bool:
