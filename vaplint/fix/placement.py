@@ -10,6 +10,8 @@ from vaplint.fix.changes import json_patch
 from vaplint.model.changes import Change
 from vaplint.model.documents import Document, dig, value_at
 from vaplint.parse import FileOrigin, dump_yaml
+from vaplint.parse.edits import CannotEdit
+from vaplint.sources.deployers.applicationsets.origin import TemplateOrigin
 from vaplint.sources.render.origins import DerivedOrigin, HelmOrigin, KustomizeOrigin
 
 _VALUE = re.compile(r"\.Values\.([\w.]+)")
@@ -33,6 +35,11 @@ def _ways(changes: Changes, is_own: Callable[[str], bool]) -> Iterator[Changes]:
     origin = document.origin
     if isinstance(origin, FileOrigin):
         yield changes
+    elif isinstance(origin, TemplateOrigin):
+        for keys in (change.place.keys for change in changes if origin.is_computed(change.place.keys)):
+            at, name = origin.locate(keys), ".".join(map(str, keys))
+            raise CannotEdit(f"{name} comes from the template at {at.path}:{at.line}; change it or its parameter")
+        yield from _ways([replace(change, place=origin.written_at(change.place.keys)) for change in changes], is_own)
     elif isinstance(origin, DerivedOrigin):
         yield from _ways([replace(change, place=origin.place.at(*change.place.keys)) for change in changes], is_own)
     elif isinstance(origin, KustomizeOrigin) and origin.provenance != "helm":
