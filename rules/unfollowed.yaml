@@ -1,8 +1,6 @@
 # Tools that deploy to a cluster, and that vaplint lists as not read.
 # `kinds` are by API group. `files` are globs for a file's name, and `containing` is a pattern for its text.
 # `applies_files` says that the tool may apply manifests of the repository, so that none can be called not applied.
-- {name: helmfile, files: ["helmfile*.yaml", "helmfile*.yml", "helmfile*.gotmpl"], applies_files: true}
-- {name: helmfile, files: ["*.gotmpl"], containing: "(?m)^(releases|helmfiles|bases):", applies_files: true}
 - {name: Fleet, kinds: {fleet.cattle.io: [Bundle, HelmOp]}, applies_files: true}
 - name: Terraform
   files: ["*.tf.json"]

@@ -8,7 +8,19 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import binding, checked, kustomize, local_chart, need, policy, text_of, verdicts, write
+from tests.support import (
+    binding,
+    checked,
+    constraint,
+    kustomize,
+    local_chart,
+    need,
+    policy,
+    template,
+    text_of,
+    verdicts,
+    write,
+)
 
 GUARD = "{{- if .Values.guard }}\n" + text_of(policy(), binding()) + "{{- end }}\n"
 TEMPLATE = "charts/guard/templates/all.yaml"
@@ -130,3 +142,14 @@ def test_without_helmfile_the_file_is_listed(monkeypatch):
     assert [entry.location.path for entry in checked().unread if "install helmfile" in entry.advice] == [
         "helmfile.yaml"
     ]
+
+
+def test_manifests_beside_a_helmfile_meet_each_environments_gatekeeper():
+    write(
+        "helmfile.yaml.gotmpl",
+        "environments:\n  old: {values: [{version: 3.19.0}]}\n  new: {values: [{version: 3.22.0}]}\n---\n"
+        "releases:\n  - {name: gatekeeper, chart: gatekeeper/gatekeeper, version: '{{ .Values.version }}'}\n",
+    )
+    write("policies/all.yaml", template(), constraint())
+    errors = [verdict for verdict in verdicts(checked()) if verdict[0] == "error"]
+    assert errors == [("error", "gatekeeper-noroot", "policies/all.yaml", "new")]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from vaplint.model.config import ClusterSettings
 from vaplint.model.documents import Document
+from vaplint.sources.apply import Apply, DeployerFile, Manifests
 from vaplint.sources.clusters import Plan
 from vaplint.sources.files import path_of
 from vaplint.sources.follow import DEPLOYER_KINDS, Applied, Contents, Follower
@@ -52,12 +53,7 @@ def assemble(plans: Sequence[Plan], follower: Follower) -> list[Arrivals]:
         own = [applied for applied in own if plan.name not in _passed_over(applied)]
         clusters[name] = Arrivals(name, plan.reason, settings_for(setup, plan.name), [plan], own)
     for plan in plans:
-        by_destination: dict[str, list[Applied]] = defaultdict(list)
-        for applied in followed[plan]:
-            by_destination[applied.destination].append(applied)
-        for destination in sorted(by_destination.keys() - {"", plan.name}):
-            own = by_destination[destination]
-            _send([*own, *_from_pools(destination, own, followed[plan])], destination, plan, clusters, setup)
+        _send_on(plan, followed[plan], clusters, setup)
     return sorted(clusters.values(), key=lambda cluster: cluster.name)
 
 
@@ -67,6 +63,33 @@ def _follow(plan: Plan, follower: Follower) -> list[Applied]:
 
     starts = starts_of([root.entry for root in plan.roots], follower)
     return follower.follow(starts, DEPLOYER_KINDS | follower.setup.gates, version_of)
+
+
+def _send_on(plan: Plan, followed: Sequence[Applied], clusters: dict[str, Arrivals], setup: Setup) -> None:
+    by_destination: dict[str, list[Applied]] = defaultdict(list)
+    for applied in followed:
+        by_destination[applied.destination].append(applied)
+    # A tool that runs outside the cluster has environments, and what stands beside it is applied to those by hand.
+    here = by_destination[""] if not plan.name else []
+    loose = [own for own in here if isinstance(_start_of(own).source, Manifests)]
+    is_passed_on = False
+    for destination in sorted(by_destination.keys() - {"", plan.name}):
+        own = by_destination[destination]
+        is_environment = any(isinstance(_start_of(applied).source, DeployerFile) for applied in own)
+        is_passed_on |= is_environment
+        shared = [*_from_pools(destination, own, followed), *(loose if is_environment else ())]
+        _send([*own, *shared], destination, plan, clusters, setup)
+    has_own_cluster = any(
+        own.parent and (own.job.runs_tool or own.job.release or own.apply.pool) for own in here if own not in loose
+    )
+    if loose and is_passed_on and not has_own_cluster:
+        clusters[""].applied = [own for own in clusters[""].applied if own not in loose]
+
+
+def _start_of(applied: Applied) -> Apply:
+    while applied.parent:
+        applied = applied.parent
+    return applied.apply
 
 
 def _passed_over(applied: Applied) -> frozenset[str]:
@@ -134,9 +157,7 @@ def _split_bindings(followed: dict[Plan, list[Applied]], follower: Follower) -> 
 
 
 def _root_path(applied: Applied, document: Document, plan: Plan) -> str:
-    while applied.parent:
-        applied = applied.parent
-    own = (root.entry.path for root in plan.roots if root.entry.apply is applied.apply)
+    own = (root.entry.path for root in plan.roots if root.entry.apply is _start_of(applied))
     return next(own, None) or path_of(document)
 
 

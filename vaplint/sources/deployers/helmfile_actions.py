@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 UNKNOWN = "$(unknown)"  # unlike braces, this is a plain scalar inside a flow mapping
@@ -55,11 +56,13 @@ def is_unknown(value: Any) -> bool:
     return re.search(r"\$\(unknown\)|ref\+\w+://|ENC\[", json.dumps(value, default=str)) is not None
 
 
+@lru_cache(maxsize=4096)
 def is_safe(text: str) -> bool:
     calls = any(_UNSAFE.search(_code(match[2])) for match in _ACTION.finditer(text))
     return not calls and "{{" not in _ACTION.sub(" ", text)
 
 
+@lru_cache(maxsize=65536)
 def _code(body: str) -> str:
     return "" if body.startswith("/*") else re.sub(_LITERAL, '""', body)
 

@@ -4,6 +4,7 @@ Upstream: pkg/app/desired_state_file_loader.go and pkg/state/create.go in helmfi
 """
 
 import glob
+import json
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -63,6 +64,7 @@ def _added(*layers: Fields) -> Fields:
 class Loader:
     def __init__(self, templates: Templates) -> None:
         self.templates = templates
+        self._evaluated: dict[object, Any] = {}
         self.unread: dict[Unread, None] = {}
         self.environments: dict[str, None] = {}
 
@@ -170,7 +172,15 @@ class Loader:
         return replace(scope, values=values, complete=scope.complete and None not in layers)
 
     def _values_in(self, path: str, scope: Scope) -> Any:
+        """Nested helmfiles tend to name the same files, and most of those read no earlier values."""
         text = self.templates.read("", path) or ""
+        reads_values = path.endswith(".gotmpl") and re.search(r"Values|\b(include|template|tpl|readFile)\b", text)
+        key = (path, scope.environment, scope.complete, json.dumps(scope.values, default=str) if reads_values else "")
+        if key not in self._evaluated:
+            self._evaluated[key] = self._evaluate(path, text, scope)
+        return self._evaluated[key]
+
+    def _evaluate(self, path: str, text: str, scope: Scope) -> Any:
         try:
             if not path.endswith(".gotmpl"):
                 return self.templates.setup.files.value(path).data
