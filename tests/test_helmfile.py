@@ -153,3 +153,20 @@ def test_manifests_beside_a_helmfile_meet_each_environments_gatekeeper():
     write("policies/all.yaml", template(), constraint())
     errors = [verdict for verdict in verdicts(checked()) if verdict[0] == "error"]
     assert errors == [("error", "gatekeeper-noroot", "policies/all.yaml", "new")]
+
+
+def test_an_older_helmfile_that_takes_any_environment_has_one_for_each_values_file():
+    text = text_of(policy(failurePolicy="MODE"), binding()).replace("MODE", "{{ .Values.mode }}")
+    local_chart("charts/guard", text, {"mode": "Ignore"})
+    write("envs/common.yaml", "mode: Ignore\n")
+    write("envs/edge.yaml", "mode: Fail\n")
+    write("envs/lab.yaml", "mode: Ignore\n")
+    write(
+        "helmfile.d/core/guard.yaml",
+        '{{- $top := env "PWD" }}\nenvironments:\n  {{ .Environment.Name }}:\n'
+        '    values: ["{{ $top }}/envs/common.yaml", "{{ $top }}/envs/{{ .Environment.Name }}.yaml"]\n---\n'
+        "releases:\n  - name: guard\n    chart: ../../charts/guard\n    values:\n      - mode: {{ .Values.mode }}\n",
+    )
+    assert [(severity, gate, *names) for severity, gate, _, *names in verdicts(checked())] == [
+        ("error", "guard", "edge")
+    ]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
+from typing import Any, TypeVar
 
 from vaplint.model.documents import Document
 from vaplint.model.locations import Unread
@@ -11,6 +12,7 @@ from vaplint.parse.chunks import Chunk
 from vaplint.parse.clues import Clues, mentions
 from vaplint.parse.objects import documents_of, fault_of, values_of
 
+T = TypeVar("T")
 Entry = Chunk | Document
 # The positions of the entries of each kind or API group. The key None stands for "only parsing can tell".
 _Positions = dict[str | None, list[int]]
@@ -24,6 +26,7 @@ class Index:
     ) -> None:
         self._entries: list[Entry] = [*chunks, *documents]
         self.file_faults: tuple[Unread, ...] = tuple(faults)
+        self._answers: dict[object, tuple[Any, ...]] = {}
 
     @staticmethod
     def of(parts: Collection["Index"]) -> "Index":
@@ -52,6 +55,25 @@ class Index:
 
     def in_group(self, group: str) -> Iterator[Document]:
         return self._read(self._maybe_in_group(group), lambda document: document.group == group)
+
+    def may_hold(self, kinds: Collection[str]) -> bool:
+        """Returns False only if `find` would yield nothing for these kinds. It parses nothing."""
+        return bool(self._exhaustive) or None in self._by_kind or not self._by_kind.keys().isdisjoint(kinds)
+
+    def search(self, kinds: frozenset[str], mentioning: frozenset[str]) -> Sequence[Document]:
+        """Returns what `find` yields. Like the next two methods, it keeps the answer."""
+        return self._kept(("find", kinds, mentioning), lambda: self.find(kinds, mentioning))
+
+    def all_in(self, group: str) -> Sequence[Document]:
+        return self._kept(group, lambda: self.in_group(group))
+
+    def faults_in(self, kinds: frozenset[str], mentioning: frozenset[str]) -> Sequence[Unread]:
+        return self._kept(("faults", kinds, mentioning), lambda: self.faults(kinds, mentioning))
+
+    def _kept(self, question: object, answer: Callable[[], Iterable[T]]) -> Sequence[T]:
+        if question not in self._answers:
+            self._answers[question] = tuple(answer())
+        return self._answers[question]
 
     def has_objects(self) -> bool:
         def size(position: int) -> int:

@@ -10,6 +10,7 @@ from vaplint.model.documents import Document
 from vaplint.model.locations import Location, Unread
 from vaplint.model.snapshot import Step
 from vaplint.parse import Index
+from vaplint.parse.joined import Joined
 from vaplint.sources.apply import Apply, Chart, DeployerFile
 from vaplint.sources.capabilities import served_by_crds, stated_version
 from vaplint.sources.deployers import DEPLOYERS
@@ -48,7 +49,7 @@ class Contents:
 
     def __init__(self, applied: Iterable[Applied] = ()) -> None:
         self.applied = list(applied)
-        self.objects = Index.of(dict.fromkeys(own.rendered.objects for own in self.applied if own.rendered))
+        self.objects = Joined(own.rendered.objects for own in self.applied if own.rendered)
         self.find = cache(self._find)
 
     def _find(self, kind: str, name: str) -> tuple[Document, ...]:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from vaplint.model.documents import Document
 from vaplint.model.matching import has_placeholder
@@ -16,6 +17,7 @@ _MAX_LINKS = 10_000
 class Repository:
     def __init__(self, walker: Walker, folders: Sequence[str]) -> None:
         self.walker = walker
+        self.holds = cache(self._holds)
         here = os.getcwd()
         # Nothing outside these is followed. The outermost comes first.
         self._bounds = sorted({git_root(f) or (here if is_within(f, here) else f) for f in folders}, key=len)
@@ -24,7 +26,7 @@ class Repository:
         """Returns the checkout that holds a path, or None when the path is outside all that was named."""
         return next((bound for bound in self._bounds if is_within(path, bound)), None)
 
-    def holds(self, path: str) -> bool:
+    def _holds(self, path: str) -> bool:
         return self.bound_of(os.path.realpath(path)) is not None
 
     def is_named_by(self, document: Document, url: str) -> bool | None:

@@ -10,6 +10,7 @@ from vaplint.model.documents import Document
 from vaplint.model.locations import Unread
 from vaplint.model.snapshot import Delivery, Snapshot
 from vaplint.parse import Index
+from vaplint.parse.joined import Joined
 from vaplint.parse.objects import fault_of
 from vaplint.sources import dump_info
 from vaplint.sources.apply import Manifests
@@ -50,9 +51,7 @@ class Freezer:
             name=cluster.name,
             reason=cluster.reason,
             objects=contents.objects,
-            plain=Index.of(
-                dict.fromkeys(own.rendered.objects for own in applied if own.rendered and not own.job.runs_tool)
-            ),
+            plain=Joined(own.rendered.objects for own in applied if own.rendered and not own.job.runs_tool),
             deliveries=tuple(_delivery(own) for own in applied),
             releases=tuple(own.job.release for own in applied if own.job.release),
             commented=(*commented, *(document for objects in outputs for document in self._suppressing(objects))),
@@ -69,7 +68,7 @@ class Freezer:
         )
         return dump_info.apply(snapshot)
 
-    def _unread(self, applied: list[Applied], objects: Index, is_guess: bool) -> Iterator[Unread]:
+    def _unread(self, applied: list[Applied], objects: Joined, is_guess: bool) -> Iterator[Unread]:
         gates = list(self._setup.gates.find(objects))
         judged = marks_of(gates)
         for own in applied:

@@ -7,7 +7,7 @@ from typing import Any
 from vaplint.model.documents import Document, dig
 from vaplint.model.locations import Unread
 from vaplint.model.objects import NAMESPACE_NAME_LABEL
-from vaplint.parse import Index
+from vaplint.parse.joined import Joined
 from vaplint.settings.data import distribution_ids, read_rules
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.follow import Contents, Follower, capabilities_of
@@ -62,7 +62,7 @@ def _kinds_read(gates: Sequence[Document], setup: Setup) -> Kinds:
     return Kinds.named((*_WORKLOADS, *_OTHERS, *settings, *params)) | Kinds(shown)
 
 
-def syntax_faults(objects: Index, gates: Sequence[Document], setup: Setup) -> Iterator[Unread]:
+def syntax_faults(objects: Joined, gates: Sequence[Document], setup: Setup) -> Iterator[Unread]:
     """Yields the faults of supporting objects that do not parse, where a gate may refer to them."""
 
     def named(key: str, *below: str) -> set[str]:

@@ -1,5 +1,6 @@
 """helmfile. Each environment is a cluster, and each release is rendered like any other chart."""
 
+import glob
 import os
 import re
 import shutil
@@ -13,7 +14,7 @@ from vaplint.parse import dump_yaml
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects
 from vaplint.sources.deployers.deployer import Context, Deployer
 from vaplint.sources.deployers.helmfile_actions import UNKNOWN, Scope, is_unknown
-from vaplint.sources.deployers.helmfile_state import Fields, Loader, State, is_uncertain, items_of
+from vaplint.sources.deployers.helmfile_state import ANY_ENVIRONMENT, Fields, Loader, State, is_uncertain, items_of
 from vaplint.sources.deployers.helmfile_templates import Templates
 from vaplint.sources.deployers.helmfile_values import Keys, add_values, unknown_keys
 from vaplint.sources.deployers.paths import local_chart
@@ -34,7 +35,7 @@ def _owns_file(path: str, setup: Setup) -> bool:
         return False
     if name.startswith("helmfile"):
         return not re.search(rb"(?m)^kind:", setup.files.content(path))
-    is_candidate = name.endswith(".gotmpl") or os.path.basename(folder) == "helmfile.d"
+    is_candidate = name.endswith(".gotmpl") or "helmfile.d" in folder.split(os.sep)[-2:]
     return is_candidate and _STATE_KEY.search(setup.files.content(path)) is not None
 
 
@@ -63,9 +64,15 @@ def _read_file(path: str, context: Context) -> Iterator[Apply]:
 def _environments(path: str, templates: Templates) -> list[str]:
     """A template may declare some environments only when another than the default is asked for."""
     loader = Loader(templates)
-    for name in ("default", "vaplint-other"):
+    for name in ("default", ANY_ENVIRONMENT):
         list(loader.states(path, Scope(name, {}, True)))
-    return [name for name in loader.environments if name != "vaplint-other"] or ["default"]
+    names = [name for name in loader.environments if name != ANY_ENVIRONMENT]
+    # A helmfile that takes any name has an environment for each values file that the name could pick.
+    for pattern in sorted(loader.open_paths) if ANY_ENVIRONMENT in loader.environments else ():
+        named = re.compile(re.escape(pattern).replace(re.escape(ANY_ENVIRONMENT), r"([^/\\]+)"))
+        files = sorted(glob.glob(glob.escape(pattern).replace(ANY_ENVIRONMENT, "*")))
+        names += (match[1] for file in files if file not in templates.used and (match := named.fullmatch(file)))
+    return list(dict.fromkeys(names)) or ["default"]
 
 
 class _Release:

@@ -8,19 +8,26 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.model.releases import merge
-from vaplint.parse import load_value
+from vaplint.parse import TemplateError, load_value
 from vaplint.sources.deployers.helmfile_actions import UNKNOWN, Scope, is_unknown
 from vaplint.sources.deployers.helmfile_templates import Templates
 from vaplint.sources.deployers.helmfile_values import unknown_keys
+from vaplint.sources.setup import Setup
 
 ADVICE = "check the output of `helmfile template`"
 Fields = dict[str, list[Place]]  # each place that sets a field; the last wins, and lists add up
+# Asked for to learn what a helmfile does with an environment that it does not name.
+ANY_ENVIRONMENT = "vaplint-other"
+# For each load, the environment values files that were evaluated, with the files that they read.
+_EVALUATED: WeakKeyDictionary[Setup, dict[object, tuple[Any, dict[str, None]]]] = WeakKeyDictionary()
 
 
 @dataclass
@@ -64,9 +71,9 @@ def _added(*layers: Fields) -> Fields:
 class Loader:
     def __init__(self, templates: Templates) -> None:
         self.templates = templates
-        self._evaluated: dict[object, Any] = {}
         self.unread: dict[Unread, None] = {}
         self.environments: dict[str, None] = {}
+        self.open_paths: set[str] = set()  # those that have the name of ANY_ENVIRONMENT in them
 
     def skip(self, location: Location, reason: str) -> None:
         self.unread[Unread(location, reason, advice=ADVICE, shows_gate=False)] = None
@@ -76,6 +83,8 @@ class Loader:
         pattern, holds = os.path.normpath(os.path.join(folder, name)), self.templates.setup.repository.holds
         if not name or is_unknown(name) or "://" in name or "::" in name or "{{" in name or not holds(pattern):
             return None
+        if ANY_ENVIRONMENT in pattern:
+            self.open_paths.add(pattern)
         found = sorted(os.path.normpath(os.path.join(folder, own)) for own in glob.glob(name, root_dir=folder))
         return found if all(map(holds, found)) else None
 
@@ -138,7 +147,9 @@ class Loader:
     def _document(self, path: str, part: str, state: State, *, is_whole: bool) -> Document:
         files = self.templates.setup.files
         if not path.endswith(".gotmpl"):
-            return files.value(path) if is_whole else load_value(files.show(path), part.encode())
+            # Before version 1, helmfile rendered every state file, whatever its name.
+            with suppress(TemplateError):
+                return files.value(path) if is_whole else load_value(files.show(path), part.encode())
         key, template = self.templates.prepare(part, state.folder, state.scope, keeps_branch=True)
         for start, end in template.blocks:
             state.uncertain += template.source[start:end] + "\n"
@@ -172,13 +183,16 @@ class Loader:
         return replace(scope, values=values, complete=scope.complete and None not in layers)
 
     def _values_in(self, path: str, scope: Scope) -> Any:
-        """Nested helmfiles tend to name the same files, and most of those read no earlier values."""
+        """Helmfiles tend to name the same files, so each is evaluated once for the values that it reads."""
         text = self.templates.read("", path) or ""
-        reads_values = path.endswith(".gotmpl") and re.search(r"Values|\b(include|template|tpl|readFile)\b", text)
-        key = (path, scope.environment, scope.complete, json.dumps(scope.values, default=str) if reads_values else "")
-        if key not in self._evaluated:
-            self._evaluated[key] = self._evaluate(path, text, scope)
-        return self._evaluated[key]
+        key = (path, scope.environment, scope.complete, _values_read(text, scope) if path.endswith(".gotmpl") else "")
+        evaluated = _EVALUATED.setdefault(self.templates.setup, {})
+        if key not in evaluated:
+            used, self.templates.used = self.templates.used, {}
+            evaluated[key] = self._evaluate(path, text, scope), self.templates.used
+            self.templates.used = used
+        self.templates.used |= evaluated[key][1]
+        return evaluated[key][0]
 
     def _evaluate(self, path: str, text: str, scope: Scope) -> Any:
         try:
@@ -196,6 +210,13 @@ class Loader:
                 layer = {name: layer}
             data = merge(data, layer)
         return data
+
+
+def _values_read(text: str, scope: Scope) -> str:
+    """Returns, as a text, all the values that a template's result can depend on."""
+    keys = re.findall(r"Values\b\.?(\w*)", text)
+    is_indirect = "" in keys or re.search(r"\b(include|template|tpl) +[^\n]*\}\}", text)
+    return json.dumps(scope.values if is_indirect else [scope.values.get(key) for key in keys], default=str)
 
 
 def is_uncertain(state: State, release: Fields) -> bool:

@@ -27,6 +27,7 @@ _DRIVER = """{{- $input := "%s" | b64dec | fromYaml }}{{ $results := list }}
 releases:
 - {name: results, chart: none/none, installed: false, labels: {results: "{{ toJson $results | b64enc }}"}}
 """
+_WORKING_FOLDER = re.compile(r'\b(?:env|requiredEnv) +"PWD"')
 # A helper file only defines templates, so what it prints up to this mark is dropped.
 _HELPER_MARK = "<end of helpers>"
 _HELPER_END = f'\n{{{{ "{_HELPER_MARK}" }}}}'
@@ -82,6 +83,8 @@ class Templates:
     def prepare(self, source: str, folder: str, scope: Scope, *, keeps_branch: bool = False) -> tuple[str, Offline]:
         """Returns the key of the result, and the template as it is evaluated."""
         read = partial(self.read, folder)
+        # helmfile is taken to be run from the top of the repository.
+        source = _WORKING_FOLDER.sub(lambda _: json.dumps(self.setup.repository.bound_of(folder)), source)
         template = offline(source, scope, read, keeps_branch=keeps_branch)
         helpers = sorted(glob.glob("_*.tpl", root_dir=folder)) if re.search(r'(include|template) +"', source) else []
         text = "".join(offline(read(name) or "", scope, read).text + _HELPER_END for name in helpers) + template.text

@@ -92,9 +92,8 @@ def jsonnet_applies(
 
 
 def _shows_gate(paths: Sequence[str], context: Context) -> bool:
-    names = [name.encode() for name in context.setup.gates.names]
-    texts = map(context.setup.files.content, paths)
-    return any(context.setup.gates.shown_in(text) or any(name in text for name in names) for text in texts)
+    # The API version and the kind may stand in different files.
+    return context.setup.gates.shown_in(b"\n".join(map(context.setup.files.content, paths)))
 
 
 def _variables(settings: Place, key: str) -> list[Place]:
