@@ -75,7 +75,9 @@ def test_what_no_deployer_applies_is_a_warning_unless_an_unfollowed_one_may():
     report = checked()
     assert verdicts(report) == [("warning", "guard", "extra/all.yaml", "extra (not applied)")]
     assert [entry.location.path for entry in report.not_applied] == ["extra/all.yaml"]
-    write("clusters/edge/fleet.yaml", obj("fleet.cattle.io/v1alpha1", "GitRepo", "all", spec={"paths": ["extra"]}))
+    write(
+        "clusters/edge/root.yaml", obj("configsync.gke.io/v1beta1", "RootSync", "all", spec={"git": {"dir": "extra"}})
+    )
     report = checked()
     assert (verdicts(report), report.not_applied) == ([("error", "guard", "extra/all.yaml", "extra")], ())
 

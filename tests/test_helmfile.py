@@ -170,3 +170,10 @@ def test_an_older_helmfile_that_takes_any_environment_has_one_for_each_values_fi
     assert [(severity, gate, *names) for severity, gate, _, *names in verdicts(checked())] == [
         ("error", "guard", "edge")
     ]
+
+
+def test_commands_that_apply_to_every_release_are_listed():
+    write("helmfile.yaml", "hooks: [{command: ./apply.sh}]\nhelmDefaults: {postRenderer: ./patch.sh}\nreleases: []\n")
+    assert [(entry.location.line, entry.reason[:23]) for entry in checked().unread] == [
+        (line, "this command is not run") for line in (1, 2)
+    ]

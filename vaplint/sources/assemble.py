@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from vaplint.model.config import ClusterSettings
 from vaplint.model.documents import Document
-from vaplint.sources.apply import Apply, DeployerFile, Manifests
+from vaplint.sources.apply import DeployerFile, Manifests
 from vaplint.sources.clusters import Plan
 from vaplint.sources.files import path_of
 from vaplint.sources.follow import DEPLOYER_KINDS, Applied, Contents, Follower
@@ -50,7 +50,7 @@ def assemble(plans: Sequence[Plan], follower: Follower) -> list[Arrivals]:
     for plan in plans:
         name = plan.name if plan.name not in clusters else f"{plan.name} ({len(clusters)})"
         own = [applied for applied in followed[plan] if applied.destination in ("", plan.name)]
-        own = [applied for applied in own if plan.name not in _passed_over(applied)]
+        own = [applied for applied in own if not (applied.pool and plan.name in (applied.pool.all_but or ()))]
         clusters[name] = Arrivals(name, plan.reason, settings_for(setup, plan.name), [plan], own)
     for plan in plans:
         _send_on(plan, followed[plan], clusters, setup)
@@ -71,43 +71,27 @@ def _send_on(plan: Plan, followed: Sequence[Applied], clusters: dict[str, Arriva
         by_destination[applied.destination].append(applied)
     # A tool that runs outside the cluster has environments, and what stands beside it is applied to those by hand.
     here = by_destination[""] if not plan.name else []
-    loose = [own for own in here if isinstance(_start_of(own).source, Manifests)]
+    hubs = {own.start for own in here if own.apply.folder}
+    loose = [own for own in here if isinstance(own.start.source, Manifests) and own.start not in hubs]
     is_passed_on = False
     for destination in sorted(by_destination.keys() - {"", plan.name}):
         own = by_destination[destination]
-        is_environment = any(isinstance(_start_of(applied).source, DeployerFile) for applied in own)
+        is_environment = any(isinstance(applied.start.source, DeployerFile) for applied in own)
         is_passed_on |= is_environment
         shared = [*_from_pools(destination, own, followed), *(loose if is_environment else ())]
         _send([*own, *shared], destination, plan, clusters, setup)
     has_own_cluster = any(
-        own.parent and (own.job.runs_tool or own.job.release or own.apply.pool) for own in here if own not in loose
+        own.job.shows_gate or own.job.release or own.pool or own.apply.folder for own in here if own not in loose
     )
     if loose and is_passed_on and not has_own_cluster:
         clusters[""].applied = [own for own in clusters[""].applied if own not in loose]
-
-
-def _start_of(applied: Applied) -> Apply:
-    while applied.parent:
-        applied = applied.parent
-    return applied.apply
-
-
-def _passed_over(applied: Applied) -> frozenset[str]:
-    """Returns the clusters that get a version of their own in place of this one."""
-    while applied.parent and not applied.apply.pool and not applied.apply.destination:
-        applied = applied.parent
-    return (applied.apply.pool and applied.apply.pool.all_but) or frozenset()
 
 
 def _from_pools(destination: str, own: Sequence[Applied], everything: Sequence[Applied]) -> Iterator[Applied]:
     """Yields what a cluster gets because every cluster of its pool does."""
     pools = {applied.apply.pool.name for applied in own if applied.apply.pool}
     for applied in everything if pools else ():
-        # The nearest deployer that chose a cluster decides.
-        chooser: Applied | None = applied
-        while chooser and not chooser.apply.pool and not chooser.apply.destination:
-            chooser = chooser.parent
-        pool = chooser.apply.pool if chooser and applied.destination != destination else None
+        pool = applied.pool if applied.destination != destination else None
         if pool and pool.name in pools and pool.all_but is not None and destination not in pool.all_but:
             yield applied
 
@@ -157,7 +141,7 @@ def _split_bindings(followed: dict[Plan, list[Applied]], follower: Follower) -> 
 
 
 def _root_path(applied: Applied, document: Document, plan: Plan) -> str:
-    own = (root.entry.path for root in plan.roots if root.entry.apply is _start_of(applied))
+    own = (root.entry.path for root in plan.roots if root.entry.apply is applied.start)
     return next(own, None) or path_of(document)
 
 

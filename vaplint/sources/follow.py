@@ -11,7 +11,7 @@ from vaplint.model.locations import Location, Unread
 from vaplint.model.snapshot import Step
 from vaplint.parse import Index
 from vaplint.parse.joined import Joined
-from vaplint.sources.apply import Apply, Chart, DeployerFile
+from vaplint.sources.apply import Apply, Chart, DeployerFile, Pool
 from vaplint.sources.capabilities import served_by_crds, stated_version
 from vaplint.sources.deployers import DEPLOYERS
 from vaplint.sources.deployers.deployer import Context
@@ -38,6 +38,16 @@ class Applied:
     capabilities: Capabilities
     needed: bool  # it could put out a kind that matters here
     rendered: Rendered | None  # None when it is not needed, or not rendered yet
+
+    @property
+    def start(self) -> Apply:
+        return self.parent.start if self.parent else self.apply
+
+    @property
+    def pool(self) -> Pool | None:
+        """The pool of the nearest deployer that chose a cluster."""
+        is_chooser = self.apply.pool or self.apply.destination
+        return self.apply.pool if is_chooser or self.parent is None else self.parent.pool
 
     @property
     def chain(self) -> tuple[Step, ...]:

@@ -52,6 +52,8 @@ def _read_file(path: str, context: Context) -> Iterator[Apply]:
     for name in names:
         states = list(loader.states(path, Scope(name, {}, True)))
         releases = [_Release(own, state, loader, context) for state in states for own in state.releases()]
+        for place in (place for state in states for place in _commands(state)):
+            loader.skip(place.locate(), "this command is not run, so what it would apply or change is not seen")
         # All are prepared first, so that one run of helmfile evaluates their values.
         for release in releases:
             release.prepare()
@@ -59,6 +61,11 @@ def _read_file(path: str, context: Context) -> Iterator[Apply]:
             yield from release.applies("" if names == ["default"] else name)
     uses = tuple(own for own in templates.used if own != path)
     yield Apply(source=Objects(()), label=label, uses=uses, unread=tuple(loader.unread), open_ended=True)
+
+
+def _commands(state: State) -> Iterator[Place]:
+    renderers = (place.at("postRenderer") for place in state.fields.get("helmDefaults", ()))
+    return (place for place in (*state.fields.get("hooks", ()), *renderers) if value_at(place))
 
 
 def _environments(path: str, templates: Templates) -> list[str]:
