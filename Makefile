@@ -5,7 +5,7 @@ TOOLS ?= $(CURDIR)/.tools
 CREATE := micromamba create --quiet --yes --channel conda-forge --override-channels --prefix
 WITH_TOOLS := PATH="$(TOOLS)/clients/bin:$$PATH" KUBEBUILDER_ASSETS="$(TOOLS)/1.34/bin"
 
-.PHONY: demo test lint tools live conformance profiles bench fuzz
+.PHONY: demo test lint tools live conformance profiles catalog bench fuzz
 
 demo: .venv/installed
 	@$(BIN)/vaplint check samples/k0s-restart/broken; test $$? -eq 1
@@ -31,6 +31,9 @@ conformance: .venv/dev tools $(TOOLS)/1.30 $(TOOLS)/1.32 $(TOOLS)/1.33 $(TOOLS)/
 profiles: .venv/dev $(TOOLS)/1.32 $(TOOLS)/1.33 $(TOOLS)/1.34
 	$(BIN)/python -m tests.conformance.boots writes $(TOOLS)/1.32 $(TOOLS)/1.33
 	$(BIN)/python -m tests.conformance.boots fatal $(TOOLS)/1.34
+
+catalog: .venv/dev tools
+	$(WITH_TOOLS) $(BIN)/python -m tests.catalog $(ARGS)
 
 bench: .venv/dev tools
 	$(BIN)/python -m compileall -q vaplint rules

@@ -47,7 +47,7 @@ def interpret(source: Snapshot, profiles: list[Profile], *, always_plan: bool = 
         unbound=tuple(policy for policy in objects.policies if (policy.kind, policy.name) not in bound),
         dangling=tuple(b for b in objects.bindings if (b.policy_kind, b.policy_name) not in bound),
         backends=backends,
-        assumptions=(*objects.assumptions, *boot.assumptions, *_assumed(gates, boot, labels)),
+        assumptions=(*source.assumptions, *objects.assumptions, *boot.assumptions, *_assumed(gates, boot, labels)),
         unread=tuple(faults),
     )
 

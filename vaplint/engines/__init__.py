@@ -1,6 +1,6 @@
 """The table of engines. To add an engine, write a package that defines `ENGINE` and list it here."""
 
-from vaplint.engines import gatekeeper, kyverno
+from vaplint.engines import charts, gatekeeper, kyverno
 from vaplint.engines.engine import Engine
 from vaplint.model.cluster import Objects
 from vaplint.model.config import ClusterSettings
@@ -8,6 +8,7 @@ from vaplint.model.gates import Generated
 from vaplint.model.snapshot import Snapshot
 
 ENGINES: tuple[Engine, ...] = (
+    charts.ENGINE,
     gatekeeper.ENGINE,
     kyverno.ENGINE,
 )

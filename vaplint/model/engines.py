@@ -5,7 +5,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from vaplint.model.documents import Document
+from vaplint.model.locations import Unread
 from vaplint.model.releases import ChartRelease
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """What a release puts into a cluster, worked out without its chart."""
+
+    rendered: tuple[Document, ...]  # what helm would print, as far as judging reads it
+    at_run_time: tuple[Document, ...] = ()  # what the chart's controller registers
+    assumptions: tuple[str, ...] = ()
+    unread: tuple[Unread, ...] = ()
+    has_gates: bool = True  # False when no values give this chart a gate
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -18,6 +30,8 @@ class EngineInputs:
     api_versions: tuple[str, ...] = ()
     # Says whether this release installs the engine, so that it can be judged without the chart.
     models_chart: Callable[[ChartRelease], bool] = lambda _: False
+    # Returns the objects of a release, or None when the engine does not describe that chart by its objects.
+    predict: Callable[[ChartRelease], Prediction | None] = lambda _: None
     # Returns objects that stand in for those at a remote URL, or nothing when the URL is not known.
     stand_ins: Callable[[str], list[dict[str, Any]]] = lambda _: []
     # Returns the kind and name of the object without which this one makes no gate, if there is one.

@@ -45,6 +45,7 @@ class Snapshot:
     settings: ClusterSettings = field(default_factory=ClusterSettings)
     former_names: frozenset[str] = frozenset()  # what a baseline of format version 1 may call it
     doubt: str = ""  # why no real cluster may receive any of this; every finding is then only possible
+    assumptions: tuple[str, ...] = ()  # made while loading, such as the version that a range stands for
     unread: tuple[Unread, ...] = ()
 
     def chain_to(self, document: Document) -> tuple[Step, ...]:

@@ -64,6 +64,7 @@ class Freezer:
             settings=cluster.settings,
             former_names=frozenset(_former_names(cluster)),
             doubt=cluster.doubt,
+            assumptions=tuple(dict.fromkeys(text for own in applied for text in own.job.assumptions)),
             unread=tuple(unread),
         )
         return dump_info.apply(snapshot)

@@ -44,5 +44,6 @@ class Job:
     release: ChartRelease | None = None  # a remote chart that an engine judges by its values
     library_pointer: Place | None = None
     commented: tuple[Document, ...] = ()
+    assumptions: tuple[str, ...] = ()
     unread: tuple[Unread, ...] = ()
     lists_only: bool = False  # its source is not read at all, and `unread` says why

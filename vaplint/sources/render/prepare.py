@@ -17,6 +17,7 @@ from vaplint.sources.render.job import Job, Rendered
 from vaplint.sources.render.kustomization import NETWORK_ADVICE, Kustomization, read_kustomization
 from vaplint.sources.render.kustomize import UNPATCHED, Build
 from vaplint.sources.render.patches import patches_in
+from vaplint.sources.render.predicted import with_predicted, with_run_time_objects
 from vaplint.sources.render.stage import Runner
 from vaplint.sources.repository import without_credentials
 from vaplint.sources.setup import Setup
@@ -176,6 +177,7 @@ class Preparer:
                 )
             job = Template(source, chart, setup, self.runner).job()
             job = self._wrapped(apply.edits, (), job, None) if apply.edits else job
+            job = with_run_time_objects(job, release, chart.definition if chart else None, setup)
         elif release.document.live:
             return Job(key=None)  # a dump has the chart's objects themselves
         else:
@@ -199,7 +201,7 @@ class Preparer:
         unread = (Unread(release.version_place.locate(), reason),) if release.doubt == UNPATCHED else ()
         values = json.dumps([(layer.values, layer.unknown) for layer in release.layers])
         key = (release.version_place.locate(), release.version, release.name, release.namespace, release.doubt, values)
-        return Job(key=key, release=release, unread=unread)
+        return with_predicted(Job(key=key, release=release, unread=unread), self._setup)
 
 
 def _real(kustomization: str) -> str:

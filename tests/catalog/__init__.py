@@ -1,0 +1,1 @@
+"""Compares the chart catalog with what the real helm renders."""

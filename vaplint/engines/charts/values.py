@@ -1,0 +1,30 @@
+"""A release's values over the defaults that an entry declares."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from vaplint.model.documents import dig
+from vaplint.model.releases import ChartRelease, merge
+
+
+def nested(key: str, value: Any) -> Any:
+    """Turns `a.b` and a value into `{a: {b: value}}`."""
+    for part in reversed(key.split(".")):
+        value = {part: value}
+    return value
+
+
+def effective(release: ChartRelease, key: str, default: Any) -> Any:
+    """Merges as Helm does: maps are joined, and a null removes the default."""
+    return _without_nulls(dig(merge(nested(key, default), release.value() or {}), *key.split(".")))
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    return value
+
+
+def as_text(value: Any) -> str:
+    """Returns what a Go template prints for a scalar."""
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
