@@ -23,20 +23,22 @@ def _inputs() -> EngineInputs:
             "kyverno.io": ("ClusterPolicy", "Policy"),
             "policies.kyverno.io": tuple(read_rules("kyverno")["cel_policies"]),
         },
-        setting_kinds=("Deployment", "ConfigMap"),
+        setting_kinds=("Deployment", "ConfigMap", "PolicyException"),
         api_versions=("kyverno.io/v1", "kyverno.io/v2", "policies.kyverno.io/v1alpha1"),
         models_chart=lambda release: release.chart == "kyverno",
         live_kinds={"kyverno.io": ("ClusterPolicy",)},
         kept_groups=("kyverno.io",),
         kept_annotations=("pod-policies.kyverno.io/",),
         images=("kyverno",),
-        kept_arguments="webhook|failurepolicy|admissionpolicy|bootstrap",
+        kept_arguments="webhook|failurepolicy|admissionpolicy|bootstrap|serverip",
     )
 
 
 def _generate(source: Snapshot, objects: Objects, settings: ClusterSettings) -> Objects:
     kinds = [kind for own in _inputs().gate_kinds.values() for kind in own]
-    if not (is_named("kyverno", source, objects) or any(source.objects.find(kinds, ["kyverno.io"]))):
+    # Without policies, Kyverno's Deployment makes gates only through this flag.
+    found = (source.objects.find(kinds, ["kyverno.io"]), source.objects.find(["Deployment"], ["autoUpdateWebhooks"]))
+    if not (is_named("kyverno", source, objects) or any(map(any, found))):
         return objects
     from vaplint.engines.kyverno.generate import generate
 
