@@ -13,3 +13,9 @@ settings.load_profile(os.environ.get("VAPLINT_TEST_PROFILE", "quick"))
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    """No test sees the downloads of the user or of another test."""
+    monkeypatch.setenv("XDG_CACHE_HOME", f"{tmp_path}-cache")

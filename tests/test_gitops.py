@@ -209,13 +209,6 @@ def test_what_is_remote_is_listed_and_the_rest_is_judged():
     assert (cli("check").exit_code, cli("check", "--strict").exit_code) == (0, 2)
 
 
-@pytest.mark.parametrize("allowed", [False, True])
-def test_a_remote_chart_is_fetched_only_when_allowed(allowed, monkeypatch):
-    install_fake("helm", f"print({text_of(policy(), binding())!r})", monkeypatch)
-    write("repo/release.yaml", release("1.0.0", "policy-pack"))
-    assert len(errors("repo", allow_network=allowed)) == allowed
-
-
 def test_a_remote_base_is_fetched_only_when_allowed():
     base()
     git = ["git", "-C", "base", "-c", "user.name=test", "-c", "user.email=test@example.com"]

@@ -38,6 +38,7 @@ class ChartFile:
     content: bytes
     path: str  # of the file, or of the archive that holds it
     is_packed: bool = False
+    named_at: Place | None = None  # for a file of a pulled chart, where the user names that chart
 
 
 @dataclass(eq=False)
@@ -49,6 +50,7 @@ class ChartFiles:
     dependencies: list[Place] = field(default_factory=list)
     paths: set[str] = field(default_factory=set)
     unread: list[Unread] = field(default_factory=list)
+    assumptions: list[str] = field(default_factory=list)  # the versions that ranges resolved to
 
     @property
     def name(self) -> str:
@@ -81,7 +83,7 @@ class ChartFiles:
         own = (
             file.path
             for name, file in self.files.items()
-            if name.endswith((".yaml", ".yml")) and not file.is_packed
+            if name.endswith((".yaml", ".yml")) and not file.is_packed and not file.named_at
             if name not in ("values.yaml", CHART_NAME, "requirements.yaml") and not name.startswith(_NO_VALUES)
             # A file that a template names is data, which the chart reads itself.
             if name.encode() not in self.templates or name.startswith("values")
@@ -149,7 +151,26 @@ def read_chart(path: str, setup: Setup, depth: int = 0) -> ChartFiles:
         chart.paths.update(files[name].path for name in files.keys() - kept.keys())
         chart.unread += unread
         return chart
-    return _assembled(_unpacked(ChartFile(setup.files.read(path), path), setup), path, setup, depth)
+    return _assembled(_unpacked(ChartFile(setup.files.read(path), path), setup.files.show(path)), path, setup, depth)
+
+
+def packed_version(path: str) -> str:
+    """Returns the version of the chart in an archive. Raises InputError when that is cut short or holds none."""
+    import gzip
+    import zlib
+
+    with open(path, "rb") as file:
+        content = file.read()
+    files = _unpacked(ChartFile(content, path), path)
+    try:
+        # tarfile takes a stream that ends between two files for a whole one.
+        with gzip.open(io.BytesIO(content)) as stream:
+            stream.seek(2 * _MAX_UNPACKED)
+    except (zlib.error, EOFError, OSError) as error:
+        raise InputError(f"the chart cannot be unpacked: {error}", Location(path)) from None
+    if CHART_NAME not in files:
+        raise InputError(f"the chart cannot be loaded: it has no {CHART_NAME}", Location(path))
+    return text_at(Place(load_value(path, files[CHART_NAME].content)), "version")
 
 
 def _not_ignored(files: dict[str, ChartFile]) -> dict[str, ChartFile]:
@@ -195,7 +216,7 @@ def _folder(
                 unread.append(Unread(error.as_unread().location, error.reason, shows_gate=False))
 
 
-def _unpacked(archive: ChartFile, setup: Setup) -> dict[str, ChartFile]:
+def _unpacked(archive: ChartFile, shown: str) -> dict[str, ChartFile]:
     import tarfile
     import zlib
 
@@ -209,7 +230,7 @@ def _unpacked(archive: ChartFile, setup: Setup) -> dict[str, ChartFile]:
                 if member.isfile() and posixpath.basename(name) not in _LEFT_OUT and (file := tar.extractfile(member)):
                     files[name] = ChartFile(file.read(), archive.path, is_packed=True)
     except (tarfile.TarError, zlib.error, EOFError, OSError) as error:
-        raise InputError(f"the chart cannot be unpacked: {error}", Location(setup.files.show(archive.path))) from None
+        raise InputError(f"the chart cannot be unpacked: {error}", Location(shown)) from None
     return files
 
 
@@ -245,7 +266,7 @@ def _subcharts(
             by_folder.setdefault(folder, {})[rest] = file
     for folder, own in by_folder.items():
         if folder.endswith(".tgz") and "" in own:
-            yield _assembled(_unpacked(own[""], setup), own[""].path, setup, depth)
+            yield _assembled(_unpacked(own[""], setup.files.show(own[""].path)), own[""].path, setup, depth)
         elif CHART_NAME in own:
             yield _assembled(own, os.path.dirname(own[CHART_NAME].path), setup, depth)
     for entry in chart.dependencies:

@@ -6,7 +6,9 @@ from dataclasses import replace
 from vaplint.model.documents import Place, items_at, text_at
 from vaplint.model.releases import ChartRelease, ValuesLayer, merged_value
 from vaplint.sources.apply import Apply, Chart
+from vaplint.sources.remote import Installed
 from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.walk import CHART_NAME
 
 
 def remote_dependencies(chart: ChartFiles, release: ChartRelease) -> Iterator[Apply]:
@@ -30,7 +32,11 @@ def remote_dependencies(chart: ChartFiles, release: ChartRelease) -> Iterator[Ap
             values_as_text=False,
         )
         if name in chart.subcharts:
-            yield from remote_dependencies(chart.subcharts[name], own)
+            subchart = chart.subcharts[name]
+            if subchart.files[CHART_NAME].named_at:
+                installed = Installed((), release=replace(own, version=subchart.version))
+                yield Apply(source=installed, label=f"dependency {key}", place=entry)
+            yield from remote_dependencies(subchart, own)
         else:
             yield Apply(source=Chart(own), label=f"dependency {key}", place=entry)
     for name in chart.subcharts.keys() - listed:

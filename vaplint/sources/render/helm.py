@@ -15,14 +15,15 @@ from vaplint.settings.builtin_kinds import built_in_kinds
 from vaplint.settings.data import read_rules
 from vaplint.settings.versions import lower_bound, parse_version, show
 from vaplint.sources.apply import Chart
-from vaplint.sources.kinds import NOTHING, Emits
+from vaplint.sources.kinds import NOTHING
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles, emits_of
 from vaplint.sources.render.dependencies import remote_dependencies
 from vaplint.sources.render.job import Capabilities, Job, Rendered
-from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin
+from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin, PulledOrigin
 from vaplint.sources.render.stage import Runner, Stage, staged
 from vaplint.sources.setup import Setup
 from vaplint.sources.tools import ToolError, ToolMissing
+from vaplint.sources.walk import CHART_NAME
 
 VALUES_UNKNOWN = "some of the chart's values could not be read"
 _SOURCE = re.compile(rb"# Source: [^/\n]+/([^\r\n]+)")
@@ -37,16 +38,14 @@ _INDIRECT = re.compile(r"\b(include|template|tpl)\b")
 @dataclass(frozen=True, eq=False)
 class Template:
     source: Chart
-    chart: ChartFiles | None  # None for a remote chart, which is rendered only when the network is allowed
+    chart: ChartFiles
     setup: Setup
     runner: Runner
 
     def job(self) -> Job:
         release, chart = self.source.release, self.chart
         key = ("helm", self.source.path, release.chart, release.repository, release.version, release.name,
-               release.namespace, release.doubt, self._values_text, *self._settings)  # fmt: skip
-        if chart is None:
-            return Job(key=key, render=self._render, runs_tool=True, emits=Emits(), asks_version=True)
+               release.namespace, release.doubt, self._values_text, self._pulled, *self._settings)  # fmt: skip
         is_library = chart.definition.text_at("type") == "library"
         return Job(
             key=key,
@@ -54,13 +53,19 @@ class Template:
             runs_tool=not is_library,
             emits=NOTHING if is_library else chart.emits | emits_of(self._values_text),
             paths=frozenset(chart.paths) - chart.values_files(self.setup),
-            gate_files=frozenset(file.path for file in self._gate_files.values()),
+            gate_files=frozenset(file.path for file in self._gate_files.values() if not file.named_at),
             shows_gate=self._shows_gate,
             asks_version=b"Capabilities" in chart.text,
             asks_apis=self._asked_apis,
             applies=() if is_library else tuple(remote_dependencies(chart, release)),
             unread=tuple(chart.unread),
         )
+
+    @property
+    def _pulled(self) -> object:
+        """Tells apart two downloads, and two lines that name one."""
+        file = self.chart.files[CHART_NAME]
+        return (file.path, file.named_at.locate()) if file.named_at else None
 
     @property
     def _settings(self) -> tuple[object, ...]:
@@ -76,11 +81,11 @@ class Template:
     @cached_property
     def _by_name(self) -> Mapping[str, ChartFile]:
         """The chart's files, by the names that helm prints for them."""
-        return dict(_named_files(self.chart, "")) if self.chart else {}
+        return dict(_named_files(self.chart, ""))
 
     @cached_property
     def _gate_files(self) -> Mapping[str, ChartFile]:
-        return _gate_files(self.chart, self.setup) if self.chart else {}
+        return _gate_files(self.chart, self.setup)
 
     @cached_property
     def _shows_gate(self) -> bool:
@@ -88,7 +93,7 @@ class Template:
 
     @cached_property
     def _asked_apis(self) -> frozenset[str]:
-        if self.chart is None or b"APIVersions" not in self.chart.templates:
+        if b"APIVersions" not in self.chart.templates:
             return frozenset()
         return frozenset(map(bytes.decode, _API_VERSION.findall(self.chart.templates))) - _built_in_apis()
 
@@ -115,10 +120,10 @@ class Template:
     def _with_unknown_apis(self, capabilities: Capabilities, served: frozenset[str], found: Index) -> list[Document]:
         """Returns the gates that the chart adds if the cluster serves APIs that the input does not show."""
         names = {(document.kind, document.name) for document in self.setup.gates.find(found)}
-        rendered = {
-            document.origin.path for document in self.setup.gates.find(found) if isinstance(document.origin, HelmOrigin)
-        }
-        idle = {self.setup.files.show(file.path) for file in self._gate_files.values()} - rendered
+        origins = (document.origin for document in self.setup.gates.find(found))
+        templates = (origin.chart if isinstance(origin, PulledOrigin) else origin for origin in origins)
+        rendered = {origin.path for origin in templates if isinstance(origin, HelmOrigin)}
+        idle = {self._shown(name, file) for name, file in self._gate_files.items()} - rendered
         if not idle or not (unknown := self._asked_apis - served):
             return []
         try:
@@ -134,9 +139,13 @@ class Template:
         for name, file in self._gate_files.items():
             if name not in printed and re.search(rb"\{\{[^}]*\blookup\b", file.content):
                 reason = "the gate in this template may depend on `lookup`, which only a cluster can answer"
-                yield Unread(
-                    Location(self.setup.files.show(file.path)), reason, advice="check the cluster with --cluster"
-                )
+                where = Location(self.setup.files.show(file.path))
+                if file.named_at:
+                    where, reason = file.named_at.locate(), reason.replace("this template", f"the chart's {name}")
+                yield Unread(where, reason, advice="check the cluster with --cluster")
+
+    def _shown(self, name: str, file: ChartFile) -> str:
+        return name if file.named_at else self.setup.files.show(file.path)
 
     def _stage(self, capabilities: Capabilities, served: frozenset[str]) -> Stage:
         release = self.source.release
@@ -148,7 +157,7 @@ class Template:
             f"--kube-version={show(version)}",
             f"--api-versions={','.join(sorted(_built_in_apis() | served))}",
         ]
-        files = {f"chart/{name}": content for name, content in self.chart.staged.items()} if self.chart else {}
+        files = {f"chart/{name}": content for name, content in self.chart.staged.items()}
         layers = [layer for layer in release.layers if layer.unknown is None]
         for number, layer in enumerate(layers):
             # helm applies flags after all files, so a setting that a file follows is given as a file.
@@ -158,28 +167,20 @@ class Template:
                 files[f"{number}.json"] = json.dumps(layer.values, ensure_ascii=False).encode(errors="replace")
                 command.append(f"--values={staged(f'{number}.json')}")
         name = re.sub(r"[^a-z0-9.]+", "-", release.name.lower())[:53].strip("-.") or "release"
-        command += ["--", name, staged("chart")] if self.chart else self._remote(name)
+        command += ["--", name, staged("chart")]
         environment = {"KUBECONFIG": os.devnull, "HELM_PLUGINS": staged("no-plugins")}
-        return Stage(tuple(command), files, environment, online=self.chart is None)
-
-    def _remote(self, name: str) -> list[str]:
-        release = self.source.release
-        version = [f"--version={release.version}"] if release.version else []
-        if release.repository.startswith(("http://", "https://")):
-            return [*version, f"--repo={release.repository}", "--", name, release.chart]
-        registry = release.repository.removeprefix("oci://").rstrip("/")
-        return [*version, "--", name, f"oci://{registry}/{release.chart}"]
+        return Stage(tuple(command), files, environment)
 
     @property
     def _place(self) -> Place:
-        return Place(self.chart.definition) if self.chart else self.source.release.version_place
+        return Place(self.chart.definition)
 
     def _failure(self, error: ToolError, capabilities: Capabilities) -> Unread:
         missing = isinstance(error, ToolMissing)
         return Unread(
             self._place.locate(),
             f"the chart was not rendered: {error}",
-            broken=self._shows_gate and not missing and self._has_syntax_error(capabilities),
+            broken=self._shows_gate and not missing and not self._pulled and self._has_syntax_error(capabilities),
             advice="install helm" if missing else "render it with its values, and check that",
             shows_gate=self._shows_gate,
         )
@@ -200,12 +201,11 @@ class Template:
 
     def _as_written(self) -> Index:
         """A template with no action in it reads the same without helm, unless a condition leaves its subchart out."""
-        own = self.chart.files if self.chart else {}
         paths = (
             file.path
-            for name, file in own.items()
+            for name, file in self.chart.files.items()
             if name.startswith(("templates/", "crds/")) and name.endswith((".yaml", ".yml", ".json"))
-            if not file.is_packed and b"{{" not in file.content
+            if not file.is_packed and not file.named_at and b"{{" not in file.content
         )
         return Index.of([self.setup.files.index(path) for path in paths])
 
@@ -220,15 +220,16 @@ class Template:
             file = self._by_name.get(name)
         if not release.values_complete and (file is None or self._may_depend_on_unknown(name, file)):
             doubt = doubt or VALUES_UNKNOWN
-        if file is None or file.is_packed:
-            place = release.values_place if release.layers or not self.chart else self._place
+        if file is None or (file.is_packed and not file.named_at):
+            place = release.values_place if release.layers else self._place
             return Document(rendered.data, KustomizeOrigin(rendered.data, place, place, "helm"), doubt=doubt)
         values = release.values_place
-        if not values.document.data and not release.layers and self.chart and self.chart.defaults:
+        if not values.document.data and not release.layers and self.chart.defaults and not self._pulled:
             values = Place(self.chart.defaults)
         subcharts = tuple(filter(None, name.rpartition("templates/")[0].split("/")[1::2]))
         template = file.content.decode(errors="replace")
-        traced = HelmOrigin(rendered, self.setup.files.show(file.path), template, values, release.layers, subcharts)
+        own = HelmOrigin(rendered, self._shown(name, file), template, values, release.layers, subcharts)
+        traced = PulledOrigin(own, file.named_at) if file.named_at else own
         return Document(rendered.data, traced, doubt=doubt or release.doubt)
 
     def _may_depend_on_unknown(self, name: str, file: ChartFile) -> bool:

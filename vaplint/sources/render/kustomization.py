@@ -11,11 +11,14 @@ from vaplint.model.documents import Document, FixedOrigin, Place, dig
 from vaplint.model.locations import InputError, Unread
 from vaplint.parse import open_source
 from vaplint.sources.apply import Apply
+from vaplint.sources.files import is_within
+from vaplint.sources.render.addresses import base_targets
+from vaplint.sources.render.downloads import Download, Downloads
 from vaplint.sources.render.helm_charts import chart_apply, listed_charts
+from vaplint.sources.render.notes import NETWORK_ADVICE, pull_failure, resolution
 from vaplint.sources.repository import without_credentials
 from vaplint.sources.setup import Setup
 
-NETWORK_ADVICE = "pass --allow-network"
 _REMOTE = re.compile(r"[a-z+]+://|git@|git::|(github\.com|gitlab\.com|bitbucket\.org)[/:]", re.IGNORECASE)
 _INCLUDES = ("resources", "bases", "components")
 _PATCHES = ("patches", "patchesJson6902", "patchesStrategicMerge", "replacements")
@@ -35,7 +38,7 @@ _SPELLING = {
 class Kustomization:
     folder: str
     place: Place
-    safe: dict[str, Any]  # without plugins, charts, missing files and, unless it is allowed, anything remote
+    safe: dict[str, Any]  # without plugins, charts, missing files and anything remote
     includes: list[str] = field(default_factory=list)  # the files of other kustomizations
     resources: list[str] = field(default_factory=list)
     patches: list[str] = field(default_factory=list)
@@ -43,7 +46,8 @@ class Kustomization:
     plugins: list[Mapping[str, Any]] = field(default_factory=list)  # the built-in ones, which are kept
     charts: list[Apply] = field(default_factory=list)
     stand_ins: list[tuple[Place, list[dict[str, Any]]]] = field(default_factory=list)
-    remote: list[Place] = field(default_factory=list)
+    pulled: dict[str, Place] = field(default_factory=dict)  # the entry that names each downloaded file or folder
+    assumptions: list[str] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
     incomplete: bool = False  # some resource was left out, so a patch may find no target
 
@@ -52,9 +56,11 @@ class Kustomization:
         return self.safe.get("kind") == "Component"
 
 
-def read_kustomization(folder: str, place: Place, data: Mapping[str, Any], setup: Setup) -> Kustomization:
+def read_kustomization(
+    folder: str, place: Place, data: Mapping[str, Any], setup: Setup, downloads: Downloads
+) -> Kustomization:
     """`data` is written at `place`, and its paths are relative to `folder`. Raises InputError."""
-    return _Reader(folder, place, setup).read(data)
+    return _Reader(folder, place, setup, downloads).read(data)
 
 
 def _respelt(data: Mapping[str, Any]) -> dict[str, Any]:
@@ -65,8 +71,9 @@ def _respelt(data: Mapping[str, Any]) -> dict[str, Any]:
 class _Reader:
     """Each method takes one entry of a list, and returns the entries that stand for it in the safe form."""
 
-    def __init__(self, folder: str, place: Place, setup: Setup) -> None:
-        self._setup = setup
+    def __init__(self, folder: str, place: Place, setup: Setup, downloads: Downloads) -> None:
+        self._setup, self._downloads = setup, downloads
+        self._checkout = downloads.root_of(folder)  # "" for a kustomization of the user's
         self._result = Kustomization(folder, place, {})
 
     def read(self, written: Mapping[str, Any]) -> Kustomization:
@@ -80,6 +87,8 @@ class _Reader:
             **dict.fromkeys(_PLUGINS, self._plugins),
             **dict.fromkeys(("configurations", "crds"), self._other),
         }
+        included = (entry for key in _INCLUDES for entry in _texts(data.get(key)))
+        self._downloads.prefetch(base_targets(entry) for entry in included if self._is_remote(entry))
         for key in filter(data.get, readers):
             if not isinstance(data[key], list):
                 raise InputError(f"{key}: expected a list", places[key].locate())
@@ -94,26 +103,49 @@ class _Reader:
         return result
 
     def _path(self, entry: str) -> str:
-        return os.path.realpath(os.path.join(self._result.folder, entry.replace("\0", "")))
+        """A pulled kustomization reaches no file outside its repository."""
+        path = os.path.realpath(os.path.join(self._result.folder, entry.replace("\0", "")))
+        return path if not self._checkout or is_within(path, self._checkout) else ""
+
+    def _is_remote(self, entry: str) -> bool:
+        return bool(_REMOTE.match(entry)) and not os.path.exists(self._path(entry))
+
+    def _pull(self, entry: str, place: Place) -> Download:
+        result, targets = self._result, base_targets(entry)
+        found, subject = self._downloads.get(targets), without_credentials(entry)
+        result.unread += pull_failure(found, subject, place)
+        if found.path:
+            result.pulled[found.path] = place
+            result.assumptions += resolution(found, subject, getattr(targets[0][0], "revision", ""))
+        return found
 
     def _leave_out(self, place: Place, reason: str, advice: str = "", *, broken: bool = False) -> list[Any]:
-        self._result.unread.append(Unread(place.locate(), reason, broken, advice, shows_gate=broken))
+        # A fault in another repository is not one of the input.
+        entry = Unread(place.locate(), reason, broken and not self._checkout, advice, shows_gate=broken)
+        self._result.unread.append(entry)
         self._result.incomplete = True
         return []
 
     def _file(self, entry: object, place: Place, into: list[str]) -> list[str]:
         if not isinstance(entry, str):
             raise InputError("expected a path", place.locate())
-        path = self._path(entry)
+        found = self._pull(entry, place) if self._is_remote(entry) else None
+        return self._found_file(entry, found, place, into)
+
+    def _found_file(self, entry: str, found: Download | None, place: Place, into: list[str]) -> list[str]:
+        path = found.path if found else self._path(entry)
         if os.path.isfile(path):
             into.append(path)
             # A link's target stands for the link, so that a file is the same however it is reached.
             return [os.path.join(os.curdir, os.path.relpath(path, self._result.folder))]
-        if _REMOTE.match(entry):
-            if self._setup.options.allow_network:
-                return [entry]
+        if found and found.failure:
+            self._result.incomplete = True
+            return []
+        if found:
             return self._leave_out(place, f"{without_credentials(entry)} is remote", NETWORK_ADVICE)
-        if self._setup.walker.is_expected_missing(path):
+        if not path:
+            return self._leave_out(place, f"{entry} leads out of the pulled repository", broken=True)
+        if not self._checkout and self._setup.walker.is_expected_missing(path):
             return self._leave_out(place, f"{entry} is not in this checkout", "check a checkout that has it")
         return self._leave_out(place, f"{entry} does not exist", broken=True)
 
@@ -122,19 +154,20 @@ class _Reader:
 
     def _include(self, entry: object, place: Place) -> list[str]:
         result = self._result
-        if isinstance(entry, str) and os.path.isdir(folder := self._path(entry)):
+        if not isinstance(entry, str):
+            raise InputError("expected a path", place.locate())
+        found = self._pull(entry, place) if self._is_remote(entry) else None
+        if os.path.isdir(folder := found.path if found else self._path(entry)):
             if included := self._setup.walker.kustomization_in(folder):
                 result.includes.append(included)
                 return [os.path.join(os.curdir, os.path.relpath(folder, result.folder))]
             broken = not self._setup.walker.is_expected_missing(os.path.join(folder, "kustomization.yaml"))
-            return self._leave_out(place, f"{entry} has no kustomization", broken=broken)
-        if isinstance(entry, str) and _REMOTE.match(entry):
-            result.remote.append(place)
-            if not self._setup.options.allow_network and (objects := self._setup.stand_ins(entry)):
-                result.stand_ins.append((place, objects))
-                result.incomplete = True
-                return []
-        return self._file(entry, place, result.resources)
+            return self._leave_out(place, f"{without_credentials(entry)} has no kustomization", broken=broken)
+        if found and not found.path and (objects := self._setup.stand_ins(entry)):
+            result.stand_ins.append((place, objects))
+            result.incomplete = True
+            return []
+        return self._found_file(entry, found, place, result.resources)
 
     def _patch(self, entry: object, place: Place) -> list[Any]:
         if isinstance(entry, dict):
@@ -149,7 +182,7 @@ class _Reader:
         if not isinstance(entry, dict):
             raise InputError("expected a mapping", place.locate())
         names = [name.rpartition("=")[2] for name in _paths_in(_respelt(entry))]
-        paths = list(map(self._path, names))
+        paths = [self._pull(name, place).path if self._is_remote(name) else self._path(name) for name in names]
         self._result.other_files += filter(os.path.isfile, paths)
         if all(os.path.isfile(path) and b"ENC[" not in self._setup.files.content(path) for path in paths):
             return [self._with_files(entry, place, [])]

@@ -3,9 +3,10 @@
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
+from itertools import chain
 from operator import or_
 from typing import Any
 
@@ -14,7 +15,9 @@ from vaplint.model.locations import InputError, Unread
 from vaplint.model.matching import has_placeholder
 from vaplint.parse import Index, open_source
 from vaplint.sources.apply import Apply, Chart, Variables
+from vaplint.sources.files import path_of
 from vaplint.sources.kinds import Emits
+from vaplint.sources.render.downloads import Downloads
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.kustomization import Kustomization
 from vaplint.sources.render.origins import KustomizeOrigin
@@ -38,9 +41,11 @@ _CHANGES_KIND = re.compile(
 class Build:
     parts: Sequence[Kustomization]  # the one to build, and then all that it includes
     inner: Sequence[tuple[Kustomization, Job]]  # jobs whose output is a resource of a part, such as its charts
+    remote_charts: Sequence[Apply]  # the charts that are not in the build, and the releases of those that were pulled
     variables: Variables | None
     setup: Setup
     runner: Runner
+    downloads: Downloads
 
     def job(self, key: object, definitions: frozenset[str]) -> Job:
         """`definitions` are the files of the kustomizations themselves."""
@@ -49,7 +54,6 @@ class Build:
         objects = (path for part in self.parts for path in (*part.resources, *part.patches))
         gate_files = frozenset(filter(self.setup.shows_gate, objects)).union(*(job.gate_files for job in jobs))
         shows_gate = bool(gate_files) or any(job.shows_gate for job in jobs) or any(p.stand_ins for p in self.parts)
-        remote_charts = [apply for part in self.parts for apply in part.charts if not _is_local(apply)]
         unread = [entry for part in self.parts for entry in part.unread]
         sources = Index.of([self._resources, self._patch_files])
         return Job(
@@ -57,16 +61,40 @@ class Build:
             render=lambda capabilities: self._render(capabilities, shows_gate),
             runs_tool=True,
             emits=reduce(or_, (job.emits for job in jobs), self._emits()),
-            paths=definitions.union(own, *(job.paths for job in jobs)),
-            bases=frozenset(part.folder for part in self.parts[1:] if not part.is_component),
-            gate_files=gate_files,
+            paths=self._own(definitions.union(own, *(job.paths for job in jobs))),
+            bases=self._own(part.folder for part in self.parts[1:] if not part.is_component),
+            gate_files=self._own(gate_files),
             shows_gate=shows_gate,
             asks_version=any(job.asks_version for job in jobs),
             asks_apis=frozenset[str]().union(*(job.asks_apis for job in jobs)),
-            applies=tuple(map(self._unpatched, (*remote_charts, *(apply for job in jobs for apply in job.applies)))),
-            commented=tuple(sources.find(None, ["vaplint"])),
-            unread=(*unread, *sources.file_faults, *(entry for job in jobs for entry in job.unread)),
+            applies=tuple(
+                map(self._unpatched, (*self.remote_charts, *(apply for job in jobs for apply in job.applies)))
+            ),
+            assumptions=tuple(chain(*(part.assumptions for part in self.parts), *(job.assumptions for job in jobs))),
+            commented=tuple(own for own in sources.find(None, ["vaplint"]) if not self._is_pulled(own)),
+            unread=tuple(
+                map(self._relocated, (*unread, *sources.file_faults, *(e for job in jobs for e in job.unread)))
+            ),
         )
+
+    def _own(self, paths: Iterable[str]) -> frozenset[str]:
+        return frozenset(path for path in paths if not self.downloads.root_of(path))
+
+    def _is_pulled(self, document: Document) -> bool:
+        return bool(self.downloads.root_of(path_of(document)))
+
+    def _entry_of(self, path: str) -> Place | None:
+        """Returns the line of the user's that brings in a downloaded file, or None for any other file."""
+        if not self.downloads.root_of(path):
+            return None
+        listing = (part.pulled.get(path, part.place) for part in self.parts if path in (*part.resources, *part.patches))
+        return next(listing, None) or next(
+            (place for part in self.parts for place in part.pulled.values()), self.parts[0].place
+        )
+
+    def _relocated(self, entry: Unread) -> Unread:
+        place = self._entry_of(os.path.abspath(entry.location.path))
+        return replace(entry, location=place.locate(), broken=False) if place else entry
 
     @cached_property
     def _resources(self) -> Index:
@@ -75,6 +103,11 @@ class Build:
     @cached_property
     def _patch_files(self) -> Index:
         return Index.of([self.setup.files.index(path) for part in self.parts for path in part.patches])
+
+    @cached_property
+    def _own_patch_files(self) -> Index:
+        paths = (path for part in self.parts for path in part.patches if not self.downloads.root_of(path))
+        return Index.of(list(map(self.setup.files.index, paths)))
 
     def _patch_texts(self, part: Kustomization) -> Mapping[str, bytes]:
         return {
@@ -87,8 +120,6 @@ class Build:
         return [patch for fields, texts in holders for patch in patches_in(fields, texts)]
 
     def _emits(self) -> Emits:
-        if self.setup.options.allow_network and any(part.remote for part in self.parts):
-            return Emits()
         texts = [json.dumps(part.safe).replace("\\n", " ") for part in self.parts]
         texts += (chunk.text for chunk in self._patch_files.chunks)
         kinds, groups = set(self._resources.kinds()), set(self._resources.groups())
@@ -113,9 +144,9 @@ class Build:
         inner = {os.path.join(self.inner[n][0].folder, f"vaplint-{n}.yaml"): own for n, own in enumerate(results)}
         unread = tuple(entry for result in results for entry in result.unread)
         unbuilt = [result.objects for result in results if result.text is None]
-        incomplete = any(part.incomplete or not all(map(_is_local, part.charts)) for part in self.parts) or bool(
-            unbuilt or any(job.applies for _, job in self.inner)
-        )
+        applies = (*self.remote_charts, *(apply for _, job in self.inner for apply in job.applies))
+        lacks_chart = any(isinstance(apply.source, Chart) for apply in applies)
+        incomplete = any(part.incomplete for part in self.parts) or bool(unbuilt) or lacks_chart
         try:
             output = self._run(self._files(inner, incomplete))
         except (ToolError, InputError) as error:
@@ -156,14 +187,14 @@ class Build:
         arguments = (staged(self.parts[0].folder), "--load-restrictor", "LoadRestrictionsNone")
         for command in (("kustomize", "build"), ("kubectl", "kustomize")):
             try:
-                return self.runner.run(Stage((*command, *arguments), files, online=self.setup.options.allow_network))
+                return self.runner.run(Stage((*command, *arguments), files))
             except ToolMissing:
                 continue
         raise ToolMissing("neither kustomize nor kubectl is on PATH")
 
     def _failure(self, error: Exception, incomplete: bool, shows_gate: bool) -> Unread:
         missing = isinstance(error, ToolMissing)
-        fetches = self.setup.options.allow_network and any(part.remote for part in self.parts)
+        fetches = any(part.pulled for part in self.parts)
         return Unread(
             self.parts[0].place.locate(),
             f"{error}; its files were read without their patches",
@@ -185,6 +216,8 @@ class Build:
 
     def _doubted(self, document: Document) -> Document:
         may_change = any(patch.may_change(document.kind, document.name) for patch in self._patches)
+        if entry := self._entry_of(path_of(document)):
+            document = Document(document.data, KustomizeOrigin(document.data, entry, self.parts[0].place))
         return replace(document, doubt=UNPATCHED if may_change else document.doubt, listed=False)
 
     def _traced(self, rendered: Document, inner: Mapping[str, Rendered]) -> Document:
@@ -194,26 +227,23 @@ class Build:
         path = os.path.normpath(
             os.path.join(self.parts[0].folder, fields.get("path") or fields.get("configuredIn", ""))
         )
-        top, is_local = self.parts[0].place, "repo" not in fields
-        origin = KustomizeOrigin(rendered.data, top, top, patch_files=self._patch_files)
-        if is_local and (path in inner or any(path in part.resources for part in self.parts)):
+        top = self.parts[0].place
+        origin = KustomizeOrigin(rendered.data, top, top, patch_files=self._own_patch_files)
+        if path not in inner and os.path.basename(path) != _STAND_INS and (entry := self._entry_of(path)):
+            origin = replace(origin, entry=entry)
+        elif path in inner or any(path in part.resources for part in self.parts):
             holder = inner[path].objects if path in inner else self.setup.files.index(path)
             origin = replace(origin, written_in=holder)
         elif os.path.basename(path) == _STAND_INS:
             origin = replace(origin, provenance="library", entry=self._stand_in_entry(rendered) or top)
         else:
             owner = next((part.place for part in self.parts if part.folder == os.path.dirname(path)), None)
-            remote = (place for part in self.parts for place in part.remote)
-            origin = replace(origin, entry=owner if owner and is_local else next(remote, top))
+            origin = replace(origin, entry=owner or top)
         return Document(rendered.data, origin, doubt=origin.source.doubt if path in inner and origin.source else "")
 
     def _stand_in_entry(self, rendered: Document) -> Place | None:
         entries = (entry for part in self.parts for entry in part.stand_ins)
         return next((p for p, own in entries if any(item["metadata"]["name"] in rendered.name for item in own)), None)
-
-
-def _is_local(apply: Apply) -> bool:
-    return isinstance(apply.source, Chart) and bool(apply.source.path)
 
 
 def _with_targets(data: Mapping[str, Any], texts: Mapping[str, bytes]) -> Iterator[Any]:

@@ -139,3 +139,20 @@ class HelmOrigin:
         line = self.template[self.template.rfind("\n", 0, at) + 1 :].partition("\n")[0].rstrip()
         location = Location(self.path, self.template.count("\n", 0, at) + 1, len(line) - len(line.lstrip(" -")) + 1)
         return location if self.rendered.kind == "Secret" else replace(location, excerpt=line[:120])
+
+
+@dataclass(frozen=True, eq=False)
+class PulledOrigin:
+    """The template is not the user's, so a field is found at the value that sets it, or else at the release."""
+
+    chart: HelmOrigin
+    release: Place
+    provenance: Provenance = "helm"
+
+    def locate(self, keys: KeyPath) -> Location:
+        line = self.chart.template[self.chart.offset_of(keys) :].partition("\n")[0]
+        names = re.findall(r"\.Values\.(\w[\w.]*)", line) if keys and f"{keys[-1]}:" in line else ()
+        return next(filter(None, (self.chart.set_at(name.split(".")) for name in names)), self.release).locate()
+
+    def comments(self) -> Sequence[tuple[str, Location]]:
+        return ()

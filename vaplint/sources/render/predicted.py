@@ -52,3 +52,15 @@ def with_run_time_objects(job: Job, release: ChartRelease, definition: Document 
 
     emits = Emits(frozenset(d.kind for d in added), frozenset(d.group for d in added))
     return replace(job, render=render, emits=job.emits | emits, shows_gate=True, assumptions=prediction.assumptions)
+
+
+def or_else(job: Job, predicted: Job) -> Job:
+    """Judges a pulled chart by its prediction when it cannot be rendered."""
+
+    def render(capabilities: Capabilities) -> Rendered:
+        rendered = job.render(capabilities)
+        if rendered.text is None and (objects := predicted.render(capabilities).objects).find(None):
+            return replace(rendered, objects=objects, unread=(*rendered.unread, *predicted.unread))
+        return rendered
+
+    return replace(job, render=render, release=predicted.release and job.release)

@@ -2,22 +2,29 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from vaplint.model.documents import Place
+from vaplint.model.documents import Document, FixedOrigin, Place
 from vaplint.model.locations import InputError, Location, Unread
+from vaplint.model.releases import ChartRelease
 from vaplint.parse import Index, TemplateError
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects, Remote, Variables
+from vaplint.sources.remote import GitChart, Installed, RemoteFolder
+from vaplint.sources.render.addresses import Target, chart_targets, path_targets
 from vaplint.sources.render.chart_files import ChartFiles, read_chart
+from vaplint.sources.render.downloads import Download, Downloads
 from vaplint.sources.render.helm import Template
 from vaplint.sources.render.job import Job, Rendered
-from vaplint.sources.render.kustomization import NETWORK_ADVICE, Kustomization, read_kustomization
+from vaplint.sources.render.kustomization import Kustomization, read_kustomization
 from vaplint.sources.render.kustomize import UNPATCHED, Build
+from vaplint.sources.render.notes import NETWORK_ADVICE, pull_failure, resolution
 from vaplint.sources.render.patches import patches_in
-from vaplint.sources.render.predicted import with_predicted, with_run_time_objects
+from vaplint.sources.render.predicted import or_else, with_predicted, with_run_time_objects
+from vaplint.sources.render.pulled_charts import PulledCharts
+from vaplint.sources.render.pulled_folders import members_of
 from vaplint.sources.render.stage import Runner
 from vaplint.sources.repository import without_credentials
 from vaplint.sources.setup import Setup
@@ -31,11 +38,18 @@ class Preparer:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self.runner = Runner()
+        self._downloads = Downloads(setup.options.allow_network)
+        self._pulled = PulledCharts(setup, self._downloads)
+        self._pulled_kustomization = cache(self._kustomization)
         self.kustomization = cache(self._kustomization)
         self.chart_files = cache(self._chart_files)
         self.jobs = cache(self._jobs)
         self._by_key: dict[object, Job] = {}
         self._built = cache(self._build)
+
+    def prefetch(self, applies: Iterable[Apply]) -> None:
+        """Pulls their sources at the same time, so that preparing each finds its own at hand."""
+        self._downloads.prefetch(map(_targets, applies))
 
     def _jobs(self, apply: Apply) -> tuple[Job, ...]:
         """Jobs with one key are one object, so that clusters share them."""
@@ -49,6 +63,8 @@ class Preparer:
             jobs = self._manifests(apply, source)
         elif isinstance(source, Remote):
             jobs = [self._remote(apply, source)]
+        elif isinstance(source, Installed):
+            jobs = [with_run_time_objects(_release_job(source.release), source.release, None, self._setup)]
         elif isinstance(source, Objects):
             objects = Rendered(Index(documents=source.documents))
             jobs = [Job(key=source, render=lambda _: objects)]
@@ -65,14 +81,18 @@ class Preparer:
             )
         return tuple(jobs)
 
-    def _kustomization(self, path: str) -> Kustomization:
+    def _kustomization(self, path: str, named_at: Location | None = None) -> Kustomization:
+        """`named_at` is the line of the user's that brings in a pulled kustomization."""
         folder = os.path.dirname(path)
         try:
             document = self._setup.files.value(path)
-            return read_kustomization(folder, Place(document), document.data, self._setup)
+            document = Document(document.data, FixedOrigin(named_at)) if named_at else document
+            return read_kustomization(folder, Place(document), document.data, self._setup, self._downloads)
         except InputError as error:
             fault = replace(error.as_unread(), broken=not isinstance(error, TemplateError))
-            return Kustomization(folder, Place(self._setup.files.stub(path)), {}, unread=[fault], incomplete=True)
+            stub = Document({}, FixedOrigin(named_at)) if named_at else self._setup.files.stub(path)
+            fault = replace(fault, location=named_at, broken=False) if named_at else fault
+            return Kustomization(folder, Place(stub), {}, unread=[fault], incomplete=True)
 
     def _manifests(self, apply: Apply, source: Manifests) -> list[Job]:
         setup = self._setup
@@ -112,14 +132,22 @@ class Preparer:
         for part in parts:
             for path in (path for path in part.includes if path not in seen):
                 seen.add(path)
-                parts.append(self.kustomization(path))
-        charts = [
-            (part, self.jobs(apply)[0])
-            for part in parts
-            for apply in part.charts
-            if isinstance(apply.source, Chart) and apply.source.path
-        ]
-        build = Build(parts, [*((top, job) for job in inner), *charts], variables, self._setup, self.runner)
+                if self._downloads.root_of(path):
+                    entry = part.pulled.get(os.path.dirname(path), part.place)
+                    parts.append(self._pulled_kustomization(path, entry.locate()))
+                else:
+                    parts.append(self.kustomization(path))
+        self.prefetch(apply for part in parts for apply in part.charts)
+        charts, remote = [(top, job) for job in inner], []
+        for holder, apply in ((part, own) for part in parts for own in part.charts):
+            job = self.jobs(apply)[0]
+            if not job.runs_tool and isinstance(apply.source, Chart) and not apply.source.path:
+                remote.append(apply)
+                continue
+            charts.append((holder, job))
+            if job.release:
+                remote.append(Apply(source=Installed((), release=job.release), label=apply.label, place=apply.place))
+        build = Build(parts, charts, remote, variables, self._setup, self.runner, self._downloads)
         return build.job(key, frozenset(seen))
 
     def _wrapped(
@@ -132,29 +160,46 @@ class Preparer:
         data: dict[str, Any] = {**last.fields, "resources": list(members)}
         key = (json.dumps(data), last.place.locate(), inner and inner.key, variables)
         try:
-            top = read_kustomization(_WRAPPER, last.place, data, self._setup)
+            top = read_kustomization(_WRAPPER, last.place, data, self._setup, self._downloads)
         except InputError as error:
             return Job(key=key, unread=(error.as_unread(),), lists_only=True)
-        return self._job(top, key, [inner] if inner else [], variables, set())
+        job = self._job(top, key, [inner] if inner else [], variables, set())
+        return replace(job, release=inner.release) if inner else job
 
     def _remote(self, apply: Apply, source: Remote) -> Job:
-        path = os.path.normpath(source.path).strip("/")
-        revision = f"?ref={source.revision}" if source.revision not in ("", "HEAD") else ""
-        url = f"{source.url or source.source_name}//{path}{revision}"
         place = apply.place or Place(self._setup.files.stub(apply.label))
-        fetches = self._setup.options.allow_network and source.url and not url.startswith("oci:")
-        if self._setup.stand_ins(url) and not apply.edits and not fetches:
-            # The engine knows these objects as they are.
-            return Job(key=url, library_pointer=place if source.source_name else None)
-        if fetches or self._setup.stand_ins(url):
-            address = url if source.url else f"https://{url}"
-            return self._wrapped(apply.edits or (Edits({}, place),), [address], None, apply.variables)
         where = without_credentials(source.url) or f"the source {source.source_name}"
-        advice = NETWORK_ADVICE if source.url else "check the repository from its root"
-        unread = Unread(
-            place.at("path").locate(), f"{source.path} of {where} is not in the input", advice=advice, shows_gate=False
-        )
-        return Job(key=unread, unread=(unread,), lists_only=True)
+        subject, targets = f"{source.path} of {where}", path_targets(source)
+        found = self._downloads.get(targets)
+        failed = pull_failure(found, subject, place.at("path"))
+        if found.path:
+            job = self._pulled_folder(apply, source, found, place)
+            return _noted(job, failed, resolution(found, subject, source.revision))
+        url = f"{source.url or source.source_name}//{os.path.normpath(source.path).strip('/')}"
+        url += f"?ref={source.revision}" if source.revision not in ("", "HEAD") else ""
+        if self._setup.stand_ins(url):
+            if not apply.edits:
+                # The engine knows these objects as they are.
+                return Job(key=(url, failed), library_pointer=place if source.source_name else None, unread=failed)
+            return self._wrapped(apply.edits, [url if source.url else f"https://{url}"], None, apply.variables)
+        advice = NETWORK_ADVICE if targets else "check it too" if source.url else "check the repository from its root"
+        absent = Unread(place.at("path").locate(), f"{subject} is not in the input", advice=advice, shows_gate=False)
+        return Job(key=failed or absent, unread=failed or (absent,), lists_only=True)
+
+    def _pulled_folder(self, apply: Apply, source: Remote, found: Download, place: Place) -> Job:
+        folder = source if isinstance(source, RemoteFolder) else RemoteFolder(source.url, source.path)
+        try:
+            members = members_of(found, folder, self._setup)
+        except InputError as error:
+            unread = Unread(place.at("path").locate(), f"{source.path} was not read: {error.reason}")
+            return Job(key=unread, unread=(unread,), lists_only=True)
+        if members is None and folder.chart:
+            return self.jobs(folder.chart)[0]
+        edits = apply.edits or (Edits({}, place),)
+        if components := [os.path.realpath(os.path.join(found.path, name)) for name in folder.components]:
+            kept = [path for path in components if self._downloads.root_of(path) == found.root]
+            edits = (Edits({**edits[0].fields, "components": kept}, edits[0].place), *edits[1:])
+        return self._wrapped(edits, members or (), None, apply.variables)
 
     def _chart_files(self, path: str) -> ChartFiles | Unread:
         try:
@@ -163,34 +208,40 @@ class Preparer:
             return Unread(error.location or Location(self._setup.files.show(path)), error.reason)
 
     def _chart(self, apply: Apply, source: Chart) -> Job:
-        release, setup = source.release, self._setup
-        if not source.path and any(engine.models_chart(release) for engine in setup.engines):
-            job = self._modelled(apply, source)
-        elif source.path or (setup.options.allow_network and not release.document.live):
-            chart = self.chart_files(source.path) if source.path else None
+        release, place = source.release, source.release.version_place
+        if source.path:
+            chart = self.chart_files(source.path)
             if isinstance(chart, Unread):
-                return Job(
-                    key=chart,
-                    paths=frozenset((os.path.join(source.path, CHART_NAME), *apply.uses)),
-                    unread=(chart,),
-                    lists_only=True,
-                )
-            job = Template(source, chart, setup, self.runner).job()
-            job = self._wrapped(apply.edits, (), job, None) if apply.edits else job
-            job = with_run_time_objects(job, release, chart.definition if chart else None, setup)
-        elif release.document.live:
+                paths = frozenset((os.path.join(source.path, CHART_NAME), *apply.uses))
+                return Job(key=chart, paths=paths, unread=(chart,), lists_only=True)
+            return _with_own(apply, self._rendered(apply, source, self._pulled.completed(chart)))
+        asked = source.remote.revision if isinstance(source, GitChart) else release.version
+        found = self._pulled.chart(_targets(apply), release.chart, asked, place)
+        is_modelled = any(engine.models_chart(release) for engine in self._setup.engines)
+        if isinstance(found, ChartFiles):
+            # An engine still reads the values, for the gates that the chart's controller makes at run time.
+            known = replace(release, version=found.version) if is_modelled else None
+            return _with_own(apply, self._rendered(apply, source, found, known))
+        failed = pull_failure(found, f"the chart {release.chart}", place)
+        if is_modelled:
+            return _with_own(apply, _noted(self._modelled(apply, source), failed, ()))
+        if release.document.live:
             return Job(key=None)  # a dump has the chart's objects themselves
-        else:
-            reason = f"the chart {release.chart} is remote, and may install webhooks or policies"
-            unread = Unread(release.version_place.locate(), reason, advice=NETWORK_ADVICE, shows_gate=False)
-            # A gate in the deployer's own fields is worth a line of its own. Unknown values add nothing here.
-            own_gates = tuple(entry for entry in apply.unread if entry.shows_gate and release.values_complete)
-            return Job(
-                key=(unread, apply.uses), paths=frozenset(apply.uses), unread=(unread, *own_gates), lists_only=True
-            )
-        matters = job.shows_gate or job.release is not None
-        own = (replace(entry, broken=entry.broken and matters, shows_gate=matters) for entry in apply.unread)
-        return replace(job, key=(job.key, apply.unread), paths=job.paths.union(apply.uses), unread=(*job.unread, *own))
+        reason = f"the chart {release.chart} is remote, and may install webhooks or policies"
+        is_lost = self._setup.options.allow_network
+        advice = "check it with the source that gives its address" if is_lost else NETWORK_ADVICE
+        unread = failed or (Unread(place.locate(), reason, advice=advice, shows_gate=False),)
+        # A gate in the deployer's own fields is worth a line of its own. Unknown values add nothing here.
+        own_gates = tuple(entry for entry in apply.unread if entry.shows_gate and release.values_complete)
+        return Job(key=(unread, apply.uses), paths=frozenset(apply.uses), unread=(*unread, *own_gates), lists_only=True)
+
+    def _rendered(self, apply: Apply, source: Chart, chart: ChartFiles, release: ChartRelease | None = None) -> Job:
+        job = replace(Template(source, chart, self._setup, self.runner).job(), release=release)
+        job = self._wrapped(apply.edits, (), job, None) if apply.edits else job
+        job = with_run_time_objects(job, source.release, chart.definition, self._setup)
+        if release:
+            job = or_else(job, self._modelled(apply, replace(source, release=release)))
+        return _noted(job, (), chart.assumptions)
 
     def _modelled(self, apply: Apply, source: Chart) -> Job:
         release = source.release
@@ -199,12 +250,42 @@ class Preparer:
             release = replace(release, doubt=UNPATCHED)
         reason = "patches are not applied to this remote chart, which is judged by its values"
         unread = (Unread(release.version_place.locate(), reason),) if release.doubt == UNPATCHED else ()
-        values = json.dumps([(layer.values, layer.unknown) for layer in release.layers])
-        key = (release.version_place.locate(), release.version, release.name, release.namespace, release.doubt, values)
-        return with_predicted(Job(key=key, release=release, unread=unread), self._setup)
+        return with_predicted(_noted(_release_job(release), unread, ()), self._setup)
 
 
 def _real(kustomization: str) -> str:
     """kustomize resolves a linked folder, and reads a linked file where the link stands."""
     folder, name = os.path.split(kustomization)
     return os.path.join(os.path.realpath(folder), name)
+
+
+def _targets(apply: Apply) -> list[Target]:
+    source = apply.source
+    if isinstance(source, Chart) and not source.path and not source.release.document.live:
+        return chart_targets(source)
+    return path_targets(source) if isinstance(source, Remote) else []
+
+
+def _release_job(release: ChartRelease) -> Job:
+    values = json.dumps([(layer.values, layer.unknown) for layer in release.layers])
+    place = release.version_place.locate()
+    return Job(
+        key=(place, release.chart, release.version, release.name, release.namespace, release.doubt, values),
+        release=release,
+    )
+
+
+def _noted(job: Job, unread: Sequence[Unread], assumptions: Sequence[str]) -> Job:
+    return replace(
+        job,
+        key=(job.key, *unread, *assumptions),
+        unread=(*job.unread, *unread),
+        assumptions=(*job.assumptions, *assumptions),
+    )
+
+
+def _with_own(apply: Apply, job: Job) -> Job:
+    """Adds the deployer's own files and faults to the job of its chart."""
+    matters = job.shows_gate or job.release is not None
+    own = (replace(entry, broken=entry.broken and matters, shows_gate=matters) for entry in apply.unread)
+    return replace(job, key=(job.key, apply.unread), paths=job.paths.union(apply.uses), unread=(*job.unread, *own))

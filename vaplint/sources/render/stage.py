@@ -28,11 +28,10 @@ class Stage:
     command: tuple[str, ...]
     files: Mapping[str, bytes]  # by their paths below the copy's folder
     environment: Mapping[str, str] = field(default_factory=dict)
-    online: bool = False
     seconds: float = RENDER_SECONDS
 
     def digest(self) -> str:
-        digest = hashlib.sha256(repr((self.command, sorted(self.environment.items()), self.online)).encode())
+        digest = hashlib.sha256(repr((self.command, sorted(self.environment.items()))).encode())
         for path, content in sorted(self.files.items()):
             digest.update(repr((path, len(content))).encode())
             digest.update(content)
@@ -74,7 +73,7 @@ class Runner:
 def _run(stage: Stage) -> bytes:
     with tempfile.TemporaryDirectory(prefix="vaplint-") as temporary:
         root = os.path.realpath(temporary)
-        environment = {**_GO_SETTINGS, **({} if stage.online else OFFLINE), **stage.environment}
+        environment = {**_GO_SETTINGS, **OFFLINE, **stage.environment}
         try:
             for path, content in stage.files.items():
                 target = os.path.join(root, _relative(path))
