@@ -13,6 +13,7 @@ behaviour:
     dryrun_binds: false
     kind_in_binding_name: false
     withdraws_bindings: false
+    driver_off_unbinds: false # whether turning the CEL driver off is known to remove a CEL-only template's binding
     own_namespace_by_name: false
     chart_takes_conditions: false
     flags: {} # those that exist, with their defaults
@@ -29,9 +30,17 @@ behaviour:
     dryrun_binds: true
     flags: {default-create-vap-for-templates: "true", default-create-vap-binding-for-constraints: "true"}
   - {since: "3.21", flags: {sync-vap-enforcement-scope: "false"}}
-  - {since: "3.22", flags: {sync-vap-enforcement-scope: "true"}}
+  - {since: "3.22", driver_off_unbinds: true, flags: {sync-vap-enforcement-scope: "true"}}
   - {since: "3.22.1", kind_in_binding_name: true, withdraws_bindings: true}
   - {since: "3.24", flags: {default-k8s-native-validation-failure-policy: Fail}}
+# A word after one of these flags is not its value, and ends the flags.
+boolean_flags:
+  - default-create-vap-for-templates
+  - default-create-vap-binding-for-constraints
+  - enable-k8s-native-validation
+  - sync-vap-enforcement-scope
+  - log-denies
+  - logtostderr
 chart:
   names: [gatekeeper, rancher-gatekeeper]
   repositories: [open-policy-agent, openpolicyagent]
@@ -53,6 +62,7 @@ chart:
     enableK8sNativeValidation: enable-k8s-native-validation
     syncVAPEnforcementScope: sync-vap-enforcement-scope
     vapEnforcement: vap-enforcement
+  audit_only_flags: [sync-vap-enforcement-scope] # the chart does not pass these to the controller manager
   subresources:
     - pods/ephemeralcontainers
     - pods/exec
@@ -94,6 +104,11 @@ chart:
       disabled_by: disableMutation
       failure_policy: [mutatingWebhookFailurePolicy, Ignore]
       timeout: 1
+      # The first entry that fits the chart's version applies. With `enabled_by`, no value sets the timeout.
+      older:
+        - {before: "3.4", absent: true}
+        - {before: "3.5.2", enabled_by: experimentalEnableMutation, timeout: 30} # the default of v1beta1
+        - {before: "3.7", enabled_by: experimentalEnableMutation, timeout: 3}
 
 # From gatekeeper/gatekeeper-operator and its successor stolostron/gatekeeper-operator.
 # It installs the chart's stock objects. It ignores spec.image.image, and runs the image that it was released with.

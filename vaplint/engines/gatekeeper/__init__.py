@@ -34,8 +34,8 @@ def _inputs() -> EngineInputs:
         live_kinds={**gate_kinds, "config.gatekeeper.sh": ()},
         kept_groups=(".gatekeeper.sh",),
         images=("gatekeeper",),
-        # An operation may also be an argument of its own, after `--operation`.
-        kept_arguments="vap|operation|native|exempt|webhook|^(audit|status|generate)$",
+        # An operation may also be an argument of its own, after `--operation`. A stray boolean ends the flags.
+        kept_arguments="vap|operation|native|exempt|webhook|^(audit|status|generate|true|false)$",
     )
 
 

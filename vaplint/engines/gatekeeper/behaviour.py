@@ -24,6 +24,7 @@ class Behaviour:
     dryrun_binds: bool
     kind_in_binding_name: bool
     withdraws_bindings: bool
+    driver_off_unbinds: bool
     own_namespace_by_name: bool
     chart_takes_conditions: bool
     flags: Mapping[str, str]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from vaplint.engines.chart_values import doubt_below, doubt_unless_set, holder_of, is_on
-from vaplint.engines.gatekeeper.behaviour import behaviour_of, chart_facts, resolve_version
+from vaplint.engines.gatekeeper.behaviour import Behaviour, behaviour_of, chart_facts, resolve_version
 from vaplint.engines.gatekeeper.deployments import EXEMPTIONS, validation_webhook
 from vaplint.engines.gatekeeper.install import Install
 from vaplint.kinds.matching import read_conditions, read_fails_closed, read_rule, read_selector
@@ -14,23 +14,22 @@ from vaplint.model.gates import Generated, Webhook
 from vaplint.model.matching import Match, Requirement, Rule, Selector
 from vaplint.model.objects import NAMESPACE_NAME_LABEL, ObjectName, Service, Workload
 from vaplint.model.releases import ChartRelease
-from vaplint.settings.versions import parse_version, show
+from vaplint.settings.versions import lower_bound, parse_version, show
 
 
-def from_release(release: ChartRelease, given: str | None) -> tuple[Install, Objects]:
-    """The installation, and the webhooks and backend that the chart installs."""
+def from_release(release: ChartRelease, given: str | None) -> tuple[list[Install], Objects]:
+    """The installation as each pod that generates sees it, and the webhooks and backend that the chart installs."""
     facts = chart_facts()
     tag = str(release.value("image", "release") or "")
     version, assumption = resolve_version(tag if parse_version(tag) else release.version, given)
     values = {key: release.value(key) for key in facts["flags"]}
-    audit = not is_on(release, "disableAudit") and not is_on(release, "audit", "disableGenerateOperation")
-    manager = not is_on(release, "controllerManager", "disableGenerateOperation", default=True)
+    audit, manager = _generating_pods(release, behaviour_of(version))
     exempting = any(release.value("controllerManager", f"exemptNamespace{s}") for s in ("s", "Prefixes", "Suffixes"))
     install = Install(
         version=version,
         namespace=release.namespace or facts["namespace"],
         flags={facts["flags"][key]: _as_flag(value) for key, value in values.items() if value is not None},
-        generates=audit or manager or not behaviour_of(version).generate_operation,
+        generates=audit or manager,
         release=release,
         flags_complete=release.values_complete or all(map(release.is_known, facts["flags"])),
         assumption=assumption,
@@ -38,7 +37,23 @@ def from_release(release: ChartRelease, given: str | None) -> tuple[Install, Obj
     )
     objects = installed_by(release, install)
     name = holder_of(release, "validatingWebhookName").text("validatingWebhookName")
-    return replace(install, webhook=validation_webhook(objects.webhooks, name)), objects
+    install = replace(install, webhook=validation_webhook(objects.webhooks, name))
+    shared = {flag: value for flag, value in install.flags.items() if flag not in facts["audit_only_flags"]}
+    if not manager or shared == install.flags:
+        return [install], objects
+    return [*([install] if audit else []), replace(install, flags=shared)], objects
+
+
+def _generating_pods(release: ChartRelease, behaviour: Behaviour) -> tuple[bool, bool]:
+    """Says whether the audit pod generates policies, and whether the controller manager does."""
+    if not behaviour.generate_operation:
+        return True, True
+    # The generate operation alone starts no controller.
+    reconciles = not all(is_on(release, "audit", f"disable{name}Operation") for name in ("Audit", "Status"))
+    audit = (
+        reconciles and not is_on(release, "disableAudit") and not is_on(release, "audit", "disableGenerateOperation")
+    )
+    return audit, not is_on(release, "controllerManager", "disableGenerateOperation", default=True)
 
 
 def _as_flag(value: object) -> str:
@@ -63,13 +78,27 @@ def installed_by(release: ChartRelease, install: Install) -> Objects:
         if is_on(release, hook, "labelNamespace", "enabled", default=default):
             extra = holder_of(release, hook, "labelNamespace", "extraNamespaces").texts("extraNamespaces")
             ignored += [install.namespace, *extra]
-    enabled = [entry for entry in facts["webhooks"] if not is_on(release, entry["disabled_by"])]
+    entries = (webhook_facts(entry, release) for entry in facts["webhooks"])
+    enabled = [entry for entry in entries if _is_installed(entry, release)]
     return Objects(
         webhooks=tuple(_webhook(entry, release, install, service.name) for entry in enabled),
         services=(service,),
         workloads=(workload,),
         namespace_labels={name: {facts["ignore_label"]: "no-self-managing"} for name in ignored},
     )
+
+
+def webhook_facts(entry: Mapping[str, Any], release: ChartRelease) -> Mapping[str, Any]:
+    """Returns a webhook's entry as it was in the release's version of the chart."""
+    version, _ = resolve_version(release.version, None)
+    older = (own for own in entry.get("older", ()) if version < lower_bound(own["before"]))
+    return {**entry, **next(older, {})}
+
+
+def _is_installed(entry: Mapping[str, Any], release: ChartRelease) -> bool:
+    if "enabled_by" in entry:
+        return is_on(release, entry["enabled_by"])
+    return not entry.get("absent") and not is_on(release, entry["disabled_by"])
 
 
 def _webhook(entry: Mapping[str, Any], release: ChartRelease, install: Install, service: ObjectName) -> Webhook:
@@ -79,11 +108,15 @@ def _webhook(entry: Mapping[str, Any], release: ChartRelease, install: Install, 
     policy_key, default = entry["failure_policy"]
     fixed = "only_resource" in entry
     conditional = install.behaviour.chart_takes_conditions and not fixed
-    seconds = str(release.value(timeout))
-    remedies = (
+    seconds = "" if "enabled_by" in entry else str(release.value(timeout))
+    remedies: tuple[str, ...] = (
         f"set the chart value {policy_key}: Ignore; what it checks is then admitted while Gatekeeper is down",
         f"exclude the boot requests with the chart values {conditions} or {entry['values']}CustomRules",
     )
+    place = release.place_of(timeout if release.value(policy_key) is None and release.value(timeout) else policy_key)
+    if "enabled_by" in entry:
+        place = release.place_of(entry["enabled_by"])
+        remedies = (f"upgrade the chart to {entry['older'][-1]['before']} or later, or unset {entry['enabled_by']}",)
     return Webhook(
         kind=entry["kind"],
         configuration=holder_of(release, name).text(name, entry["configuration"]),
@@ -93,7 +126,7 @@ def _webhook(entry: Mapping[str, Any], release: ChartRelease, install: Install, 
         conditions=read_conditions(holder_of(release, conditions), conditions) if conditional else (),
         timeout=int(seconds) if seconds.isdecimal() else entry["timeout"],
         service=None if release.value(url) and not fixed else service,
-        place=release.place_of(timeout if release.value(policy_key) is None and release.value(timeout) else policy_key),
+        place=place,
         generated=Generated(
             by="Gatekeeper",
             version=show(install.version),

@@ -5,6 +5,7 @@ from typing import Any
 
 from vaplint.engines.chart_values import set_values
 from vaplint.engines.gatekeeper.behaviour import chart_facts
+from vaplint.engines.gatekeeper.chart import webhook_facts
 from vaplint.engines.webhook_editor import WebhookEditor
 from vaplint.kinds.manifests import conditions_data
 from vaplint.model.changes import Change
@@ -18,10 +19,10 @@ class ChartEditor(WebhookEditor):
     def __init__(self, webhook: Webhook, release: ChartRelease) -> None:
         super().__init__(webhook, release.values_place)
         self._release = release
-        self._entry = next(entry for entry in chart_facts()["webhooks"] if entry["name"] == webhook.name)
+        self._entry = webhook_facts(next(e for e in chart_facts()["webhooks"] if e["name"] == webhook.name), release)
 
     def _set(self, suffix: str, value: Any) -> list[Change]:
-        fixed = "only_resource" in self._entry
+        fixed = "only_resource" in self._entry or "enabled_by" in self._entry
         return [] if fixed or not value else set_values(self._release, {self._entry["values"] + suffix: value})
 
     def namespaces(self, names: Sequence[str]) -> list[Change]:

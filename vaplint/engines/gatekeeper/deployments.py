@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from vaplint.engines.gatekeeper.arguments import parse_arguments
 from vaplint.engines.gatekeeper.behaviour import (
     BINDINGS_FLAG,
     FAILURE_POLICY_FLAG,
@@ -17,7 +18,6 @@ from vaplint.model.documents import Document, Inventory
 from vaplint.model.gates import Webhook
 from vaplint.model.locations import Unread
 
-_VALUE_FLAGS = (FAILURE_POLICY_FLAG, "operation", "vap-enforcement", "validating-webhook-configuration-name")
 _RECONCILING = {"audit", "status", "webhook"}
 
 
@@ -27,6 +27,7 @@ class _Pod:
     tag: str
     flags: dict[str, str]
     operations: set[str]
+    stray: str
 
 
 def from_deployments(
@@ -45,25 +46,11 @@ def _pod(fields: Fields) -> _Pod | None:
         repository, _, tag = container.text("image").partition("@")[0].rpartition("/")[2].partition(":")
         if "gatekeeper" not in repository:
             continue
-        flags, operations = _parse_flags([*container.texts("command"), *container.texts("args")])
+        given = parse_arguments([*container.texts("command"), *container.texts("args")], complete=not document.live)
         official = any(owner in container.text("image") for owner in chart_facts()["repositories"])
-        if official or operations or "gatekeeper.sh/system" in document.labels:
-            return _Pod(document, tag, flags, operations or {"generate", *_RECONCILING})
+        if official or given.operations or "gatekeeper.sh/system" in document.labels:
+            return _Pod(document, tag, given.flags, given.operations or {"generate", *_RECONCILING}, given.stray)
     return None
-
-
-def _parse_flags(arguments: list[str]) -> tuple[dict[str, str], set[str]]:
-    """Go's syntax: one or two dashes, a bare boolean is true, and the last value wins."""
-    flags: dict[str, str] = {}
-    operations: set[str] = set()
-    for argument, following in zip(arguments, [*arguments[1:], ""], strict=False):
-        if not argument.startswith("-"):
-            continue
-        name, equals, value = argument.lstrip("-").partition("=")
-        flags[name] = value if equals else following if name in _VALUE_FLAGS else "true"
-        if name == "operation":
-            operations.update(flags.pop(name).split(","))
-    return flags, operations
 
 
 def _generates(pod: _Pod, given: str | None) -> bool:
@@ -82,6 +69,8 @@ def _install(
         for flag in (TEMPLATES_FLAG, BINDINGS_FLAG, FAILURE_POLICY_FLAG)
         if generating and other not in generating and flag in other.flags and flag not in pod.flags
     ]
+    if pod.stray:
+        attempts.append(f"{pod.document.name} reads no flag after the stray argument {pod.stray!r}; write --flag=value")
     exempting = any(
         flag.startswith("exempt-namespace") and value != other.document.namespace
         for other in pods

@@ -76,11 +76,11 @@ def _installs(
     written = {(webhook.kind, webhook.configuration) for webhook in objects.webhooks}
     for release in () if running else releases:
         try:
-            install, chart = from_release(release, version)
+            views, chart = from_release(release, version)
         except InputError as error:
             faults.append(error.as_unread())
             continue
-        installs.append(replace(install, webhook=validation_webhook(objects.webhooks) or install.webhook))
+        installs += [replace(view, webhook=validation_webhook(objects.webhooks) or view.webhook) for view in views]
         unwritten = tuple(w for w in chart.webhooks if (w.kind, w.configuration) not in written)
         objects = objects.plus(replace(chart, webhooks=unwritten))
     operated, objects = from_operator(source.objects, objects, running, version, faults)

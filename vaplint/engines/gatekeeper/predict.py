@@ -30,6 +30,9 @@ def policy_name(kind: str) -> str:
 def predict_policy(template: Template, install: Install) -> tuple[Policy, str] | None:
     """The policy, and why it may not exist."""
     wanted = _wants_policy(template, install)
+    if wanted is NO and not install.generates and template.generate is False:
+        # No pod is left to remove the policy that the template had before it opted out.
+        wanted = _wants_policy(replace(template, generate=None), install)
     if wanted is NO:
         return None
     match, doubt = _match(template, install)
@@ -38,6 +41,8 @@ def predict_policy(template: Template, install: Install) -> tuple[Policy, str] |
     if not install.generates:
         doubt = "no pod generates now, but policies that were generated before stay in the cluster"
     elif not template.has_rego and install.flag(DRIVER_FLAG) == "false":
+        if install.behaviour.driver_off_unbinds:
+            return None
         doubt = "the template no longer loads, but a policy that was generated before stays in the cluster"
     failure_policy = template.failure_policy or install.flag(FAILURE_POLICY_FLAG) or install.behaviour.failure_policy
     policy = Policy(
