@@ -1,6 +1,6 @@
 """The table of engines. To add an engine, write a package that defines `ENGINE` and list it here."""
 
-from vaplint.engines import charts, gatekeeper, kyverno
+from vaplint.engines import capsule, charts, gatekeeper, kubewarden, kyverno
 from vaplint.engines.engine import Engine
 from vaplint.model.cluster import Objects
 from vaplint.model.config import ClusterSettings
@@ -11,6 +11,8 @@ ENGINES: tuple[Engine, ...] = (
     charts.ENGINE,
     gatekeeper.ENGINE,
     kyverno.ENGINE,
+    kubewarden.ENGINE,
+    capsule.ENGINE,
 )
 
 
