@@ -1,9 +1,20 @@
 """The chart catalog: what well-known charts install, by version and values, for runs that cannot render them."""
 
+from typing import TYPE_CHECKING
+
 from vaplint.engines.charts.entries import find_entry
 from vaplint.engines.engine import Engine
+from vaplint.model.cluster import Objects
+from vaplint.model.config import ClusterSettings
 from vaplint.model.engines import EngineInputs, Prediction
+from vaplint.model.gates import Generated, Webhook
 from vaplint.model.releases import ChartRelease
+from vaplint.model.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from vaplint.engines.webhook_editor import WebhookEditor
+
+_NAME = "Helm"
 
 
 def _predict(release: ChartRelease) -> Prediction | None:
@@ -15,11 +26,26 @@ def _predict(release: ChartRelease) -> Prediction | None:
     return predict(match, release)
 
 
+def _generate(source: Snapshot, objects: Objects, settings: ClusterSettings) -> Objects:
+    """The objects arrive while loading, as a rendered chart's do. This only tells each webhook of its release."""
+    if not source.releases:
+        return objects
+    from vaplint.engines.charts.remedies import with_releases
+
+    return with_releases(objects, _NAME)
+
+
+def _webhook_editor(webhook: Webhook, made: Generated) -> "WebhookEditor":
+    from vaplint.engines.charts.remedies import ValuesEditor
+
+    return ValuesEditor(webhook, webhook.place)
+
+
 ENGINE = Engine(
-    name="the chart catalog",
+    name=_NAME,
     inputs=lambda: EngineInputs(
         gate_kinds={}, models_chart=lambda release: find_entry(release) is not None, predict=_predict
     ),
-    # Its objects arrive while loading, as a rendered chart's do.
-    generate=lambda _source, objects, _settings: objects,
+    generate=_generate,
+    webhook_editor=_webhook_editor,
 )

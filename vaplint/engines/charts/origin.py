@@ -18,6 +18,7 @@ class Source:
 class CatalogOrigin:
     release: ChartRelease
     sources: Mapping[KeyPath, Source]
+    at_run_time: bool = False  # the chart's controller registers the object
     provenance: Provenance = "helm"
 
     def sources_of(self, keys: KeyPath) -> list[tuple[Source, KeyPath]]:

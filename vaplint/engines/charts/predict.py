@@ -19,19 +19,19 @@ def predict(match: Match, release: ChartRelease) -> Prediction:
     scope = Scope(entry, match.version, release)
     everywhere = scope.touched(entry.get("unmodelled", ()))
 
-    def documents(forms: Any) -> tuple[Document, ...]:
+    def documents(forms: Any, at_run_time: bool = False) -> tuple[Document, ...]:
         results = (scope.decided_by(own, [everywhere]) for own in _flattened(scope.evaluate(forms)))
         return tuple(
             Document(
                 own.value,
-                CatalogOrigin(release, own.sources),
+                CatalogOrigin(release, own.sources, at_run_time),
                 doubt=release.doubt or min((why for _, why in own.doubts), default=""),
             )
             for own in results
         )
 
     rendered = documents(entry.get("objects", []))
-    at_run_time = documents([part["objects"] for part in entry.get("runtime", ())])
+    at_run_time = documents([part["objects"] for part in entry.get("runtime", ())], at_run_time=True)
     unread = tuple(
         Unread(
             release.place_of(*key.split(".")).locate(),

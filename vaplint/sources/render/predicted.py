@@ -20,6 +20,8 @@ def with_predicted(job: Job, setup: Setup) -> Job:
     prediction = _predict(job.release, setup) if job.release else None
     if prediction is None:
         return job
+    if job.release and job.release.document.live:
+        return Job(key=None)  # a dump has the chart's objects themselves
     objects = Rendered(Index(documents=(*prediction.rendered, *prediction.at_run_time)))
     return replace(
         job,
