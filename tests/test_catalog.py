@@ -7,7 +7,7 @@ import pytest
 
 from tests.catalog.facts import RECORDED, cases, digest, facts_of, predicted
 from tests.catalog.table import DOCS, with_current_table
-from tests.support import checked, cli, dump, local_chart, local_release, need, not_in, obj, release, write
+from tests.support import checked, cli, dump, local_chart, local_release, need, not_in, obj, release, webhook, write
 from vaplint.engines.charts.entries import entry_ids, read_entry
 
 VAULT, INJECTOR = "vault.hashicorp.com", "linkerd-proxy-injector.linkerd.io"
@@ -46,7 +46,7 @@ def test_the_docs_list_every_entry():
 
 
 @pytest.mark.parametrize(
-    ("chart", "version", "values", "webhook"),
+    ("chart", "version", "values", "gate"),
     [
         ("vault", "0.12.0", CLOSED, VAULT),
         ("vault", "0.34.1", {"injector": {"webhook": {"failurePolicy": "Fail"}}}, VAULT),
@@ -54,9 +54,9 @@ def test_the_docs_list_every_entry():
         ("linkerd-control-plane", "1.1.0-edge", {"webhookFailurePolicy": "Fail"}, INJECTOR),
     ],
 )
-def test_a_reported_deadlock_is_an_error(chart, version, values, webhook):
+def test_a_reported_deadlock_is_an_error(chart, version, values, gate):
     assert not errors(install(chart, version))
-    assert errors(install(chart, version, **values)) == {(webhook, f"version: {version}")}
+    assert errors(install(chart, version, **values)) == {(gate, f"version: {version}")}
 
 
 @pytest.mark.parametrize(
@@ -139,10 +139,11 @@ def test_a_release_in_a_dump_adds_no_gates():
     assert not checked().findings
 
 
-def test_a_rendered_chart_gets_the_gates_that_its_controller_registers():
+def test_a_rendered_chart_gets_the_gates_that_its_controller_registers(monkeypatch):
     need("helm")
-    entry = read_entry("longhorn")
-    local_chart("longhorn", obj("v1", "ConfigMap", "settings"))
-    write("longhorn/Chart.yaml", {"apiVersion": "v2", "name": "longhorn", "version": entry["checked"][-1]})
-    write("a.yaml", local_release("longhorn"))
-    assert "longhorn-webhook-validator" in cli("inventory").stdout
+    entry = {**read_entry("vault"), "runtime": [{"source": "main.go", "objects": [webhook("late")]}]}
+    monkeypatch.setattr("vaplint.engines.charts.entries.read_entry", lambda _: entry)
+    local_chart("vault", obj("v1", "ConfigMap", "settings"))
+    write("vault/Chart.yaml", {"apiVersion": "v2", "name": "vault", "version": "0.34.1"})
+    write("a.yaml", local_release("vault"))
+    assert {(f.gate.webhook, f.location.path) for f in checked().findings} == {("late.example.com", "a.yaml")}
