@@ -133,3 +133,10 @@ def test_a_dump_stored_in_format_version_1_still_opens():
     )
     assert (report.findings[0].severity, report.findings[0].outcome) == ("error", "deadlock")
     assert "nodes" in report.unread[0].reason
+
+
+def test_a_version_1_baseline_still_accepts_a_webhook_whose_name_was_corrected():
+    stored = ROOT / "tests" / "stored" / "v1" / "renamed-webhook"
+    report = vaplint.check(stored / "policy.yaml", vaplint.Options(baseline=str(stored / "baseline.json")))
+    assert report.findings == ()
+    assert {entry.finding.gate.webhook for entry in report.suppressed} == {"vpol.validate.kyverno.svc-fail/nodes"}

@@ -20,16 +20,21 @@ class Baseline:
         self._version = version
         self._entries: dict[Key, list[Mapping[str, Any]]] = defaultdict(list)
         for entry in entries:
-            self._entries[entry["rule"], GateName(**entry["gate"])].append(entry)
+            self._entries[self._entry_key(entry["rule"], GateName(**entry["gate"]))].append(entry)
 
     @staticmethod
     def load(path: str) -> "Baseline":
         data = load_checked(path, "baseline").data
         return Baseline(data["findings"], data["version"])
 
+    def _entry_key(self, rule: str, gate: GateName) -> Key:
+        # A policy's share of an engine's webhook is named WEBHOOK/POLICY. Version 1 has wrong names for some webhooks.
+        _, is_share, policy = gate.webhook.partition("/")
+        return rule, GateName(gate.kind, gate.name, f"/{policy}") if is_share and self._version == 1 else gate
+
     def covers(self, finding: Finding, cluster: Snapshot, names: Collection[str]) -> bool:
         """`names` are those of all the clusters of this run."""
-        entries = self._entries.get((finding.rule, finding.gate), [])
+        entries = self._entries.get(self._entry_key(finding.rule, finding.gate), [])
         own = [entry for entry in entries if entry["cluster"] == cluster.name]
         if not own and self._version == 1:
             # Clusters were named by their folders alone when this format was written.
