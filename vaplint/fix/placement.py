@@ -12,7 +12,7 @@ from vaplint.model.documents import Document, dig, value_at
 from vaplint.parse import FileOrigin, dump_yaml
 from vaplint.parse.edits import CannotEdit
 from vaplint.sources.deployers.applicationsets.origin import TemplateOrigin
-from vaplint.sources.render.origins import DerivedOrigin, HelmOrigin, KustomizeOrigin
+from vaplint.sources.render.origins import DerivedOrigin, HelmOrigin, KustomizeOrigin, PulledOrigin
 
 _VALUE = re.compile(r"\.Values\.([\w.]+)")
 _ALTERNATIVES = 6
@@ -52,8 +52,9 @@ def _ways(changes: Changes, is_own: Callable[[str], bool]) -> Iterator[Changes]:
         if len(written) == len(changes) and all(is_own(path_of(change.place.document)) for change in written):
             yield from placements(written, is_own)
         yield from _ways([_as_patch(document, origin, changes)], lambda _: True)
-    elif isinstance(origin, HelmOrigin):
-        values = [next(_as_value(origin, change), None) for change in changes]
+    elif isinstance(origin, HelmOrigin | PulledOrigin):
+        chart = origin.chart if isinstance(origin, PulledOrigin) else origin
+        values = [next(_as_value(chart, change), None) for change in changes]
         if all(values):
             yield from placements([value for value in values if value], is_own)
         yield changes

@@ -180,7 +180,9 @@ class _Walk:
             # A deployer's file has no job of its own that would tell it from another.
             is_new = (own.job, own.destination) not in seen or isinstance(own.apply.source, DeployerFile | Chart)
             seen.add((own.job, own.destination))
-            for apply in self._children(own) if is_new and depths[own] < _MAX_DEPTH else ():
+            applies = list(self._children(own)) if is_new and depths[own] < _MAX_DEPTH else []
+            self._follower.preparer.prefetch(applies)
+            for apply in applies:
                 if not self._is_own_ancestor(apply, own):
                     children = self._applied(apply, own)
                     applied += children

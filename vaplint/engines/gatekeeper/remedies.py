@@ -65,7 +65,7 @@ def _generation_off(made: Generated) -> list[Change]:
     if origin and origin.source and origin.source.group == OPERATOR_GROUP:
         # The operator would undo a change to its Deployments.
         return flags_off(origin.source, _FLAGS)
-    if made.controllers:
+    if made.controllers and not made.release:
         return [change for deployment in made.controllers for change in _flags_off(deployment)]
     values = {key: False for key, flag in chart_facts()["flags"].items() if flag in _FLAGS}
     return set_values(made.release, values) if made.release else []

@@ -19,6 +19,7 @@ from vaplint.sources.deployers.jsonnet import jsonnet_applies
 from vaplint.sources.deployers.paths import elsewhere, local_chart
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.kinds import Kinds
+from vaplint.sources.remote import GitChart, RemoteFolder
 from vaplint.sources.repository import repository_name
 
 _SKIP_FILE = b"+argocd:skip-file-rendering"
@@ -68,18 +69,25 @@ def _destination(spec: Place) -> str:
 def _applies(source: Source, label: str, context: Context) -> list[Apply]:
     setup, folder = context.setup, source.folder
     if source.is_remote_chart:
-        return [helm_apply(source, "", label, context)]
+        return [_remote_chart(source, label, context)]
     if not source.path:
         return []  # it only lends its files to another source
     if folder is None:
-        # An engine's chart in the engine's own repository is judged by its values.
-        if value_at(source.field("helm")) or "chart" in source.path:
-            apply = helm_apply(source, "", label, context)
-            release = apply.source.release if isinstance(apply.source, Chart) else None
-            is_its_own = release is not None and release.chart in repository_name(source.url)
-            if release and is_its_own and any(engine.models_chart(release) for engine in setup.engines):
+        revision, apply = text_at(source.place, "targetRevision"), _remote_chart(source, label, context)
+        if isinstance(own := apply.source, Chart):
+            # An engine's chart in the engine's own repository is judged by its values.
+            is_chart = value_at(source.field("helm")) or "chart" in source.path
+            is_its_own = own.release.chart in repository_name(source.url)
+            if is_chart and is_its_own and any(engine.models_chart(own.release) for engine in setup.engines):
                 return [apply]
-        remote = Remote(source.url, source.path, text_at(source.place, "targetRevision"))
+        remote = RemoteFolder(
+            source.url,
+            source.path,
+            revision,
+            chart=None if value_at(source.field("directory")) else apply,
+            selects=lambda name: name.endswith((".yaml", ".yml", ".json", ".jsonnet")) and _selects(source, name),
+            components=tuple(map(text_at, items_at(source.field("kustomize", "components")))),
+        )
         return [replace(elsewhere(remote, label, source.place, setup), edits=_edits(source))]
     kustomization = setup.walker.kustomization_in(folder)
     is_directory = bool(value_at(source.field("directory")))
@@ -99,17 +107,22 @@ def _applies(source: Source, label: str, context: Context) -> list[Apply]:
     return [replace(own, folder=folder) for own in (apply, *more)]
 
 
+def _remote_chart(source: Source, label: str, context: Context) -> Apply:
+    apply = helm_apply(source, "", label, context)
+    if text_at(source.place, "chart") or source.url.startswith("oci://") or not isinstance(apply.source, Chart):
+        return apply
+    remote = Remote(source.url, source.path, text_at(source.place, "targetRevision"))
+    return replace(apply, source=GitChart(**vars(apply.source), remote=remote))
+
+
 def _directory(source: Source, folder: str, label: str, context: Context) -> list[Apply]:
     if not os.path.isdir(folder):
         return [Apply(source=Manifests((folder,)), label=label, place=source.place)]
     listing = context.setup.repository.listing(folder)
-    include, exclude = (text_at(source.field("directory", key)) for key in ("include", "exclude"))
-    recurse = value_at(source.field("directory", "recurse")) is True
 
     def is_applied(path: str) -> bool:
         name = os.path.relpath(path, folder).replace(os.sep, "/")
-        is_wanted = (not include or _matches(include, name)) and not (exclude and _matches(exclude, name))
-        return (recurse or "/" not in name) and is_wanted and _SKIP_FILE not in context.setup.files.content(path)
+        return _selects(source, name) and _SKIP_FILE not in context.setup.files.content(path)
 
     files = [path for path in listing.manifests if path.endswith((".yaml", ".yml", ".json")) and is_applied(path)]
     programs = [path for path in listing.others if path.endswith(".jsonnet") and is_applied(path)]
@@ -118,6 +131,12 @@ def _directory(source: Source, folder: str, label: str, context: Context) -> lis
         Apply(source=Manifests(tuple(files)), label=label, place=source.place, unread=tuple(listing.unread)),
         *(jsonnet_applies(programs, settings, root, label, source.place, context) if programs else ()),
     ]
+
+
+def _selects(source: Source, name: str) -> bool:
+    include, exclude = (text_at(source.field("directory", key)) for key in ("include", "exclude"))
+    is_wanted = (not include or _matches(include, name)) and not (exclude and _matches(exclude, name))
+    return is_wanted and ("/" not in name or value_at(source.field("directory", "recurse")) is True)
 
 
 def _matches(pattern: str, name: str) -> bool:

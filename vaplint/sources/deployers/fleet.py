@@ -21,6 +21,7 @@ from vaplint.sources.fields import unknown_fields
 from vaplint.sources.files import is_within
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.layout import cluster_named_by, folders_of
+from vaplint.sources.render.downloads import has_downloads
 from vaplint.sources.repository import below
 from vaplint.sources.setup import Setup
 
@@ -151,7 +152,8 @@ class _Bundle:
         """The values of a remote chart that is not read change nothing that is judged."""
         if chosen == usual:
             return False
-        if self._context.setup.options.allow_network or any(value_at(own, "doNotDeploy") for own in (*usual, *chosen)):
+        may_render = self._context.setup.options.allow_network or has_downloads()
+        if may_render or any(value_at(own, "doNotDeploy") for own in (*usual, *chosen)):
             return True
         versions = (bundle_applies(self._files, [self.top, *own], "", "", self._context) for own in (usual, chosen))
         return not all(self._is_unread_chart(apply) for version in versions for apply in version)

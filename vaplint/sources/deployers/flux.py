@@ -6,12 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
-from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Remote, Variables
+from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Variables
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
 from vaplint.sources.deployers.flux_sources import BOOTSTRAP_SOURCE, SourcePath, artifact_filter, included_below, trace
 from vaplint.sources.deployers.paths import elsewhere, with_kustomizations
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.kinds import Kinds
+from vaplint.sources.remote import RemoteFolder
 from vaplint.sources.repository import below
 from vaplint.sources.values import as_text
 
@@ -44,7 +45,8 @@ def _path(origin: SourcePath, place: Place, label: str, context: Context) -> App
     setup = context.setup
     root = origin.root(place.document, context)
     if root is None:
-        remote = Remote(origin.url, origin.path, origin.revision, origin.name)
+        components = tuple(map(text_at, items_at(place, "components")))
+        remote = RemoteFolder(origin.url, origin.path, origin.revision, origin.name, components=components)
         return elsewhere(remote, label, place, setup, is_own=origin.is_bootstrap)
     folder = below(root, origin.path)
     unread = tuple(included_below(origin))

@@ -9,13 +9,14 @@ from typing import Any
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
 from vaplint.model.locations import InputError
 from vaplint.model.releases import ValuesLayer, merged_value
-from vaplint.sources.apply import Apply, Chart, Edits
+from vaplint.sources.apply import Apply, Chart, Edits, Remote
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
 from vaplint.sources.deployers.flux import common_metadata, destination_of
 from vaplint.sources.deployers.flux_sources import source_of, trace
 from vaplint.sources.deployers.paths import chart_in_repository, local_chart
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.kinds import Kinds
+from vaplint.sources.remote import GitChart
 from vaplint.sources.render.chart_files import read_chart
 from vaplint.sources.repository import below
 from vaplint.sources.values import Values, names_in
@@ -29,6 +30,7 @@ class _ChartSource:
     spec: Place  # the mapping that has `valuesFiles`
     root: str | None = None  # of this repository, when the chart is in it
     path: str = ""
+    remote: Remote | None = None  # set when the chart is in another git repository
 
 
 def _read(document: Document, context: Context) -> Iterator[Apply]:
@@ -47,8 +49,11 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
         values_place=spec.at("values"),
     )
     skip_crds = value_at(spec, "install", "skipCRDs") is True or text_at(spec, "install", "crds") == "Skip"
+    release = replace(release, document=document)
     yield Apply(
-        source=Chart(replace(release, document=document), chart.path, skip_crds=skip_crds),
+        source=GitChart(release, remote=chart.remote, skip_crds=skip_crds)
+        if chart.remote
+        else Chart(release, chart.path, skip_crds=skip_crds),
         label=label_of("Flux", document),
         place=spec,
         edits=tuple(_post_renderers(spec)),
@@ -68,15 +73,18 @@ def _chart(spec: Place, context: Context) -> _ChartSource:
             return _ChartSource(text_at(reference, "name"), "", reference.at("version"), chart)
         if source.kind == "OCIRepository":
             tag = Place(source, ("spec", "ref"))
-            return _ChartSource(
-                source.text_at("spec", "url"), "", tag.at("semver" if text_at(tag, "semver") else "tag"), chart
-            )
+            return _ChartSource(source.text_at("spec", "url"), "", tag.at(_pinned_by(tag)), chart)
         chart = Place(source, ("spec",))
     if text_at(chart, "sourceRef", "kind") in ("GitRepository", "Bucket") and text_at(chart, "chart"):
         return _from_path(chart.at("sourceRef"), text_at(chart, "chart"), chart, context)
     repository = source_of(chart.at("sourceRef"), context) if value_at(chart, "sourceRef") else None
     url = repository.text_at("spec", "url") if repository else ""
     return _ChartSource(text_at(chart, "chart"), url, chart.at("version"), chart)
+
+
+def _pinned_by(reference: Place) -> str:
+    """A digest with no tag beside it is an unknown version, and must not pass for the newest."""
+    return next((key for key in ("semver", "tag", "digest") if text_at(reference, key)), "tag")
 
 
 def _from_path(reference: Place, path: str, chart: Place, context: Context) -> _ChartSource:
@@ -87,7 +95,9 @@ def _from_path(reference: Place, path: str, chart: Place, context: Context) -> _
         tag = Place(origin.source, ("spec", "ref"))
         version = next((tag.at(key) for key in ("semver", "tag") if text_at(tag, key)), version)
     name = chart_in_repository(origin.url or origin.name, origin.path)
-    return _ChartSource(name, origin.url, version, chart, root, local_chart(below(root, origin.path)) if root else "")
+    if root is None:
+        return _ChartSource(name, origin.url, version, chart, remote=Remote(origin.url, origin.path, origin.revision))
+    return _ChartSource(name, origin.url, version, chart, root, local_chart(below(root, origin.path)))
 
 
 def _values(spec: Place, chart: _ChartSource, context: Context) -> Values:

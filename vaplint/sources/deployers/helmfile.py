@@ -19,6 +19,7 @@ from vaplint.sources.deployers.helmfile_templates import Templates
 from vaplint.sources.deployers.helmfile_values import Keys, add_values, unknown_keys
 from vaplint.sources.deployers.paths import local_chart
 from vaplint.sources.fields import unknown_fields
+from vaplint.sources.render.downloads import has_downloads
 from vaplint.sources.render.origins import derived
 from vaplint.sources.setup import Setup
 from vaplint.sources.values import Values, as_text, names_in
@@ -142,7 +143,8 @@ class _Release:
 
     def _needs_values(self) -> bool:
         setup, release = self._context.setup, self._source(self._context.values()).release
-        return bool(self._path) or setup.options.allow_network or any(e.models_chart(release) for e in setup.engines)
+        may_render = bool(self._path) or setup.options.allow_network or has_downloads()
+        return may_render or any(e.models_chart(release) for e in setup.engines)
 
     def prepare(self) -> None:
         wanted = self._is_installed() is not False and self._needs_values()

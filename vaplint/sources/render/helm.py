@@ -221,7 +221,7 @@ class Template:
         if not release.values_complete and (file is None or self._may_depend_on_unknown(name, file)):
             doubt = doubt or VALUES_UNKNOWN
         if file is None or (file.is_packed and not file.named_at):
-            place = release.values_place if release.layers else self._place
+            place = release.values_place if release.values_place.document.data else self._place
             return Document(rendered.data, KustomizeOrigin(rendered.data, place, place, "helm"), doubt=doubt)
         values = release.values_place
         if not values.document.data and not release.layers and self.chart.defaults and not self._pulled:
