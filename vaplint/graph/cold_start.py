@@ -126,6 +126,8 @@ def certificate_requests(service: ObjectName) -> Iterator[BootRequest]:
         id=f"{service}/certificate",
         resource="secrets",
         kind="Secret",
+        labels={},
+        varying_labels=("*cert-manager.io/*",),
         when="restore",
         effect=f"the certificate of {service} is not issued",
     )
