@@ -19,7 +19,7 @@ SPARE_SYSTEM = {"webhook": {"namespaceSelectors": [{"key": NAME, "operator": "No
 SECRETS = "secrets.vault-secrets-webhook.admission.banzaicloud.com"
 
 
-def judged(chart, version, values, severities=("error",)):
+def judged(chart, version, values):
     url, namespace = CHARTS[chart]
     source = {"chart": chart, "version": version, "sourceRef": {"kind": "HelmRepository", "name": chart}}
     spec = {"chart": {"spec": source}, "values": values}
@@ -27,7 +27,7 @@ def judged(chart, version, values, severities=("error",)):
     write("release.yaml", obj("helm.toolkit.fluxcd.io/v2", "HelmRelease", chart, namespace, spec=spec))
     report = checked()
     assert not report.unread
-    return {finding.gate.webhook: finding.location for finding in report.findings if finding.severity in severities}
+    return {finding.gate.webhook: finding.location for finding in report.findings if finding.severity == "error"}
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,5 @@ def test_a_repaired_or_healthy_release_has_no_error(chart, version, values):
     assert judged(chart, version, values) == {}
 
 
-def test_a_secret_webhook_that_blocks_its_own_certificate_is_reported():
-    assert (
-        judged("vault-secrets-webhook", "1.19.0", OWN_CERTIFICATE, ("error", "warning"))[SECRETS].path == "release.yaml"
-    )
+def test_a_secret_webhook_that_blocks_its_own_certificate_is_an_error():
+    assert judged("vault-secrets-webhook", "1.19.0", OWN_CERTIFICATE)[SECRETS].path == "release.yaml"

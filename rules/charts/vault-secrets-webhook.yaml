@@ -2,7 +2,7 @@ names: [vault-secrets-webhook]
 repositories: [banzaicloud, bank-vaults]
 upstream: https://github.com/bank-vaults/vault-secrets-webhook
 note: Versions before 1.20.0 are in bank-vaults/bank-vaults, so the check needs a folder of charts by version.
-checked: []
+checked: [1.19.0, 1.20.0, 1.23.1]
 since: 1.16.0
 
 values:
