@@ -16,6 +16,7 @@ CHARTS = {
 }
 OWN_CERTIFICATE = {"secretsFailurePolicy": "Fail", "certificate": {"generate": False, "useCertManager": True}}
 SPARE_SYSTEM = {"webhook": {"namespaceSelectors": [{"key": NAME, "operator": "NotIn", "values": ["kube-system"]}]}}
+NODE_HOOK = {"webhooks": {"hooks": {"nodes": {"enabled": True}}}}
 SECRETS = "secrets.vault-secrets-webhook.admission.banzaicloud.com"
 
 
@@ -35,7 +36,8 @@ def judged(chart, version, values):
     [
         ("capsule", "0.3.1", {}, "nodes.capsule.clastix.io"),
         ("capsule", "0.7.0", {}, "nodes.projectcapsule.dev"),
-        ("capsule", "0.12.4", {"webhooks": {"hooks": {"nodes": {"enabled": True}}}}, "nodes.projectcapsule.dev"),
+        ("capsule", "0.12.4", NODE_HOOK, "nodes.projectcapsule.dev"),
+        ("capsule", "0.13.9", NODE_HOOK, "nodes.validating.projectcapsule.dev"),
         ("connaisseur", "2.10.0", {}, "connaisseur-svc.connaisseur.svc"),
         ("kruise", "1.5.2", {"installation": {"createNamespace": False}}, "mpod.kb.io"),
         ("kubernetes-operator", "0.2.2", {}, "mpod-v1.netbird.io"),
@@ -55,6 +57,8 @@ def test_a_reported_deadlock_is_an_error_at_the_release(chart, version, values, 
         ("capsule", "0.3.1", {"webhooks": {"nodes": {"failurePolicy": "Ignore"}}}),
         ("capsule", "0.7.0", {"webhooks": {"hooks": {"nodes": {"failurePolicy": "Ignore"}}}}),
         ("capsule", "0.12.4", {}),
+        ("capsule", "0.13.9", {}),
+        ("capsule", "0.14.0", {}),
         ("connaisseur", "2.10.0", {"application": {"features": {"namespacedValidation": {"mode": "validate"}}}}),
         ("kruise", "1.5.2", {}),
         ("kruise", "1.8.3", {}),
