@@ -24,7 +24,7 @@ def collect(params: Params | None, ref: ParamRef | None, request: BootRequest) -
         return Collected(NO, evaluated=YES)
     if params.namespaced is not None:
         return _collect(params, ref, request, params.namespaced)
-    # The scope is out of sight. Whoever wrote a namespace had a namespaced kind in mind.
+    # The input does not show the scope. Whoever wrote a namespace had a namespaced kind in mind.
     return _collect(params, ref, request, bool(ref.namespace))
 
 

@@ -17,7 +17,7 @@ _UNREAD_KEYS = frozenset(
 )
 
 
-class OutOfSight(InputError):
+class UnresolvedField(InputError):
     """A field is encrypted or not yet substituted. The file is not at fault."""
 
     def as_unread(self) -> Unread:
@@ -46,16 +46,16 @@ class Fields:
         place, document = self.place.at(*keys), self.place.document
         parts = (f"{document.kind} {document.name}".strip(), dotted(place.keys), problem)
         if document.partial:
-            error = OutOfSight
+            error = UnresolvedField
         return error(": ".join(filter(None, parts)), place.locate())
 
     def typed(self, value: Any, wanted: type[T], *keys: str | int) -> T:
         if isinstance(value, str) and value.startswith("ENC["):
-            raise self.fault("it is encrypted", *keys, error=OutOfSight)
+            raise self.fault("it is encrypted", *keys, error=UnresolvedField)
         if isinstance(value, wanted) and isinstance(value, bool) == (wanted is bool):
             return value
         if isinstance(value, str) and _is_unresolved(value):
-            raise self.fault("it holds a placeholder", *keys, error=OutOfSight)
+            raise self.fault("it holds a placeholder", *keys, error=UnresolvedField)
         found = _TYPE_NAMES.get(type(value), "nothing" if value is None else "text")
         hint = "; put it in quotes" if wanted is str and isinstance(value, int | float) else ""
         raise self.fault(f"expected {_TYPE_NAMES[wanted]}, found {found}{hint}", *keys)
@@ -101,7 +101,7 @@ class Fields:
         if value in choices:
             return value
         if _is_unresolved(value):
-            raise self.fault("it holds a placeholder", *keys, error=OutOfSight)
+            raise self.fault("it holds a placeholder", *keys, error=UnresolvedField)
         raise self.fault(f"{value!r} is not valid{suggestion(value, choices)}", *keys)
 
     def refuse_misspellings(self, *known: str) -> None:

@@ -1,6 +1,6 @@
 """Validating- and MutatingAdmissionPolicies and their bindings, in every API version."""
 
-from vaplint.kinds.fields import Fields, OutOfSight
+from vaplint.kinds.fields import Fields, UnresolvedField
 from vaplint.kinds.matching import MATCH_KEYS, read_conditions, read_fails_closed, read_match, read_selector
 from vaplint.model.gates import Binding, ParamKind, ParamRef, Policy
 from vaplint.model.matching import Match, has_placeholder
@@ -58,7 +58,7 @@ def read_param_kind(fields: Fields) -> ParamKind | None:
     fields.refuse_misspellings("apiVersion", "kind")
     api_version, kind = fields.required("apiVersion"), fields.required("kind")
     if has_placeholder(api_version + kind):
-        raise fields.fault("it holds a placeholder", error=OutOfSight)
+        raise fields.fault("it holds a placeholder", error=UnresolvedField)
     group, _, version = api_version.rpartition("/")
     return ParamKind(group, version, kind)
 

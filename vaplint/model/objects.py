@@ -41,9 +41,9 @@ class Service:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Workload:
-    kind: str  # Deployment, DaemonSet, StatefulSet, ReplicaSet or Pod; "" when out of sight
+    kind: str  # Deployment, DaemonSet, StatefulSet, ReplicaSet or Pod; "" when the input lacks it
     name: ObjectName
-    labels: Labels | None  # of its pods; when it is out of sight, its Service's selector or None
+    labels: Labels | None  # of its pods; when the input lacks it, its Service's selector or None
     place: Place
     host_network: bool = False
     uses_cluster_dns: bool = True

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from vaplint.kinds.fields import Fields, OutOfSight
+from vaplint.kinds.fields import Fields, UnresolvedField
 from vaplint.kinds.matching import OPERATIONS, read_selector
 from vaplint.model.documents import Document, Place
 from vaplint.model.matching import Match, has_placeholder
@@ -75,7 +75,7 @@ def read_constraint(fields: Fields) -> Constraint | None:
         return None
     spec = fields.child("spec")
     if has_placeholder(fields.required("kind")):
-        raise fields.fault("it holds a placeholder", "kind", error=OutOfSight)
+        raise fields.fault("it holds a placeholder", "kind", error=UnresolvedField)
     # Whichever action a placeholder turns into, all but `scoped` get a binding.
     unknown = has_placeholder(spec.text("enforcementAction"))
     action = "deny" if unknown else spec.choice("enforcementAction", ("deny", "warn", "dryrun", "scoped"), "deny")
