@@ -134,6 +134,26 @@ def test_a_value_that_cannot_be_followed_makes_the_verdict_only_possible(spec, i
     assert report.unread
 
 
+def test_a_finding_names_the_value_that_makes_its_gate_fail_closed():
+    report = install("vault", "0.12.0", injector={"failurePolicy": "Fail", "replicas": 2})
+    assert {own.excerpt.strip() for f in report.findings for own in f.switched_on_by} == {"failurePolicy: Fail"}
+
+
+def test_a_value_that_is_not_modelled_is_listed_and_makes_the_verdict_only_possible(monkeypatch):
+    entry = {**read_entry("vault"), "unmodelled": ["injector.extra"]}
+    monkeypatch.setattr("vaplint.engines.charts.entries.read_entry", lambda _: entry)
+    assert errors(install("vault", "0.12.0", **CLOSED))
+    report = install("vault", "0.12.0", injector={"failurePolicy": "Fail", "extra": "on"})
+    assert {(f.gate.webhook, f.severity) for f in report.findings} == {(VAULT, "warning")}
+    assert ["injector.extra" in entry.reason for entry in report.unread] == [True]
+
+
+def test_a_release_with_patches_makes_the_verdict_only_possible():
+    patch = {"target": {"kind": "MutatingWebhookConfiguration"}, "patch": "[{op: remove, path: /webhooks/0}]"}
+    report = install("vault", "0.12.0", spec={"postRenderers": [{"kustomize": {"patches": [patch]}}]}, **CLOSED)
+    assert {(f.gate.webhook, f.severity) for f in report.findings} == {(VAULT, "warning")}
+
+
 def test_a_release_in_a_dump_adds_no_gates():
     write("a.yaml", dump(release("0.12.0", "vault", **CLOSED)))
     assert not checked().findings

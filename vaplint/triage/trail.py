@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from vaplint.engines.charts.origin import CatalogOrigin
+from vaplint.model.documents import Document, Place, dig
 from vaplint.model.findings import Finding, Link
 from vaplint.model.snapshot import Snapshot
 from vaplint.sources.render.switches import switches_of
@@ -11,5 +13,13 @@ def with_trail(finding: Finding, snapshot: Snapshot) -> Finding:
     steps = next(filter(None, map(snapshot.chain_to, finding.documents)), ())
     # A file that is read as it stands is named by the finding's own location.
     chain = (Link(step.label, step.place.locate() if step.place else None) for step in steps if step.label != "files")
-    switches = (place.locate() for document in finding.documents for place in switches_of(document))
+    switches = (place.locate() for document in finding.documents for place in _switches(document, finding))
     return replace(finding, chain=tuple(chain), switched_on_by=tuple(dict.fromkeys(switches)))
+
+
+def _switches(document: Document, finding: Finding) -> list[Place]:
+    if not isinstance(document.origin, CatalogOrigin):
+        return switches_of(document)
+    names = [dig(webhook, "name") for webhook in document.data.get("webhooks") or ()]
+    webhook = finding.gate.webhook
+    return document.origin.switches(("webhooks", names.index(webhook)) if webhook in names else ("spec",))
