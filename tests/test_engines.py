@@ -28,7 +28,9 @@ def code_of(path):
 
 
 def test_no_module_outside_engines_names_an_engine():
-    names = re.compile("|".join(engine.name for engine in engines.ENGINES), re.IGNORECASE)
+    # The chart catalog goes by the name of Helm, which the loader runs too.
+    products = (engine.name for engine in engines.ENGINES if engine is not engines.charts.ENGINE)
+    names = re.compile("|".join(products), re.IGNORECASE)
     naming = {
         path.relative_to(PACKAGE)
         for path in PACKAGE.rglob("*.py")
@@ -44,6 +46,7 @@ def test_a_run_without_an_engine_does_not_import_its_predictions():
     assert {
         name.removeprefix("vaplint.engines.") for name in modules if re.match(r"vaplint\.engines\.\w+\.", name)
     } == {
+        "charts.entries",
         "gatekeeper.behaviour",
         "gatekeeper.library",
         "gatekeeper.releases",

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
-from vaplint.model.documents import Document
-from vaplint.model.locations import Unread
+from vaplint.model.documents import Document, Place
+from vaplint.model.locations import KeyPath, Unread
 from vaplint.model.releases import ChartRelease
 
 
@@ -47,3 +47,11 @@ class EngineInputs:
     images: tuple[str, ...] = ()
     # A dump keeps an argument of such a container when this regular expression is found in its lower-cased name.
     kept_arguments: str = ""
+
+
+@runtime_checkable
+class PredictedOrigin(Protocol):
+    """The origin of an object of a Prediction."""
+
+    def switches(self, gate: KeyPath) -> list[Place]:
+        """Returns where the user's own values set what the gate at these keys, or its failing closed, depends on."""

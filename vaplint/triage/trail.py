@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from vaplint.engines.charts.origin import CatalogOrigin
 from vaplint.model.documents import Document, Place, dig
+from vaplint.model.engines import PredictedOrigin
 from vaplint.model.findings import Finding, Link
 from vaplint.model.snapshot import Snapshot
 from vaplint.sources.render.switches import switches_of
@@ -18,7 +18,7 @@ def with_trail(finding: Finding, snapshot: Snapshot) -> Finding:
 
 
 def _switches(document: Document, finding: Finding) -> list[Place]:
-    if not isinstance(document.origin, CatalogOrigin):
+    if not isinstance(document.origin, PredictedOrigin):
         return switches_of(document)
     names = [dig(webhook, "name") for webhook in document.data.get("webhooks") or ()]
     webhook = finding.gate.webhook

@@ -33,7 +33,6 @@ class CatalogOrigin:
         return self.release.version_place
 
     def switches(self, gate: KeyPath) -> list[Place]:
-        """Returns where the user's own values set what the gate at these keys, or its failing closed, depends on."""
         names = (source.keys for source, _ in self.sources_of((*gate, "failurePolicy")))
         return [self.release.place_of(*keys) for keys in names if self.release.value(*keys) is not None]
 
