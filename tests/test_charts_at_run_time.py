@@ -75,6 +75,21 @@ def test_a_rendered_longhorn_gets_its_webhook():
     assert found(report, "webhook-blocks-boot") == {"validator.longhorn.io": "error"}
 
 
+@pytest.mark.parametrize("is_listed", [True, False])
+@pytest.mark.parametrize(("version", "expected"), [("1.11.0", {"validator.longhorn.io"}), ("1.11.1", set())])
+def test_a_vendored_longhorn_gets_its_webhook(version, expected, is_listed):
+    need("helm")
+    local_chart("storage", text_of(obj("v1", "ConfigMap", "settings")))
+    local_chart("storage/charts/longhorn", text_of(workload("longhorn-manager", "flux-system", kind="DaemonSet")))
+    definition = {"apiVersion": "v2", "name": "longhorn", "home": "https://github.com/longhorn/longhorn"}
+    write("storage/charts/longhorn/Chart.yaml", definition | {"version": version})
+    listed = [{"name": "longhorn", "version": version, "repository": "https://charts.longhorn.io"}] * is_listed
+    write("storage/Chart.yaml", {"apiVersion": "v2", "name": "storage", "version": "1.0.0", "dependencies": listed})
+    report = judged(local_release("storage"))
+    assert {gate for gate, _ in errors(report)} == expected
+    assert not report.unread
+
+
 def kyverno_with_policies(version, policies_version, **values):
     url = "https://kyverno.github.io/kyverno"
     policies = remote("kyverno-policies", policies_version, "kyverno", url, **values)

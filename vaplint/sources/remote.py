@@ -26,6 +26,6 @@ class RemoteFolder(Remote):
 
 @dataclass(frozen=True, kw_only=True)
 class Installed(Objects):
-    """A pulled chart whose objects are part of another rendering. An engine still reads its values."""
+    """A chart whose objects are part of another rendering. An engine still reads its values."""
 
     release: ChartRelease

@@ -1,4 +1,4 @@
-"""The dependencies of a local chart that are not in the repository, each with the values that it gets."""
+"""The dependencies of a local chart that its rendering does not show in full, each with the values that it gets."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,10 +8,12 @@ from vaplint.model.releases import ChartRelease, ValuesLayer, merged_value
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.remote import Installed
 from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.render.predicted import as_defined, has_run_time_objects
+from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME
 
 
-def remote_dependencies(chart: ChartFiles, release: ChartRelease) -> Iterator[Apply]:
+def remote_dependencies(chart: ChartFiles, release: ChartRelease, setup: Setup) -> Iterator[Apply]:
     defaults = [ValuesLayer(chart.defaults.data, Place(chart.defaults))] if chart.defaults else []
     layers = (*defaults, *release.layers)
     listed = {text_at(entry, "name") for entry in chart.dependencies}
@@ -36,11 +38,22 @@ def remote_dependencies(chart: ChartFiles, release: ChartRelease) -> Iterator[Ap
             if subchart.files[CHART_NAME].named_at:
                 installed = Installed((), release=replace(own, version=subchart.version))
                 yield Apply(source=installed, label=f"dependency {key}", place=entry)
-            yield from remote_dependencies(subchart, own)
+            else:
+                yield from _vendored(subchart, own, entry, setup)
+            yield from remote_dependencies(subchart, own, setup)
         else:
             yield Apply(source=Chart(own), label=f"dependency {key}", place=entry)
     for name in chart.subcharts.keys() - listed:
-        yield from remote_dependencies(chart.subcharts[name], replace(release, layers=tuple(_below(layers, name))))
+        subchart, own = chart.subcharts[name], replace(release, layers=tuple(_below(layers, name)))
+        yield from _vendored(subchart, own, Place(chart.definition), setup)
+        yield from remote_dependencies(subchart, own, setup)
+
+
+def _vendored(subchart: ChartFiles, release: ChartRelease, place: Place, setup: Setup) -> Iterator[Apply]:
+    """A subchart is rendered with its parent, which leaves out what its controller registers."""
+    release = as_defined(release, subchart.definition)
+    if has_run_time_objects(release, setup):
+        yield Apply(source=Installed((), release=release), label=f"dependency {subchart.name}", place=place)
 
 
 def _is_enabled(entry: Place, layers: Sequence[ValuesLayer]) -> bool:

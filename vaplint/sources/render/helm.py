@@ -57,7 +57,7 @@ class Template:
             shows_gate=self._shows_gate,
             asks_version=b"Capabilities" in chart.text,
             asks_apis=self._asked_apis,
-            applies=() if is_library else tuple(remote_dependencies(chart, release)),
+            applies=() if is_library else tuple(remote_dependencies(chart, release, self.setup)),
             unread=tuple(chart.unread),
         )
 

@@ -32,16 +32,24 @@ def with_predicted(job: Job, setup: Setup) -> Job:
     )
 
 
-def with_run_time_objects(job: Job, release: ChartRelease, definition: Document | None, setup: Setup) -> Job:
+def as_defined(release: ChartRelease, definition: Document) -> ChartRelease:
+    """Gives a release the name, version and addresses that its Chart.yaml states."""
+    links = " ".join(str(dig(definition.data, key) or "") for key in ("home", "sources", "icon"))
+    return replace(
+        release,
+        chart=definition.text_at("name"),
+        version=definition.text_at("version"),
+        repository=f"{release.repository} {links}",
+    )
+
+
+def has_run_time_objects(release: ChartRelease, setup: Setup) -> bool:
+    prediction = _predict(release, setup)
+    return bool(prediction and prediction.at_run_time)
+
+
+def with_run_time_objects(job: Job, release: ChartRelease, setup: Setup) -> Job:
     """Adds what the controller of a rendered chart registers, which no rendering shows."""
-    if definition:
-        links = " ".join(str(dig(definition.data, key) or "") for key in ("home", "sources", "icon"))
-        release = replace(
-            release,
-            chart=definition.text_at("name"),
-            version=definition.text_at("version"),
-            repository=f"{release.repository} {links}",
-        )
     prediction = _predict(release, setup)
     if prediction is None or not prediction.at_run_time:
         return job

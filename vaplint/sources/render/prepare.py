@@ -22,7 +22,7 @@ from vaplint.sources.render.kustomization import Kustomization, read_kustomizati
 from vaplint.sources.render.kustomize import UNPATCHED, Build
 from vaplint.sources.render.notes import NETWORK_ADVICE, pull_failure, resolution
 from vaplint.sources.render.patches import patches_in
-from vaplint.sources.render.predicted import or_else, with_predicted, with_run_time_objects
+from vaplint.sources.render.predicted import as_defined, or_else, with_predicted, with_run_time_objects
 from vaplint.sources.render.pulled_charts import PulledCharts
 from vaplint.sources.render.pulled_folders import members_of
 from vaplint.sources.render.stage import Runner
@@ -64,7 +64,7 @@ class Preparer:
         elif isinstance(source, Remote):
             jobs = [self._remote(apply, source)]
         elif isinstance(source, Installed):
-            jobs = [with_run_time_objects(_release_job(source.release), source.release, None, self._setup)]
+            jobs = [with_run_time_objects(_release_job(source.release), source.release, self._setup)]
         elif isinstance(source, Objects):
             objects = Rendered(Index(documents=source.documents))
             jobs = [Job(key=source, render=lambda _: objects)]
@@ -238,7 +238,7 @@ class Preparer:
     def _rendered(self, apply: Apply, source: Chart, chart: ChartFiles, release: ChartRelease | None = None) -> Job:
         job = replace(Template(source, chart, self._setup, self.runner).job(), release=release)
         job = self._wrapped(apply.edits, (), job, None) if apply.edits else job
-        job = with_run_time_objects(job, source.release, chart.definition, self._setup)
+        job = with_run_time_objects(job, as_defined(source.release, chart.definition), self._setup)
         if release:
             job = or_else(job, self._modelled(apply, replace(source, release=release)))
         return _noted(job, (), chart.assumptions)
