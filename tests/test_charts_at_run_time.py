@@ -151,6 +151,16 @@ def test_a_pod_webhook_must_spare_the_network(namespace):
     assert not errors(judged(*NETWORKS[namespace], *pod_webhook(namespace)))
 
 
+def test_a_vendored_network_counts_only_where_it_is_deployed():
+    need("helm")
+    for folder in ("network", "network/charts/tigera-operator"):
+        local_chart(folder, text_of(obj("v1", "ConfigMap", Path(folder).name)))
+    definition = {"apiVersion": "v2", "name": "tigera-operator", "home": "https://github.com/projectcalico/calico"}
+    write("network/charts/tigera-operator/Chart.yaml", definition | {"version": "v3.29.0"})
+    assert not errors(judged(*pod_webhook()))
+    assert found(judged(local_release("network"), *pod_webhook()), "admission-cycle") == {"hook.example.com": "error"}
+
+
 @pytest.mark.parametrize("installation", [{"kubernetesProvider": "EKS"}, {"cni": {"type": "AmazonVPC"}}])
 def test_calico_beside_a_cloud_plugin_is_not_the_network(installation):
     assert not errors(judged(*tigera(installation=installation), *pod_webhook()))

@@ -34,6 +34,7 @@ class Chart:
     kubernetes_version: str = ""  # what the deployer tells helm in place of the cluster's
     api_versions: tuple[str, ...] = ()
     skip_crds: bool = False
+    has_deployer: bool = True  # False for a chart that is judged only because it is in the repository
 
 
 @dataclass(frozen=True)

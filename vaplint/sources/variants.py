@@ -30,7 +30,7 @@ def chart_apply(folder: str, files: Sequence[str], setup: Setup, name: str = "",
         values_place=values.layers[-1].place if values.layers else definition,
     )
     label = f"chart {show(folder)}" + (f" with {', '.join(map(show, files))}" if files else "")
-    source = Chart(replace(release, document=definition.document), folder)
+    source = Chart(replace(release, document=definition.document), folder, has_deployer=False)
     return Apply(source=source, label=label, uses=tuple(files), unread=tuple(values.unread))
 
 

@@ -4,16 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from vaplint.model.documents import Place, items_at, text_at
-from vaplint.model.releases import ChartRelease, ValuesLayer, merged_value
+from vaplint.model.releases import ValuesLayer, merged_value
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.remote import Installed
 from vaplint.sources.render.chart_files import ChartFiles
-from vaplint.sources.render.predicted import as_defined, has_run_time_objects
+from vaplint.sources.render.predicted import as_defined, predict
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME
 
 
-def remote_dependencies(chart: ChartFiles, release: ChartRelease, setup: Setup) -> Iterator[Apply]:
+def remote_dependencies(chart: ChartFiles, source: Chart, setup: Setup) -> Iterator[Apply]:
+    release = source.release
     defaults = [ValuesLayer(chart.defaults.data, Place(chart.defaults))] if chart.defaults else []
     layers = (*defaults, *release.layers)
     listed = {text_at(entry, "name") for entry in chart.dependencies}
@@ -39,20 +40,22 @@ def remote_dependencies(chart: ChartFiles, release: ChartRelease, setup: Setup) 
                 installed = Installed((), release=replace(own, version=subchart.version))
                 yield Apply(source=installed, label=f"dependency {key}", place=entry)
             else:
-                yield from _vendored(subchart, own, entry, setup)
-            yield from remote_dependencies(subchart, own, setup)
+                yield from _vendored(subchart, replace(source, release=own), entry, setup)
+            yield from remote_dependencies(subchart, replace(source, release=own), setup)
         else:
             yield Apply(source=Chart(own), label=f"dependency {key}", place=entry)
     for name in chart.subcharts.keys() - listed:
         subchart, own = chart.subcharts[name], replace(release, layers=tuple(_below(layers, name)))
-        yield from _vendored(subchart, own, Place(chart.definition), setup)
-        yield from remote_dependencies(subchart, own, setup)
+        yield from _vendored(subchart, replace(source, release=own), Place(chart.definition), setup)
+        yield from remote_dependencies(subchart, replace(source, release=own), setup)
 
 
-def _vendored(subchart: ChartFiles, release: ChartRelease, place: Place, setup: Setup) -> Iterator[Apply]:
+def _vendored(subchart: ChartFiles, source: Chart, place: Place, setup: Setup) -> Iterator[Apply]:
     """A subchart is rendered with its parent, which leaves out what its controller registers."""
-    release = as_defined(release, subchart.definition)
-    if has_run_time_objects(release, setup):
+    release = as_defined(source.release, subchart.definition)
+    prediction = predict(release, setup)
+    # A library of charts offers several networks, and only a deployer says which one a cluster runs.
+    if prediction and prediction.at_run_time and (prediction.has_gates or source.has_deployer):
         yield Apply(source=Installed((), release=release), label=f"dependency {subchart.name}", place=place)
 
 

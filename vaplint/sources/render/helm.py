@@ -45,7 +45,8 @@ class Template:
     def job(self) -> Job:
         release, chart = self.source.release, self.chart
         key = ("helm", self.source.path, release.chart, release.repository, release.version, release.name,
-               release.namespace, release.doubt, self._values_text, self._pulled, *self._settings)  # fmt: skip
+               release.namespace, release.doubt, self._values_text, self._pulled, self.source.has_deployer,
+               *self._settings)  # fmt: skip
         is_library = chart.definition.text_at("type") == "library"
         return Job(
             key=key,
@@ -57,7 +58,7 @@ class Template:
             shows_gate=self._shows_gate,
             asks_version=b"Capabilities" in chart.text,
             asks_apis=self._asked_apis,
-            applies=() if is_library else tuple(remote_dependencies(chart, release, self.setup)),
+            applies=() if is_library else tuple(remote_dependencies(chart, self.source, self.setup)),
             unread=tuple(chart.unread),
         )
 

@@ -11,13 +11,13 @@ from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.setup import Setup
 
 
-def _predict(release: ChartRelease, setup: Setup) -> Prediction | None:
+def predict(release: ChartRelease, setup: Setup) -> Prediction | None:
     return next(filter(None, (engine.predict(release) for engine in setup.engines)), None)
 
 
 def with_predicted(job: Job, setup: Setup) -> Job:
     """Gives the job of a chart that is not rendered the objects that are predicted for it."""
-    prediction = _predict(job.release, setup) if job.release else None
+    prediction = predict(job.release, setup) if job.release else None
     if prediction is None:
         return job
     if job.release and job.release.document.live:
@@ -43,14 +43,9 @@ def as_defined(release: ChartRelease, definition: Document) -> ChartRelease:
     )
 
 
-def has_run_time_objects(release: ChartRelease, setup: Setup) -> bool:
-    prediction = _predict(release, setup)
-    return bool(prediction and prediction.at_run_time)
-
-
 def with_run_time_objects(job: Job, release: ChartRelease, setup: Setup) -> Job:
     """Adds what the controller of a rendered chart registers, which no rendering shows."""
-    prediction = _predict(release, setup)
+    prediction = predict(release, setup)
     if prediction is None or not prediction.at_run_time:
         return job
     added = prediction.at_run_time
