@@ -70,3 +70,8 @@ def merge(base: Any, override: Any) -> Any:
     if isinstance(base, Mapping) and isinstance(override, Mapping):
         return {**base, **{key: merge(base.get(key), value) for key, value in override.items()}}
     return override
+
+
+def as_text(value: Any) -> str:
+    """Returns what a Go template prints for a scalar."""
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)

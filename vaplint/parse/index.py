@@ -158,12 +158,17 @@ class Index:
         return (entry for entry in entries if isinstance(entry, Chunk))
 
     def _read(self, candidates: Iterable[int], wanted: Callable[[Document], bool]) -> Iterator[Document]:
-        seen: set[Document] = set()
-        for position in sorted({*candidates, *self._exhaustive}):
-            for document in _documents(self._entries[position]):
-                if document not in seen and wanted(document):
-                    seen.add(document)
-                    yield document
+        positions = sorted({*candidates, *self._exhaustive})
+        yield from filter(wanted, each_once(_documents(self._entries[position]) for position in positions))
+
+
+def each_once(results: Iterable[Iterable[Document]]) -> Iterator[Document]:
+    """Two deployers may apply the same file."""
+    seen: set[Document] = set()
+    for document in chain.from_iterable(results):
+        if document not in seen:
+            seen.add(document)
+            yield document
 
 
 def _documents(entry: Entry) -> Sequence[Document]:

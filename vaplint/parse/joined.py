@@ -1,11 +1,10 @@
 """Several indexes read as one."""
 
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain
 
 from vaplint.model.documents import Document
 from vaplint.model.locations import Unread
-from vaplint.parse.index import Index
+from vaplint.parse.index import Index, each_once
 
 
 class Joined:
@@ -16,22 +15,15 @@ class Joined:
 
     def find(self, kinds: Collection[str] | None, mentioning: Collection[str] = ()) -> Iterator[Document]:
         if kinds is None or not mentioning:
-            return _once(part.find(kinds, mentioning) for part in self._parts if kinds is None or part.may_hold(kinds))
+            return each_once(
+                part.find(kinds, mentioning) for part in self._parts if kinds is None or part.may_hold(kinds)
+            )
         question = frozenset(kinds), frozenset(mentioning)
-        return _once(part.search(*question) for part in self._parts if part.may_hold(kinds))
+        return each_once(part.search(*question) for part in self._parts if part.may_hold(kinds))
 
     def in_group(self, group: str) -> Iterator[Document]:
-        return _once(part.all_in(group) for part in self._parts)
+        return each_once(part.all_in(group) for part in self._parts)
 
     def faults(self, kinds: Collection[str], mentioning: Collection[str]) -> Iterator[Unread]:
         question = frozenset(kinds), frozenset(mentioning)
         return (fault for part in self._parts if part.may_hold(kinds) for fault in part.faults_in(*question))
-
-
-def _once(results: Iterable[Iterable[Document]]) -> Iterator[Document]:
-    """Two deployers may apply the same file."""
-    seen: set[Document] = set()
-    for document in chain.from_iterable(results):
-        if document not in seen:
-            seen.add(document)
-            yield document

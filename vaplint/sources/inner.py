@@ -9,11 +9,11 @@ from typing import Any
 from vaplint.model.documents import Document, Place, dig
 from vaplint.model.locations import InputError, Unread
 from vaplint.model.matching import has_placeholder
+from vaplint.model.releases import as_text
 from vaplint.parse import FileOrigin, load_data
 from vaplint.parse.embedded import documents_in
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.origins import DerivedOrigin, KustomizeOrigin, derived
-from vaplint.sources.values import as_text
 from vaplint.sources.wrapper_table import TABLE
 
 GO_ACTION = re.compile(r"\{\{-?((?:(?!\{\{).)*?)-?\}\}", re.DOTALL)

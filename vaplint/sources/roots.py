@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from vaplint.sources.apply import Apply, DeployerFile, Manifests
 from vaplint.sources.entries import BESIDE_TEMPLATES, TEST_VALUES, Entry
@@ -48,10 +49,7 @@ def _may_deploy(entry: Entry, follower: Follower) -> bool:
 
 def find_roots(entries: Sequence[Entry], follower: Follower, version: str) -> list[Root]:
     finder = _Finder(entries, follower, version)
-    # The likely roots go first, so that little is rendered before it is known how it is applied.
-    pending = sorted(
-        entries, key=lambda e: (bool(e.aside), not cluster_named_by(e.folders, explicit_only=True), len(e.folders))
-    )
+    pending = sorted(entries, key=_level)
     roots: list[Root] = []
     while pending:
         tops = finder.tops(pending)
@@ -71,8 +69,10 @@ class _Finder:
             self._beside[os.path.dirname(entry.path)].append(entry)
 
     def tops(self, entries: Sequence[Entry]) -> list[Root]:
+        """`entries` are sorted by their levels."""
         reached: set[str] = set()
-        for _, level in _by_level(entries):
+        for _, group in groupby(entries, _level):
+            level = list(group)
             self._render_ahead([entry for entry in level if entry.path not in reached])
             for entry in (entry for entry in level if entry.path not in reached):
                 root = self._root(entry)
@@ -129,13 +129,9 @@ class _Finder:
         )
 
 
-def _by_level(entries: Sequence[Entry]) -> list[tuple[object, list[Entry]]]:
-    levels: dict[object, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        levels[bool(entry.aside), bool(cluster_named_by(entry.folders, explicit_only=True)), len(entry.folders)].append(
-            entry
-        )
-    return list(levels.items())
+def _level(entry: Entry) -> tuple[bool, bool, int]:
+    """The likely roots go first, so that little is rendered before it is known how it is applied."""
+    return bool(entry.aside), not cluster_named_by(entry.folders, explicit_only=True), len(entry.folders)
 
 
 def _is_first(applied: Applied) -> bool:

@@ -114,11 +114,6 @@ class Values:
         )
 
 
-def as_text(value: Any) -> str:
-    """Returns a scalar as Go would print it."""
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-
-
 def names_in(path: str) -> tuple[str, ...]:
     """Returns the keys of a setting's path, up to its first index."""
     return tuple(map(str, takewhile(lambda key: isinstance(key, str), _keys_in(path))))

@@ -7,10 +7,10 @@ from typing import Any
 
 from vaplint.engines.charts.entries import Entry
 from vaplint.engines.charts.origin import Source
-from vaplint.engines.charts.values import as_text, effective
+from vaplint.engines.charts.values import effective
 from vaplint.model.documents import dig
 from vaplint.model.locations import InputError, KeyPath
-from vaplint.model.releases import ChartRelease, merge
+from vaplint.model.releases import ChartRelease, as_text, merge
 from vaplint.parse import load_data
 from vaplint.settings.versions import Version, newest_in_range, show
 

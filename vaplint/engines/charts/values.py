@@ -23,8 +23,3 @@ def _without_nulls(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {key: _without_nulls(item) for key, item in value.items() if item is not None}
     return value
-
-
-def as_text(value: Any) -> str:
-    """Returns what a Go template prints for a scalar."""
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)

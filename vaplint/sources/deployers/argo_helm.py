@@ -8,12 +8,13 @@ from dataclasses import replace
 
 from vaplint.model.documents import Place, items_at, text_at, value_at
 from vaplint.model.matching import has_placeholder
+from vaplint.model.releases import as_text
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.deployers.argo_source import Source
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.deployers.paths import chart_in_repository
 from vaplint.sources.repository import below
-from vaplint.sources.values import Values, as_text, names_in
+from vaplint.sources.values import Values, names_in
 
 
 def helm_apply(source: Source, path: str, label: str, context: Context) -> Apply:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from vaplint.model.documents import Place, dig, items_at, text_at, value_at
+from vaplint.model.releases import as_text
 from vaplint.sources.setup import Setup
-from vaplint.sources.values import as_text
 
 _CRITERIA = ("clusterName", "clusterSelector", "clusterGroup", "clusterGroupSelector")
 # Rancher gives each cluster these labels, with its name as their value.

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
+from vaplint.model.releases import as_text
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Variables
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
 from vaplint.sources.deployers.flux_sources import BOOTSTRAP_SOURCE, SourcePath, artifact_filter, included_below, trace
@@ -14,7 +15,6 @@ from vaplint.sources.fields import unknown_fields
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.remote import RemoteFolder
 from vaplint.sources.repository import below
-from vaplint.sources.values import as_text
 
 _INSTANCE_CHART = "flux-instance"
 _PASSED_ON = ("patches", "patchesStrategicMerge", "patchesJson6902", "images", "namePrefix", "nameSuffix")

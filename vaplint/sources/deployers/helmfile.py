@@ -10,6 +10,7 @@ from typing import Any
 
 from vaplint.model.documents import Document, Place, dig, text_at, value_at
 from vaplint.model.locations import InputError, Location, Unread
+from vaplint.model.releases import as_text
 from vaplint.parse import dump_yaml
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects
 from vaplint.sources.deployers.deployer import Context, Deployer
@@ -22,7 +23,7 @@ from vaplint.sources.fields import unknown_fields
 from vaplint.sources.render.downloads import has_downloads
 from vaplint.sources.render.origins import derived
 from vaplint.sources.setup import Setup
-from vaplint.sources.values import Values, as_text, names_in
+from vaplint.sources.values import Values, names_in
 from vaplint.sources.walk import CHART_NAME
 
 _INSTALL = "install helmfile: https://helmfile.readthedocs.io/en/latest/#installation"

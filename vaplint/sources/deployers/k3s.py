@@ -7,11 +7,12 @@ from dataclasses import replace
 
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
 from vaplint.model.locations import Unread
+from vaplint.model.releases import as_text
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.kinds import Kinds
-from vaplint.sources.values import Values, as_text
+from vaplint.sources.values import Values
 
 _MAX_UNPACKED = 100 << 20  # helm's own limit
 

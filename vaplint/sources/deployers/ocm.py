@@ -5,9 +5,9 @@ from typing import Any
 
 from vaplint.model.documents import Document, Place, dig, items_at, text_at, value_at
 from vaplint.model.matching import has_placeholder
+from vaplint.model.releases import as_text
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.inner import GO_ACTION, Contents, is_object, with_field
-from vaplint.sources.values import as_text
 from vaplint.sources.wrapper_table import TABLE, held_in, places_at
 
 _UNPLACED = "policies with no placement"

@@ -40,7 +40,6 @@ class Preparer:
         self.runner = Runner()
         self._downloads = Downloads(setup.options.allow_network)
         self._pulled = PulledCharts(setup, self._downloads)
-        self._pulled_kustomization = cache(self._kustomization)
         self.kustomization = cache(self._kustomization)
         self.chart_files = cache(self._chart_files)
         self.jobs = cache(self._jobs)
@@ -134,7 +133,7 @@ class Preparer:
                 seen.add(path)
                 if self._downloads.root_of(path):
                     entry = part.pulled.get(os.path.dirname(path), part.place)
-                    parts.append(self._pulled_kustomization(path, entry.locate()))
+                    parts.append(self.kustomization(path, entry.locate()))
                 else:
                     parts.append(self.kustomization(path))
         self.prefetch(apply for part in parts for apply in part.charts)

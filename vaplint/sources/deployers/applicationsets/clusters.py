@@ -7,8 +7,8 @@ from typing import Any
 
 from vaplint.model.documents import Document, dig
 from vaplint.model.matching import Requirement, has_placeholder
+from vaplint.model.releases import as_text
 from vaplint.sources.deployers.deployer import Context, entries_of
-from vaplint.sources.values import as_text
 
 SECRET_TYPE = "argocd.argoproj.io/secret-type"
 LOCAL_NAME, LOCAL_SERVER = "in-cluster", "https://kubernetes.default.svc"

@@ -8,6 +8,7 @@ from typing import Any
 
 from vaplint.model.documents import Document, Place, dig, items_at, text_at, value_at
 from vaplint.model.locations import InputError, Unread
+from vaplint.model.releases import as_text
 from vaplint.parse import load_data
 from vaplint.sources.apply import Pool
 from vaplint.sources.deployers.applicationsets.clusters import LOCAL, MARK, STAND_IN, Cluster, Unknowns, registered
@@ -18,7 +19,6 @@ from vaplint.sources.deployers.applicationsets.templates import ACTION, Template
 from vaplint.sources.deployers.applicationsets.tree import Tree
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.tools import ToolMissing
-from vaplint.sources.values import as_text
 
 _POOL = "Argo CD"
 _MOST_VARIANTS = 500

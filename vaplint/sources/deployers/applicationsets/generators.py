@@ -10,6 +10,7 @@ from typing import Any
 from vaplint.model.documents import Place, dig
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.model.matching import Requirement, has_placeholder
+from vaplint.model.releases import as_text
 from vaplint.parse import load_data
 from vaplint.sources.deployers.applicationsets.clusters import (
     LABEL,
@@ -32,7 +33,6 @@ from vaplint.sources.deployers.applicationsets.templates import (
 from vaplint.sources.deployers.applicationsets.tree import Tree
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.repository import below
-from vaplint.sources.values import as_text
 
 ADVICE = "check the cluster with --cluster"
 METADATA = re.compile(r"""metadata(?:\.|"\s+")(labels|annotations)(?:\.([\w./-]+)|"?\s+"([^"]+)")""")

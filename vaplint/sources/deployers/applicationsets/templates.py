@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from vaplint.model.documents import dig
+from vaplint.model.releases import as_text
 from vaplint.sources.render.go_templates import evaluate
 from vaplint.sources.render.stage import Runner
 from vaplint.sources.tools import ToolError, ToolMissing
-from vaplint.sources.values import as_text
 
 Parameters = Mapping[str, Any]
 ACTION = re.compile(r"""\{\{(?:"(?:\\.|[^"\\\n])*"|`[^`]*`|[^"`])*?\}\}""")

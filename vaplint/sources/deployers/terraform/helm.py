@@ -9,7 +9,7 @@ from typing import Any
 
 from vaplint.model.documents import Place, items_at, value_at
 from vaplint.model.locations import InputError, Unread
-from vaplint.model.releases import ValuesLayer
+from vaplint.model.releases import ValuesLayer, as_text
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.deployers.paths import local_chart
 from vaplint.sources.deployers.terraform.decoding import decode
@@ -17,7 +17,7 @@ from vaplint.sources.deployers.terraform.folders import RULES
 from vaplint.sources.deployers.terraform.reading import Reader
 from vaplint.sources.deployers.terraform.terms import UNKNOWN, Map, holds_unknown, is_unknown, place_at, source_of
 from vaplint.sources.files import Files
-from vaplint.sources.values import Values, as_text
+from vaplint.sources.values import Values
 
 _ADVICE = "check the cluster with --cluster"
 Keys = tuple[str, ...]
