@@ -64,7 +64,8 @@ def or_else(job: Job, predicted: Job) -> Job:
 
     def render(capabilities: Capabilities) -> Rendered:
         rendered = job.render(capabilities)
-        if rendered.text is None and (objects := predicted.render(capabilities).objects).find(None):
+        if rendered.text is None:
+            objects = predicted.render(capabilities).objects
             return replace(rendered, objects=objects, unread=(*rendered.unread, *predicted.unread))
         return rendered
 
