@@ -107,7 +107,7 @@ def test_a_detected_version_looks_one_upgrade_ahead_and_a_given_one_does_not():
 def test_distribution_is_detected(signal, name):
     finding = lint(policy(rules=[rule()]), binding(), dump(crd()), signal).findings[0]
     assert {entry.request.profile for entry in finding.blocked} == {"kubernetes", name}
-    assert ("restart" in finding.when) == (name not in ("eks", "gke", "aks"))
+    assert "restart" in finding.when
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,7 @@ def interpret(source: Snapshot, profiles: list[Profile], *, always_plan: bool = 
         kubernetes_version=boot.version,
         distributions=boot.distributions,
         requests=boot.requests,
+        restart_includes=boot.restart_includes,
         policies=policies,
         webhooks=webhooks,
         namespace_labels=labels,

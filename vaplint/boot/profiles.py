@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from vaplint.model.locations import InputError
-from vaplint.model.requests import BootRequest
+from vaplint.model.requests import OCCASIONS, BootRequest, Occasion
 from vaplint.settings.builtin_kinds import kind_of_resource
 from vaplint.settings.data import read_rules
 from vaplint.settings.validation import load_checked
@@ -35,11 +35,19 @@ def applies_to(entry: Mapping[str, Any], version: Version) -> bool:
     return lower_bound(entry.get("since", "0.0")) <= version < lower_bound(entry.get("until", "9999.0"))
 
 
+def occasions_in(entry: Mapping[str, Any]) -> tuple[Occasion, ...]:
+    """Returns the occasions on which the request is sent, the most common first."""
+    when = entry.get("when", "restart")
+    named = [when] if isinstance(when, str) else when
+    return tuple(occasion for occasion in OCCASIONS if occasion in named)
+
+
 def boot_request(entry: Mapping[str, Any], profile: str, doubt: str = "", guessed: bool = False) -> BootRequest:
     resource, _, subresource = entry["resource"].partition("/")
     name, name_prefix = _exact_or_prefix(entry.get("name"))
     user, user_prefix = _exact_or_prefix(entry.get("user"))
     groups = entry.get("groups")
+    occasions = occasions_in(entry)
     is_namespace = (entry["group"], resource) == ("", "namespaces")
     return BootRequest(
         id=entry["id"],
@@ -58,7 +66,8 @@ def boot_request(entry: Mapping[str, Any], profile: str, doubt: str = "", guesse
         user_prefix=user_prefix,
         groups=None if groups is None else tuple(dict.fromkeys((*groups, "system:authenticated"))),
         impact=entry["impact"],
-        when=entry.get("when", "restart"),
+        when=occasions[0],
+        also_when=occasions[1:],
         effect=entry.get("effect", ""),
         source=entry.get("source", ""),
         profile=profile,

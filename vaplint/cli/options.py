@@ -26,6 +26,7 @@ _PARAMETERS = (
     ),
     click.option("--profile", "profiles", multiple=True, metavar="FILE", help="Add your own boot requests."),
     click.option("--kubernetes-version", metavar="X.Y", help="Default: detected, else the newest known."),
+    click.option("--upgrade-to", metavar="X.Y", help="Judge each upgrade from the present version to this one."),
     click.option("--gatekeeper-version", metavar="X.Y.Z", help="Default: detected, else the newest known."),
     click.option("--config", metavar="FILE", help="Default: the nearest .vaplint.yaml."),
     click.option("--baseline", metavar="FILE", help="Pass over the findings recorded in this file."),

@@ -7,7 +7,7 @@ from vaplint.model.findings import ClusterSummary
 from vaplint.model.gates import Binding, BoundPolicy, Gate, Policy, Webhook
 from vaplint.model.locations import Unread
 from vaplint.model.objects import Labels, ObjectName, Service, Workload
-from vaplint.model.requests import BootRequest
+from vaplint.model.requests import BootRequest, Occasion
 from vaplint.model.snapshot import Snapshot
 
 
@@ -55,6 +55,7 @@ class Cluster:
     kubernetes_version: str
     distributions: tuple[str, ...]  # empty when none was named or detected
     requests: tuple[BootRequest, ...]
+    restart_includes: frozenset[Occasion]  # what a restart brings with it here, such as the loss of all pods
     policies: tuple[BoundPolicy, ...]
     webhooks: tuple[Webhook, ...]
     namespace_labels: Mapping[str, Labels]  # without kubernetes.io/metadata.name, which is implied

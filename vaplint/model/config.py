@@ -11,6 +11,7 @@ class Options:
     distributions: tuple[str, ...] = ()
     profiles: tuple[str, ...] = ()
     kubernetes_version: str | None = None
+    upgrade_to: str | None = None
     gatekeeper_version: str | None = None
     config: str | None = None
     baseline: str | None = None
@@ -42,6 +43,7 @@ class ClusterSettings:
     distributions: tuple[str, ...] = ()
     profiles: tuple[str, ...] = ()
     kubernetes_version: str | None = None
+    upgrade_to: str | None = None
     gatekeeper_version: str | None = None
     namespace_labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
@@ -51,6 +53,7 @@ class ClusterSettings:
             distributions=tuple(options.distributions or self.distributions),
             profiles=(*self.profiles, *options.profiles),
             kubernetes_version=options.kubernetes_version or self.kubernetes_version,
+            upgrade_to=options.upgrade_to or self.upgrade_to,
             gatekeeper_version=options.gatekeeper_version or self.gatekeeper_version,
         )
 

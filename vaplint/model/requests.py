@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 Impact = Literal["fatal", "outage", "delay"]
-Occasion = Literal["restart", "upgrade", "restore"]
+Occasion = Literal["restart", "pods-lost", "new-node", "upgrade", "restore"]
 IMPACTS: tuple[Impact, ...] = ("fatal", "outage", "delay")
-OCCASIONS: tuple[Occasion, ...] = ("restart", "upgrade", "restore")
+OCCASIONS: tuple[Occasion, ...] = ("restart", "pods-lost", "new-node", "upgrade", "restore")
 
 
 class Shape(NamedTuple):
@@ -40,7 +40,8 @@ class BootRequest:
     user_prefix: str = ""  # how a varying user name starts
     groups: tuple[str, ...] | None = None  # None when they vary
     impact: Impact
-    when: Occasion = "restart"
+    when: Occasion = "restart"  # the most common occasion on which it is sent
+    also_when: tuple[Occasion, ...] = ()
     effect: str = ""  # what the denial does, as a clause
     source: str = ""  # the upstream file that shows it
     profile: str = ""
@@ -56,6 +57,10 @@ class BootRequest:
     def shape(self) -> Shape:
         versions = (self.version, *self.equivalent_versions)
         return Shape(self.operation, self.group, versions, self.resource, self.subresource, bool(self.namespace))
+
+    @property
+    def occasions(self) -> tuple[Occasion, ...]:
+        return (self.when, *self.also_when)
 
     @property
     def path(self) -> str:

@@ -8,7 +8,13 @@ from vaplint.model.locations import Unread
 from vaplint.model.text import listed, printable
 
 _CODES = {"error": "1;31", "warning": "1;33", "frame": "1;34", "strong": "1", "faint": "2", "good": "1;32"}
-_OCCASIONS = {"restart": "a restart", "upgrade": "an upgrade", "restore": "a restore"}
+_OCCASIONS = {
+    "restart": "a restart",
+    "pods-lost": "the loss of its pods",
+    "new-node": "a new node",
+    "upgrade": "an upgrade",
+    "restore": "a restore",
+}
 
 
 @dataclass(frozen=True)

@@ -80,6 +80,7 @@ def _cluster(
         distributions=tuple(entry.get("distributions", defaults.distributions)),
         profiles=(*defaults.profiles, *(str(Path(root, path)) for path in entry.get("profiles", ()))),
         kubernetes_version=entry.get("kubernetes_version", defaults.kubernetes_version),
+        upgrade_to=entry.get("upgrade_to", defaults.upgrade_to),
         gatekeeper_version=entry.get("gatekeeper_version", defaults.gatekeeper_version),
         namespace_labels={**defaults.namespace_labels, **entry.get("namespace_labels", {})},
     )
