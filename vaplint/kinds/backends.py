@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from vaplint.kinds.fields import read_each
+from vaplint.kinds.providers import read_providers
 from vaplint.kinds.workloads import WORKLOAD_KINDS, read_service, read_workload
 from vaplint.model.cluster import Backends, Objects
 from vaplint.model.documents import Document, Inventory, Place, dig
 from vaplint.model.locations import Unread
 from vaplint.model.objects import ObjectName, Service, Workload
-from vaplint.settings.data import read_rules
 
 Callers = Mapping[ObjectName, Place]  # each Service, and a place that refers to it
 
@@ -28,7 +28,7 @@ def read_backends(
         for label in (workload.labels or {}).items():
             by_label[label].append(workload)
     serving = {name: _serving(name, services[name], by_label, place) for name, place in callers.items()}
-    providers = _providers(inventory, faults) if any(serving.values()) else {}
+    providers = read_providers(inventory, faults) if any(serving.values()) else {}
     for group in crd_groups:
         providers[f"crd:{group}"] = _crd_controllers(inventory, group, faults)
     return Backends(serving=serving, providers=providers, certified=_certified(inventory, serving))
@@ -78,18 +78,6 @@ def _serving(
     }
     unseen = Workload(kind="", name=name, labels=fullest.selector, place=fullest.place)
     return tuple(selected[key] for key in sorted(selected)) or (unseen,)
-
-
-def _providers(inventory: Inventory, faults: list[Unread]) -> dict[str, tuple[Workload, ...]]:
-    providers = {}
-    for capability, images in read_rules("providers").items():
-        kinds = ["DaemonSet"] if capability == "pod-network" else ["Deployment", "DaemonSet"]
-        providers[capability] = tuple(
-            workload
-            for workload in read_each(inventory.find(kinds, images), read_workload, faults)
-            if workload.name.namespace and any(part in image for image in workload.images for part in images)
-        )
-    return providers
 
 
 def _crd_controllers(inventory: Inventory, group: str, faults: list[Unread]) -> tuple[Workload, ...]:
