@@ -10,7 +10,7 @@ from vaplint.kinds.workloads import WORKLOAD_KINDS, read_service, read_workload
 from vaplint.model.cluster import Backends, Objects
 from vaplint.model.documents import Document, Inventory, Place, dig
 from vaplint.model.locations import Unread
-from vaplint.model.objects import ObjectName, Service, Workload
+from vaplint.model.objects import Labels, ObjectName, Service, Workload
 
 Callers = Mapping[ObjectName, Place]  # each Service, and a place that refers to it
 
@@ -31,7 +31,12 @@ def read_backends(
     providers = read_providers(inventory, faults) if any(serving.values()) else {}
     for group in crd_groups:
         providers[f"crd:{group}"] = _crd_controllers(inventory, group, faults)
-    return Backends(serving=serving, providers=providers, certified=_certified(inventory, serving))
+    return Backends(
+        serving=serving,
+        service_labels=_certain_labels(inventory, services),
+        providers=providers,
+        certified=_certified(inventory, serving),
+    )
 
 
 def _services(
@@ -50,6 +55,22 @@ def _services(
         selecting = [[service for service in rank if service.selector and not service.external] for rank in ranks]
         found[name] = next(filter(None, (*selecting, *ranks)), [])
     return found
+
+
+def _certain_labels(inventory: Inventory, services: Mapping[ObjectName, list[Service]]) -> dict[ObjectName, Labels]:
+    """Returns each Service's labels, unless another definition or a patch of it gives other ones."""
+    names = {name.name for name in services}
+    written: dict[ObjectName, list[Labels]] = defaultdict(list)
+    for document in inventory.find(["Service"], names) if names else ():
+        if not document.group:
+            written[ObjectName(document.namespace, document.name)].append(document.labels)
+    certain = {}
+    for name, own in services.items():
+        labels = own[-1].labels if own else None
+        others = (*written[name], *written[ObjectName("", name.name)])
+        if labels is not None and all(other == labels for other in others):
+            certain[name] = labels
+    return certain
 
 
 def _completeness(document: Document) -> tuple[bool, int, str]:

@@ -2,6 +2,7 @@
 
 from vaplint.kinds.fields import Fields
 from vaplint.model.documents import dig
+from vaplint.model.matching import has_placeholder
 from vaplint.model.objects import ObjectName, Service, Workload
 
 WORKLOAD_KINDS = ("Deployment", "DaemonSet", "StatefulSet", "ReplicaSet", "Pod")
@@ -14,11 +15,15 @@ def read_service(fields: Fields) -> Service | None:
         spec.data.keys() & {"selector", "ports", "clusterIP"} or spec.text("type") == "ExternalName"
     ):
         return None
+    selector, labels = spec.labels("selector"), fields.child("metadata").labels("labels")
+    may_be_patch = document.partial or not (document.live or selector)
+    in_doubt = bool(document.doubt) or any(map(has_placeholder, (*labels, *labels.values())))
     return Service(
         ObjectName(document.namespace, document.name),
-        spec.labels("selector"),
+        selector,
         fields.place,
         external=spec.text("type") == "ExternalName",
+        labels=None if may_be_patch or in_doubt else labels,
     )
 
 

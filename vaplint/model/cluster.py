@@ -44,6 +44,7 @@ class Backends:
 
     # A Service that is served from outside the cluster has no workloads.
     serving: Mapping[ObjectName, tuple[Workload, ...]] = field(default_factory=dict)
+    service_labels: Mapping[ObjectName, Labels] = field(default_factory=dict)  # only where they are certain
     # By what they provide: pod-network, dns, certificates, or "crd:" and an API group.
     providers: Mapping[str, tuple[Workload, ...]] = field(default_factory=dict)
     certified: frozenset[ObjectName] = frozenset()  # Services whose certificate an issuer writes

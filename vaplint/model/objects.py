@@ -37,6 +37,7 @@ class Service:
     selector: Labels  # empty when its endpoints are not pods that it selects
     place: Place
     external: bool = False  # an ExternalName
+    labels: Labels | None = None  # its own; None when they are not certain, as for a predicted Service
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
