@@ -52,6 +52,15 @@ webhook-stalls-leases:
     together, so the longest is added.
 
     Leave leases out, or bring the total under 5 s.
+webhook-timeouts-add-up:
+  summary: Fail-open webhooks can together hold a write for longer than the API server allows.
+  explanation: |
+    The API server fails a write after 34 s, whatever the failurePolicy of the webhook that it is waiting
+    for. A backend that hangs, as one on a lost node does, takes the webhook's whole timeout. Mutating
+    webhooks are called in turn, so their timeouts add up; validating ones are called side by side, so the
+    longest is added. OpenShift also fails a write when either kind takes 13 s.
+
+    Lower timeoutSeconds until the total is under the limit.
 admission-cycle:
   summary: Gates block what their own or each other's backends need in order to start.
   explanation: |
@@ -62,3 +71,14 @@ admission-cycle:
 
     Each set of gates that wait for each other is reported once, with its shortest cycle. Exempting the
     backend's namespace from one gate is usually enough.
+backend-missing:
+  summary: A dump shows that the Service of a fail-closed webhook, or of a conversion webhook, is gone.
+  explanation: |
+    Removing an application often leaves its webhook configuration behind. With no Service to call, a
+    webhook that fails closed denies all that it matches, now and for good. That can include the namespace
+    or the pods that would bring the application back.
+
+    A CRD whose conversion webhook is gone cannot serve objects that are stored in another version. That is
+    a warning.
+
+    Delete the leftover configuration, or set failurePolicy Ignore until the Service is back.

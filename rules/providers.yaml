@@ -1,4 +1,4 @@
-# Workloads that others wait for, known by a part of an image's name.
+# Workloads that others wait for, known by a part of an image's name, or by their own whole name.
 pod-network:
   - cilium/cilium
   - calico/node
@@ -17,5 +17,9 @@ pod-network:
   - multus-cni
   - azure-cns
   - hardened-calico
-dns: [coredns, k8s-dns-kube-dns]
+  - hardened-flannel
+  - mirrored-cilium-cilium
+  - calico-node
+  - ovnkube-node # OpenShift's images have only digests
+dns: [coredns, k8s-dns-kube-dns, dns-default]
 certificates: [cert-manager-controller]

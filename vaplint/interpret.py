@@ -7,10 +7,12 @@ from dataclasses import replace
 from vaplint.admission import may_reach
 from vaplint.boot.plan import Boot, plan_boot
 from vaplint.boot.profiles import Profile
+from vaplint.boot.provider_changes import as_provided
 from vaplint.engines import with_generated
 from vaplint.kinds.admission_objects import read_admission_objects
 from vaplint.kinds.backends import read_backends
 from vaplint.kinds.fields import read_each
+from vaplint.kinds.missing_services import read_missing_services
 from vaplint.kinds.params import read_params
 from vaplint.kinds.webhooks import SCAFFOLD_SERVICE
 from vaplint.model.cluster import Backends, Cluster, Objects
@@ -20,25 +22,34 @@ from vaplint.model.objects import NAMESPACE_NAME_LABEL, Labels
 from vaplint.model.snapshot import Snapshot
 from vaplint.model.text import listed
 from vaplint.model.tri import NO
+from vaplint.settings.data import Tables, read_rules
+from vaplint.settings.versions import Version, show
 
 
-def interpret(source: Snapshot, profiles: list[Profile], *, always_plan: bool = False) -> Cluster:
+def interpret(
+    source: Snapshot, profiles: list[Profile], *, always_plan: bool = False, tables: Tables = read_rules
+) -> Cluster:
     settings = source.settings
     objects = _with_doubts(with_generated(source, read_admission_objects(source.objects), settings), source.doubt)
     faults = [*source.unread, *objects.unread]
-    policies = _bind(source, objects, faults)
-    backends = _backends(source, objects, policies, faults)
+    has_gates = objects.webhooks or (objects.policies and objects.bindings)
+    boot = plan_boot(source, settings, profiles, tables) if has_gates or always_plan else Boot()
+    objects = replace(objects, webhooks=tuple(as_provided(w, boot.webhook_changes) for w in objects.webhooks))
+    policies = _bind(source, objects, boot.version, faults) if boot.version else ()
+    backends = _backends(source, objects, policies, tables, faults)
     outside = {name for name, workloads in backends.serving.items() if not workloads}
     webhooks = tuple(replace(w, service=None) if w.service in outside else w for w in objects.webhooks)
     gates: tuple[Gate, ...] = (*policies, *webhooks)
-    boot = plan_boot(source, settings, profiles) if gates or always_plan else Boot("", (), (), {}, ())
-    labels = _namespace_labels(source, objects, gates, faults) | dict(boot.namespace_labels)
-    for name, own in settings.namespace_labels.items():
+    if not gates and not always_plan:
+        boot = Boot()
+    missing = read_missing_services(source, webhooks, faults)
+    labels = _namespace_labels(source, objects, gates, faults)
+    for name, own in (*boot.namespace_labels.items(), *settings.namespace_labels.items()):
         labels[name] = {**labels.get(name, {}), **own}
     bound = {(gate.policy.kind, gate.policy.name) for gate in policies}
     return Cluster(
         snapshot=source,
-        kubernetes_version=boot.version,
+        kubernetes_version=show(boot.version) if boot.version else "",
         distributions=boot.distributions,
         requests=boot.requests,
         restart_includes=boot.restart_includes,
@@ -48,6 +59,8 @@ def interpret(source: Snapshot, profiles: list[Profile], *, always_plan: bool = 
         unbound=tuple(policy for policy in objects.policies if (policy.kind, policy.name) not in bound),
         dangling=tuple(b for b in objects.bindings if (b.policy_kind, b.policy_name) not in bound),
         backends=backends,
+        missing=missing,
+        admission_limits=boot.admission_limits,
         assumptions=(*source.assumptions, *objects.assumptions, *boot.assumptions, *_assumed(gates, boot, labels)),
         unread=tuple(faults),
     )
@@ -73,7 +86,7 @@ def _doubt_of(gate: Policy | Webhook) -> str:
     return next((source.doubt for source in (gate.place.document, *sources) if source and source.doubt), "")
 
 
-def _bind(source: Snapshot, objects: Objects, faults: list[Unread]) -> tuple[BoundPolicy, ...]:
+def _bind(source: Snapshot, objects: Objects, version: Version, faults: list[Unread]) -> tuple[BoundPolicy, ...]:
     bindings: dict[tuple[str, str], list[Binding]] = defaultdict(list)
     for binding in objects.bindings:
         bindings[binding.policy_kind, binding.policy_name].append(binding)
@@ -85,7 +98,7 @@ def _bind(source: Snapshot, objects: Objects, faults: list[Unread]) -> tuple[Bou
             refs = [b.param_ref for b in own if b.param_ref and (b.param_ref.deny_when_missing or policy.conditions)]
             by_name = names is not None and all(ref.name for ref in refs)
             wanted[policy.param_kind] = {*(names or ()), *(ref.name for ref in refs)} if by_name else None
-    params = read_params(source, wanted, faults)
+    params = read_params(source, wanted, version, faults)
     return tuple(
         BoundPolicy(policy, own, _params_of(policy, params[policy.param_kind]) if policy.param_kind else None)
         for policy, own in bound
@@ -101,7 +114,9 @@ def _params_of(policy: Policy, params: Params) -> Params:
     return replace(params, source=ParamSource.CRD_GENERATED, namespaced=False)
 
 
-def _backends(source: Snapshot, objects: Objects, policies: Sequence[BoundPolicy], faults: list[Unread]) -> Backends:
+def _backends(
+    source: Snapshot, objects: Objects, policies: Sequence[BoundPolicy], tables: Tables, faults: list[Unread]
+) -> Backends:
     callers = {w.service: w.place for w in reversed(objects.webhooks) if w.service and w.service != SCAFFOLD_SERVICE}
     groups = set()
     for gate in policies:
@@ -111,7 +126,7 @@ def _backends(source: Snapshot, objects: Objects, policies: Sequence[BoundPolicy
             callers.setdefault(gate.params.crd.conversion, gate.params.crd.place)
         if gate.params.source in (ParamSource.CRD_UNSEEN, ParamSource.CRD_MISSING):
             groups.add(gate.policy.param_kind.group)
-    return read_backends(source.objects, objects, callers, sorted(groups), faults)
+    return read_backends(source.objects, objects, callers, sorted(groups), tables, faults)
 
 
 def _label_keys(gate: Gate) -> set[str]:

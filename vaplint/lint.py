@@ -1,8 +1,9 @@
 """The pipeline, and the Python API."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from vaplint.boot.plan import check_options
 from vaplint.boot.profiles import Profile, load_profile
@@ -11,11 +12,13 @@ from vaplint.checks.loose_ends import loose_ends
 from vaplint.engines.inputs import engine_inputs
 from vaplint.graph import Analysis
 from vaplint.interpret import interpret
+from vaplint.model.cluster import MissingServices
 from vaplint.model.config import Config, Options
 from vaplint.model.findings import Finding, Report, Suppressed
 from vaplint.model.locations import Unread
-from vaplint.model.snapshot import Loaded
+from vaplint.model.snapshot import Loaded, Snapshot
 from vaplint.settings.config import find_config, load_config
+from vaplint.settings.data import earlier_rules
 from vaplint.sources import Files, load
 from vaplint.triage.baseline import Baseline
 from vaplint.triage.merge import across_clusters, detached, one_per_gate
@@ -62,12 +65,31 @@ def judge(
     for snapshot in loaded.snapshots:
         if options.progress:
             options.progress(f"judging {snapshot.name or 'the gates'}")
-        own = [profiles[path] for path in dict.fromkeys(snapshot.settings.profiles)]
-        analyses.append(Analysis(interpret(snapshot, own, always_plan=always_plan)))
-    return _triage(loaded, analyses, config, baseline)
+        analyses.append(Analysis(interpret(snapshot, _own(snapshot, profiles), always_plan=always_plan)))
+    return _triage(loaded, analyses, profiles, config, baseline)
 
 
-def _triage(loaded: Loaded, analyses: Sequence[Analysis], config: Config, baseline: Baseline) -> Run:
+def _own(snapshot: Snapshot, profiles: Mapping[str, Profile]) -> list[Profile]:
+    return [profiles[path] for path in dict.fromkeys(snapshot.settings.profiles)]
+
+
+def _rated(analysis: Analysis, config: Config) -> Iterator[Finding]:
+    """Yields the cluster's findings, with the severities that the config gives them."""
+    for finding in one_per_gate(findings_for(analysis)):
+        level = config.severities.get(finding.rule, finding.severity)
+        is_error = level == "error" and not analysis.cluster.snapshot.doubt
+        yield replace(finding, severity="error" if is_error else "warning")
+
+
+def _earlier_findings(snapshot: Snapshot, profiles: Mapping[str, Profile], config: Config) -> list[Finding]:
+    """Judges a cluster as it was judged for a baseline of format version 1 or 2."""
+    cluster = interpret(snapshot, _own(snapshot, profiles), tables=earlier_rules)
+    return list(_rated(Analysis(replace(cluster, missing=MissingServices())), config))
+
+
+def _triage(
+    loaded: Loaded, analyses: Sequence[Analysis], profiles: Mapping[str, Profile], config: Config, baseline: Baseline
+) -> Run:
     names = {snapshot.name for snapshot in loaded.snapshots}
     suppressions = Suppressions()
     open_findings: list[tuple[Analysis, Finding]] = []
@@ -75,16 +97,14 @@ def _triage(loaded: Loaded, analyses: Sequence[Analysis], config: Config, baseli
     for analysis in analyses:
         name = analysis.cluster.name
         suppressions.collect(analysis.cluster.snapshot)
-        for found in one_per_gate(findings_for(analysis)):
+        earlier = cache(partial(_earlier_findings, analysis.cluster.snapshot, profiles, config))
+        for found in _rated(analysis, config):
             finding = replace(with_trail(found, analysis.cluster.snapshot), clusters=(name,) if name else ())
-            level = config.severities.get(finding.rule, finding.severity)
-            is_error = level == "error" and not analysis.cluster.snapshot.doubt
-            finding = replace(finding, severity="error" if is_error else "warning")
             if excuse := suppressions.applying_to(finding):
                 suppressed.append(replace(excuse, finding=detached(finding)))
-            elif baseline.covers(finding, analysis.cluster.snapshot, names):
+            elif baseline.covers(finding, analysis.cluster, names, earlier):
                 suppressed.append(Suppressed(detached(finding), "it is in the baseline", "baseline"))
-            elif level != "off":
+            elif config.severities.get(finding.rule) != "off":
                 open_findings.append((analysis, finding))
     clusters = [analysis.cluster for analysis in analyses]
     notices = {*suppressions.notices(), *loose_ends(clusters), *loaded.notices}

@@ -1,6 +1,5 @@
 id: eks
 title: EKS
-managed: true
 detect:
   - {version: "*-eks-*"}
   - {kind: Node, label: "eks.amazonaws.com/*"}
@@ -17,11 +16,12 @@ requests:
     resource: pods
     namespace: kube-system
     name: "aws-node-*"
-    labels: {k8s-app: aws-node, app.kubernetes.io/name: aws-node}
+    labels: {k8s-app: aws-node, app.kubernetes.io/name: aws-node, app.kubernetes.io/instance: aws-vpc-cni}
+    varying_labels: [controller-revision-hash, pod-template-generation]
     user: "system:serviceaccount:kube-system:daemon-set-controller"
     groups: ["system:serviceaccounts", "system:serviceaccounts:kube-system"]
     impact: delay
-    when: upgrade
+    when: [pods-lost, new-node]
     provides: [pod-network]
     effect: replaced nodes get no pod network
     source: aws/amazon-vpc-cni-k8s/config/master/aws-k8s-cni.yaml

@@ -18,16 +18,24 @@ recovery:
   api_server_flag: spec.api.extraArgs in the controller's k0s.yaml
 shared:
   - &k0s {user: kubernetes-admin, groups: ["system:masters"], labels: {}}
+  - &kine {kind: ClusterConfig, field: spec.storage.type, value: kine}
+  - &k0sctl-kine {kind: Cluster, field: spec.k0s.config.spec.storage.type, value: kine}
+  - &single {kind: Cluster, field: spec.hosts.*.role, value: single}
   - &member
     <<: *k0s
     group: etcd.k0sproject.io
     version: v1beta1
     resource: etcdmembers
     kind: EtcdMember
+    varying_labels: [k0s.k0sproject.io/controller-lease, k0s.k0sproject.io/shutdown-on-leave]
     since: "1.34.4"
+    # Only a controller that runs its own etcd has a member. A single node uses kine unless it is told otherwise.
     unless:
-      - {kind: ClusterConfig, field: spec.storage.type, value: kine}
-      - {kind: Cluster, field: spec.k0s.config.spec.storage.type, value: kine}
+      - *kine
+      - *k0sctl-kine
+      - {<<: *single, lacks: spec.k0s.config.spec.storage.type}
+      - {kind: ClusterConfig, field: spec.storage.etcd.externalCluster}
+      - {kind: Cluster, field: spec.k0s.config.spec.storage.etcd.externalCluster}
     impact: fatal
     effect: k0s exits, and stops its API server
     source: pkg/component/controller/etcd_member_reconciler.go
@@ -53,19 +61,25 @@ shared:
     effect: k0s exits once its retries run out
     source: pkg/component/controller/systemrbac.go
 requests:
-  - {<<: *member, id: k0s-etcd-member, operation: CREATE}
+  - <<: *member
+    id: k0s-etcd-member
+    operation: CREATE
+    when: new-node
+    effect: k0s exits on a controller that has no EtcdMember yet
   - {<<: *member, id: k0s-etcd-member-update, operation: UPDATE}
   - {<<: *member, id: k0s-etcd-member-status, operation: UPDATE, resource: etcdmembers/status}
-  - {<<: [*logged, *member], id: k0s-etcd-member, operation: CREATE}
+  - {<<: [*logged, *member], id: k0s-etcd-member, operation: CREATE, when: new-node}
   - {<<: [*logged, *member], id: k0s-etcd-member-update, operation: UPDATE}
   - <<: *lease
     id: k0s-leader-lease
     name: k0s-endpoint-reconciler
+    unless: [*single]
     effect: k0s has no leader, and applies no manifests
     source: pkg/component/controller/leaderelector/leasepool.go
   - <<: *lease
     id: k0s-controller-lease
     name: "k0s-ctrl-*"
+    unless: [*single]
     impact: delay
     effect: k0s miscounts its controllers
     source: pkg/component/controller/controllersleasecounter.go
@@ -76,6 +90,39 @@ requests:
     when: upgrade
     effect: workers get no configuration for the new version
     source: cmd/controller/controller.go
+  - <<: *k0s
+    id: k0s-worker-config
+    operation: CREATE
+    group: ""
+    version: v1
+    resource: configmaps
+    namespace: kube-system
+    name: "worker-config-*"
+    labels: {app.kubernetes.io/name: k0s, app.kubernetes.io/component: worker-config, app.kubernetes.io/managed-by: k0s}
+    varying_labels: [app.kubernetes.io/version, "k0s.k0sproject.io/*"]
+    impact: delay
+    when: upgrade
+    effect: workers get no configuration for the new version
+    source: pkg/component/controller/workerconfig/reconciler.go
+  - id: k0s-konnectivity-agent
+    operation: CREATE
+    group: ""
+    version: v1
+    resource: pods
+    namespace: kube-system
+    name: "konnectivity-agent-*"
+    labels: {k8s-app: konnectivity-agent}
+    varying_labels: [controller-revision-hash, pod-template-generation]
+    user: "system:serviceaccount:kube-system:daemon-set-controller"
+    groups: ["system:serviceaccounts", "system:serviceaccounts:kube-system"]
+    unless: [*single]
+    impact: delay
+    when: [pods-lost, new-node]
+    provides: [pod-network]
+    effect: the control plane has no tunnel to webhooks in the cluster
+    source: pkg/component/controller/konnectivityagent.go
+  - {<<: *rbac, id: k0s-system-role, operation: CREATE, resource: clusterroles, name: "system:nodes:autopilot"}
+  - {<<: *rbac, id: k0s-system-role-update, operation: UPDATE, resource: clusterroles, name: "system:nodes:autopilot"}
   - {<<: *rbac, id: k0s-system-rbac, operation: CREATE}
   - {<<: *rbac, id: k0s-system-rbac-update, operation: UPDATE}
   - <<: *k0s
@@ -92,13 +139,15 @@ requests:
     provides: [controller-manager, scheduler]
     effect: k0s does not start the scheduler or the controller manager
     source: pkg/component/controller/clusterconfig.go
-  - <<: *k0s
+  - &control-node
+    <<: *k0s
     id: k0s-control-node
     operation: UPDATE
     group: autopilot.k0sproject.io
     version: v1beta2
-    resource: controlnodes
+    resource: controlnodes/status
     kind: ControlNode
     impact: delay
     effect: automatic updates stall
     source: pkg/autopilot/controller/setup.go
+  - {<<: *control-node, id: k0s-new-control-node, operation: CREATE, resource: controlnodes, when: new-node}

@@ -6,6 +6,10 @@ detect:
   - {kind: ConfigMap, name: kubeadm-config}
   - {kind: ClusterRoleBinding, name: "kubeadm:*"}
   - {kind: Node, annotation: "kubeadm.*"}
+  # Nodes lose that annotation from 1.34. Talos and OpenShift set this label too; k0s, k3s and RKE2 set it to "true".
+  - {kind: Node, label: node-role.kubernetes.io/control-plane, value: "", unless_detected: "*"}
+# The requests of this profile that upgrade DNS and kube-proxy name their sender.
+removes: [dns-deployment, network-daemon-set]
 recovery:
   kubectl: kubectl --kubeconfig /etc/kubernetes/admin.conf
   where: on a control plane node; add --server with that node's own address if the shared one is down
@@ -62,7 +66,7 @@ requests:
     operation: UPDATE
     resource: nodes
     varying_labels: ["*kubernetes.io/*"]
-    when: restore
+    when: [new-node, upgrade, restore]
     source: cmd/kubeadm/app/phases/markcontrolplane/markcontrolplane.go
   - &dns
     <<: *kubeadm
@@ -75,9 +79,33 @@ requests:
     labels: {k8s-app: kube-dns}
     source: cmd/kubeadm/app/phases/addons/dns/dns.go
   - {<<: *dns, id: kubeadm-dns-create, operation: CREATE}
-  - <<: *dns
+  - &proxy
+    <<: *dns
     id: kubeadm-proxy
+    operation: UPDATE
     resource: daemonsets
     name: kube-proxy
     labels: {k8s-app: kube-proxy}
     source: cmd/kubeadm/app/phases/addons/proxy/proxy.go
+  # kubeadm always tries CREATE first, and updates the object only when it exists.
+  - {<<: *proxy, id: kubeadm-proxy-create, operation: CREATE}
+  - {<<: *proxy, id: kubeadm-account, operation: CREATE, group: "", resource: serviceaccounts, labels: {}}
+  - &kubelet-config
+    <<: *config
+    id: kubeadm-kubelet-config
+    name: kubelet-config
+    source: cmd/kubeadm/app/phases/kubelet/config.go
+  - &role
+    <<: *kubelet-config
+    id: kubeadm-role
+    group: rbac.authorization.k8s.io
+    resource: roles
+    name: "kubeadm:*"
+  - {<<: *role, id: kubeadm-role-binding, resource: rolebindings}
+  - &cluster-role
+    <<: *role
+    id: kubeadm-cluster-role
+    resource: clusterroles
+    namespace: ""
+    source: cmd/kubeadm/app/phases/bootstraptoken/node/tlsbootstrap.go
+  - {<<: *cluster-role, id: kubeadm-cluster-role-binding, resource: clusterrolebindings}

@@ -1,6 +1,8 @@
 # Every cluster. Sources are paths in kubernetes/kubernetes.
 id: kubernetes
 title: Kubernetes
+# staging/src/k8s.io/apiserver/pkg/endpoints/handlers/rest.go. tests/test_live_timeouts.py measures it.
+admission_limits: {request: 34}
 shared:
   - &apiserver {user: "system:apiserver", groups: ["system:masters"]}
   - &kubelet {user: "system:node:*", groups: ["system:nodes"]}
@@ -24,11 +26,17 @@ shared:
     version: v1
     labels: {}
     impact: fatal
-    when: upgrade
     patience: 300
     effect: the API server is not ready, and exits after 5 min
     source: pkg/registry/flowcontrol/rest/storage_flowcontrol.go
+  # No upgrade since 1.30 has added or changed a default of API Priority and Fairness.
+  - &flowcontrol-repair
+    <<: *flowcontrol
+    when: restore
+    rare: it is sent only if a default object was deleted or changed
   - &lease {group: coordination.k8s.io, version: v1, resource: leases, operation: UPDATE, labels: {}}
+  # A lease is renewed all the time, so a denial costs it without any restart.
+  - &always {when: [restart, pods-lost]}
   - &node
     <<: *kubelet
     group: ""
@@ -60,14 +68,20 @@ shared:
     version: v1
     labels: {}
     impact: outage
+    when: new-node
     effect: a new node, or one whose certificate has expired, cannot join
     provides: [nodes]
+  # Webhooks see token and access reviews up to 1.36. Policies never do.
+  - &review {operation: CREATE, version: v1, labels: {}, until: "1.37"}
+  # The pods of the old version keep running, so nothing waits for these.
+  - &rollout {operation: UPDATE, group: apps, version: v1, namespace: kube-system, impact: delay, when: upgrade}
 requests:
   # Repair starts once the ServiceCIDR exists, and gives up at its first denial. A policy that also denies
   # the ServiceCIDR holds it back on an upgrade's first start, and kills it on any start after that one.
   - <<: *apiserver
     id: ip-address
     since: "1.33"
+    upgrades_to: ["1.33"]
     operation: CREATE
     group: networking.k8s.io
     version: v1
@@ -81,6 +95,7 @@ requests:
   - <<: *apiserver
     id: service-cidr
     since: "1.33"
+    upgrades_to: ["1.33"]
     operation: CREATE
     group: networking.k8s.io
     version: v1
@@ -122,10 +137,18 @@ requests:
     rare: it is sent only if etcd lacks a system priority class
     effect: the API server exits at once (scheduling/bootstrap-system-priority-classes)
     source: pkg/registry/scheduling/rest/storage_scheduling.go
-  - {<<: *flowcontrol, id: flow-schema, operation: CREATE, resource: flowschemas}
-  - {<<: *flowcontrol, id: flow-schema-update, operation: UPDATE, resource: flowschemas}
-  - {<<: *flowcontrol, id: priority-level, operation: CREATE, resource: prioritylevelconfigurations}
-  - {<<: *flowcontrol, id: priority-level-update, operation: UPDATE, resource: prioritylevelconfigurations}
+  - {<<: *flowcontrol-repair, id: flow-schema, operation: CREATE, resource: flowschemas}
+  - {<<: *flowcontrol-repair, id: flow-schema-update, operation: UPDATE, resource: flowschemas}
+  - {<<: *flowcontrol-repair, id: priority-level, operation: CREATE, resource: prioritylevelconfigurations}
+  - {<<: *flowcontrol-repair, id: priority-level-update, operation: UPDATE, resource: prioritylevelconfigurations}
+  # 1.34 retires default FlowSchemas, endpoint-controller among them.
+  - <<: *flowcontrol
+    id: flow-schema-delete
+    since: "1.34"
+    upgrades_to: ["1.34"]
+    operation: DELETE
+    resource: flowschemas
+    when: upgrade
   - <<: *apiserver
     id: api-service
     operation: CREATE
@@ -136,7 +159,17 @@ requests:
     impact: outage
     when: upgrade
     effect: an API server that serves a new API version does not become ready
-    source: pkg/controlplane/apiserver/aggregator.go
+    source: staging/src/k8s.io/kube-aggregator/pkg/controllers/autoregister/autoregister_controller.go
+  - <<: *apiserver
+    id: api-service-status
+    operation: UPDATE
+    group: apiregistration.k8s.io
+    version: v1
+    resource: apiservices/status
+    labels: {}
+    impact: delay
+    effect: an aggregated API, such as metrics, stays marked as unavailable
+    source: staging/src/k8s.io/kube-aggregator/pkg/controllers/status/remote/remote_available_controller.go
   - &system-namespace
     <<: *apiserver
     id: system-namespace
@@ -190,6 +223,7 @@ requests:
     when: upgrade
     effect: aggregated API servers keep old trust data
     source: pkg/controlplane/controller/clusterauthenticationtrust/cluster_authentication_trust_controller.go
+  # The sender is whatever installs or restores the cluster's CRDs, such as kubectl.
   - id: crd
     operation: CREATE
     group: apiextensions.k8s.io
@@ -199,7 +233,7 @@ requests:
     impact: outage
     when: restore
     effect: no CRD can be installed or restored
-    source: staging/src/k8s.io/apiextensions-apiserver/pkg/registry/customresourcedefinition/etcd.go
+    source: staging/src/k8s.io/kubectl/pkg/cmd/apply/apply.go
   - <<: *apiserver
     id: crd-status
     operation: UPDATE
@@ -212,7 +246,7 @@ requests:
     effect: a new CRD is not established
     source: staging/src/k8s.io/apiextensions-apiserver/pkg/controller/establish/establishing_controller.go
   - &leader
-    <<: *lease
+    <<: [*lease, *always]
     id: controller-manager-lease
     namespace: kube-system
     name: kube-controller-manager
@@ -222,14 +256,13 @@ requests:
     deadline: 5
     provides: [controller-manager]
     effect: the controller manager loses its lease, and no controller runs
-    source: cmd/kube-controller-manager/app/controllermanager.go
+    source: staging/src/k8s.io/client-go/tools/leaderelection/resourcelock/leaselock.go
   - <<: *leader
     id: scheduler-lease
     name: kube-scheduler
     user: "system:kube-scheduler"
     provides: [scheduler]
     effect: the scheduler loses its lease, and no pod is scheduled
-    source: cmd/kube-scheduler/app/server.go
   - &controller-token
     id: controller-token
     operation: CREATE
@@ -252,18 +285,19 @@ requests:
     when: upgrade
     effect: a controller that is new in this version gets no account, and the controller manager exits
   - &node-lease
-    <<: [*lease, *kubelet]
+    <<: [*lease, *kubelet, *always]
     id: node-lease
     namespace: kube-node-lease
     impact: outage
     provides: [nodes]
     effect: nodes miss their heartbeats
-    source: pkg/kubelet/kubelet.go
-  - {<<: *node-lease, id: node-lease-create, operation: CREATE, effect: a new node has no heartbeat}
+    source: staging/src/k8s.io/component-helpers/apimachinery/lease/controller.go
+  - {<<: *node-lease, id: node-lease-create, operation: CREATE, when: new-node, effect: a new node has no heartbeat}
   - <<: *node
     id: node-register
     operation: CREATE
     resource: nodes
+    when: [restart, new-node]
     effect: a kubelet that starts cannot register its node
     source: pkg/kubelet/kubelet_node_status.go
   - <<: *node
@@ -280,7 +314,8 @@ requests:
     groups: ["system:serviceaccounts", "system:serviceaccounts:kube-system"]
     effect: nodes keep their not-ready taints and get no pod address range
     source: pkg/controller/controller_utils.go
-  - <<: *kubelet
+  - &csi-node
+    <<: *kubelet
     id: csi-node
     operation: CREATE
     group: storage.k8s.io
@@ -288,15 +323,29 @@ requests:
     resource: csinodes
     labels: {}
     impact: outage
+    when: new-node
     provides: [nodes]
     effect: the kubelet of a new node exits
-    source: pkg/volume/csi/csi_plugin.go
+    source: pkg/volume/csi/nodeinfomanager/nodeinfomanager.go
+  - <<: *csi-node
+    id: csi-node-update
+    operation: UPDATE
+    when: [new-node, upgrade]
+    rare: it is sent only if a CSI driver registers or the node's migrated plugins change
+    provides: []
+    effect: a CSI driver cannot register, and a kubelet whose migrated plugins changed exits
   - <<: *csr
     id: node-certificate
     operation: CREATE
     resource: certificatesigningrequests
     user: "system:*"
     source: staging/src/k8s.io/client-go/util/certificate/csr/csr.go
+  - <<: [*review, *csr, *controller]
+    id: node-certificate-review
+    group: authorization.k8s.io
+    resource: subjectaccessreviews
+    kind: SubjectAccessReview
+    source: pkg/controller/certificates/approver/sarapprove.go
   - <<: [*csr, *controller]
     id: node-certificate-approval
     operation: UPDATE
@@ -307,6 +356,22 @@ requests:
     operation: UPDATE
     resource: certificatesigningrequests/status
     source: pkg/controller/certificates/signer/signer.go
+  - <<: [*review, *kubelet]
+    id: access-review
+    group: authorization.k8s.io
+    resource: subjectaccessreviews
+    kind: SubjectAccessReview
+    impact: delay
+    effect: kubelets refuse requests for logs, exec and metrics
+    source: staging/src/k8s.io/apiserver/plugin/pkg/authorizer/webhook/webhook.go
+  - <<: [*review, *kubelet]
+    id: token-review
+    group: authentication.k8s.io
+    resource: tokenreviews
+    kind: TokenReview
+    impact: delay
+    effect: kubelets refuse clients that use a token, such as the metrics server
+    source: staging/src/k8s.io/apiserver/plugin/pkg/authenticator/token/webhook/webhook.go
   - &network-pod
     <<: *system-pod
     id: network-pod
@@ -314,16 +379,49 @@ requests:
     labels: {k8s-app: kube-proxy}
     varying_labels: [controller-revision-hash, pod-template-generation]
     user: "system:serviceaccount:kube-system:daemon-set-controller"
+    when: [pods-lost, new-node]
     provides: [pod-network]
     effect: lost kube-proxy and CNI pods are not replaced
+  # A DaemonSet replaces a pod that has ended, as in a graceful node shutdown, only after it has deleted that pod.
+  - <<: *network-pod
+    id: network-pod-delete
+    operation: DELETE
+    when: pods-lost
+    effect: kube-proxy and CNI pods that have ended are not replaced
+    source: pkg/controller/daemon/daemon_controller.go
+  - <<: *rollout
+    id: network-daemon-set
+    resource: daemonsets
+    name: kube-proxy
+    labels: {k8s-app: kube-proxy}
+    effect: kube-proxy, the CNI and other system DaemonSets cannot be upgraded
+    source: cmd/kubeadm/app/phases/addons/proxy/proxy.go
+  - <<: [*controller, *rollout]
+    id: network-revision
+    operation: CREATE
+    resource: controllerrevisions
+    name: "kube-proxy-*"
+    labels: {k8s-app: kube-proxy}
+    varying_labels: [controller-revision-hash]
+    user: "system:serviceaccount:kube-system:daemon-set-controller"
+    effect: a system DaemonSet that was changed is not synced at all
+    source: pkg/controller/daemon/update.go
   - <<: *system-pod
     id: dns-pod
     name: "coredns-*"
     labels: {k8s-app: kube-dns}
     varying_labels: [pod-template-hash]
     user: "system:serviceaccount:kube-system:replicaset-controller"
+    when: pods-lost
     provides: [dns]
     effect: lost DNS pods are not replaced
+  - <<: *rollout
+    id: dns-deployment
+    resource: deployments
+    name: coredns
+    labels: {k8s-app: kube-dns}
+    effect: DNS and other system Deployments cannot be upgraded
+    source: cmd/kubeadm/app/phases/addons/dns/dns.go
   - <<: *system-pod
     id: dns-replica-set
     group: apps
@@ -341,6 +439,7 @@ requests:
     labels: {}
     user: "system:kube-scheduler"
     groups: []
+    when: [pods-lost, new-node]
     provides: [pod-network, dns]
     effect: system pods stay Pending
     source: pkg/scheduler/framework/plugins/defaultbinder/default_binder.go
@@ -348,12 +447,14 @@ requests:
     id: system-pod-status
     operation: UPDATE
     resource: pods/status
+    when: [restart, pods-lost]
     labels: {k8s-app: kube-dns}
     provides: [dns]
     effect: system pods never show Ready
     source: pkg/kubelet/status/status_manager.go
   - <<: [*kubelet, *system-pod]
     id: system-pod-token
+    when: [restart, pods-lost]
     resource: serviceaccounts/token
     labels: {}
     provides: [pod-network, dns]
@@ -361,6 +462,7 @@ requests:
     source: pkg/kubelet/token/token_manager.go
   - <<: *system-pod
     id: dns-endpoint-slice
+    when: [restart, pods-lost]
     operation: UPDATE
     group: discovery.k8s.io
     resource: endpointslices

@@ -8,6 +8,10 @@ detect:
   - {file: talconfig.yaml}
   - {file: talconfig.yml}
   - {file: talenv.yaml}
+  - {file: topf.yaml}
+  - {version: "*+talos"} # see version_texts in ../kubernetes.yaml
+# Its kubelet ends every pod at a shutdown (pkg/machinery/constants/constants.go).
+restart_includes: [pods-lost]
 recovery:
   kubectl: kubectl
   where: with the kubeconfig from `talosctl kubeconfig`
@@ -27,6 +31,17 @@ requests:
     effect: a missing CNI is not installed
     source: internal/app/machined/pkg/controllers/k8s/manifest_apply.go
   - <<: *talos
+    id: talos-inventory
+    operation: UPDATE
+    group: ""
+    resource: configmaps
+    namespace: kube-system
+    name: talos-bootstrap-manifests-inventory
+    when: [upgrade, restore]
+    effect: Talos does not record the manifests that it applied, and tries again
+    source: internal/app/machined/pkg/controllers/k8s/manifest_apply.go
+  - &node
+    <<: *talos
     id: talos-node
     operation: UPDATE
     group: ""
@@ -34,3 +49,4 @@ requests:
     varying_labels: ["*kubernetes.io/*"]
     effect: nodes are not labelled or uncordoned
     source: internal/app/machined/pkg/controllers/k8s/node_apply.go
+  - {<<: *node, id: talos-worker-node, user: "system:node:*", groups: ["system:nodes"]}

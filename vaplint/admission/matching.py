@@ -38,6 +38,8 @@ def reaches(gate: Gate, request: BootRequest, namespaces: NamespaceLabels) -> Tr
         return NO
     if request.operation == "DELETE" and gate.id.kind == "MutatingAdmissionPolicy":
         return NO  # even under the operation `*`
+    if isinstance(gate, Webhook) and request.admission_namespace in gate.spared:
+        return NO
     return matches(gate.match, request, namespaces)
 
 

@@ -1,30 +1,32 @@
 """Chooses the boot requests of one cluster, by its distribution and version."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from vaplint.boot import signals
-from vaplint.boot.profiles import UPSTREAM, Profile, boot_request, built_in_profile
+from vaplint.boot.profiles import Profile, boot_request, built_in_profile
 from vaplint.boot.timeline import Timeline
 from vaplint.model.config import ClusterSettings, Options
 from vaplint.model.locations import InputError
 from vaplint.model.objects import Labels
-from vaplint.model.requests import BootRequest, Occasion
+from vaplint.model.requests import IMPACTS, BootRequest, Occasion
 from vaplint.model.snapshot import Snapshot
 from vaplint.model.text import suggestion
-from vaplint.settings.data import distribution_ids
-from vaplint.settings.versions import parse_version, show
+from vaplint.settings.data import NETWORKS, UPSTREAM, Tables, distribution_ids, system_namespaces
+from vaplint.settings.versions import Version, parse_version
 
 
 @dataclass(frozen=True)
 class Boot:
-    version: str
-    distributions: tuple[str, ...]
-    requests: tuple[BootRequest, ...]
-    namespace_labels: Mapping[str, Labels]
-    assumptions: tuple[str, ...]
+    version: Version | None = None  # None when the cluster has no gate, so that nothing was planned
+    distributions: tuple[str, ...] = ()
+    requests: tuple[BootRequest, ...] = ()
+    namespace_labels: Mapping[str, Labels] = field(default_factory=dict)
+    assumptions: tuple[str, ...] = ()
     restart_includes: frozenset[Occasion] = frozenset()
+    admission_limits: Mapping[str, int] = field(default_factory=dict)
+    webhook_changes: tuple[Mapping[str, Any], ...] = ()  # the `webhooks` section of each profile that applies
 
 
 def check_options(options: Options) -> None:
@@ -41,30 +43,44 @@ def check_options(options: Options) -> None:
             raise InputError(f"{flag} takes a version such as 1.2 or 1.2.3, not {text!r}")
 
 
-def plan_boot(source: Snapshot, settings: ClusterSettings, own: list[Profile]) -> Boot:
+def plan_boot(source: Snapshot, settings: ClusterSettings, own: list[Profile], tables: Tables) -> Boot:
     detected = source.server_version if parse_version(source.server_version) else source.stated_version
-    stated = settings.kubernetes_version or detected
     timeline = Timeline.of(settings, detected)
-    distributions = settings.distributions or signals.detect_distributions(source, f"{detected} {stated}")
+    versions = f"{detected} {settings.kubernetes_version or detected}"
+    distributions = settings.distributions or signals.detect_distributions(source, versions, tables)
     assumptions = list(timeline.assumptions)
     if not distributions:
         assumptions.append(
             "no distribution was detected, so each one's requests count as possible (set --distribution)"
         )
-    named = [built_in_profile(name) for name in dict.fromkeys(distributions) if name != UPSTREAM]
-    guesses = [] if distributions else [built_in_profile(name) for name in distribution_ids()]
+    upstream, networks = built_in_profile(UPSTREAM, tables), built_in_profile(NETWORKS, tables)
+    named = [built_in_profile(name, tables) for name in dict.fromkeys(distributions) if name != UPSTREAM]
+    guesses = [] if distributions else [built_in_profile(name, tables) for name in distribution_ids()]
     removed = _removed(named, own)
-    upstream = _requests(built_in_profile(UPSTREAM), source, timeline, guessed=False)
-    requests = [request for request in upstream if request.id not in removed]
-    labels: dict[str, Labels] = {}
-    for profile in (*named, *guesses, *own):
-        guessed = any(profile is guess for guess in guesses)
-        requests += _requests(profile, source, timeline, guessed)
-        labels |= profile.get("namespace_labels", {})
-        if "note" in profile and not guessed:
-            assumptions.append(profile["note"])
-    included = frozenset(occasion for profile in (*named, *own) for occasion in profile.get("restart_includes", ()))
-    return Boot(show(timeline.present), tuple(distributions), tuple(requests), labels, tuple(assumptions), included)
+    requests = [r for r in _requests(upstream, source, timeline, guessed=False) if r.id not in removed]
+    for profile in (networks, *named, *guesses, *own):
+        requests += _requests(profile, source, timeline, guessed=any(profile is guess for guess in guesses))
+    certain = (upstream, *named, *own)
+    return Boot(
+        version=timeline.present,
+        distributions=tuple(distributions),
+        requests=tuple(requests),
+        namespace_labels=_namespace_labels(certain, guesses),
+        assumptions=(*assumptions, *(profile["note"] for profile in certain if "note" in profile)),
+        restart_includes=frozenset(occasion for p in certain for occasion in p.get("restart_includes", ())),
+        admission_limits={key: seconds for p in certain for key, seconds in p.get("admission_limits", {}).items()},
+        webhook_changes=tuple(profile["webhooks"] for profile in certain if "webhooks" in profile),
+    )
+
+
+def _namespace_labels(certain: Sequence[Profile], guesses: Sequence[Profile]) -> dict[str, Labels]:
+    """A guessed distribution labels its own namespaces, but none that every cluster has."""
+    labels = {name: own for profile in guesses for name, own in profile.get("namespace_labels", {}).items()}
+    labels = {name: own for name, own in labels.items() if name not in system_namespaces()}
+    for profile in certain:
+        for name, own in profile.get("namespace_labels", {}).items():
+            labels[name] = {**labels.get(name, {}), **own}
+    return labels
 
 
 def _removed(distributions: Sequence[Profile], own: Sequence[Profile]) -> set[str]:
@@ -77,17 +93,22 @@ def _removed(distributions: Sequence[Profile], own: Sequence[Profile]) -> set[st
     return by_all.union(*(profile.get("removes", ()) for profile in own))
 
 
-def _requests(profile: Profile, source: Snapshot, timeline: Timeline, guessed: bool) -> Iterator[BootRequest]:
+def _requests(profile: Profile, source: Snapshot, timeline: Timeline, guessed: bool) -> list[BootRequest]:
+    """An id has one entry for each range of versions. An upgrade may cross several, and the worst then counts."""
+    by_id: dict[str, BootRequest] = {}
     for entry in profile["requests"]:
         version_doubt = timeline.doubt_about(entry)
-        if version_doubt is None or _any_shows(entry, "unless", source):
+        if version_doubt is None or ("only_with" in entry and not _any_shows(entry, "only_with", source)):
             continue
-        if "only_with" in entry and not _any_shows(entry, "only_with", source):
+        if _any_shows(entry, "unless", source):
             continue
         doubts = [f"{profile.get('title', profile['id'])} only"] if guessed else []
         if "rare" in entry and not _any_shows(entry, "certain_with", source):
             doubts.append(entry["rare"])
-        yield boot_request(entry, profile["id"], "; ".join(filter(None, (*doubts, version_doubt))), guessed)
+        request = boot_request(entry, profile["id"], "; ".join(filter(None, (*doubts, version_doubt))), guessed)
+        rivals = (by_id.get(request.id, request), request)
+        by_id[request.id] = min(rivals, key=lambda own: (bool(own.doubt), IMPACTS.index(own.impact)))
+    return list(by_id.values())
 
 
 def _any_shows(entry: Mapping[str, Any], key: str, source: Snapshot) -> bool:

@@ -6,16 +6,15 @@ from typing import Any
 from vaplint.model.locations import InputError
 from vaplint.model.requests import OCCASIONS, BootRequest, Occasion
 from vaplint.settings.builtin_kinds import kind_of_resource
-from vaplint.settings.data import read_rules
+from vaplint.settings.data import Tables, read_rules
 from vaplint.settings.validation import load_checked
 from vaplint.settings.versions import Version, lower_bound
 
 Profile = Mapping[str, Any]  # valid against rules/profiles/profile.schema.json
-UPSTREAM = "kubernetes"
 
 
-def built_in_profile(name: str) -> Profile:
-    profile: Profile = read_rules(f"profiles/{name}")
+def built_in_profile(name: str, tables: Tables = read_rules) -> Profile:
+    profile: Profile = tables(f"profiles/{name}")
     return profile
 
 

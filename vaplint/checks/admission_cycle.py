@@ -15,6 +15,8 @@ RULE = "admission-cycle"
 def check(analysis: Analysis) -> Iterator[Finding]:
     for component in analysis.cyclic_components:
         gate, cycle = analysis.gate_at(component.cut), component.cycle
+        if isinstance(gate, Webhook) and gate.service and analysis.cluster.missing.doubts.get(gate.service) == "":
+            continue  # backend-missing reports it
         closing = cycle.nodes[-1]
         denied = sorted(analysis.denied_within(component), key=lambda entry: entry[0] is not closing)
         blocked = [Blocked(n.request, "certain" if certain else "possible") for n, certain in denied if n.request]
@@ -29,7 +31,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             message=f"{gate.id} {'denies' if cycle.certain else 'may deny'} {closing.label}, and "
             + (waiting if on_cycle[1:] else "it cannot open without that write"),
             outcome="deadlock",
-            when=common.occasions_of(blocked[:1]),
+            when=common.occasions_of(blocked[:1], cycle),
             blocked=(blocked[0], *sorted(blocked[1:], key=lambda entry: entry.rank)),
             cycle=cycle.steps,
             remedies=tuple(_remedies(analysis, component, gate)),

@@ -1,8 +1,9 @@
 """What the rules share: severity, occasions and phrases."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from vaplint.graph import Denial
+from vaplint.graph.cycles import Cycle
 from vaplint.model.documents import Document
 from vaplint.model.findings import Blocked, Severity
 from vaplint.model.gates import Gate, Webhook
@@ -31,9 +32,22 @@ def severity_of(blocked: Sequence[Blocked]) -> Severity:
     return "error" if any(entry.certain and entry.request.impact != "delay" for entry in blocked) else "warning"
 
 
-def occasions_of(blocked: Sequence[Blocked]) -> tuple[Occasion, ...]:
-    seen = {entry.request.when for entry in decisive(blocked)}
-    return tuple(occasion for occasion in OCCASIONS if occasion in seen)
+def occasions_of(blocked: Sequence[Blocked], cycle: Cycle | None = None) -> tuple[Occasion, ...]:
+    """With a cycle, only the occasions count on which it closes. On a milder one the denial heals."""
+    seen = {occasion for entry in decisive(blocked) for occasion in entry.request.occasions}
+    if cycle:
+        seen = {cycle.when, *seen.intersection(OCCASIONS[OCCASIONS.index(cycle.when) :])}
+    return in_order(seen)
+
+
+def in_order(occasions: Collection[Occasion]) -> tuple[Occasion, ...]:
+    return tuple(occasion for occasion in OCCASIONS if occasion in occasions)
+
+
+def worth_showing(cycles: Iterable[Cycle | None], blocked: Sequence[Blocked]) -> Cycle | None:
+    """Returns the best of the cycles. One that is only possible says less than denials that are certain."""
+    fitting = (cycle for cycle in cycles if cycle and (cycle.certain or not blocked[0].certain))
+    return min(fitting, key=lambda cycle: cycle.rank, default=None)
 
 
 def denies(blocked: Sequence[Blocked]) -> str:

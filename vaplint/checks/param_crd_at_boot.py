@@ -7,6 +7,7 @@ from vaplint.graph import Analysis
 from vaplint.model.findings import Blocked, Finding, Outcome
 from vaplint.model.gates import BoundPolicy, Params, ParamSource
 from vaplint.model.matching import Match
+from vaplint.model.requests import Occasion
 
 RULE = "param-crd-at-boot"
 DISCOVERY_SECONDS = 30
@@ -27,6 +28,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             continue
         outcome = _outcome(gate.params, blocked)
         cycle = analysis.boot_cycle(gate, through_api_server=True) if outcome != "window" else None
+        cycle = common.worth_showing([cycle], blocked)
         made = gate.generated
         case = _CASES[gate.params.source].format(engine=made.by if made else "a controller")
         maker = f"{made.by} {made.version}".strip() if made else ""
@@ -41,7 +43,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             f"while their paramKind is unknown: {case}",
             generated_by=made.by if made else "",
             outcome=outcome,
-            when=common.occasions_of(blocked),
+            when=_occasions(gate.params, blocked),
             blocked=blocked,
             cycle=cycle.steps if cycle else (),
             remedies=made.remedies if made else tuple(_remedies(gate.params, blocked)),
@@ -55,6 +57,14 @@ def _outcome(params: Params, blocked: Sequence[Blocked]) -> Outcome:
         return "deadlock"
     requests = (entry.request for entry in common.decisive(blocked))
     return "crash-loop" if any(r.impact == "fatal" and r.patience <= DISCOVERY_SECONDS for r in requests) else "window"
+
+
+def _occasions(params: Params, blocked: Sequence[Blocked]) -> tuple[Occasion, ...]:
+    """Only the start of an API server forgets a CRD. Lost pods and new nodes meet the denial only after one."""
+    occasions = common.occasions_of(blocked)
+    if params.source.never_resolves:
+        return occasions
+    return common.in_order({"restart" if own in ("pods-lost", "new-node") else own for own in occasions})
 
 
 def _remedies(params: Params, blocked: Sequence[Blocked]) -> Iterator[str]:

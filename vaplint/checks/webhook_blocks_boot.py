@@ -16,10 +16,11 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         denials = analysis.at_boot[webhook]
         if webhook.service is None or not (blocked := common.worth_reporting(denials)):
             continue
+        if analysis.cluster.missing.doubts.get(webhook.service) == "":
+            continue  # backend-missing reports it
         held = analysis.boot_cycle(webhook, through_api_server=False)
         killed = analysis.boot_cycle(webhook, through_api_server=True)
-        # A cycle that is only possible says less than denials that are certain.
-        cycle = next((c for c in (held, killed) if c and (c.certain or not blocked[0].certain)), None)
+        cycle = common.worth_showing((held, killed), blocked)
         outcome: Outcome = "window" if cycle is None else "deadlock" if cycle is held else "crash-loop"
         if any(denial.certain and denial.verdict.stage == "condition" for denial in denials):
             outcome = "deadlock"
@@ -31,7 +32,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             message=f"{webhook.id} fails closed, and {common.denies(blocked)} while Service {webhook.service} is down",
             cause=f"webhooks fail closed, and deny boot requests while Service {webhook.service} is down",
             outcome=outcome,
-            when=common.occasions_of(blocked),
+            when=common.occasions_of(blocked, cycle),
             blocked=blocked,
             cycle=cycle.steps if cycle else (),
             remedies=webhook.generated.remedies if webhook.generated else tuple(_remedies(webhook, blocked)),

@@ -1,10 +1,11 @@
 """In-cluster webhooks, even fail-open ones, can hold a leader's lease renewal past its deadline."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from vaplint.admission import is_called
 from vaplint.checks import common
+from vaplint.checks.waiting import too_slow, waited
 from vaplint.graph import Analysis
 from vaplint.model.findings import Blocked, Finding
 from vaplint.model.gates import Webhook
@@ -23,7 +24,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         called = [
             w for w in cluster.webhooks if w.service and is_called(w, request, cluster.namespace_labels) is not NO
         ]
-        for group in _too_slow(called, request.deadline):
+        for group in too_slow(called, request.deadline):
             for webhook in group:
                 stalled[webhook].append(request)
                 company.setdefault(webhook, group)
@@ -31,28 +32,10 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         yield _finding(webhook, requests, company[webhook])
 
 
-def _too_slow(called: Sequence[Webhook], deadline: int) -> Iterator[list[Webhook]]:
-    """Each webhook that uses up the deadline alone, and then those that do so together."""
-    yield from ([webhook] for webhook in called if webhook.timeout >= deadline)
-    quick = [webhook for webhook in called if webhook.timeout < deadline]
-    mutating = [webhook for webhook in quick if webhook.mutating]
-    spent = _waited(mutating)
-    if spent >= deadline:
-        yield mutating
-    elif validating := [w for w in quick if not w.mutating and spent + w.timeout >= deadline]:
-        yield mutating + validating
-
-
-def _waited(webhooks: Sequence[Webhook]) -> int:
-    """Mutating webhooks are called in turn, and validating ones at once."""
-    in_turn = {(w.configuration, w.part_of or w.name): w.timeout for w in webhooks if w.mutating}
-    return sum(in_turn.values()) + max((w.timeout for w in webhooks if not w.mutating), default=0)
-
-
 def _finding(webhook: Webhook, requests: list[BootRequest], group: list[Webhook]) -> Finding:
     deadline = requests[0].deadline
     others = [other for other in group if other is not webhook]
-    together = f", and {_waited(group)} s together with {listed(w.name for w in others)}" if others else ""
+    together = f", and {waited(group)} s together with {listed(w.name for w in others)}" if others else ""
     blocked = tuple(Blocked(request, "possible") for request in requests)
     return Finding(
         rule=RULE,

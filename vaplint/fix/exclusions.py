@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from vaplint.graph.cold_start import BACKEND
+from vaplint.boot.workloads import BACKEND
 from vaplint.model.matching import Condition, Rule
 from vaplint.model.requests import BootRequest
 from vaplint.model.text import listed

@@ -10,6 +10,7 @@ from vaplint.graph.denials import Denial, Requests
 from vaplint.model.cluster import Cluster
 from vaplint.model.gates import BoundPolicy, Gate, ParamSource
 from vaplint.model.needs import Edge, NeedsPicture, Node
+from vaplint.model.requests import BootRequest
 from vaplint.model.tri import NO
 
 
@@ -51,10 +52,10 @@ class Analysis:
         return {self._built.nodes[gate]: gate for gate in self.cluster.gates}
 
     def boot_cycle(self, gate: Gate, *, through_api_server: bool) -> Cycle | None:
-        """The shortest way in which the gate waits for a boot request that it denies itself."""
+        """Returns the likeliest way in which the gate waits for a boot request that it denies itself."""
         built = self._built
         avoided = None if through_api_server else built.nodes.get(API_SERVER)
-        return cycles.shortest_cycle(
+        return cycles.best_cycle(
             built.graph,
             built.nodes[gate],
             may_pass=lambda node: node.kind != "request" and node is not avoided,
@@ -80,8 +81,12 @@ class Analysis:
         return bool(self.at_boot[gate]) or any(self._backend_requests.denied_by(gate, self.cluster.namespace_labels))
 
     @cached_property
+    def backend_requests(self) -> tuple[BootRequest, ...]:
+        return tuple(every_request(self.cluster))
+
+    @cached_property
     def _backend_requests(self) -> Requests:
-        return Requests(every_request(self.cluster))
+        return Requests(self.backend_requests)
 
     def denied_within(self, component: Component) -> list[tuple[Node, bool]]:
         """The requests in the component that a gate in it denies, and whether that is certain."""

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from vaplint.admission import matches
+from vaplint.boot.workloads import BACKEND, service_requests, workload_requests
 from vaplint.graph import cold_start
 from vaplint.graph.denials import Denial, Requests
 from vaplint.model.cluster import Cluster
@@ -11,7 +12,7 @@ from vaplint.model.documents import Place
 from vaplint.model.gates import BoundPolicy, Gate, ParamKind, Params, ParamSource, Webhook
 from vaplint.model.needs import Node, NodeKind
 from vaplint.model.objects import ObjectName, Workload
-from vaplint.model.requests import BootRequest
+from vaplint.model.requests import OCCASIONS, BootRequest, Occasion
 from vaplint.model.tri import NO, YES, any_of
 
 API_SERVER = "api-server"
@@ -23,6 +24,8 @@ CONTROL_PLANE = {
     "scheduler": "the scheduler",
     "nodes": "Ready nodes",
 }
+# The kubelet starts the pods that are bound to it without these. Only a new pod needs them.
+_FOR_NEW_PODS = ("scheduler", "nodes")
 _ADD_ONS = {"pod-network": "the pod network", "dns": "cluster DNS", "certificates": "the certificate issuer"}
 
 
@@ -34,6 +37,7 @@ class Builder:
         self.graph: nx.DiGraph[Node] = nx.DiGraph()
         self.nodes: dict[object, Node] = {}
         self._crds_by_name = cold_start.tells_crds_apart(cluster.gates)
+        self._serving = {(w.kind, w.name) for own in cluster.backends.serving.values() for w in own}
         self._ids: Counter[tuple[str, str]] = Counter()
         self._backend_requests: list[BootRequest] = []
         # A policy that waits only for discovery heals by itself, so it holds no backend down.
@@ -74,13 +78,15 @@ class Builder:
         self.graph.add_node(node)
         return node
 
-    def _needs(self, source: Node, target: Node, certain: bool = True) -> None:
-        self.graph.add_edge(source, target, certain=certain)
+    def _needs(self, source: Node, target: Node, certain: bool = True, when: Occasion = "restart") -> None:
+        """`level` numbers the mildest occasion on which the need arises. Each later occasion has it too."""
+        level = OCCASIONS.index(target.request.when if target.request else when)
+        self.graph.add_edge(source, target, certain=certain, level=level)
 
     def _request(self, request: BootRequest) -> Node:
         if request not in self.nodes:
             self._node(request, "request", str(request))
-            if request.profile == cold_start.BACKEND:
+            if request.profile == BACKEND:
                 self._backend_requests.append(request)
         return self.nodes[request]
 
@@ -136,13 +142,12 @@ class Builder:
         node = self._node(name, "service", f"Service {name}", caller)
         if not workloads:
             return node
-        self._needs(node, self._request(cold_start.endpoints_request(name)))
+        for request in service_requests(name, self.cluster.backends):
+            self._needs(node, self._request(request))
         for workload in workloads:
             self._needs(node, self._workload(workload))
         if name in self.cluster.backends.certified:
-            self._needs(node, self._capability("certificates"))
-            for request in cold_start.certificate_requests(name):
-                self._needs(node, self._request(request))
+            self._needs(node, self._capability("certificates"), when="restore")
         return node
 
     def _workload(self, workload: Workload) -> Node:
@@ -151,10 +156,11 @@ class Builder:
             return self.nodes[key]
         label = f"{workload.kind} {workload.name}" if workload.kind else f"the pods of {workload.name}"
         node = self._node(key, "workload", label, workload.place)
-        for request in cold_start.workload_requests(workload):
+        for request in workload_requests(workload, self.cluster.backends, serves=key in self._serving):
             self._needs(node, self._request(request))
         for name in CONTROL_PLANE:
-            self._needs(node, self._capability(name), name != "api-access")
+            when: Occasion = "pods-lost" if name in _FOR_NEW_PODS else "restart"
+            self._needs(node, self._capability(name), name != "api-access", when)
         provided = {
             name for name, own in self.cluster.backends.providers.items() if key in {(w.kind, w.name) for w in own}
         }

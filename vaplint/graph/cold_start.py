@@ -1,29 +1,15 @@
-"""The writes that bring a backend up when none of its pods is left."""
+"""The writes that a gate may wait for: those of its backend, and those that install its paramKind's CRD."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from vaplint.admission import may_reach
+from vaplint.boot.workloads import BACKEND, service_requests, workload_requests
 from vaplint.model.cluster import Cluster
 from vaplint.model.gates import Gate, Params, ParamSource
-from vaplint.model.objects import Crd, ObjectName, Workload
+from vaplint.model.objects import Crd
 from vaplint.model.requests import BootRequest
 
-BACKEND = "backend"  # the profile of these requests
-_POD_CREATORS = {"DaemonSet": "daemon-set-controller", "StatefulSet": "statefulset-controller"}
-_ADDED_LABELS = ("pod-template-*", "controller-revision-hash", "statefulset.kubernetes.io/*", "apps.kubernetes.io/*")
-_ACCOUNTS = "system:serviceaccount:kube-system:"
-_CONTROLLER = BootRequest(
-    id="",
-    operation="CREATE",
-    group="",
-    version="v1",
-    resource="pods",
-    user_prefix=_ACCOUNTS,
-    groups=("system:serviceaccounts", "system:serviceaccounts:kube-system", "system:authenticated"),
-    impact="delay",
-    profile=BACKEND,
-)
 _CREATE_CRD = BootRequest(
     id="param-crd",
     operation="CREATE",
@@ -47,90 +33,6 @@ _ORDERED_CRD_REQUESTS = tuple(
     replace(request, id=f"own-{request.id}", doubt="if the policy is applied before the CRD")
     for request in _CRD_REQUESTS
 )
-
-
-def workload_requests(workload: Workload) -> Iterator[BootRequest]:
-    name, seen = workload.name, bool(workload.kind)
-    pod = replace(
-        _CONTROLLER,
-        id=f"{name}/pod",
-        kind="Pod",
-        namespace=name.namespace,
-        name_prefix=name.name if seen else "",
-        labels=workload.labels,
-        varying_labels=_ADDED_LABELS if seen else ("*",),
-        user=_ACCOUNTS + _POD_CREATORS.get(workload.kind, "replicaset-controller") if seen else None,
-        effect=f"{name} gets no pod",
-    )
-    # Nothing replaces a bare Pod, but whoever made it must make it again.
-    yield replace(pod, user=None, user_prefix="", groups=None) if workload.kind == "Pod" else pod
-    if workload.kind in ("Deployment", ""):
-        yield replace(
-            pod,
-            id=f"{name}/replica-set",
-            group="apps",
-            resource="replicasets",
-            kind="ReplicaSet",
-            user=_ACCOUNTS + "deployment-controller",
-            effect=f"{name} cannot roll out",
-            doubt="" if seen else "if it is a Deployment",
-        )
-    bare = replace(pod, labels={}, varying_labels=())
-    scheduler = replace(bare, user="system:kube-scheduler", groups=("system:authenticated",))
-    yield replace(scheduler, id=f"{name}/binding", subresource="binding", effect="its pod stays Pending")
-    kubelet = replace(pod, user=None, user_prefix="system:node:", groups=("system:nodes", "system:authenticated"))
-    yield replace(
-        kubelet, id=f"{name}/status", operation="UPDATE", subresource="status", effect="its pod never shows Ready"
-    )
-    if workload.mounts_token:
-        yield replace(
-            kubelet,
-            id=f"{name}/token",
-            resource="serviceaccounts",
-            subresource="token",
-            kind="ServiceAccount",
-            name=workload.service_account if seen and workload.service_account else None,
-            name_prefix="",
-            labels={},
-            varying_labels=(),
-            effect="its pod cannot mount its token",
-        )
-
-
-def endpoints_request(service: ObjectName) -> BootRequest:
-    own = {
-        "kubernetes.io/service-name": service.name,
-        "endpointslice.kubernetes.io/managed-by": "endpointslice-controller.k8s.io",
-    }
-    return replace(
-        _CONTROLLER,
-        id=f"{service}/endpoint-slice",
-        operation="UPDATE",
-        group="discovery.k8s.io",
-        resource="endpointslices",
-        kind="EndpointSlice",
-        namespace=service.namespace,
-        name_prefix=f"{service.name}-",
-        labels=own,
-        varying_labels=("*",),  # it inherits its Service's
-        user=_ACCOUNTS + "endpointslice-controller",
-        effect=f"Service {service} keeps dead addresses",
-    )
-
-
-def certificate_requests(service: ObjectName) -> Iterator[BootRequest]:
-    """cert-manager writes these when it first issues a backend's certificate, or renews it."""
-    base = replace(_CONTROLLER, namespace=service.namespace, user_prefix="system:serviceaccount:", groups=None)
-    yield replace(
-        base,
-        id=f"{service}/certificate",
-        resource="secrets",
-        kind="Secret",
-        labels={},
-        varying_labels=("*cert-manager.io/*",),
-        when="restore",
-        effect=f"the certificate of {service} is not issued",
-    )
 
 
 def awaits_crd(params: Params) -> bool:
@@ -161,12 +63,11 @@ def crd_requests(crd: Crd | None, by_name: bool) -> tuple[BootRequest, ...]:
 def every_request(cluster: Cluster) -> Iterator[BootRequest]:
     """All that some gate of the cluster might wait for."""
     backends = cluster.backends
-    for workloads in (*backends.serving.values(), *backends.providers.values()):
-        for workload in workloads:
-            yield from workload_requests(workload)
-    yield from map(endpoints_request, backends.serving)
-    for service in backends.certified:
-        yield from certificate_requests(service)
+    for serves, groups in ((True, backends.serving), (False, backends.providers)):
+        for workload in (workload for workloads in groups.values() for workload in workloads):
+            yield from workload_requests(workload, backends, serves=serves)
+    for service in backends.serving:
+        yield from service_requests(service, backends)
     by_name = tells_crds_apart(cluster.gates)
     awaited = dict.fromkeys(gate.params.crd for gate in cluster.policies if gate.params and awaits_crd(gate.params))
     yield from dict.fromkeys(request for crd in awaited for request in crd_requests(crd, by_name))

@@ -1,15 +1,17 @@
 """Finds cycles by strongly connected component. It never lists them all: a dense graph has millions."""
 
 from collections import deque
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from vaplint.model.needs import Node
+from vaplint.model.requests import OCCASIONS, Occasion
 
 if TYPE_CHECKING:
     import networkx as nx
 
+Edge = Mapping[str, Any]  # `certain` and `level`
 _STARTS_TRIED = 25  # past this many gates in one component, a short cycle is as good as the shortest
 
 
@@ -17,6 +19,12 @@ _STARTS_TRIED = 25  # past this many gates in one component, a short cycle is as
 class Cycle:
     nodes: tuple[Node, ...]  # from a gate; each needs the next, and the last needs the first
     certain: bool
+    when: Occasion  # the mildest occasion on which it closes
+
+    @property
+    def rank(self) -> tuple[bool, bool, int]:
+        """Sorts first the cycle that is most certain, and then the one that closes on the mildest occasion."""
+        return not self.certain, not all(map(_is_sent, self.nodes)), OCCASIONS.index(self.when)
 
     @property
     def steps(self) -> tuple[str, ...]:
@@ -33,31 +41,53 @@ class Component:
     cut_is_enough: bool
 
 
-def shortest_cycle(
+def _is_sent(node: Node) -> bool:
+    return node.request is None or not node.request.doubt
+
+
+def best_cycle(
     graph: "nx.DiGraph[Node]",
     start: Node,
     may_pass: Callable[[Node], bool] = lambda _: True,
     may_close: Callable[[Node], bool] = lambda _: True,
 ) -> Cycle | None:
-    """The shortest certain cycle through `start`, or else the shortest possible one."""
-    for certain in (True, False):
-        came_from = {start: start}
-        queue = deque([start])
-        while queue:
-            node = queue.popleft()
-            needs = graph.succ[node]
-            if start in needs and (needs[start]["certain"] or not certain) and may_close(node):
-                path = [node]
-                while path[-1] is not start:
-                    path.append(came_from[path[-1]])
-                return Cycle(tuple(reversed(path)), certain)
-            if not may_pass(node):
-                continue
-            for target, edge in needs.items():
-                if target not in came_from and (edge["certain"] or not certain):
-                    came_from[target] = node
-                    queue.append(target)
+    """Returns the shortest of the cycles through `start` that have the best rank."""
+
+    def search(certain: bool, sent: bool, level: int) -> tuple[Node, ...]:
+        def usable(target: Node, edge: Edge) -> bool:
+            return edge["level"] <= level and (edge["certain"] or not certain) and (not sent or _is_sent(target))
+
+        return _shortest(graph, start, usable, may_pass, may_close)
+
+    for certain, sent in ((True, True), (False, True), (False, False)):
+        if search(certain, sent, len(OCCASIONS)):
+            found = ((search(certain, sent, level), when) for level, when in enumerate(OCCASIONS))
+            return next(Cycle(nodes, certain, when) for nodes, when in found if nodes)
     return None
+
+
+def _shortest(
+    graph: "nx.DiGraph[Node]",
+    start: Node,
+    usable: Callable[[Node, Edge], bool],
+    may_pass: Callable[[Node], bool],
+    may_close: Callable[[Node], bool],
+) -> tuple[Node, ...]:
+    came_from = {start: start}
+    queue = deque([start])
+    while queue:
+        node = queue.popleft()
+        needs = graph.succ[node]
+        if start in needs and usable(start, needs[start]) and may_close(node):
+            path = [node]
+            while path[-1] is not start:
+                path.append(came_from[path[-1]])
+            return tuple(reversed(path))
+        for target, edge in needs.items() if may_pass(node) else ():
+            if target not in came_from and usable(target, edge):
+                came_from[target] = node
+                queue.append(target)
+    return ()
 
 
 def components(graph: "nx.DiGraph[Node]") -> list[set[Node]]:
@@ -70,11 +100,16 @@ def drop_redundant_backends(graph: "nx.DiGraph[Node]") -> None:
     """One workload is enough for a Service. If one can start, the others hold nothing up."""
     import networkx as nx
 
+    sure = nx.subgraph_view(graph, filter_edge=lambda source, target: graph[source][target]["certain"])
     for service in [node for node in graph if node.kind == "service"]:
         workloads = [node for node in graph.succ[service] if node.kind == "workload"]
-        if len(workloads) > 1:
-            free = [workload for workload in workloads if not nx.has_path(graph, workload, service)]
-            graph.remove_edges_from((service, workload) for workload in workloads if free and workload not in free)
+        if len(workloads) < 2:
+            continue
+        if free := [workload for workload in workloads if not nx.has_path(graph, workload, service)]:
+            graph.remove_edges_from((service, workload) for workload in workloads if workload not in free)
+        elif not all(nx.has_path(sure, workload, service) for workload in workloads):
+            for workload in workloads:
+                graph[service][workload]["certain"] = False
 
 
 def cyclic_components(graph: "nx.DiGraph[Node]", without: Collection[Node]) -> list[Component]:
@@ -90,10 +125,10 @@ def _describe(graph: "nx.DiGraph[Node]", members: set[Node]) -> Component | None
     sure = _part(graph, ordered, certain_only=True)
     certain = {node for component in components(sure) for node in component}
     gates = [node for node in ordered if node.gate and node in certain] or [n for n in ordered if n.gate]
-    cycles = [c for gate in gates[:_STARTS_TRIED] if (c := shortest_cycle(part, gate))]
+    cycles = [c for gate in gates[:_STARTS_TRIED] if (c := best_cycle(part, gate))]
     if not cycles:
         return None
-    cycle = min(cycles, key=lambda cycle: len(cycle.nodes))
+    cycle = min(cycles, key=lambda cycle: (cycle.rank, len(cycle.nodes)))
     left = {
         gate: sum(map(len, components(_part(graph, [n for n in ordered if n is not gate], cycle.certain))))
         for gate in cycle.nodes
@@ -101,7 +136,7 @@ def _describe(graph: "nx.DiGraph[Node]", members: set[Node]) -> Component | None
     }
     cut = min(left, key=left.__getitem__)
     at = cycle.nodes.index(cut)
-    return Component(Cycle(cycle.nodes[at:] + cycle.nodes[:at], cycle.certain), ordered, cut, not left[cut])
+    return Component(replace(cycle, nodes=cycle.nodes[at:] + cycle.nodes[:at]), ordered, cut, not left[cut])
 
 
 def _part(graph: "nx.DiGraph[Node]", nodes: Collection[Node], certain_only: bool) -> "nx.DiGraph[Node]":

@@ -11,12 +11,18 @@ from vaplint.model.cluster import Backends, Objects
 from vaplint.model.documents import Document, Inventory, Place, dig
 from vaplint.model.locations import Unread
 from vaplint.model.objects import Labels, ObjectName, Service, Workload
+from vaplint.settings.data import Tables
 
 Callers = Mapping[ObjectName, Place]  # each Service, and a place that refers to it
 
 
 def read_backends(
-    inventory: Inventory, charts: Objects, callers: Callers, crd_groups: Iterable[str], faults: list[Unread]
+    inventory: Inventory,
+    charts: Objects,
+    callers: Callers,
+    crd_groups: Iterable[str],
+    tables: Tables,
+    faults: list[Unread],
 ) -> Backends:
     services = _services(inventory, charts, callers, faults)
     # A pod template has every label of the selector, so one value is enough to find it by.
@@ -28,7 +34,7 @@ def read_backends(
         for label in (workload.labels or {}).items():
             by_label[label].append(workload)
     serving = {name: _serving(name, services[name], by_label, place) for name, place in callers.items()}
-    providers = read_providers(inventory, faults) if any(serving.values()) else {}
+    providers = read_providers(inventory, tables, faults) if any(serving.values()) else {}
     for group in crd_groups:
         providers[f"crd:{group}"] = _crd_controllers(inventory, group, faults)
     return Backends(
@@ -36,6 +42,7 @@ def read_backends(
         service_labels=_certain_labels(inventory, services),
         providers=providers,
         certified=_certified(inventory, serving),
+        needs=tables("workloads"),
     )
 
 

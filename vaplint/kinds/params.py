@@ -9,14 +9,15 @@ from vaplint.model.gates import ParamKind, Params, ParamSource
 from vaplint.model.locations import Unread
 from vaplint.model.objects import Crd, ObjectName
 from vaplint.model.snapshot import Snapshot
-from vaplint.settings.builtin_kinds import built_in_kinds
+from vaplint.settings.builtin_kinds import built_in_kinds, is_served
+from vaplint.settings.versions import Version
 
 CRD = "CustomResourceDefinition"
 # The names of the objects that bindings ask for; None when some binding uses a selector.
 Wanted = Mapping[ParamKind, Collection[str] | None]
 
 
-def read_params(source: Snapshot, wanted: Wanted, faults: list[Unread]) -> dict[ParamKind, Params]:
+def read_params(source: Snapshot, wanted: Wanted, version: Version, faults: list[Unread]) -> dict[ParamKind, Params]:
     custom = {(kind.group, kind.kind) for kind in wanted} - built_in_kinds().keys()
     groups = {group for group, _ in custom}
     documents = source.objects.find([CRD], groups) if custom else ()
@@ -29,10 +30,21 @@ def read_params(source: Snapshot, wanted: Wanted, faults: list[Unread]) -> dict[
     crds_complete = bool(custom) and lists_all(source, CRD)
     return {
         kind: _params(
-            source, kind, names, crds.get((kind.group, kind.kind)), crds_complete and kind.group not in aggregated
+            source,
+            kind,
+            names,
+            crds.get((kind.group, kind.kind)),
+            crds_complete and kind.group not in aggregated,
+            version,
         )
         for kind, names in wanted.items()
     }
+
+
+def conversion_webhooks(source: Snapshot, faults: list[Unread]) -> list[Crd]:
+    """Returns the CRDs of a dump that name a Service to convert their objects."""
+    documents = (document for document in source.plain.find([CRD], ["clientConfig"]) if document.live)
+    return [crd for crd in read_each(documents, _crd, faults) if crd.conversion]
 
 
 def lists_all(source: Snapshot, kind: str) -> bool:
@@ -49,12 +61,19 @@ def _has_several(source: Snapshot, kind: str) -> bool:
 
 
 def _params(
-    source: Snapshot, kind: ParamKind, names: Collection[str] | None, crd: Crd | None, crds_complete: bool
+    source: Snapshot,
+    kind: ParamKind,
+    names: Collection[str] | None,
+    crd: Crd | None,
+    crds_complete: bool,
+    version: Version,
 ) -> Params:
     namespaced = crd.namespaced if crd else None
-    if built_in := built_in_kinds().get((kind.group, kind.kind)):
-        namespaced = built_in.namespaced
-        origin = ParamSource.BUILT_IN if kind.version in built_in.versions else ParamSource.NOT_SERVED
+    served = is_served(kind.group, kind.version, kind.kind, version)
+    if served or (served is not None and not crd):
+        built_in = built_in_kinds().get((kind.group, kind.kind))
+        namespaced = built_in.namespaced if built_in else None
+        origin = ParamSource.BUILT_IN if served else ParamSource.NOT_SERVED
     elif crd:
         origin = ParamSource.CRD_PRESENT if kind.version in crd.served else ParamSource.NOT_SERVED
     elif "." not in kind.group:

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from vaplint.model.findings import ClusterSummary
 from vaplint.model.gates import Binding, BoundPolicy, Gate, Policy, Webhook
 from vaplint.model.locations import Unread
-from vaplint.model.objects import Labels, ObjectName, Service, Workload
+from vaplint.model.objects import Crd, Labels, ObjectName, Service, Workload
 from vaplint.model.requests import BootRequest, Occasion
 from vaplint.model.snapshot import Snapshot
 
@@ -48,6 +49,15 @@ class Backends:
     # By what they provide: pod-network, dns, certificates, or "crd:" and an API group.
     providers: Mapping[str, tuple[Workload, ...]] = field(default_factory=dict)
     certified: frozenset[ObjectName] = frozenset()  # Services whose certificate an issuer writes
+    needs: Mapping[str, Any] = field(default_factory=dict)  # valid against rules/workloads.schema.json
+
+
+@dataclass(frozen=True)
+class MissingServices:
+    """The Services that are called, and that a dump lacks."""
+
+    doubts: Mapping[ObjectName, str] = field(default_factory=dict)  # for each, why it may exist after all, or ""
+    converted: tuple[Crd, ...] = ()  # the CRDs whose conversion webhook is one of them
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -63,6 +73,8 @@ class Cluster:
     unbound: tuple[Policy, ...]
     dangling: tuple[Binding, ...]  # their policies are not in this cluster
     backends: Backends
+    missing: MissingServices
+    admission_limits: Mapping[str, int]  # in seconds: for a whole `request`, and for one admission `plugin`
     assumptions: tuple[str, ...]
     unread: tuple[Unread, ...]
 

@@ -18,6 +18,8 @@ class GateName:
     webhook: str = ""  # within a webhook configuration
 
     def __str__(self) -> str:
+        if self.kind == "CustomResourceDefinition":
+            return f"the conversion webhook of {self.name}"
         return f"webhook {self.webhook} of {self.name}" if self.webhook else f"policy {self.name}"
 
 
@@ -150,6 +152,7 @@ class Webhook:
     fails_closed: Tri = YES
     conditions: tuple[Condition, ...] = ()
     timeout: int = 10
+    spared: tuple[str, ...] = ()  # namespaces that the cluster's provider takes out of it
     part_of: str = ""  # the real webhook, when this is only one engine policy's share of it
     service: ObjectName | None  # None when it is served outside the cluster
     place: Place  # what the user must edit: for a written webhook, its entry in `webhooks`

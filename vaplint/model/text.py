@@ -14,12 +14,12 @@ def counted(count: int, singular: str, plural: str = "") -> str:
     return f"{count} {singular if count == 1 else plural or singular + 's'}"
 
 
-def listed(words: Iterable[str], limit: int = 4) -> str:
+def listed(words: Iterable[str], limit: int = 4, conjunction: str = "and") -> str:
     """`a, b and c`, without repeats; past `limit`, the rest are counted."""
     unique = list(dict.fromkeys(words))
     if len(unique) > limit:
         unique[limit - 1 :] = [f"{len(unique) - limit + 1} more"]
-    return " and ".join(filter(None, (", ".join(unique[:-1]), *unique[-1:])))
+    return f" {conjunction} ".join(filter(None, (", ".join(unique[:-1]), *unique[-1:])))
 
 
 def dotted(keys: Sequence[str | int]) -> str:

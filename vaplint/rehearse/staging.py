@@ -51,6 +51,8 @@ def _put_params(sender: Sender, gate: BoundPolicy, kind: ParamKind, params: Para
     refs = [binding.param_ref for binding in gate.bindings if binding.param_ref]
     namespaced = any(ref.namespace for ref in refs) if params.namespaced is None else params.namespaced
     if params.source is ParamSource.BUILT_IN:
+        if (kind.group, kind.kind) not in built_in_kinds():
+            return  # the rehearsal's server has no alpha or beta API switched on
         plural = built_in_kinds()[kind.group, kind.kind].plural
     elif with_crds and not params.source.never_resolves:
         plural = params.crd.plural if params.crd else kind.kind.lower()

@@ -10,7 +10,7 @@ from vaplint.model.text import listed, printable
 _CODES = {"error": "1;31", "warning": "1;33", "frame": "1;34", "strong": "1", "faint": "2", "good": "1;32"}
 _OCCASIONS = {
     "restart": "a restart",
-    "pods-lost": "the loss of its pods",
+    "pods-lost": "the loss of pods",
     "new-node": "a new node",
     "upgrade": "an upgrade",
     "restore": "a restore",
@@ -39,14 +39,17 @@ def outcome_of(finding: Finding) -> str:
         "window": f"writes are denied {window}; then it heals",
     }[finding.outcome]
     occasions = list(finding.when)
+    if finding.rule == "backend-missing":
+        return f"{finding.outcome}, now: {meaning}"
     if finding.outcome == "crash-loop":
         fatal = {
-            b.request.when
+            occasion
             for b in finding.blocked
             if b.request.impact == "fatal" and b.certain == finding.blocked[0].certain
+            for occasion in b.request.occasions
         }
         occasions = [occasion for occasion in occasions if occasion in fatal] or occasions
-    return f"{finding.outcome} on {' or '.join(_OCCASIONS[occasion] for occasion in occasions)}: {meaning}"
+    return f"{finding.outcome} on {listed(map(_OCCASIONS.__getitem__, occasions), 5, 'or')}: {meaning}"
 
 
 def chain_text(finding: Finding) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from vaplint.settings.data import read_rules
+from vaplint.settings.versions import Version, lower_bound, version_of
 
 
 @dataclass(frozen=True)
@@ -30,3 +31,19 @@ def built_in_kinds() -> dict[tuple[str, str], BuiltInKind]:
 def kind_of_resource(group: str, resource: str) -> str:
     found = (kind for (own, kind), info in built_in_kinds().items() if (own, info.plural) == (group, resource))
     return next(found, "")
+
+
+def is_served(group: str, version: str, kind: str, kubernetes: Version) -> bool | None:
+    """Says whether that release of Kubernetes can serve the kind in this API version.
+
+    It returns None for a kind that no release has, which only a CRD or an aggregated API can bring.
+    """
+    data = read_rules("kubernetes")
+    optional = {api: kinds[kind] for api, kinds in data["optional_kinds"].items() if kind in kinds}
+    if span := optional.get(f"{group}/{version}"):
+        first, _, last = span.partition("-")
+        return lower_bound(first) <= kubernetes <= version_of(last or "9999.0")
+    if stable := built_in_kinds().get((group, kind)):
+        first = next((text for text, kinds in data["since"].items() if kind in kinds), "1.0")
+        return version in stable.versions and lower_bound(first) <= kubernetes
+    return False if any(api.startswith(f"{group}/") for api in optional) else None

@@ -1,5 +1,6 @@
 """What a cluster's own objects say of it: its version, and the APIs that it serves."""
 
+import re
 from collections.abc import Callable, Collection, Iterable
 
 from vaplint.model.documents import Document, Place, items_at, text_at
@@ -17,6 +18,14 @@ def stated_version(find: Find) -> str:
         stated = (d.text_at(*keys) for d in documents if d.group == entry.get("group", d.group))
         if versions := sorted(filter(parse_version, stated)):
             return max(versions, key=version_of)
+    return ""
+
+
+def version_in_text(content: bytes) -> str:
+    """Returns the version that a file with no Kubernetes kind states, or "" when it states none."""
+    for entry in read_rules("kubernetes")["version_texts"]:
+        if entry["word"].encode() in content and (match := re.search(entry["pattern"].encode(), content)):
+            return f"{match[1].decode()}{entry['suffix']}"
     return ""
 
 

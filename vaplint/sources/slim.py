@@ -8,7 +8,7 @@ from typing import Any
 
 from vaplint.model.documents import dig
 from vaplint.model.engines import EngineInputs
-from vaplint.settings.data import distribution_ids, read_rules
+from vaplint.settings.data import profile_signals
 
 _POD = {
     "hostNetwork": True,
@@ -71,12 +71,7 @@ def _words_for_profiles(key: str, value: str) -> str:
 @cache
 def _annotation_signals() -> list[tuple[str, str]]:
     """Returns the patterns for the name and the value of each annotation whose value a profile tests."""
-    profiles = [read_rules(f"profiles/{name}") for name in distribution_ids()]
-    signals = [signal for profile in profiles for signal in profile["detect"]]
-    signals += (
-        s for profile in profiles for entry in profile.get("requests", ()) for s in entry.get("certain_with", ())
-    )
-    return sorted({(s["annotation"], s["value"]) for s in signals if "annotation" in s and "value" in s})
+    return sorted({(s["annotation"], s["value"]) for s in profile_signals() if "annotation" in s and "value" in s})
 
 
 def _pick(value: Any, shape: Any) -> Any:

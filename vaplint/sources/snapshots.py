@@ -12,10 +12,11 @@ from vaplint.model.snapshot import Delivery, Snapshot
 from vaplint.parse import Index
 from vaplint.parse.joined import Joined
 from vaplint.parse.objects import fault_of
+from vaplint.settings.versions import version_of
 from vaplint.sources import dump_info
 from vaplint.sources.apply import Manifests
 from vaplint.sources.assemble import Arrivals
-from vaplint.sources.capabilities import stated_version
+from vaplint.sources.capabilities import stated_version, version_in_text
 from vaplint.sources.deployers import unfollowed
 from vaplint.sources.follow import DEPLOYER_KINDS, Applied, Contents, Follower
 from vaplint.sources.kinds import Kinds
@@ -60,7 +61,7 @@ class Freezer:
                 (r.entry.path for p in cluster.plans for r in p.roots if p.name == cluster.name),
             ),
             library_pointers=tuple(own.job.library_pointer for own in applied if own.job.library_pointer),
-            stated_version=stated_version(contents.find),
+            stated_version=stated_version(contents.find) or self._version_in_files(cluster),
             settings=cluster.settings,
             former_names=frozenset(_former_names(cluster)),
             doubt=cluster.doubt,
@@ -68,6 +69,13 @@ class Freezer:
             unread=tuple(unread),
         )
         return dump_info.apply(snapshot)
+
+    def _version_in_files(self, cluster: Arrivals) -> str:
+        entries = (root.entry for plan in cluster.plans if plan.name == cluster.name for root in plan.roots)
+        indexes = (self._setup.files.index(entry.path) for entry in entries if entry.is_plain)
+        # What an object says of a version is read by its kind.
+        texts = (index.chunks[0].source.content for index in indexes if any(c.kind is None for c in index.chunks))
+        return max(filter(None, map(version_in_text, texts)), key=version_of, default="")
 
     def _unread(self, applied: list[Applied], objects: Joined, is_guess: bool) -> Iterator[Unread]:
         gates = list(self._setup.gates.find(objects))

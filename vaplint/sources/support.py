@@ -8,7 +8,7 @@ from vaplint.model.documents import Document, dig
 from vaplint.model.locations import Unread
 from vaplint.model.objects import NAMESPACE_NAME_LABEL
 from vaplint.parse.joined import Joined
-from vaplint.settings.data import distribution_ids, read_rules
+from vaplint.settings.data import profile_signals, read_rules
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.follow import Contents, Follower, capabilities_of
 from vaplint.sources.kinds import ANY, Kinds
@@ -52,12 +52,7 @@ def render_support(clusters: Sequence[Arrivals], follower: Follower) -> None:
 def _kinds_read(gates: Sequence[Document], setup: Setup) -> Kinds:
     settings = (kind for engine in setup.engines for kind in engine.setting_kinds)
     params = (str(dig(kind, "kind")) for gate in gates for kind in _values_at(gate.data, "paramKind"))
-    signals = [*read_rules("kubernetes")["version_fields"]]
-    for profile in (read_rules(f"profiles/{name}") for name in ("kubernetes", *distribution_ids())):
-        signals += profile.get("detect", ())
-        signals += (
-            s for entry in profile["requests"] for key in ("unless", "certain_with") for s in entry.get(key, ())
-        )
+    signals = [*read_rules("kubernetes")["version_fields"], *profile_signals()]
     shown = frozenset((s.get("group", ANY), s.get("kind", ANY)) for s in signals) - {(ANY, ANY)}
     return Kinds.named((*_WORKLOADS, *_OTHERS, *settings, *params)) | Kinds(shown)
 

@@ -1,17 +1,19 @@
 """Accepted findings. An entry names a gate and not a line, and covers nothing worse than it records."""
 
 import json
+import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
+from vaplint.model.cluster import Cluster
 from vaplint.model.findings import Blocked, Finding
 from vaplint.model.gates import GateName
-from vaplint.model.snapshot import Snapshot
+from vaplint.settings.data import earlier_rules, rule_ids
 from vaplint.settings.validation import load_checked
 
 _MILDEST_FIRST = ("window", "crash-loop", "deadlock")
-VERSION = 2
+VERSION = 3
 Key = tuple[str, GateName]
 
 
@@ -32,14 +34,48 @@ class Baseline:
         _, is_share, policy = gate.webhook.partition("/")
         return rule, GateName(gate.kind, gate.name, f"/{policy}") if is_share and self._version == 1 else gate
 
-    def covers(self, finding: Finding, cluster: Snapshot, names: Collection[str]) -> bool:
-        """`names` are those of all the clusters of this run."""
-        entries = self._entries.get(self._entry_key(finding.rule, finding.gate), [])
+    def covers(
+        self, finding: Finding, cluster: Cluster, names: Collection[str], earlier: Callable[[], list[Finding]]
+    ) -> bool:
+        """`names` are those of all the clusters of this run.
+
+        `earlier` judges the cluster by the tables of format versions 1 and 2. Such a baseline does not record the
+        requests that came later, so it accepts a gate as long as those tables show nothing worse than it records.
+        """
+        if any(_is_no_worse(finding, entry) for entry in self._own(finding.rule, [finding.gate], cluster, names)):
+            return True
+        gates = _gates_of(finding)
+        recorded = {rule: self._own(rule, gates, cluster, names) for rule in rule_ids()} if self._version < 3 else {}
+        severities = {entry["severity"] for entries in recorded.values() for entry in entries}
+        if not recorded.get(finding.rule) and severities.isdisjoint((finding.severity, "error")):
+            return False
+        pattern = earlier_rules("undecided_cel")
+        conditions = (c for gate in cluster.gates if gate.id in gates for c in gate.conditions)
+        compare = _denies_no_more if any(re.search(pattern, c.expression) for c in conditions) else _is_no_worse
+        return all(
+            any(compare(then, entry) for entry in self._own(then.rule, _gates_of(then), cluster, names))
+            for then in earlier()
+            if not gates.isdisjoint(_gates_of(then)) and (then.rule == finding.rule or recorded[then.rule])
+        )
+
+    def _own(
+        self, rule: str, gates: Iterable[GateName], cluster: Cluster, names: Collection[str]
+    ) -> list[Mapping[str, Any]]:
+        entries = [entry for gate in gates for entry in self._entries.get(self._entry_key(rule, gate), ())]
         own = [entry for entry in entries if entry["cluster"] == cluster.name]
         if not own and self._version == 1:
             # Clusters were named by their folders alone when this format was written.
-            own = [e for e in entries if e["cluster"] in cluster.former_names or e["cluster"] not in names]
-        return any(_is_no_worse(finding, entry) for entry in own)
+            own = [e for e in entries if e["cluster"] in cluster.snapshot.former_names or e["cluster"] not in names]
+        return own
+
+
+def _gates_of(finding: Finding) -> set[GateName]:
+    """A cycle may be reported at any of its gates."""
+    return {finding.gate, *finding.other_gates}
+
+
+def _denies_no_more(finding: Finding, entry: Mapping[str, Any]) -> bool:
+    return all(_key(blocked) in entry["blocked"] for blocked in finding.blocked)
 
 
 def _is_no_worse(finding: Finding, entry: Mapping[str, Any]) -> bool:
