@@ -19,6 +19,7 @@ bodies:
       usages: [client auth]
       request: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0KTUlHVE1FY0NBUUF3RkRFU01CQUdBMVVFQXd3SmNtVm9aV0Z5YzJGc01Db3dCUVlESzJWd0F5RUFPZ045NjBnVQorSElpaFBoMW5UbHRuWFRKdXhQZy91c2gxWUsvWVNCV3ZGT2dBREFGQmdNclpYQURRUUM1dnNWa24yVlp3dEdzCnhBdHFNM0R1d2p2TW5OMzV4WEpxY0s1amlJMkZWT01VN25NNEtFeWx4OUQ0Y2pHL243MlBZNXhBV1FFbXoyOEwKUUVBUWFQd0YKLS0tLS1FTkQgQ0VSVElGSUNBVEUgUkVRVUVTVC0tLS0tCg==
   clusterrolebindings: {roleRef: *role}
+  controllerrevisions: {revision: 1, data: {}}
   csinodes: {spec: {drivers: []}}
   daemonsets: *workload
   deployments: *workload
@@ -41,4 +42,5 @@ bodies:
   servicecidrs: {spec: {cidrs: [10.0.0.0/24]}}
   services: {spec: {clusterIP: None}}
   statefulsets: *workload
+  subjectaccessreviews: {spec: {user: rehearsal, nonResourceAttributes: {path: /, verb: get}}}
   tokenreviews: {kind: TokenReview, spec: {token: none}}

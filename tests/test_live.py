@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.conformance import server
-from tests.conformance.boots import delete_from_etcd, kubeconfig
+from tests.conformance.boots import delete_from_etcd
 from tests.support import SAMPLES, binding, cli, crd, dump, obj, policy, report_json, rule, webhook, write
 from tests.test_samples import BROKEN
 from vaplint import Options
@@ -40,7 +40,7 @@ def cluster_at(path):
 def plane(monkeypatch):
     """With the real kubectl pointed at it."""
     with control_plane(find_assets()) as running:
-        monkeypatch.setenv("KUBECONFIG", running.box.write("kubeconfig", kubeconfig(running, running.token)))
+        monkeypatch.setenv("KUBECONFIG", running.box.write("kubeconfig", running.kubeconfig(running.token)))
         monkeypatch.setenv("KUBECACHEDIR", running.box.path("cache"))
         yield running
 
@@ -63,6 +63,19 @@ def test_the_k0s_incident_and_its_repair():
         for name in ("k0s-etcd-member", "node-lease"):
             assert requests[name]["server"] == answer
             assert ("failed to find resource referenced by paramKind" in requests[name]["message"]) == bool(code)
+
+
+@pytest.mark.parametrize(
+    ("name", "podless"),
+    [("own-pods", ["mesh"]), ("two-webhooks", None), ("cni-pods", ["calico-node"])],
+)
+def test_a_cycle_leaves_workloads_without_pods_and_its_repair_does_not(name, podless):
+    for form, expected in (("broken", podless), ("repaired", [])):
+        code, (rehearsal,) = rehearse("--occasion=pods-lost", SAMPLES / "incidents" / name / form)
+        without = [entry for entry in rehearsal["workloads"] if not entry["created"]]
+        assert (code, sorted(entry["workload"].partition("/")[2] for entry in without)) == (bool(expected), expected)
+        assert all("failed calling webhook" in entry["message"] for entry in without)
+        assert len(rehearsal["workloads"]) > 2
 
 
 def test_a_slice_of_the_conformance_suite():

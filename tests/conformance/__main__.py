@@ -10,7 +10,7 @@ from vaplint.rehearse.assets import find_assets
 
 @click.command()
 @click.argument("folders", nargs=-1)
-@click.option("--cases", default=200, help="Gates for each server.")
+@click.option("--cases", default=300, help="Gates for each server.")
 @click.option("--record", is_flag=True, help="Replace the recorded verdicts.")
 def main(folders, cases, record):
     """Compare generated gates with the API server in each of FOLDERS."""

@@ -35,24 +35,10 @@ def main():
 
 
 def start_component(plane, name, token):
-    config = plane.box.write(f"{name}.kubeconfig", kubeconfig(plane, token))
+    config = plane.box.write(f"{name}.kubeconfig", plane.kubeconfig(token))
     flags = ["--use-service-account-credentials", f"--root-ca-file={plane.certificate}"] * (name == COMPONENTS[0])
     binary = Path(plane.assets.api_server).with_name(name)
     return plane.box.spawn([str(binary), f"--kubeconfig={config}", "--secure-port=0", *flags])
-
-
-def kubeconfig(plane, token):
-    cluster = {"server": f"https://127.0.0.1:{plane.port}", "certificate-authority": plane.certificate}
-    return json.dumps(
-        {
-            "apiVersion": "v1",
-            "kind": "Config",
-            "clusters": [{"name": "test", "cluster": cluster}],
-            "users": [{"name": "test", "user": {"token": token}}],
-            "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test"}}],
-            "current-context": "test",
-        }
-    )
 
 
 def writes_in(events):

@@ -51,10 +51,45 @@ ATOMS = [
     "oldObject.metadata.name.lowerAscii() == 'db'",
     "authorizer.group('').resource('pods').check('get').allowed()",
 ]
+LIBRARY_ATOMS = [
+    "object != null",
+    "oldObject == null",
+    "null != oldObject",
+    "oldObject == null || oldObject.metadata.name != 'db'",
+    "object != null && object.metadata.name.startsWith('system:')",
+    "has(oldObject.metadata)",
+    "oldObject.?metadata.?name.orValue('') == 'db'",
+    "namespaceObject == null",
+    "namespaceObject.metadata.name != 'kube-system'",
+    "has(namespaceObject.metadata)",
+    "has(namespaceObject.metadata.labels)",
+    "sets.contains(request.userInfo.groups, ['system:masters'])",
+    "sets.intersects(request.userInfo.groups, ['system:nodes', 'developers'])",
+    "sets.equivalent([request.operation], ['CREATE', 'CREATE'])",
+    "['leases', 'pods', 'leases'].indexOf(request.resource.resource) == 0",
+    "['leases', 'pods', 'leases'].lastIndexOf(request.resource.resource) > 0",
+    "['d', request.resource.resource, 'p'].isSorted()",
+    "['leases', request.resource.resource].min() == ['d', 'leases'].max()",
+    "request.resource.group.indexOf('.k8s.io') > 0",
+    "request.resource.resource.substring(0, 1) == request.resource.resource.charAt(0).lowerAscii()",
+    "request.resource.group.find('^[a-z]+') in ['apps', 'rbac']",
+    "request.resource.group.findAll('[^.]+').size() > 2",
+    "request.userInfo.username.contains('node')",
+    "request.userInfo.username.matches('^system:node:')",
+]
+# Of each thousand seeds, the first 200 use ATOMS alone, so that their recorded verdicts stay comparable.
+PLAIN_SEEDS = 200
+
+
+class Draw(random.Random):
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.atoms = ATOMS if seed % 1000 < PLAIN_SEEDS else LIBRARY_ATOMS
+        self.condition_chance = 0.45 if self.atoms is ATOMS else 1
 
 
 def case(seed, mutating_policies=False):
-    rng = random.Random(seed)
+    rng = Draw(seed)
     kind = rng.choice(["Validating", "Validating", "Mutating"])
     if rng.random() < 0.45:
         return [_webhook(rng, kind)]
@@ -109,7 +144,7 @@ def _expression(rng, depth=0):
     shape = rng.random()
     if shape < 0.3 and depth < 2:
         return f"({_expression(rng, depth + 1)} {rng.choice(['&&', '||', '||'])} {_expression(rng, depth + 1)})"
-    return f"!({rng.choice(ATOMS)})" if shape < 0.7 else rng.choice(ATOMS)
+    return f"!({rng.choice(rng.atoms)})" if shape < 0.7 else rng.choice(rng.atoms)
 
 
 def _common(rng):
@@ -118,7 +153,7 @@ def _common(rng):
 
     return {
         **_maybe(rng, 0.5, "failurePolicy", lambda: rng.choice(["Fail"] * 6 + ["Ignore"])),
-        **_maybe(rng, 0.45, "matchConditions", conditions),
+        **_maybe(rng, rng.condition_chance, "matchConditions", conditions),
     }
 
 

@@ -4,8 +4,9 @@ from enum import Enum, auto
 from functools import cache, lru_cache
 from typing import Any
 
-from vaplint.admission.cel_facts import activation, facts_of
-from vaplint.admission.cel_unknowns import ROOTS, UNKNOWN, rewrite
+from vaplint.admission.cel_facts import Path, activation, facts_of
+from vaplint.admission.cel_functions import UNDECIDED, declarations
+from vaplint.admission.cel_unknowns import ROOTS, UNKNOWN, Rewritten, rewrite
 from vaplint.model.matching import has_placeholder
 from vaplint.model.requests import BootRequest
 
@@ -27,22 +28,28 @@ def is_available() -> bool:
 def evaluate(expression: str, request: BootRequest) -> Result:
     if len(expression) > MAX_EXPRESSION_LENGTH or has_placeholder(expression) or not is_available():
         return Result.UNKNOWN
-    from cel_expr_python import cel
-
     facts = facts_of(request)
     rewritten = rewrite(expression, facts)
+    # Requests that agree on the facts that an expression reads share one evaluation.
+    return _run(rewritten, tuple((path, facts[path]) for path in rewritten.read))
+
+
+@lru_cache(maxsize=65536)
+def _run(rewritten: Rewritten, facts: tuple[tuple[Path, Any], ...]) -> Result:
+    from cel_expr_python import cel
+
     program = _compile(rewritten.expression)
     if program is None:
         return Result.UNKNOWN
     try:
-        value = program.eval(data=activation(facts))
+        value = program.eval(data=activation(dict(facts)))
         kind, content = value.type(), value.value()
     except (RuntimeError, ValueError, TypeError):
         return Result.UNKNOWN
     if kind == cel.Type.BOOL:
         return Result.TRUE if content else Result.FALSE
     # A missing overload or name may be this evaluator's gap, and not the expression's fault.
-    ours = any(hint in str(content).lower() for hint in ("overload", "no value with name", "budget"))
+    ours = any(hint in str(content).lower() for hint in ("overload", "no value with name", "budget", UNDECIDED))
     return Result.ERROR if kind == cel.Type.ERROR and rewritten.exact and not ours else Result.UNKNOWN
 
 
@@ -56,6 +63,7 @@ def _environment() -> Any:
     return cel.NewEnv(
         variables=dict.fromkeys((*ROOTS, UNKNOWN), cel.Type.DYN),
         extensions=[ext_strings.ExtStrings(), ext_optional.ExtOptional()],
+        functions=declarations(cel),
     )
 
 

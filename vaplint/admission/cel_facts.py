@@ -19,6 +19,8 @@ class Prefix:
 
 # The API server leaves empty fields out, so reading one is an error.
 ABSENT = object()
+# Of a whole variable. Null has no fields, so `has()` and `.?` treat it as they do an empty map.
+NULL, NOT_NULL = object(), object()
 
 
 @lru_cache(maxsize=4096)
@@ -35,10 +37,15 @@ def facts_of(request: BootRequest) -> dict[Path, Any]:
     if request.admission_namespace is not None:
         facts["request", "namespace"] = request.admission_namespace or ABSENT
     if request.groups is not None:
-        facts["request", "userInfo", "groups"] = list(request.groups) or ABSENT
+        facts["request", "userInfo", "groups"] = request.groups or ABSENT
     if user := _text(request.user, request.user_prefix):
         facts["request", "userInfo", "username"] = user
     facts |= _object_facts(request)
+    # The API server fetches the namespace only after the matchConditions hold.
+    facts["namespaceObject",] = NULL
+    if request.operation != "CONNECT":
+        facts["object",] = NULL if request.operation == "DELETE" else NOT_NULL
+        facts["oldObject",] = NULL if request.operation == "CREATE" else NOT_NULL
     return {path: value for path, value in facts.items() if not has_placeholder(str(value))}
 
 
@@ -76,6 +83,10 @@ def activation(facts: dict[Path, Any]) -> dict[str, Any]:
         parent = data
         for key in path[:-1]:
             parent = parent.setdefault(key, {})
-        if value is not ABSENT:
-            parent[path[-1]] = value.text + "\x01" if isinstance(value, Prefix) else value
+        if value is NULL:
+            parent[path[-1]] = {}
+        elif isinstance(value, Prefix):
+            parent[path[-1]] = value.text + "\x01"
+        elif value is not ABSENT:
+            parent[path[-1]] = list(value) if isinstance(value, tuple) else value
     return data

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from vaplint.admission.cel_facts import Path, Prefix
+from vaplint.admission.cel_facts import NOT_NULL, NULL, Path, Prefix
 
 UNKNOWN = "vaplint_unknown"
 ROOTS = ("request", "object", "oldObject", "params", "namespaceObject", "authorizer", "variables")
@@ -18,6 +18,7 @@ _MACROS = frozenset({"all", "exists", "exists_one", "filter", "map"})
 _FUNCTIONS = _MACROS | {
     *("has", "size", "contains", "startsWith", "endsWith", "matches", "string", "int", "dyn", "in"),
     *("lowerAscii", "upperAscii", "split", "trim", "replace", "join", "orValue", "hasValue"),
+    *("intersects", "equivalent", "isSorted", "min", "max", "indexOf", "lastIndexOf", "find", "findAll"),
 }
 _TOKEN = re.compile(
     r"""\s+|//[^\n]*|(
@@ -37,6 +38,7 @@ Tokens = tuple[str, ...]
 class Rewritten:
     expression: str
     exact: bool  # nothing in it is unknown, so an error is the expression's own
+    read: tuple[Path, ...] = ()  # the facts that it reads
 
 
 def rewrite(expression: str, facts: dict[Path, Any]) -> Rewritten:
@@ -44,24 +46,46 @@ def rewrite(expression: str, facts: dict[Path, Any]) -> Rewritten:
     if _is_beyond_us(tokens):
         return Rewritten(UNKNOWN, exact=False)
     output: list[str] = []
+    read: list[Path] = []
     index = 0
     while index < len(tokens):
+        if guard := _null_guard(tokens, index, facts):
+            output.append(guard)
+            index += 3
+            continue
         if tokens[index] not in ROOTS or _at(tokens, index - 1) in (".", ".?"):
             output.append(tokens[index])
             index += 1
             continue
         path, end = _chain(tokens, index)
         tested = output[-2:] == ["has", "("] and _at(tokens, end) == ")"
-        value = facts.get(path)
-        if path in facts and (tested or not isinstance(value, Prefix) or _decides(value, tokens, index, end)):
+        known = path[:1] if facts.get(path[:1]) is NULL else path
+        value = facts.get(known)
+        if (
+            path[1:]
+            and known in facts
+            and (tested or not isinstance(value, Prefix) or _decides(value, tokens, index, end))
+        ):
             output += tokens[index:end]
+            read.append(known)
         elif tested:
             output[-2:] = [UNKNOWN]
             end += 1
         else:
             output.append(UNKNOWN)
         index = end
-    return Rewritten(" ".join(output), UNKNOWN not in output and _is_familiar(tokens))
+    return Rewritten(" ".join(output), UNKNOWN not in output and _is_familiar(tokens), tuple(read))
+
+
+def _null_guard(tokens: Tokens, start: int, facts: dict[Path, Any]) -> str:
+    """Returns `true` or `false` for a test such as `object != null` at `start`, and otherwise nothing."""
+    if _at(tokens, start + 1) not in ("==", "!=") or "null" not in (tokens[start], _at(tokens, start + 2)):
+        return ""
+    state = facts.get((_at(tokens, start + 2) if tokens[start] == "null" else tokens[start],))
+    stands_alone = _at(tokens, start - 1) in _BEFORE_ATOM and _at(tokens, start + 3) in _AFTER_ATOM
+    if state not in (NULL, NOT_NULL) or not stands_alone:
+        return ""
+    return str((state is NULL) == (tokens[start + 1] == "==")).lower()
 
 
 @lru_cache(maxsize=1024)
@@ -73,9 +97,18 @@ def _at(tokens: Tokens, index: int) -> str:
     return tokens[index] if 0 <= index < len(tokens) else ""
 
 
+@lru_cache(maxsize=1024)
 def _is_familiar(tokens: Tokens) -> bool:
     """Whether every function, and every name that is not a field, is one that is known here."""
-    names = {*ROOTS, "true", "false", "null", "in", *(_at(tokens, i + 2) for i, w in enumerate(tokens) if w in _MACROS)}
+    names = {
+        *ROOTS,
+        "true",
+        "false",
+        "null",
+        "in",
+        "sets",
+        *(_at(tokens, i + 2) for i, w in enumerate(tokens) if w in _MACROS),
+    }
     return all(
         word in _FUNCTIONS if _at(tokens, i + 1) == "(" else word in names or _at(tokens, i - 1) in (".", ".?")
         for i, word in enumerate(tokens)
@@ -83,6 +116,7 @@ def _is_familiar(tokens: Tokens) -> bool:
     )
 
 
+@lru_cache(maxsize=1024)
 def _is_beyond_us(tokens: Tokens) -> bool:
     """A loop variable hides a root, or so many loops nest that the cost has no useful bound."""
     shadowed = any(
@@ -126,9 +160,13 @@ def _chain(tokens: Tokens, start: int) -> tuple[Path, int]:
 def _decides(prefix: Prefix, tokens: Tokens, start: int, end: int) -> bool:
     """Whether the test at `start` has the same answer for every string with this prefix."""
     rest = tokens[end:]
-    if rest[:3] == (".", "startsWith", "(") and _at(rest, 4) == ")" and _PLAIN_STRING.fullmatch(rest[3]):
-        wanted = rest[3][1:-1]
-        return prefix.text.startswith(wanted) or not wanted.startswith(prefix.text)
+    if _at(rest, 0) == "." and _at(rest, 2) == "(" and _at(rest, 4) == ")" and _PLAIN_STRING.fullmatch(rest[3]):
+        function, wanted = rest[1], rest[3][1:-1]
+        if function == "matches" and re.fullmatch(r"\^[\w:/-]+", wanted):
+            function, wanted = "startsWith", wanted[1:]
+        if function == "startsWith":
+            return prefix.text.startswith(wanted) or not wanted.startswith(prefix.text)
+        return function == "contains" and wanted in prefix.text
     if _at(rest, 0) in ("==", "!="):
         literals, after = rest[1:2], _at(rest, 2)
     elif rest[:2] == ("in", "[") and "]" in rest:

@@ -13,12 +13,19 @@ from vaplint.model.text import printable
 from vaplint.rehearse.assets import find_assets
 from vaplint.rehearse.boot import rehearse_boot
 from vaplint.rehearse.output import as_json, as_text
+from vaplint.rehearse.pods_lost import rehearse_pods_lost
 from vaplint.rehearse.restart import rehearse_restart
 
 
 @click.command("rehearse")
 @click.option("--format", "format_name", type=click.Choice(["text", "json"]), default="text", help="Default: text.")
 @click.option("--assets", metavar="DIR", help="Has etcd and kube-apiserver. Default: KUBEBUILDER_ASSETS, else PATH.")
+@click.option(
+    "--occasion",
+    type=click.Choice(["restart", "pods-lost"]),
+    default="restart",
+    help="With pods-lost, a real controller manager must replace the backends' pods. Default: restart.",
+)
 @click.option("--restart", is_flag=True, help="Also restart the server with the CRDs installed, and watch it.")
 @click.option("--upgrade-from", metavar="DIR", help="Start from these older binaries. Implies --restart.")
 @reads_manifests
@@ -27,6 +34,7 @@ def command(
     options: Options,
     format_name: str,
     assets: str | None,
+    occasion: str,
     restart: bool,
     upgrade_from: str | None,
 ) -> None:
@@ -34,6 +42,8 @@ def command(
 
     Exits with 0 when nothing critical is denied, 1 when something is, and 2 when it could not run.
     """
+    if occasion == "pods-lost" and (restart or upgrade_from):
+        raise click.UsageError("--occasion pods-lost cannot be used with --restart or --upgrade-from")
     current = find_assets(assets)
     older = find_assets(upgrade_from) if upgrade_from else None
     run = run_lint(paths, options, always_plan=True)
@@ -45,6 +55,9 @@ def command(
 
     rehearsals = []
     for analysis in [analysis for analysis in run.analyses if analysis.cluster.gates] or run.analyses[:1]:
+        if occasion == "pods-lost":
+            rehearsals.append(rehearse_pods_lost(analysis.cluster, current, tell))
+            continue
         rehearsal = rehearse_boot(analysis.cluster, findings_for(analysis), current, tell)
         if restart or older:
             watched = [t.request for t in rehearsal.trials if t.critical and t.reply.result == "denied"]

@@ -164,10 +164,8 @@ class Builder:
         provided = {
             name for name, own in self.cluster.backends.providers.items() if key in {(w.kind, w.name) for w in own}
         }
-        if not workload.host_network and "pod-network" not in provided:
-            self._needs(node, self._capability("pod-network"))
-        if workload.uses_cluster_dns and not provided & {"pod-network", "dns"}:
-            self._needs(node, self._capability("dns"))
+        for name in sorted(workload.add_ons_needed(provided), reverse=True):
+            self._needs(node, self._capability(name))
         return node
 
     def _capability(self, name: str) -> Node:

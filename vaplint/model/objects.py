@@ -1,6 +1,6 @@
 """The objects that gates depend on."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from vaplint.model.documents import Place
@@ -52,3 +52,10 @@ class Workload:
     mounts_token: bool = True
     images: tuple[str, ...] = ()
     secrets: tuple[str, ...] = ()  # mounted, and not optional
+
+    def add_ons_needed(self, provided: Collection[str]) -> frozenset[str]:
+        """Returns which of `pod-network` and `dns` its pods wait for, given what they provide themselves."""
+        if "pod-network" in provided:
+            return frozenset()
+        needs = {"pod-network": not self.host_network, "dns": self.uses_cluster_dns and "dns" not in provided}
+        return frozenset(name for name, is_needed in needs.items() if is_needed)

@@ -1,7 +1,9 @@
 """A throwaway etcd and kube-apiserver."""
 
 import json
+import os
 import secrets
+import shutil
 import socket
 import subprocess
 import time
@@ -18,6 +20,7 @@ from vaplint.settings.versions import Version, lower_bound
 START_SECONDS = 120
 # etcd takes no credentials, so it listens on sockets in the private folder and on no port.
 _ETCD, _ETCD_PEER = "unix://etcd:1", "unix://etcd:2"
+CONTROLLER_MANAGER = "kube-controller-manager"
 _AUDIT_POLICY = {
     "apiVersion": "audit.k8s.io/v1",
     "kind": "Policy",
@@ -49,7 +52,9 @@ class ControlPlane:
             self.port: int = probe.getsockname()[1]
         self.client = Client(self.port, self.certificate, self.token)
         self.server: subprocess.Popen[bytes] | None = None
-        box.write("tokens.csv", f"{self.token},vaplint,vaplint,system:masters\n")
+        self._manager_token = secrets.token_urlsafe(32)
+        manager = f"{self._manager_token},system:{CONTROLLER_MANAGER},manager"
+        box.write("tokens.csv", f"{self.token},vaplint,vaplint,system:masters\n{manager}\n")
         box.write("audit.json", json.dumps(_AUDIT_POLICY))
         self._etcd = box.spawn(
             [
@@ -89,6 +94,32 @@ class ControlPlane:
                 *(gated if api not in ("", "v1") else []),
                 *flags,
             ]
+        )
+
+    def kubeconfig(self, token: str) -> str:
+        """Returns the text of a kubeconfig for this server."""
+        cluster = {"server": f"https://127.0.0.1:{self.port}", "certificate-authority": self.certificate}
+        return json.dumps(
+            {
+                "apiVersion": "v1",
+                "kind": "Config",
+                "clusters": [{"name": "rehearsal", "cluster": cluster}],
+                "users": [{"name": "rehearsal", "user": {"token": token}}],
+                "contexts": [{"name": "rehearsal", "context": {"cluster": "rehearsal", "user": "rehearsal"}}],
+                "current-context": "rehearsal",
+            }
+        )
+
+    def start_controller_manager(self, flags: Sequence[str] = ()) -> subprocess.Popen[bytes]:
+        """Each controller runs under its own service account, as in a real cluster. It does not wait."""
+        binary = shutil.which(CONTROLLER_MANAGER, path=os.path.dirname(self.assets.api_server))
+        if binary is None:
+            raise RehearsalError(
+                f"{CONTROLLER_MANAGER} is not beside {self.assets.api_server}; conda-forge's kubernetes-server has both"
+            )
+        config = self.box.write("manager.kubeconfig", self.kubeconfig(self._manager_token))
+        return self.box.spawn(
+            [binary, f"--kubeconfig={config}", "--secure-port=0", "--use-service-account-credentials", *flags]
         )
 
     def stop(self) -> None:

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from vaplint.model.text import counted, printable
-from vaplint.rehearse.results import Rehearsal, Trial
+from vaplint.rehearse.results import Rehearsal, Replacement, Trial
 
 _MESSAGE_START = re.compile(r"^.*? is forbidden: |^Internal error occurred: ")
 
@@ -21,6 +21,7 @@ def as_json(rehearsals: Sequence[Rehearsal]) -> str:
             "disagreements": [trial.request.id for trial in rehearsal.trials if trial.disagrees],
             "refused": rehearsal.refused,
             "restart": rehearsal.restart and {**asdict(rehearsal.restart), "exited": rehearsal.restart.exited},
+            "workloads": list(map(asdict, rehearsal.replacements or ())),
         }
         for rehearsal in rehearsals
     ]
@@ -48,6 +49,10 @@ def as_text(rehearsals: Sequence[Rehearsal]) -> str:
 
 def _lines(rehearsal: Rehearsal) -> Iterator[str]:
     name = f"cluster {rehearsal.cluster} on " if rehearsal.cluster else ""
+    if rehearsal.replacements is not None:
+        yield f"{name}kube-controller-manager {rehearsal.server_version}, after the loss of every pod"
+        yield from _replacements(rehearsal.replacements, rehearsal.refused)
+        return
     yield f"{name}kube-apiserver {rehearsal.server_version}, with paramKinds undiscovered and webhook backends down"
     yield ""
     yield f"{'predicted':<10}{'server':<10}{'impact':<8}request"
@@ -63,6 +68,17 @@ def _lines(rehearsal: Rehearsal) -> Iterator[str]:
     critical, wrong = sum(trial.critical for trial in denied), sum(trial.disagrees for trial in trials)
     yield f"{len(denied)} of {len(sent)} requests denied, {critical} of them critical; {counted(wrong, 'disagreement')}"
     yield from _timeline(rehearsal)
+
+
+def _replacements(replacements: Sequence[Replacement], refused: Sequence[str]) -> Iterator[str]:
+    yield ""
+    for own in sorted(replacements, key=lambda own: own.created):
+        yield f"{'created' if own.created else 'no pod':<9}{own.workload}"
+        if own.message:
+            yield f"    {_MESSAGE_START.sub('', own.message)[:400]}"
+    yield ""
+    yield from (f"not loaded: {reason}" for reason in refused)
+    yield f"{sum(not own.created for own in replacements)} of {counted(len(replacements), 'workload')} got no pod"
 
 
 def _rows(trials: Sequence[Trial]) -> Iterator[str]:

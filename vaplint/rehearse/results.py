@@ -40,13 +40,24 @@ class Restart:
 
 
 @dataclass(frozen=True)
+class Replacement:
+    """Whether a workload whose pods were lost got a new one."""
+
+    workload: str
+    created: bool
+    message: str = ""  # the denial
+
+
+@dataclass(frozen=True)
 class Rehearsal:
     cluster: str
     server_version: str
     trials: tuple[Trial, ...]
     refused: tuple[str, ...] = ()  # gates that the server would not load
     restart: Restart | None = None
+    replacements: tuple[Replacement, ...] | None = None  # only on the occasion pods-lost
 
     def exit_code(self) -> int:
         denied = any(trial.critical and trial.reply.result == "denied" for trial in self.trials)
+        denied |= not all(replacement.created for replacement in self.replacements or ())
         return 1 if denied or (self.restart and self.restart.exited) else 2 if self.refused else 0

@@ -16,7 +16,7 @@ from vaplint.settings.builtin_kinds import built_in_kinds
 from vaplint.settings.data import read_rules
 
 CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
-_DENIAL = re.compile(r"denied request|failed calling webhook|resulted in error|failed to configure|denied the request")
+DENIAL = re.compile(r"denied request|failed calling webhook|resulted in error|failed to configure|denied the request")
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,7 @@ class Sender:
         # Admission comes before the check for an existing object.
         if answer.ok or answer.status == 409:
             return Reply("admitted")
-        if _DENIAL.search(answer.message):
+        if DENIAL.search(answer.message):
             return Reply("denied", answer.message)
         return Reply("not sent", "this server does not serve it" if answer.status == 404 else answer.message)
 
@@ -157,4 +157,6 @@ def _call(request: BootRequest) -> tuple[str, str, Manifest | None]:
     if request.operation == "UPDATE":
         return "PATCH", path, {}
     body = {**_header(request.group, request.version, _kind(request)), **body_of(request.path, name, request.labels)}
+    if request.resource.endswith("accessreviews"):
+        del body["metadata"]  # a review with a name is refused
     return "POST", path if request.subresource else collection, body

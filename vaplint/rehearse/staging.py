@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from vaplint.graph.cold_start import every_request
-from vaplint.kinds.manifests import Manifest, binding_spec, policy_spec, webhook_entry
+from vaplint.kinds.manifests import Manifest, binding_spec, policy_spec, selector_data, webhook_entry
 from vaplint.model.cluster import Cluster
 from vaplint.model.documents import dig
 from vaplint.model.gates import BoundPolicy, Gate, ParamKind, Params, ParamSource, Webhook
+from vaplint.model.matching import Requirement
+from vaplint.model.objects import NAMESPACE_NAME_LABEL
 from vaplint.model.requests import BootRequest
 from vaplint.rehearse.control_plane import ControlPlane
 from vaplint.rehearse.gate_loader import NO_MUTATION, GateLoader, manifest
@@ -40,11 +42,16 @@ def stage(plane: ControlPlane, cluster: Cluster, *, with_crds: bool = False, wit
         if gate.policy.param_kind and gate.params:
             _put_params(sender, gate, gate.policy.param_kind, gate.params, with_crds)
     sender.prepare(requests, cluster.namespace_labels, held_back - built_in_kinds().keys())
-    manifests = {gate: list(_manifests(gate, number, gates, with_validations)) for number, gate in enumerate(gates)}
-    refused = GateLoader(plane).load([entry for own in manifests.values() for entry in own])
-    reasons = {gate: why for gate, own in manifests.items() for entry, why in refused if any(entry is m for m in own)}
+    reasons = load_gates(GateLoader(plane), gates, with_validations=with_validations)
     in_force = tuple(gate for gate in gates if gate not in reasons)
     return Staged(sender, requests, in_force, tuple(f"{gate.id}: {why}" for gate, why in reasons.items()))
+
+
+def load_gates(loader: GateLoader, gates: Sequence[Gate], *, with_validations: bool = False) -> dict[Gate, str]:
+    """Returns the gates that the server refused, each with its reason."""
+    manifests = {gate: list(_manifests(gate, number, gates, with_validations)) for number, gate in enumerate(gates)}
+    refused = loader.load([entry for own in manifests.values() for entry in own])
+    return {gate: why for gate, own in manifests.items() for entry, why in refused if any(entry is m for m in own)}
 
 
 def _put_params(sender: Sender, gate: BoundPolicy, kind: ParamKind, params: Params, with_crds: bool) -> None:
@@ -76,7 +83,11 @@ def _manifests(gate: Gate, number: int, gates: Sequence[Gate], with_validations:
             if gate.document and gate.document.api_version.endswith("/v1")
             else None
         )
-        yield manifest(gate.kind, f"webhook-{number}", webhooks=[dict(written or webhook_entry(gate))])
+        entry = dict(written or webhook_entry(gate))
+        if gate.spared:
+            spared = Requirement(NAMESPACE_NAME_LABEL, "NotIn", gate.spared)
+            entry["namespaceSelector"] = selector_data((*gate.match.namespace_selector, spared))
+        yield manifest(gate.kind, f"webhook-{number}", webhooks=[entry])
         return
     policy = gate.policy
     first = next(other for other in gates if other.id == gate.id)
