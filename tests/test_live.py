@@ -67,7 +67,7 @@ def test_the_k0s_incident_and_its_repair():
 
 @pytest.mark.parametrize(
     ("name", "podless"),
-    [("own-pods", ["mesh"]), ("two-webhooks", None), ("cni-pods", ["calico-node"])],
+    [("own-pods", ["mesh"]), ("two-webhooks", ["mesh", "serving"]), ("cni-pods", ["calico-node"])],
 )
 def test_a_cycle_leaves_workloads_without_pods_and_its_repair_does_not(name, podless):
     for form, expected in (("broken", podless), ("repaired", [])):

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from vaplint.admission.cel_facts import Path, activation, facts_of
-from vaplint.admission.cel_functions import UNDECIDED, declarations
+from vaplint.admission.cel_functions import declarations
 from vaplint.admission.cel_unknowns import ROOTS, UNKNOWN, Rewritten, rewrite
 from vaplint.model.matching import has_placeholder
 from vaplint.model.requests import BootRequest
@@ -49,7 +49,7 @@ def _run(rewritten: Rewritten, facts: tuple[tuple[Path, Any], ...]) -> Result:
     if kind == cel.Type.BOOL:
         return Result.TRUE if content else Result.FALSE
     # A missing overload or name may be this evaluator's gap, and not the expression's fault.
-    ours = any(hint in str(content).lower() for hint in ("overload", "no value with name", "budget", UNDECIDED))
+    ours = any(hint in str(content).lower() for hint in ("overload", "no value with name", "budget"))
     return Result.ERROR if kind == cel.Type.ERROR and rewritten.exact and not ours else Result.UNKNOWN
 
 
@@ -62,8 +62,11 @@ def _environment() -> Any:
         return None
     return cel.NewEnv(
         variables=dict.fromkeys((*ROOTS, UNKNOWN), cel.Type.DYN),
-        extensions=[ext_strings.ExtStrings(), ext_optional.ExtOptional()],
-        functions=declarations(cel),
+        extensions=[
+            ext_strings.ExtStrings(),
+            ext_optional.ExtOptional(),
+            cel.CelExtension("kubernetes", declarations(cel)),
+        ],
     )
 
 

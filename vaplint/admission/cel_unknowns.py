@@ -18,7 +18,7 @@ _MACROS = frozenset({"all", "exists", "exists_one", "filter", "map"})
 _FUNCTIONS = _MACROS | {
     *("has", "size", "contains", "startsWith", "endsWith", "matches", "string", "int", "dyn", "in"),
     *("lowerAscii", "upperAscii", "split", "trim", "replace", "join", "orValue", "hasValue"),
-    *("intersects", "equivalent", "isSorted", "min", "max", "indexOf", "lastIndexOf", "find", "findAll"),
+    *("intersects", "equivalent", "indexOf", "lastIndexOf"),
 }
 _TOKEN = re.compile(
     r"""\s+|//[^\n]*|(

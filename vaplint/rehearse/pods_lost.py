@@ -3,6 +3,7 @@
 No kubelet runs. A webhook counts as back once its backend has a pod, and so have the network and DNS that it needs.
 """
 
+import re
 import time
 from collections.abc import Callable, Collection, Sequence
 
@@ -72,8 +73,8 @@ def _run_controllers(plane: ControlPlane, workloads: Sequence[StandIn]) -> dict[
     while True:
         pods = plane.client.send("GET", "/api/v1/pods").body["items"]
         owners = {dig(pod, "metadata", "annotations", OWNER) for pod in pods}
-        events = plane.audit_events()[seen:]
-        denials = {own: _denial(own, events) for own in workloads if str(own) not in owners}
+        log, events = plane.box.read(f"{CONTROLLER_MANAGER}.log"), plane.audit_events()[seen:]
+        denials = {own: _denial(own, events, log) for own in workloads if str(own) not in owners}
         if all(denials.values()):
             break
         if manager.poll() is not None or time.monotonic() > deadline:
@@ -85,12 +86,15 @@ def _run_controllers(plane: ControlPlane, workloads: Sequence[StandIn]) -> dict[
     return denials
 
 
-def _denial(workload: StandIn, events: Sequence[object]) -> str:
+def _denial(workload: StandIn, events: Sequence[object], log: str) -> str:
     """Returns the denial of the workload's pod, or of a write without which no controller runs."""
+    # A pod that is denied has no name yet, so only the controller's log says whose it was.
+    name = re.compile(rf"{re.escape(str(workload.name))}(-\w{{5,10}})?(?![\w-])")
+    has_failed = any(name.search(line) and DENIAL.search(line) for line in log.splitlines())
     for event in events:
-        message, name = dig(event, "responseStatus", "message") or "", dig(event, "objectRef", "name") or ""
+        message = dig(event, "responseStatus", "message") or ""
         target = dig(event, "objectRef", "resource"), dig(event, "objectRef", "namespace")
-        is_own = target == ("pods", workload.name.namespace) and name.startswith(workload.name.name[:40])
+        is_own = has_failed and target == ("pods", workload.name.namespace)
         is_vital = dig(event, "user", "username") == f"system:{CONTROLLER_MANAGER}" and target[0] != "events"
         if (is_own or is_vital) and DENIAL.search(message):
             return message if is_own else f"the controller manager cannot write {target[0]}: {message}"
