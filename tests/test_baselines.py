@@ -33,11 +33,24 @@ def test_only_version_1_follows_a_cluster_to_its_new_name(name):
     assert not is_accepted(baseline | {"version": 2})
 
 
-def test_version_2_still_opens_and_is_what_is_written():
-    baseline = copy("v2")
-    assert is_accepted(baseline)
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_stored_baseline_still_opens(version):
+    baseline = copy(f"v{version}")
+    assert (baseline["version"], is_accepted(baseline)) == (version, True)
     cli("check", "--write-baseline", "new.json")
-    assert json.loads(Path("new.json").read_text())["version"] == baseline["version"] == 2
+    assert json.loads(Path("new.json").read_text())["version"] == 3
+
+
+def test_requests_that_came_later_leave_a_finding_accepted_and_a_wider_gate_does_not():
+    """Release 0ecd1fa wrote this baseline."""
+    baseline = copy("v1/more-requests")
+    recorded = {name for entry in baseline["findings"] for name in entry["blocked"]}
+    today = {f"{b.request.profile}/{b.request.id}" for finding in checked().findings for b in finding.blocked}
+    assert today - recorded
+    assert is_accepted(baseline)
+    path = Path("gates.yaml")
+    path.write_text(path.read_text().replace("[pods, leases]", "[pods, leases, nodes]"))
+    assert not is_accepted(baseline)
 
 
 @pytest.mark.parametrize("recorded", [{"severity": "warning"}, {"outcome": "window"}, {"cluster": "other"}])

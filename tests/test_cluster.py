@@ -142,8 +142,9 @@ def test_a_cluster_info_dump_is_listed_as_not_read():
 
 def test_a_dump_keeps_of_a_nodes_arguments_only_what_a_profile_looks_for():
     node = obj("v1", "Node", "a")
-    node["metadata"]["annotations"] = {"rke2.io/node-args": "--profile cis --token hunter2", "other": "cis"}
-    assert slim(node, ())["metadata"]["annotations"] == {"rke2.io/node-args": "cis", "other": ""}
+    arguments = '["server","--profile","cis","--token","hunter2"]'
+    node["metadata"]["annotations"] = {"rke2.io/node-args": arguments, "other": "cis"}
+    assert slim(node, ())["metadata"]["annotations"] == {"rke2.io/node-args": '"--profile","cis', "other": ""}
 
 
 @pytest.mark.parametrize(

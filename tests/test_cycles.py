@@ -10,6 +10,6 @@ from vaplint.model.needs import Node
 def test_the_gate_whose_change_breaks_every_cycle_is_chosen():
     a, hub, z = (Node(id=name, kind="gate", label=name, gate=GateName("Policy", name)) for name in ("a", "hub", "z"))
     graph = nx.DiGraph()
-    graph.add_edges_from([(a, hub), (hub, a), (hub, z), (z, hub)], certain=True)
+    graph.add_edges_from([(a, hub), (hub, a), (hub, z), (z, hub)], certain=True, level=0)
     (component,) = cyclic_components(graph, ())
     assert (component.cut.id, component.cut_is_enough, component.cycle.steps) == ("hub", True, ("hub", "a", "hub"))

@@ -29,7 +29,7 @@ from vaplint.model.changes import Change, Remedy
 from vaplint.parse import open_source
 
 
-def fixed(*objects, flags=()):
+def fixed(*objects, flags=("--distribution=kubernetes",)):
     """What fix said, and the objects afterwards."""
     write("a.yaml", *objects)
     result = cli("fix", "--write", *flags)
@@ -209,7 +209,7 @@ def test_a_remedy_that_brings_a_new_finding_is_not_written(monkeypatch):
         yield Remedy("exclude", [ignore, fail], "swapped them", "nothing")
 
     monkeypatch.setattr("vaplint.fix.webhook_remedies.remedies", open_one_and_close_the_other)
-    hooks = webhook(rules=[rule("flowschemas")])
+    hooks = webhook(rules=[rule("nodes")])
     hooks["webhooks"].append({**hooks["webhooks"][0], "name": "other.example.com", "failurePolicy": "Ignore"})
     write("a.yaml", hooks)
     result = cli("fix", "--write")

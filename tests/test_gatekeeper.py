@@ -74,7 +74,7 @@ CASES = {
     "dryrun before 3.20": ([release("3.19.0", **OPT_IN), constraint(enforcementAction="dryrun")], None),
     "webhook disabled": ([release(disableValidatingWebhook=True)], "error"),
     "audit disabled": ([release(disableAudit=True)], "warning"),
-    "only DELETE": ([release(enableDeleteOperations=True), template(target={"operations": ["DELETE"]})], None),
+    "only DELETE": ([release(enableDeleteOperations=True), template(target={"operations": ["DELETE"]})], "warning"),
     "flag on the generating pod": ([pod("audit", *AUDIT, FLAG)], None),
     "flag on the other pod": ([pod("audit", *AUDIT), pod("controller-manager", "--operation=webhook", FLAG)], "error"),
     "Go ignores a detached false": ([pod("audit", *AUDIT, FLAG.partition("=")[0], "false")], "error"),

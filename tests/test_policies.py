@@ -100,13 +100,13 @@ def test_a_detected_version_looks_one_upgrade_ahead_and_a_given_one_does_not():
         (obj("v1", "Node", "n", labels={"kubernetes.azure.com/mode": "system"}), "aks"),
         (obj("v1", "ConfigMap", "kubeadm-config", "kube-system"), "kubeadm"),
         (obj("v1", "Namespace", "openshift-kube-apiserver"), "openshift"),
-        (obj("helm.cattle.io/v1", "HelmChartConfig", "traefik"), "k3s"),
+        (obj("helm.cattle.io/v1", "HelmChartConfig", "traefik"), "k3s rke2"),
         (crd("EtcdMember", "etcd.k0sproject.io"), "k0s"),
     ],
 )
 def test_distribution_is_detected(signal, name):
     finding = lint(policy(rules=[rule()]), binding(), dump(crd()), signal).findings[0]
-    assert {entry.request.profile for entry in finding.blocked} == {"kubernetes", name}
+    assert {entry.request.profile for entry in finding.blocked} == {"kubernetes", *name.split()}
     assert "restart" in finding.when
 
 

@@ -17,7 +17,7 @@ INCIDENTS = {
     "node-updates": ("webhook-blocks-boot", "error"),
     "own-pods": ("admission-cycle", "error"),
     "pruned-parameter": ("param-unusable", "error"),
-    "rke2-secret": ("webhook-blocks-boot", "error"),
+    "rke2-secret": ("webhook-blocks-boot", "warning"),
     "service-cidr": ("webhook-blocks-boot", "error"),
     "system-namespaces": ("webhook-blocks-boot", "warning"),
     "timeouts-add-up": ("webhook-stalls-leases", "warning"),

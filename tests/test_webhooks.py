@@ -35,9 +35,7 @@ def test_only_a_backend_on_the_pod_network_needs_the_cni(host_network, severity)
     assert found(report, BOOT) == {"hook.example.com": severity}
 
 
-@pytest.mark.parametrize(
-    "resource", ["pods", "replicasets", "pods/binding", "pods/status", "endpointslices", "serviceaccounts/token"]
-)
+@pytest.mark.parametrize("resource", ["pods", "pods/binding", "pods/status", "endpointslices", "serviceaccounts/token"])
 def test_each_write_of_a_cold_start_closes_a_cycle(resource):
     (finding,) = lint(
         webhook(rules=[rule(resource)], namespaceSelector=not_in("kube-system", "default")), *backend()

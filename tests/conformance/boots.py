@@ -102,6 +102,8 @@ def break_it(plane, entry):
         assert plane.client.send("PATCH", breakage["path"], breakage["patch"]).ok
     rule = {"apiGroups": [entry["group"]], "operations": [entry["operation"]], "resources": [entry["resource"]]}
     assert not GateLoader(plane).load(unresolved_policy(rule))
+    if "create" in breakage:
+        assert plane.client.send("POST", breakage["path"], breakage["create"]).ok
     plane.stop()
     if "key" in breakage:
         delete_from_etcd(plane, breakage["key"])

@@ -5,6 +5,10 @@ from vaplint.rehearse.gate_loader import manifest
 RBAC = "/apis/rbac.authorization.k8s.io/v1"
 FLOW = "/apis/flowcontrol.apiserver.k8s.io/v1"
 SIGNER = "system:controller:bootstrap-signer"
+RETIRED_FLOW_SCHEMA = {
+    "metadata": {"name": "endpoint-controller", "annotations": {"apf.kubernetes.io/autoupdate-spec": "true"}},
+    "spec": {"priorityLevelConfiguration": {"name": "workload-high"}, "matchingPrecedence": 150},
+}
 # An etcd key to delete, or a change that the server will want to undo.
 BREAKAGES = {
     "ip-address": {"key": "ipaddresses/10.0.0.1"},
@@ -31,6 +35,7 @@ BREAKAGES = {
         "path": f"{FLOW}/flowschemas/service-accounts",
         "patch": {"spec": {"matchingPrecedence": 8999}},
     },
+    "flow-schema-delete": {"path": f"{FLOW}/flowschemas", "create": RETIRED_FLOW_SCHEMA},
     "priority-level": {"key": "prioritylevelconfigurations/workload-low"},
     "priority-level-update": {
         "path": f"{FLOW}/prioritylevelconfigurations/workload-low",

@@ -4,23 +4,18 @@ from collections.abc import Collection, Iterable, Sequence
 
 from vaplint.graph import Denial
 from vaplint.graph.cycles import Cycle
+from vaplint.graph.denials import is_unlikely_delay
 from vaplint.model.documents import Document
 from vaplint.model.findings import Blocked, Severity
 from vaplint.model.gates import Gate, Webhook
-from vaplint.model.requests import OCCASIONS, BootRequest, Occasion
+from vaplint.model.requests import OCCASIONS, Occasion
 from vaplint.model.text import counted, listed
-from vaplint.settings.data import system_namespaces
 
 
 def worth_reporting(denials: Iterable[Denial]) -> tuple[Blocked, ...]:
     """Returns the denials, worst first, or none if each is only an unlikely delay."""
     blocked = sorted((denial.blocked for denial in denials), key=lambda entry: entry.rank)
     return () if all(is_unlikely_delay(entry.request) for entry in blocked) else tuple(blocked)
-
-
-def is_unlikely_delay(request: BootRequest) -> bool:
-    """Says whether a denial only causes a delay, in a namespace that the cluster may not have."""
-    return request.guessed and request.impact == "delay" and request.namespace not in ("", *system_namespaces())
 
 
 def decisive(blocked: Sequence[Blocked]) -> list[Blocked]:

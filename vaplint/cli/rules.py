@@ -9,4 +9,6 @@ from vaplint.settings.data import read_rules
 @click.command("rules")
 def command() -> None:
     """List the rules."""
-    emit("".join(f"{rule:<23}{entry['summary']}\n" for rule, entry in read_rules("checks").items()))
+    rules = read_rules("checks")
+    width = max(map(len, rules))
+    emit("".join(f"{rule:<{width}}  {entry['summary']}\n" for rule, entry in rules.items()))

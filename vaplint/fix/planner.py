@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from vaplint.admission import reaches
-from vaplint.checks.common import is_unlikely_delay
 from vaplint.engines import engine_of
 from vaplint.fix import policy_remedies, webhook_remedies
 from vaplint.fix.changes import json_patch
 from vaplint.fix.placement import by_document, path_of, placements
 from vaplint.fix.rewriting import rewrite
 from vaplint.graph import Analysis
+from vaplint.graph.denials import is_unlikely_delay
 from vaplint.lint import Run
 from vaplint.model.changes import Change, Remedy
 from vaplint.model.cluster import Cluster
@@ -73,6 +73,8 @@ class Planner:
         """Returns the remedy that fixes the finding, or the reason that none does."""
         own = [f for a, f in self.run.open_findings if a is analysis and f.gate == finding.gate]
         gates = [gate for gate in analysis.cluster.gates if gate.id == finding.gate]
+        if finding.rule == "backend-missing" and not (gates and self._strategy == "ignore"):
+            return f"no edit brings its Service back; {finding.remedies[0]}"
         gate = next((g for g in gates if g.place.document in finding.documents), gates[0])
         obstacle, withheld = "", ""
         for remedy in _remedies(gate, own, analysis.cluster):

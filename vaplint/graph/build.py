@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from vaplint.admission import matches
 from vaplint.boot.workloads import BACKEND, service_requests, workload_requests
 from vaplint.graph import cold_start
-from vaplint.graph.denials import Denial, Requests
+from vaplint.graph.denials import Denial, Requests, is_unlikely_delay
 from vaplint.model.cluster import Cluster
 from vaplint.model.documents import Place
 from vaplint.model.gates import BoundPolicy, Gate, ParamKind, Params, ParamSource, Webhook
@@ -174,7 +174,8 @@ class Builder:
         node = self._node(name, "capability", (CONTROL_PLANE | _ADD_ONS)[name])
         providers = self.cluster.backends.providers.get(name, ())
         for request in self.cluster.requests:
-            if name in request.provides or (name == API_SERVER and request.impact == "fatal"):
+            is_needed = name in request.provides or (name == API_SERVER and request.impact == "fatal")
+            if is_needed and not is_unlikely_delay(request):
                 self._needs(node, self._request(request))
         for workload in providers:
             self._needs(node, self._workload(workload))

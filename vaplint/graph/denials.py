@@ -9,6 +9,12 @@ from vaplint.model.findings import Blocked
 from vaplint.model.gates import Gate
 from vaplint.model.requests import BootRequest, Shape
 from vaplint.model.tri import NO, YES
+from vaplint.settings.data import system_namespaces
+
+
+def is_unlikely_delay(request: BootRequest) -> bool:
+    """Says whether a denial only causes a delay, in a namespace that the cluster may not have."""
+    return request.guessed and request.impact == "delay" and request.namespace not in ("", *system_namespaces())
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-# RKE2 cannot write its serving Secret, so its control plane does not start.
+# RKE2 cannot write its serving Secret, so its servers do not share a certificate.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
