@@ -208,7 +208,7 @@ def test_a_remedy_that_brings_a_new_finding_is_not_written(monkeypatch):
         fail = Change(gate.place.parent().at(1, "failurePolicy"), "set", "Fail")
         yield Remedy("exclude", [ignore, fail], "swapped them", "nothing")
 
-    monkeypatch.setattr("vaplint.fix.webhook_remedies.remedies", open_one_and_close_the_other)
+    monkeypatch.setattr("vaplint.remedies.webhooks.remedies", open_one_and_close_the_other)
     hooks = webhook(rules=[rule("nodes")])
     hooks["webhooks"].append({**hooks["webhooks"][0], "name": "other.example.com", "failurePolicy": "Ignore"})
     write("a.yaml", hooks)

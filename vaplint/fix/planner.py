@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 
 from vaplint.admission import reaches
 from vaplint.engines import engine_of
-from vaplint.fix import policy_remedies, webhook_remedies
 from vaplint.fix.changes import json_patch
 from vaplint.fix.placement import by_document, path_of, placements
 from vaplint.fix.rewriting import rewrite
@@ -24,6 +23,7 @@ from vaplint.model.locations import Location
 from vaplint.model.text import dotted, printable
 from vaplint.model.tri import NO
 from vaplint.parse.edits import CannotEdit
+from vaplint.remedies import policies, webhooks
 from vaplint.sources import Files
 from vaplint.sources.files import is_within
 
@@ -156,10 +156,10 @@ def _remedies(gate: Gate, findings: Sequence[Finding], cluster: Cluster) -> Iter
     ]
     if isinstance(gate, Webhook):
         only_stalls = all(finding.rule == "webhook-stalls-leases" for finding in findings)
-        return webhook_remedies.remedies(gate, requests, only_stalls)
+        return webhooks.remedies(gate, requests, only_stalls)
     if gate.generated:
         return engine_of(gate.generated).policy_remedies(gate, gate.generated, cluster)
-    return policy_remedies.remedies(gate, requests, labels)
+    return policies.remedies(gate, requests, labels)
 
 
 def _is_in_dump(change: Change) -> bool:

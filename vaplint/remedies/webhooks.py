@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from vaplint.engines import engine_of
 from vaplint.engines.webhook_editor import WebhookEditor
-from vaplint.fix import exclusions
 from vaplint.model.changes import Remedy
 from vaplint.model.gates import Webhook
 from vaplint.model.requests import BootRequest
 from vaplint.model.tri import NO
+from vaplint.remedies import exclusions
 
 _SHORT_TIMEOUTS = (3, 2, 1)
 

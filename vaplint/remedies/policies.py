@@ -7,7 +7,6 @@ from typing import Any
 
 from vaplint.admission import NamespaceLabels, matches
 from vaplint.engines.webhook_editor import exclude_namespaces
-from vaplint.fix import exclusions
 from vaplint.kinds.manifests import requirement_data, rule_data
 from vaplint.model.changes import Change, Remedy
 from vaplint.model.documents import Place
@@ -15,6 +14,7 @@ from vaplint.model.gates import BoundPolicy
 from vaplint.model.matching import Match, Rule
 from vaplint.model.requests import BootRequest
 from vaplint.model.tri import NO
+from vaplint.remedies import exclusions
 
 
 def remedies(gate: BoundPolicy, requests: Sequence[BootRequest], labels: NamespaceLabels) -> Iterator[Remedy]:

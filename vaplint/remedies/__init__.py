@@ -1,0 +1,1 @@
+"""The changes that end a finding."""
