@@ -1,5 +1,7 @@
 # What Kubernetes itself serves.
 newest: "1.36"
+match_conditions_since: "1.28" # before, a webhook's matchConditions are dropped unless a feature gate is on
+static_gates_since: "1.36" # gates can be loaded from files on the control plane's disks
 system_namespaces: [kube-system, kube-node-lease, kube-public, default]
 # By API version, then scope: kind and plural.
 kinds:

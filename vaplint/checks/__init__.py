@@ -29,10 +29,15 @@ CHECKS = (
 
 def findings_for(analysis: Analysis) -> list[Finding]:
     included = analysis.cluster.restart_includes
-    return [
+    findings = [
         replace(finding, when=("restart", *finding.when))
         if "restart" not in finding.when and not included.isdisjoint(finding.when)
         else finding
         for module in CHECKS
         for finding in module.check(analysis)
     ]
+    if not findings:
+        return []
+    from vaplint.checks.advice import with_advice
+
+    return list(with_advice(findings, analysis.cluster))

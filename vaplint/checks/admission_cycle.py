@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from vaplint.checks import common
 from vaplint.graph import Analysis
-from vaplint.graph.cycles import Component
 from vaplint.model.findings import Blocked, Finding
-from vaplint.model.gates import Gate, Webhook
+from vaplint.model.gates import Webhook
 from vaplint.model.text import counted, listed
 
 RULE = "admission-cycle"
@@ -34,7 +33,6 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             when=common.occasions_of(blocked[:1], cycle),
             blocked=(blocked[0], *sorted(blocked[1:], key=lambda entry: entry.rank)),
             cycle=cycle.steps,
-            remedies=tuple(_remedies(analysis, component, gate)),
             notes=(
                 *common.doubts_of(gate),
                 *(
@@ -46,18 +44,3 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             other_gates=tuple(others),
             documents=tuple(dict.fromkeys(d for member in on_cycle for d in common.documents_of(member))),
         )
-
-
-def _remedies(analysis: Analysis, component: Component, gate: Gate) -> Iterator[str]:
-    requests = [node.request for node in analysis.denied_by_cut(component) if node.request]
-    sure = [request for request in requests if not request.guessed] or requests
-    if all(request.namespace for request in sure):
-        names = ", ".join(sorted({request.namespace for request in sure}))
-        yield f"add to the namespaceSelector of {gate.id}: kubernetes.io/metadata.name NotIn [{names}]"
-    else:
-        yield f"leave {listed(request.path for request in sure)} out of the rules of {gate.id}"
-    if gate.generated:
-        yield from gate.generated.remedies
-    else:
-        meanwhile = "its pods are down" if isinstance(gate, Webhook) else "it cannot be evaluated"
-        yield f"set its failurePolicy to Ignore; what it checks is then admitted while {meanwhile}"

@@ -39,10 +39,7 @@ def _admission(analysis: Analysis, webhook: Webhook, doubt: str) -> Finding:
         outcome="deadlock",
         when=OCCASIONS,
         blocked=tuple(Blocked(entry.request, "possible") if doubt else entry for entry in blocked),
-        remedies=(
-            f"if its application was removed, delete the {webhook.kind} {webhook.configuration}",
-            f"otherwise set failurePolicy: Ignore until Service {webhook.service} and its pods are back",
-        ),
+        remedies=(f"if its application was removed, delete the {webhook.kind} {webhook.configuration}",),
         notes=(doubt,) if doubt else (),
         documents=common.documents_of(webhook),
     )

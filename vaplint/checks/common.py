@@ -51,10 +51,6 @@ def denies(blocked: Sequence[Blocked]) -> str:
     return f"{verb} {blocked[0].request}" + (f" and {counted(others, 'more boot request')}" if others else "")
 
 
-def resources_of(blocked: Sequence[Blocked]) -> str:
-    return listed((entry.request.path for entry in decisive(blocked)), limit=6)
-
-
 def selector_notes(gate: Gate, blocked: Sequence[Blocked]) -> list[str]:
     requests = [entry.request for entry in decisive(blocked)]
     notes = []

@@ -32,9 +32,6 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             outcome="deadlock",
             when=common.occasions_of(blocked),
             blocked=blocked,
-            remedies=(
-                "guard fields that can be absent with has(), such as request.namespace and request.subResource",
-                f"narrow the rules so that they leave out {common.resources_of(blocked)}",
-            ),
+            remedies=("guard fields that can be absent with has(), such as request.namespace and request.subResource",),
             documents=common.documents_of(gate),
         )

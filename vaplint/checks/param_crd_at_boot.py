@@ -11,6 +11,7 @@ from vaplint.model.requests import Occasion
 
 RULE = "param-crd-at-boot"
 DISCOVERY_SECONDS = 30
+_UNBIND = "delete the binding now; install a CRD that serves this version before you bind it again"
 _CASES = {
     ParamSource.CRD_PRESENT: "the CRD is in the input, but an API server can take 30 s to discover it",
     ParamSource.CRD_GENERATED: "{engine} creates the CRD, but an API server can take 30 s to discover it",
@@ -46,7 +47,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             when=_occasions(gate.params, blocked),
             blocked=blocked,
             cycle=cycle.steps if cycle else (),
-            remedies=made.remedies if made else tuple(_remedies(gate.params, blocked)),
+            remedies=(_UNBIND,) if gate.params.source.never_resolves and not made else (),
             notes=(*common.doubts_of(gate), *(made.attempts if made else _attempts(gate)), *_selectors(gate, blocked)),
             documents=common.documents_of(gate),
         )
@@ -65,14 +66,6 @@ def _occasions(params: Params, blocked: Sequence[Blocked]) -> tuple[Occasion, ..
     if params.source.never_resolves:
         return occasions
     return common.in_order({"restart" if own in ("pods-lost", "new-node") else own for own in occasions})
-
-
-def _remedies(params: Params, blocked: Sequence[Blocked]) -> Iterator[str]:
-    if params.source.never_resolves:
-        yield "delete the binding now; install a CRD that serves this version before you bind it again"
-    yield f"narrow the policy's own matchConstraints so that they leave out {common.resources_of(blocked)}"
-    yield "move the parameters into the policy's variables, or into a ConfigMap that is never pruned"
-    yield "set failurePolicy: Ignore; requests are then admitted whenever the policy cannot be evaluated"
 
 
 def _attempts(gate: BoundPolicy) -> Iterator[str]:

@@ -41,7 +41,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             outcome="deadlock",
             when=common.occasions_of(blocked),
             blocked=blocked,
-            remedies=(remedy, f"narrow the binding so that it leaves out {common.resources_of(blocked)}"),
+            remedies=(remedy,),
             notes=(
                 *common.doubts_of(gate),
                 *(["Warn and Audit apply to failed validations; this denial ignores them"] if warns else []),

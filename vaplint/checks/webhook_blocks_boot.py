@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from vaplint.checks import common
 from vaplint.graph import Analysis, Denial
-from vaplint.model.findings import Blocked, Finding, Outcome
+from vaplint.model.findings import Finding, Outcome
 from vaplint.model.gates import Webhook
 from vaplint.model.tri import MAYBE
 
@@ -35,7 +35,6 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             when=common.occasions_of(blocked, cycle),
             blocked=blocked,
             cycle=cycle.steps if cycle else (),
-            remedies=webhook.generated.remedies if webhook.generated else tuple(_remedies(webhook, blocked)),
             notes=(
                 *common.doubts_of(webhook),
                 *_conditions(webhook, denials),
@@ -45,18 +44,8 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         )
 
 
-def _remedies(webhook: Webhook, blocked: Sequence[Blocked]) -> Iterator[str]:
-    requests = [entry.request for entry in common.decisive(blocked)]
-    if all(request.admission_namespace for request in requests):
-        names = ", ".join(sorted({request.admission_namespace or "" for request in requests}))
-        yield f"add to its namespaceSelector: kubernetes.io/metadata.name NotIn [{names}]"
-    yield f"leave out {common.resources_of(blocked)}, in its rules or with matchConditions"
-    timeout = " and timeoutSeconds under 5" if webhook.timeout >= 5 and any(r.deadline for r in requests) else ""
-    yield f"set failurePolicy: Ignore{timeout}; what it checks is then admitted while its pods are down"
-
-
 def _conditions(webhook: Webhook, denials: Sequence[Denial]) -> Iterator[str]:
     if any(denial.verdict.stage == "condition" for denial in denials):
         yield "a matchCondition ends in an error on some of these, which denies them even while the backend is up"
     if webhook.conditions and not webhook.doubt and any(denial.verdict.denied is MAYBE for denial in denials):
-        yield "its matchConditions depend on more than a boot request fixes, so some denials are only possible"
+        yield "its matchConditions read fields that vaplint cannot know, so some denials are only possible"

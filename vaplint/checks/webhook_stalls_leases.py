@@ -47,10 +47,6 @@ def _finding(webhook: Webhook, requests: list[BootRequest], group: list[Webhook]
         outcome="deadlock",
         when=common.occasions_of(blocked),
         blocked=blocked,
-        remedies=(
-            "leave out leases, or the namespace kube-system",
-            f"bring the {'sum of the timeouts' if others else 'timeout'} under {deadline} s",
-        ),
         notes=(
             *common.doubts_of(webhook),
             "a backend on a lost node hangs like this, and failurePolicy: Ignore does not shorten the wait",

@@ -78,7 +78,6 @@ def _finding(webhook: Webhook, requests: list[BootRequest], group: list[Webhook]
         outcome="window",
         when=common.occasions_of(blocked),
         blocked=blocked,
-        remedies=(f"bring the {'sum of the timeouts' if others else 'timeout'} under {limit} s",),
         notes=("a backend on a lost node hangs like this, and failurePolicy: Ignore does not admit such a write",),
         documents=common.documents_of(webhook),
     )

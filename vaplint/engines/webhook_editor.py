@@ -6,7 +6,7 @@ from typing import Any
 
 from vaplint.kinds.manifests import conditions_data, requirement_data
 from vaplint.model.changes import Change
-from vaplint.model.documents import Place, value_at
+from vaplint.model.documents import Place, items_at, value_at
 from vaplint.model.gates import Webhook
 from vaplint.model.matching import Condition, Requirement
 from vaplint.model.objects import NAMESPACE_NAME_LABEL
@@ -40,8 +40,9 @@ class WebhookEditor:
 def exclude_namespaces(holder: Place, names: Sequence[str]) -> list[Change]:
     """Returns the changes that leave these namespaces out of the namespaceSelector in `holder`."""
     terms = holder.at("namespaceSelector", "matchExpressions")
-    for index, term in enumerate(value_at(terms) or ()):
-        if (term["key"], term["operator"]) == (NAMESPACE_NAME_LABEL, "NotIn"):
-            return [Change(terms.at(index, "values"), "append", name) for name in names if name not in term["values"]]
+    for own in items_at(terms):
+        if (value_at(own, "key"), value_at(own, "operator")) == (NAMESPACE_NAME_LABEL, "NotIn"):
+            present = value_at(own, "values") or ()
+            return [Change(own.at("values"), "append", name) for name in names if name not in present]
     term = Requirement(NAMESPACE_NAME_LABEL, "NotIn", tuple(names))
     return [Change(terms, "append", requirement_data(term))] if names else []

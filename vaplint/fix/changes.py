@@ -1,11 +1,14 @@
-"""The names of the strategies, and changes in the form of a JSON patch."""
+"""The names of the strategies, and changes as a JSON patch or a kubectl command."""
 
+import json
+import shlex
 from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any
 
 from vaplint.model.changes import Change
 from vaplint.model.documents import dig
+from vaplint.model.text import printable
 from vaplint.parse import dump_yaml, load_data
 from vaplint.parse.edits import CannotEdit, nested
 
@@ -40,3 +43,12 @@ def _applied(data: Any, change: Change) -> dict[str, Any]:
         value = dump_yaml(inner | value)
     parent[key] = deepcopy(value)
     return {"op": "replace" if isinstance(parent, list) else "add", "path": path, "value": value}
+
+
+def kubectl_patch(changes: Sequence[Change]) -> str:
+    """Returns the command that makes these changes to one object in a cluster."""
+    document = changes[0].place.document
+    target = f"{'.'.join(filter(None, (document.kind.lower(), document.group)))}/{document.name}"
+    namespace = [f"--namespace={document.namespace}"] if document.namespace else []
+    words = ["kubectl", "patch", target, *namespace, "--type=json", "--patch", json.dumps(json_patch(changes))]
+    return shlex.join(map(printable, words))

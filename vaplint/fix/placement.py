@@ -24,7 +24,7 @@ def by_document(changes: Sequence[Change]) -> list[Changes]:
 
 
 def placements(changes: Sequence[Change], is_own: Callable[[str], bool]) -> Iterator[Changes]:
-    """The ways to write these changes, best first. `is_own` says whether a file serves one cluster alone."""
+    """Yields the ways to write these changes, best first. `is_own` says whether a base may be edited in place."""
     options = [list(_ways(own, is_own)) for own in by_document(changes)]
     for choice in islice(product(*options), _ALTERNATIVES):
         yield [change for own in choice for change in own]

@@ -1,41 +1,35 @@
-"""Takes the gates at fault one at a time, and keeps the first remedy that a new lint run confirms."""
+"""Tries an edit for every gate at fault at once, and keeps the edits that a new lint run confirms."""
 
-import json
 import os
-import shlex
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from vaplint.admission import reaches
-from vaplint.engines import engine_of
-from vaplint.fix.changes import json_patch
-from vaplint.fix.placement import by_document, path_of, placements
+from vaplint.fix.as_written import literal_match
+from vaplint.fix.attempts import Attempt, Attempts, Target, is_dump
+from vaplint.fix.changes import kubectl_patch
+from vaplint.fix.losses import Loss
+from vaplint.fix.placement import by_document, path_of
 from vaplint.fix.rewriting import rewrite
-from vaplint.graph import Analysis
-from vaplint.graph.denials import is_unlikely_delay
+from vaplint.fix.verification import Comparison, findings_by_target
 from vaplint.lint import Run
-from vaplint.model.changes import Change, Remedy
+from vaplint.model.changes import Remedy
 from vaplint.model.cluster import Cluster
-from vaplint.model.documents import Place
-from vaplint.model.findings import Finding, Severity
-from vaplint.model.gates import Gate, GateName, Webhook
-from vaplint.model.locations import Location
-from vaplint.model.text import dotted, printable
-from vaplint.model.tri import NO
+from vaplint.model.findings import Finding
+from vaplint.model.gates import BoundPolicy, Gate
+from vaplint.model.matching import Match
 from vaplint.parse.edits import CannotEdit
-from vaplint.remedies import policies, webhooks
+from vaplint.remedies import STATE_THE_DISTRIBUTION, gate_of, remedies_for, to_spare
 from vaplint.sources import Files
 from vaplint.sources.files import is_within
-
-Target = tuple[str, GateName]  # a cluster and a gate
-_WEIGHT: dict[Severity, int] = {"warning": 1, "error": 2}
 
 
 @dataclass(frozen=True)
 class Fixed:
-    findings: tuple[Finding, ...]  # those that it ends
+    findings: tuple[Finding, ...]  # those that it mends
     remedy: Remedy
-    commands: tuple[str, ...]  # for objects in a dump
+    losses: tuple[Loss, ...]  # in every cluster
+    commands: tuple[str, ...]  # for objects that were read from a cluster
 
 
 @dataclass(slots=True)
@@ -55,131 +49,104 @@ class Planner:
         self._original = dict(workspace.contents)
         self._edited: dict[str, bytes] = {}
         self._dumps: set[str] = set()
+        self._given_up: dict[Target, str] = {}
 
     def plan(self) -> Plan:
-        plan, given_up = Plan(), dict[Target, str]()
-        while pending := [(a, f) for a, f in self.run.open_findings if (a.cluster.name, f.gate) not in given_up]:
-            analysis, finding = min(pending, key=lambda entry: _urgency(entry[1]))
-            outcome = self._fix(analysis, finding)
-            if isinstance(outcome, Fixed):
-                plan.fixed.append(outcome)
-            else:
-                given_up[analysis.cluster.name, finding.gate] = outcome
-        plan.unfixed = [(f, given_up[next(iter(f.clusters), ""), f.gate]) for f in self.run.report.findings]
+        plan = Plan()
+        while pending := list(self._pending()):
+            plan.fixed += self._fix_some(pending)
+        for finding in self.run.report.findings:
+            plan.unfixed.append((finding, self._given_up[next(iter(finding.clusters), ""), finding.gate]))
         plan.files = {p: (self._original[p], new) for p, new in sorted(self._edited.items()) if p not in self._dumps}
         return plan
 
-    def _fix(self, analysis: Analysis, finding: Finding) -> Fixed | str:
-        """Returns the remedy that fixes the finding, or the reason that none does."""
-        own = [f for a, f in self.run.open_findings if a is analysis and f.gate == finding.gate]
-        gates = [gate for gate in analysis.cluster.gates if gate.id == finding.gate]
-        if finding.rule == "backend-missing" and not (gates and self._strategy == "ignore"):
-            return f"no edit brings its Service back; {finding.remedies[0]}"
-        gate = next((g for g in gates if g.place.document in finding.documents), gates[0])
-        obstacle, withheld = "", ""
-        for remedy in _remedies(gate, own, analysis.cluster):
-            if not remedy.changes or self._strategy not in (None, remedy.strategy):
+    def _pending(self) -> Iterator[Attempts]:
+        """Yields the attempts for each gate at fault, errors first."""
+        at_fault = findings_by_target(self.run)
+        clusters = {analysis.cluster.name: analysis.cluster for analysis in self.run.analyses}
+        selected = _selected_everywhere(list(clusters.values()))
+        for target, findings in sorted(
+            at_fault.items(), key=lambda item: min((f.severity, f.location) for f in item[1])
+        ):
+            if target in self._given_up:
                 continue
-            if remedy.by_name_only and self._strategy is None:
-                withheld = (
-                    withheld or f"--strategy {remedy.strategy} is written only by name, since {remedy.by_name_only}"
-                )
+            cluster = clusters[target[0]]
+            gate = gate_of(findings[0], cluster)
+            if gate is None or (self._strategy is None and any(f.rule == "backend-missing" for f in findings)):
+                advice = next(f.remedies[0] for f in findings if f.rule == "backend-missing")
+                self._given_up[target] = f"no edit brings its Service back; {advice}"
                 continue
-            try:
-                return self._try(remedy, (analysis.cluster.name, finding.gate))
-            except CannotEdit as error:
-                obstacle = obstacle or f"{error}; by hand, {_by_hand(remedy.changes)}"
-        none = (
-            f"--strategy {self._strategy} does not apply to it" if self._strategy else "its source is not in the input"
-        )
-        return "; ".join(filter(None, (obstacle, withheld))) or none
 
-    def _try(self, remedy: Remedy, target: Target) -> Fixed:
-        obstacle = CannotEdit("its source is not in the input")
-        unbound = [Change(Place(d, ("metadata", "name")), "set", f"replaced-{d.name}") for d in remedy.replaces]
-        for changes in placements(remedy.changes, self._serves_one_cluster):
+            def may_edit(path: str, name: Hashable = gate.id) -> bool:
+                """A shared file is edited only when the gate is at fault in every cluster that receives it."""
+                receivers = (own.name for own in clusters.values() if path in own.snapshot.paths)
+                return self._is_inside(path) and all((own, name) in at_fault for own in receivers)
+
+            remedies = remedies_for(gate, findings, cluster, selected.get(_source_of(gate), ()))
+            attempts = Attempts(target, gate, remedies, self._strategy, may_edit, self._is_inside)
+            if attempts.current:
+                yield attempts
+            else:
+                is_guess = self._strategy is None and not to_spare(gate, findings, cluster)
+                self._given_up[target] = STATE_THE_DISTRIBUTION if is_guess else attempts.reason
+
+    def _fix_some(self, pending: list[Attempts]) -> list[Fixed]:
+        """Keeps the first set of edits that holds as a whole. Each gate whose edit fails moves on to its next."""
+        limit = len(pending)
+        while batch := _compatible(pending, limit):
+            attempts = list(batch)
             try:
-                live = [change for change in changes if _is_in_dump(change)]
-                dumps = {path_of(change.place.document) for change in (*live, *unbound)}
-                contents = rewrite([*changes, *unbound])
-                if not all(path in dumps or self._is_inside(path) for path in contents):
-                    raise CannotEdit("the file to change is outside the given paths")
-                ended = self._verify(contents, target)
+                contents = rewrite([change for own in attempts for change in (*own.changes, *own.unbinding)])
             except CannotEdit as error:
-                obstacle = error
-                continue
-            self._dumps |= dumps
-            return Fixed(ended, remedy, tuple(map(_kubectl_patch, by_document(live))))
-        raise obstacle
+                comparison, unexplained = None, str(error)
+            else:
+                run = self._lint(Files(self._original | self._edited | contents))
+                comparison = Comparison(self.run, run, attempts, is_named=self._strategy is not None)
+                unexplained = comparison.unexplained
+                if not comparison.rejected and not unexplained:
+                    self._edited |= contents
+                    self.run = run
+                    return [self._kept(attempt, comparison) for attempt in attempts]
+            if comparison and comparison.rejected:
+                for attempt, (reason, by_name_only) in comparison.rejected.items():
+                    batch[attempt].reject(reason, by_name_only=by_name_only)
+            elif len(attempts) > 1:
+                limit = len(attempts) // 2
+            else:
+                batch[attempts[0]].reject(unexplained)
+            self._given_up |= {attempt.target: own.reason for attempt, own in batch.items() if not own.current}
+        return []
+
+    def _kept(self, attempt: Attempt, comparison: Comparison) -> Fixed:
+        changes = (*attempt.changes, *attempt.unbinding)
+        self._dumps.update(path_of(change.place.document) for change in changes if is_dump(change))
+        live = [change for change in attempt.changes if change.place.document.live or is_dump(change)]
+        commands = tuple(map(kubectl_patch, by_document(live)))
+        return Fixed(tuple(comparison.mended[attempt]), attempt.remedy, tuple(comparison.losses[attempt]), commands)
 
     def _is_inside(self, path: str) -> bool:
         return any(is_within(os.path.realpath(path), root) for root in self._roots)
 
-    def _serves_one_cluster(self, path: str) -> bool:
-        return self._is_inside(path) and sum(path in a.cluster.snapshot.paths for a in self.run.analyses) <= 1
 
-    def _verify(self, contents: dict[str, bytes], target: Target) -> tuple[Finding, ...]:
-        """Keeps the contents and returns the findings that they end, or raises CannotEdit."""
-        workspace = Files(self._original | self._edited | contents)
-        run = self._lint(workspace)
-        before, after = _keyed(self.run), _keyed(run)
-        # A cycle of several gates takes several changes, and is reported at another gate after each.
-        in_same_cycle = {(key[0], gate, key[2]) for key, finding in before.items() for gate in finding.other_gates}
-        if any(key[:2] == target for key in after):
-            raise CannotEdit("no change that was tried ends the finding")
-        worse = any(
-            _WEIGHT[f.severity] > _WEIGHT[before[k].severity] if k in before else k not in in_same_cycle
-            for k, f in after.items()
-        )
-        if worse or len(run.report.unread) > len(self.run.report.unread):
-            raise CannotEdit("the change would bring a new finding, or could not be checked")
-        self._edited |= contents
-        self.run = run
-        return tuple(finding for key, finding in before.items() if key not in after)
+def _compatible(pending: Sequence[Attempts], limit: int) -> dict[Attempt, Attempts]:
+    """Returns up to `limit` attempts of which no two change the same field."""
+    batch: dict[Attempt, Attempts] = {}
+    claimed: set[Hashable] = set()
+    for own in pending:
+        if own.current and len(batch) < limit and claimed.isdisjoint(own.current.claims):
+            batch[own.current] = own
+            claimed |= own.current.claims
+    return batch
 
 
-def _urgency(finding: Finding) -> tuple[int, Location, GateName]:
-    """Sorts errors before warnings."""
-    return -_WEIGHT[finding.severity], finding.location, finding.gate
+def _source_of(gate: Gate) -> Hashable:
+    return gate.place.locate()
 
 
-def _keyed(run: Run) -> dict[tuple[str, GateName, str], Finding]:
-    return {(analysis.cluster.name, f.gate, f.rule): f for analysis, f in run.open_findings}
-
-
-def _remedies(gate: Gate, findings: Sequence[Finding], cluster: Cluster) -> Iterator[Remedy]:
-    labels = cluster.namespace_labels
-    requests = [
-        request
-        for request in dict.fromkeys(entry.request for finding in findings for entry in finding.blocked)
-        if not is_unlikely_delay(request) and reaches(gate, request, labels) is not NO
-    ]
-    if isinstance(gate, Webhook):
-        only_stalls = all(finding.rule == "webhook-stalls-leases" for finding in findings)
-        return webhooks.remedies(gate, requests, only_stalls)
-    if gate.generated:
-        return engine_of(gate.generated).policy_remedies(gate, gate.generated, cluster)
-    return policies.remedies(gate, requests, labels)
-
-
-def _is_in_dump(change: Change) -> bool:
-    return change.place.document.live or path_of(change.place.document).startswith("<")
-
-
-def _kubectl_patch(changes: list[Change]) -> str:
-    document = changes[0].place.document
-    target = f"{'.'.join(filter(None, (document.kind.lower(), document.group)))}/{document.name}"
-    namespace = [f"--namespace={document.namespace}"] if document.namespace else []
-    words = ["kubectl", "patch", target, *namespace, "--type=json", "--patch", json.dumps(json_patch(changes))]
-    return shlex.join(map(printable, words))
-
-
-def _by_hand(changes: Sequence[Change]) -> str:
-    """Returns the changes in words, for a source that cannot be edited."""
-    verbs = {"set": "set {key} to {value}", "append": "add {value} to {key}", "remove": "remove {key}"}
-    words = (
-        verbs[change.action].format(key=dotted(change.place.keys), value=json.dumps(change.value))
-        + f" at {change.place.locate()}"
-        for change in changes
-    )
-    return ", and ".join(words)
+def _selected_everywhere(clusters: Sequence[Cluster]) -> dict[Hashable, list[Match]]:
+    """Returns, for each written policy, what its bindings select in all the clusters that receive it."""
+    selected: dict[Hashable, dict[Match, None]] = defaultdict(dict)
+    policies: Iterator[BoundPolicy] = (gate for cluster in clusters for gate in cluster.policies if not gate.generated)
+    for gate in policies:
+        selected[_source_of(gate)] |= dict.fromkeys(map(literal_match, gate.bindings))
+    return {source: list(matches) for source, matches in selected.items()}

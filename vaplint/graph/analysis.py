@@ -97,9 +97,6 @@ class Analysis:
             if node.request
         ]
 
-    def denied_by_cut(self, component: Component) -> list[Node]:
-        return [node for node in component.members if self._built.graph.has_edge(node, component.cut)]
-
     def picture(self) -> NeedsPicture:
         graph = self._built.graph
         edges = (Edge(source.id, target.id, edge["certain"]) for source, target, edge in graph.edges(data=True))

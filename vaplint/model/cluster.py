@@ -1,11 +1,12 @@
 """One cluster, interpreted: its gates, what they depend on, and the writes that it needs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from vaplint.model.findings import ClusterSummary
-from vaplint.model.gates import Binding, BoundPolicy, Gate, Policy, Webhook
+from vaplint.model.gates import Binding, BoundPolicy, Gate, GateName, Policy, Webhook
 from vaplint.model.locations import Unread
 from vaplint.model.objects import Crd, Labels, ObjectName, Service, Workload
 from vaplint.model.requests import BootRequest, Occasion
@@ -89,3 +90,11 @@ class Cluster:
     @property
     def gates(self) -> tuple[Gate, ...]:
         return (*self.policies, *self.webhooks)
+
+    @cached_property
+    def gates_by_id(self) -> Mapping[GateName, Sequence[Gate]]:
+        """An object that stands twice in the input gives two gates of one id."""
+        found: dict[GateName, list[Gate]] = {}
+        for gate in self.gates:
+            found.setdefault(gate.id, []).append(gate)
+        return found

@@ -35,7 +35,8 @@ class Generated:
     namespace: str = ""  # where the generator runs
     webhook: "Webhook | None" = None  # the generator's own, which enforces the same rules
     unenforced: str = ""  # why that webhook would not enforce them
-    remedies: tuple[str, ...] = ()  # best first; they replace the advice for a written gate
+    remedies: tuple[str, ...] = ()  # advice for when the input has no place for an edit, best first
+    abandoned: bool = False  # no pod generates now, so a change to the source would not reach the gate
     attempts: tuple[str, ...] = ()  # what the user tried that does not help, and why
     from_chart: bool = False  # the engine's chart installs the gate, so the engine's pods do not put it back
     creates_param_crd: bool = False  # the engine creates the CRD of the paramKind before it creates the policy

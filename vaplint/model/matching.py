@@ -41,3 +41,15 @@ class Match:
 class Condition:
     name: str
     expression: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Writes:
+    """The writes that fit all of these fields. An empty field fits every write."""
+
+    rule: Rule | None = None
+    namespaces: tuple[str, ...] = ()
+    users: tuple[str, ...] = ()  # a final * stands for any ending
+    namespace_fails: Requirement | None = None
+    object_fails: Requirement | None = None
+    condition_fails: str = ""

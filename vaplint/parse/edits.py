@@ -1,6 +1,7 @@
 """Changes one value in YAML or JSON text by splicing, so that every other character stays."""
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -93,7 +94,11 @@ class _Writer:
             return self._lines_after(key.end, value, self._column(key.start) + 2)
         if span.shape == "sequence" and not span.style and isinstance(value, list):
             new = self._lines_after(span.end, value, self._column(span.start))
-            return Splice(span.start, new.end, new.text.lstrip())
+            comments = self._comments(span, new.end)
+            return Splice(span.start, new.end, comments + new.text.lstrip())
+        if span.style == "flow" and (comments := self._comments(span, span.end, indent=True)):
+            text = self._inline(value)
+            return Splice(span.start, span.end, f"{text[0]} {comments}{text[1:]}")
         keeps_quotes = (
             span.style in ("'", '"')
             and isinstance(value, str)
@@ -103,6 +108,13 @@ class _Writer:
         text = f"{span.style}{value}{span.style}" if keeps_quotes else self._inline(value)
         end = span.start + len(self._text[span.start : span.end].rstrip())
         return Splice(span.start, end, " " * (span.start == span.end) + text)
+
+    def _comments(self, span: Span, end: int, *, indent: bool = False) -> str:
+        """Returns the comments from the start of a collection up to `end`, as lines that can stand before it."""
+        edges = [span.start, *(edge for own in span.scalars() for edge in (own.start, own.end)), end]
+        gaps = (self._text[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True))
+        ending = self._newline + " " * (self._column(span.start) + indent)
+        return "".join(comment + ending for gap in gaps for comment in re.findall(r"#[^\r\n]*", gap))
 
     def remove(self, mapping: Span, key: Span | None, value: Span) -> Splice:
         if key is None or len(mapping.members) < 4:

@@ -4,84 +4,78 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from vaplint.boot.workloads import BACKEND
-from vaplint.model.matching import Condition, Rule
+from vaplint.model.matching import Condition, Rule, Writes
 from vaplint.model.requests import BootRequest
-from vaplint.model.text import listed
 
 # People run their own workloads there, so only the API server's objects in it are excluded.
 _SHARED_NAMESPACE = "default"
+_ACCOUNTS = "system:serviceaccount:"
+# These take in users far beyond the control plane, so each gets a condition of its own.
+_BROAD_SENDERS = {"*": "boot-resource", "system:*": "system-write", f"{_ACCOUNTS}*": "add-on-write"}
 
 
-def split_by_namespace(requests: Iterable[BootRequest]) -> tuple[list[str], list[BootRequest]]:
-    """The namespaces to leave out whole, and the requests that this does not cover."""
-    wanted = list(requests)
-    names = {r.namespace for r in wanted if r.namespace not in ("", _SHARED_NAMESPACE) or r.profile == BACKEND}
-    # For a distribution that the cluster may not be, naming its own API group reads better than its namespace.
-    names -= {
-        r.namespace for r in wanted if r.guessed and r.group.endswith(".io") and not r.group.endswith("k8s.io")
-    } - {r.namespace for r in wanted if not r.guessed}
-    names.discard("")
-    return sorted(names), [request for request in wanted if request.admission_namespace not in names]
+def split_by_namespace(requests: Sequence[BootRequest]) -> tuple[list[str], list[BootRequest]]:
+    """Returns the namespaces to leave out whole, and the requests that this does not cover."""
+    names = {r.namespace for r in requests if r.namespace != _SHARED_NAMESPACE or r.profile == BACKEND} - {""}
+    return sorted(names), [request for request in requests if request.admission_namespace not in names]
+
+
+def is_own_write(request: BootRequest) -> bool:
+    """Says whether its sender can be spared in every namespace. A controller that makes users' pods cannot."""
+    sender = _sender(request)
+    acts_for_users = request.profile == BACKEND or sender.startswith(_ACCOUNTS) or request.resource == "pods"
+    return not request.namespace or not (acts_for_users or sender in _BROAD_SENDERS)
 
 
 def excluding_rules(requests: Sequence[BootRequest]) -> list[Rule]:
-    """One rule for each API group, and by name wherever the names are fixed."""
+    """Returns one rule for the objects whose names are fixed, and for the rest one for each set of operations."""
     by_resource: dict[tuple[str, str], list[BootRequest]] = defaultdict(list)
     for request in requests:
         by_resource[request.group, request.path].append(request)
-    merged: dict[tuple[str, tuple[str, ...]], list[BootRequest]] = defaultdict(list)
-    for (group, _), own in by_resource.items():
-        names = {request.name or "" for request in own}
-        merged[group, () if "" in names else tuple(sorted(names))] += own
+    merged: dict[tuple[str, ...], list[BootRequest]] = defaultdict(list)
+    for own in by_resource.values():
+        merged[() if all(request.name for request in own) else _sorted(r.operation for r in own)] += own
     return [
-        Rule(_sorted(r.operation for r in own), (group,), ("*",), _sorted(r.path for r in own), names=names)
-        for (group, names), own in sorted(merged.items())
+        Rule(
+            _sorted(request.operation for request in own),
+            _sorted(request.group for request in own),
+            ("*",),
+            _sorted(request.path for request in own),
+            names=() if operations else _sorted(request.name or "" for request in own),
+        )
+        for operations, own in sorted(merged.items())
     ]
+
+
+def excluding_conditions(requests: Sequence[BootRequest], namespaces: Sequence[str] = ()) -> dict[Condition, Writes]:
+    """Returns matchConditions, each with the writes that it skips. Where the sender is known, only it is spared."""
+    conditions = {}
+    if namespaces:
+        expression = f"!(has(request.namespace) && request.namespace in {list(namespaces)!r})"
+        conditions[Condition("not-a-boot-namespace", expression)] = Writes(namespaces=tuple(namespaces))
+    groups: dict[str, list[BootRequest]] = defaultdict(list)
+    for request in requests:
+        groups[_BROAD_SENDERS.get(_sender(request), "")].append(request)
+    for name, own in sorted(groups.items()):
+        resources = _sorted(request.resource for request in own)
+        users = _sorted(sender for sender in map(_sender, own) if sender != "*")
+        tests = [f"request.resource.resource in {list(resources)!r}", *([_is_one_of(users)] if users else ())]
+        condition = Condition(f"not-a-{name}" if name else "not-the-control-plane", f"!({' && '.join(tests)})")
+        rule = Rule(("*",), ("*",), ("*",), tuple(f"{resource}/*" for resource in resources))
+        conditions[condition] = Writes(rule=rule, users=users)
+    return conditions
+
+
+def _sender(request: BootRequest) -> str:
+    return request.user or f"{request.user_prefix}*"
+
+
+def _is_one_of(users: Sequence[str]) -> str:
+    tests = [f"request.userInfo.username.startsWith({user[:-1]!r})" for user in users if user.endswith("*")]
+    if exact := [user for user in users if not user.endswith("*")]:
+        tests.append(f"request.userInfo.username in {exact!r}")
+    return tests[0] if len(tests) == 1 else f"({' || '.join(tests)})"
 
 
 def _sorted(words: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(set(words)))
-
-
-def _is_control_plane(request: BootRequest) -> bool:
-    sender = request.user or request.user_prefix
-    return sender.startswith("system:") and sender != "system:"
-
-
-def _cel_list(words: Iterable[str]) -> str:
-    return repr(list(_sorted(words)))
-
-
-def excluding_conditions(requests: Sequence[BootRequest], namespaces: Sequence[str] = ()) -> list[Condition]:
-    """Where the sender is a part of the control plane, only that sender is excluded."""
-    conditions = []
-    if namespaces:
-        expression = f"!(has(request.namespace) && request.namespace in {_cel_list(namespaces)})"
-        conditions.append(Condition("not-a-boot-namespace", expression))
-    anyone = {request.resource for request in requests if not _is_control_plane(request)}
-    if known := [request for request in requests if request.resource not in anyone]:
-        users = [
-            f"request.userInfo.username.startsWith({p!r})" for p in _sorted(r.user_prefix for r in known if not r.user)
-        ]
-        if exact := [request.user for request in known if request.user]:
-            users.append(f"request.userInfo.username in {_cel_list(exact)}")
-        senders = users[0] if len(users) == 1 else f"({' || '.join(users)})"
-        expression = f"!(request.resource.resource in {_cel_list(r.resource for r in known)} && {senders})"
-        conditions.append(Condition("not-the-control-plane", expression))
-    if anyone:
-        conditions.append(Condition("not-a-boot-resource", f"!(request.resource.resource in {_cel_list(anyone)})"))
-    return conditions
-
-
-def unchecked(namespaces: Sequence[str], requests: Sequence[BootRequest], *, by_sender: bool = False) -> str:
-    """What a gate no longer checks."""
-    anyone = [request for request in requests if not by_sender or not _is_control_plane(request)]
-    own = [request.resource for request in requests if request.resource not in {r.resource for r in anyone}]
-    varying = {request.resource for request in anyone if by_sender or not request.name}
-    named = (r.resource if r.resource in varying else f"{r.resource}/{r.name}" for r in anyone)
-    parts = [
-        f"anything in {listed(namespaces, 9)}" if namespaces else "",
-        listed(named, 30),
-        f"the control plane's own writes of {listed(own, 30)}" if own else "",
-    ]
-    return "it no longer checks " + "; nor ".join(filter(None, parts))

@@ -2,94 +2,68 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
 from typing import Any
 
 from vaplint.admission import NamespaceLabels, matches
+from vaplint.admission.rule_sets import intersections
 from vaplint.engines.webhook_editor import exclude_namespaces
 from vaplint.kinds.manifests import requirement_data, rule_data
 from vaplint.model.changes import Change, Remedy
 from vaplint.model.documents import Place
 from vaplint.model.gates import BoundPolicy
-from vaplint.model.matching import Match, Rule
+from vaplint.model.matching import Match
 from vaplint.model.requests import BootRequest
+from vaplint.model.text import listed
 from vaplint.model.tri import NO
 from vaplint.remedies import exclusions
 
 
-def remedies(gate: BoundPolicy, requests: Sequence[BootRequest], labels: NamespaceLabels) -> Iterator[Remedy]:
-    if gate.params and gate.params.namespaced is False:
-        wrong = [b.place.at("paramRef", "namespace") for b in gate.bindings if b.param_ref and b.param_ref.namespace]
-        yield Remedy("param", [Change(place, "remove") for place in wrong], "removed paramRef.namespace", "nothing")
-    narrowed = narrowed_to_bindings(gate)
+def remedies(
+    gate: BoundPolicy, requests: Sequence[BootRequest], labels: NamespaceLabels, selected: Sequence[Match]
+) -> Iterator[Remedy]:
+    """`selected` has what the policy's bindings select, in every cluster that receives it."""
+    wrong = [b.place.at("paramRef", "namespace") for b in gate.bindings if b.param_ref and b.param_ref.namespace]
+    if wrong and gate.params and gate.params.namespaced is False:
+        yield Remedy("param", [Change(place, "remove") for place in wrong], "remove paramRef.namespace")
+    narrowed = _narrowed(gate.match, selected)
     narrowing = list(_changes(gate.place, gate.match, narrowed))
-    yield Remedy("narrow", narrowing, "narrowed it to what its bindings select", "nothing")
-    names, rest = exclusions.split_by_namespace(r for r in requests if matches(narrowed, r, labels) is not NO)
-    excluded = gate.place.at("excludeResourceRules")
-    yield Remedy(
-        "exclude",
-        [
-            *narrowing,
+    advice = "narrow the policy's own matchConstraints to what its bindings select"
+    left = [request for request in requests if matches(narrowed, request, labels) is not NO]
+    if narrowing and not left:
+        yield Remedy("narrow", narrowing, advice)
+    if requests:
+        names, rest = exclusions.split_by_namespace(left or requests)
+        excluded = gate.place.at("excludeResourceRules")
+        steps = [advice] if narrowing and left else []
+        steps += [f"add to its namespaceSelector: kubernetes.io/metadata.name NotIn [{', '.join(names)}]"] * bool(names)
+        steps += [f"add {listed(sorted(r.path for r in rest), 6)} to its excludeResourceRules"] * bool(rest)
+        changes = [
+            *(narrowing if left else ()),
             *exclude_namespaces(gate.place, names),
             *(Change(excluded, "append", rule_data(rule)) for rule in exclusions.excluding_rules(rest)),
-        ],
-        "excluded the boot requests from its matchConstraints",
-        exclusions.unchecked(names, rest),
-    )
+        ]
+        yield Remedy("exclude", changes, ", and ".join(steps))
     yield Remedy(
         "ignore",
         [Change(gate.place.parent().at("failurePolicy"), "set", "Ignore")],
         "set failurePolicy: Ignore",
-        "it admits every request on which it cannot be evaluated",
+        "requests are then admitted whenever the policy cannot be evaluated",
         by_name_only="it turns the gate fail-open",
     )
 
 
-def narrowed_to_bindings(gate: BoundPolicy) -> Match:
+def _narrowed(own: Match, selected: Sequence[Match]) -> Match:
     """Only what every binding asks for can move to the policy."""
-    own, others = gate.match, [binding.match for binding in gate.bindings]
-    shared: dict[str, Any] = {
-        field: (
-            *getattr(own, field),
-            *(
-                t
-                for t in getattr(others[0], field)
-                if t not in getattr(own, field) and all(t in getattr(m, field) for m in others)
-            ),
-        )
-        for field in ("namespace_selector", "object_selector", "excluded")
-    }
-    if any(other.equivalent != own.equivalent for other in others):
+    shared: dict[str, Any] = {}
+    for field in ("namespace_selector", "object_selector", "excluded"):
+        present, (first, *others) = getattr(own, field), (getattr(match, field) for match in selected)
+        shared[field] = (*present, *(t for t in first if t not in present and all(t in terms for terms in others)))
+    if any(match.equivalent != own.equivalent for match in selected):
         return replace(own, **{**shared, "excluded": own.excluded})
     rules = own.rules
-    if all(other.rules for other in others):
-        pairs = product(own.rules, (rule for other in others for rule in other.rules))
-        rules = tuple(dict.fromkeys(filter(None, (_both(*pair) for pair in pairs)))) or own.rules
+    if all(match.rules for match in selected):
+        rules = intersections(own.rules, [rule for match in selected for rule in match.rules]) or own.rules
     return replace(own, rules=rules, **shared)
-
-
-def _both(first: Rule, second: Rule) -> Rule | None:
-    scopes = _common((first.scope,), (second.scope,))
-    names = _common(first.names or ("*",), second.names or ("*",))
-    resources = dict.fromkeys(filter(None, (_resource(*pair) for pair in product(first.resources, second.resources))))
-    rule = Rule(
-        _common(first.operations, second.operations),
-        _common(first.groups, second.groups),
-        _common(first.versions, second.versions),
-        tuple(resources),
-        "".join(scopes),
-        () if names == ("*",) else names,
-    )
-    return rule if all((rule.operations, rule.groups, rule.versions, resources, scopes, names)) else None
-
-
-def _common(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, ...]:
-    return second if "*" in first else first if "*" in second else tuple(word for word in first if word in second)
-
-
-def _resource(first: str, second: str) -> str:
-    parts = [_common((a,), (b,)) for a, b in zip(first.partition("/")[::2], second.partition("/")[::2], strict=True)]
-    return f"{parts[0][0]}/{parts[1][0]}".rstrip("/") if all(parts) else ""
 
 
 def _changes(place: Place, old: Match, new: Match) -> Iterator[Change]:
@@ -101,6 +75,5 @@ def _changes(place: Place, old: Match, new: Match) -> Iterator[Change]:
         ("namespaceSelector", old.namespace_selector, new.namespace_selector),
         ("objectSelector", old.object_selector, new.object_selector),
     ):
-        yield from (
-            Change(place.at(key, "matchExpressions"), "append", requirement_data(t)) for t in after[len(before) :]
-        )
+        for term in after[len(before) :]:
+            yield Change(place.at(key, "matchExpressions"), "append", requirement_data(term))

@@ -1,56 +1,96 @@
 """Remedies for a webhook, whether the user wrote it or an engine makes it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
 
 from vaplint.engines import engine_of
 from vaplint.engines.webhook_editor import WebhookEditor
-from vaplint.model.changes import Remedy
+from vaplint.model.changes import Change, Remedy
 from vaplint.model.gates import Webhook
 from vaplint.model.requests import BootRequest
+from vaplint.model.text import dotted, listed
 from vaplint.model.tri import NO
 from vaplint.remedies import exclusions
+from vaplint.settings.data import read_rules
+from vaplint.settings.versions import lower_bound, version_of
 
 _SHORT_TIMEOUTS = (3, 2, 1)
+_ABOUT_WAITING = frozenset(("webhook-stalls-leases", "webhook-timeouts-add-up"))
 
 
-def _editor(webhook: Webhook) -> WebhookEditor | None:
+def remedies(
+    webhook: Webhook, requests: Sequence[BootRequest], rules: Collection[str], kubernetes_version: str
+) -> Iterator[Remedy]:
+    """`rules` are the ids of the rules that the webhook breaks."""
     made = webhook.generated
-    return engine_of(made).webhook_editor(webhook, made) if made else WebhookEditor(webhook, webhook.place)
-
-
-def remedies(webhook: Webhook, requests: Sequence[BootRequest], only_stalls: bool) -> Iterator[Remedy]:
-    editor = _editor(webhook)
+    editor = engine_of(made).webhook_editor(webhook, made) if made else WebhookEditor(webhook, webhook.place)
     if editor is None:
         return
-    late = "admitted unchecked" if webhook.fails_closed is NO else "denied"
-    for seconds in (seconds for seconds in _SHORT_TIMEOUTS if only_stalls and seconds < webhook.timeout):
-        gives_up = f"a request that takes it longer is {late}"
-        yield Remedy("timeout", editor.timeout(seconds), f"set its timeout to {seconds} s", gives_up)
-    # Excluding the control plane's own leases gives up less than excluding their whole namespace.
-    leases_only = all(request.resource == "leases" and request.user for request in requests)
+    only_waits = _ABOUT_WAITING.issuperset(rules)
+    has_conditions = version_of(kubernetes_version) >= lower_bound(read_rules("kubernetes")["match_conditions_since"])
+    found = [
+        *(_timeouts(webhook, editor) if only_waits else ()),
+        *(_exclusions(editor, requests, has_conditions) if set(rules) != {"webhook-timeouts-add-up"} else ()),
+        *(() if only_waits else [_ignore(webhook, editor, "webhook-stalls-leases" in rules)]),
+    ]
+    for remedy in (remedy for remedy in found if remedy.changes):
+        yield replace(remedy, advice=f"{remedy.advice} ({_where(remedy.changes)})") if made else remedy
+
+
+def _timeouts(webhook: Webhook, editor: WebhookEditor) -> Iterator[Remedy]:
+    cost = f"a request that takes longer is then {'admitted unchecked' if webhook.fails_closed is NO else 'denied'}"
+    for seconds in (seconds for seconds in _SHORT_TIMEOUTS if seconds < webhook.timeout):
+        yield Remedy("timeout", editor.timeout(seconds), "lower its timeout until the wait is under that limit", cost)
+
+
+def _exclusions(editor: WebhookEditor, requests: Sequence[BootRequest], has_conditions: bool) -> Iterator[Remedy]:
+    """Yields first what gives up the least: some senders' writes, and only then whole namespaces."""
+
+    def by_conditions(own: Sequence[BootRequest], namespaces: Sequence[str] = ()) -> Remedy:
+        skips = exclusions.excluding_conditions(own, namespaces)
+        spared = [f"requests in {listed(namespaces, 9)}"] * bool(namespaces)
+        spared += [f"the boot requests for {listed(sorted(r.resource for r in own), 6)}"] * bool(own)
+        return Remedy(
+            "conditions",
+            editor.conditions(list(skips)) if has_conditions and skips else [],
+            f"add matchConditions that skip {', and '.join(spared)}",
+            skips={condition.expression: writes for condition, writes in skips.items()},
+        )
+
     names, rest = exclusions.split_by_namespace(requests)
-    selector, gives_up = editor.namespaces(names), exclusions.unchecked(names, rest, by_sender=True)
-    if leases_only:
-        changes = editor.conditions(exclusions.excluding_conditions(requests))
-        yield Remedy(
-            "conditions", changes, "added a matchCondition", exclusions.unchecked((), requests, by_sender=True)
-        )
-    if selector and not rest:
-        yield Remedy("selector", selector, "excluded namespaces in its namespaceSelector", gives_up)
-    if selector and rest:
-        changes = selector + editor.conditions(exclusions.excluding_conditions(rest))
-        yield Remedy(
-            "exclude", changes, "excluded the boot requests by namespaceSelector and matchConditions", gives_up
-        )
-    yield Remedy(
-        "conditions", editor.conditions(exclusions.excluding_conditions(rest, names)), "added matchConditions", gives_up
+    advice = f"add to its namespaceSelector: kubernetes.io/metadata.name NotIn [{', '.join(names)}]"
+    selector = Remedy("selector", editor.namespaces(names) if names else [], advice)
+    if names and all(map(exclusions.is_own_write, requests)):
+        yield by_conditions(requests)
+    if not rest:
+        yield selector
+    elif selector.changes and (others := by_conditions(rest)).changes:
+        changes = [*selector.changes, *others.changes]
+        yield Remedy("exclude", changes, f"{advice}, and {others.advice}", skips=others.skips)
+    yield by_conditions(rest, names)
+
+
+def _ignore(webhook: Webhook, editor: WebhookEditor, stalls: bool) -> Remedy:
+    opened = editor.ignore()
+    shortened = editor.timeout(_SHORT_TIMEOUTS[0]) if opened and stalls and webhook.timeout > _SHORT_TIMEOUTS[0] else []
+    return Remedy(
+        "ignore",
+        opened + shortened,
+        "set failurePolicy: Ignore" + (f" and a timeout of {_SHORT_TIMEOUTS[0]} s" if shortened else ""),
+        "what it checks is then admitted while its pods are down",
+        by_name_only="it turns the gate fail-open",
     )
-    shortened = editor.timeout(_SHORT_TIMEOUTS[0]) if webhook.timeout > _SHORT_TIMEOUTS[0] else []
-    for extra in ([], shortened):
-        yield Remedy(
-            "ignore",
-            editor.ignore() + extra,
-            "set failurePolicy: Ignore" + (f" and a timeout of {_SHORT_TIMEOUTS[0]} s" if extra else ""),
-            "it admits every request while its pods are down",
-            by_name_only="it turns the gate fail-open",
-        )
+
+
+def _where(changes: Sequence[Change]) -> str:
+    """Names the fields through which a generated webhook is changed."""
+
+    def field(change: Change) -> str:
+        keys = change.place.keys
+        if isinstance(change.value, str) and "\n" in change.value:
+            keys = (*keys, change.value.partition(":")[0])  # values that are given as text
+        ends = takewhile(lambda key: key != "matchExpressions", keys)
+        return dotted([key for key in ends if isinstance(key, str)])
+
+    return f"{listed(map(field, changes))} in the {changes[0].place.document.kind or 'values file'}"

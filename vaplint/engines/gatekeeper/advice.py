@@ -1,4 +1,4 @@
-"""What to change so that Gatekeeper stops generating a hazardous policy, and what does not help."""
+"""Describes how Gatekeeper makes a policy, and which of the settings that the user tried do not help."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,7 +7,6 @@ from vaplint.engines.gatekeeper.behaviour import (
     DRIVER_FLAG,
     FAILURE_POLICY_FLAG,
     SYNC_FLAG,
-    TEMPLATES_FLAG,
 )
 from vaplint.engines.gatekeeper.install import Install
 from vaplint.engines.gatekeeper.templates import Constraint, Template
@@ -17,6 +16,7 @@ from vaplint.settings.versions import show
 
 # One term leaves out the namespaces with the ignore label, and one leaves out Gatekeeper's own namespace.
 _STOCK_SELECTOR_TERMS = 2
+_ABANDONED = "delete the policy and its bindings in the cluster; no Gatekeeper pod generates, so none would remove them"
 
 
 def describe(template: Template | None, constraints: Sequence[Constraint], install: Install) -> Generated:
@@ -29,7 +29,8 @@ def describe(template: Template | None, constraints: Sequence[Constraint], insta
         namespace=install.namespace,
         webhook=install.webhook,
         unenforced=_unenforced(constraints, install),
-        remedies=tuple(_remedies(template, install)),
+        remedies=() if install.generates else (_ABANDONED,),
+        abandoned=not install.generates,
         attempts=(*install.attempts, *_attempts(constraints, install)),
         creates_param_crd=True,
         stock_selector_terms=_STOCK_SELECTOR_TERMS,
@@ -41,23 +42,6 @@ def _unenforced(constraints: Sequence[Constraint], install: Install) -> str:
         return "Gatekeeper's validating webhook is disabled"
     alone = [constraint.document.name for constraint in constraints if constraint.policy_only]
     return f"the Constraint {alone[0]} is enforced by the generated policy alone" if alone else ""
-
-
-def _remedies(template: Template | None, install: Install) -> Iterator[str]:
-    if install.behaviour.generation == "flags" and not (template and template.generate):
-        if install.operator:
-            flags = f"{TEMPLATES_FLAG} and {BINDINGS_FLAG}"
-            change = f"set {flags} to false in spec.audit.containerArguments of the Gatekeeper resource"
-        elif install.release:
-            values = "defaultCreateVAPForTemplates and defaultCreateVAPBindingForConstraints"
-            change = f"set the chart values {values} to false"
-        else:
-            pods = " and ".join(sorted({d.name for d in install.controllers})) or "gatekeeper-audit"
-            change = f"pass --{TEMPLATES_FLAG}=false and --{BINDINGS_FLAG}=false to {pods}"
-        yield f"{change}; only Gatekeeper's webhook then enforces"
-    if install.behaviour.generation == "flags":
-        yield "set generateVAP: false in the source of the template's K8sNativeValidation entry"
-    yield "set failurePolicy: Ignore in the source of that entry; CEL errors then fail open"
 
 
 def _attempts(constraints: Sequence[Constraint], install: Install) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from vaplint.engines.chart_values import set_values
-from vaplint.engines.gatekeeper.behaviour import chart_facts
+from vaplint.engines.gatekeeper.behaviour import behaviour_of, chart_facts, resolve_version
 from vaplint.engines.gatekeeper.chart import webhook_facts
 from vaplint.engines.webhook_editor import WebhookEditor
 from vaplint.kinds.manifests import conditions_data
@@ -26,11 +26,14 @@ class ChartEditor(WebhookEditor):
         return [] if fixed or not value else set_values(self._release, {self._entry["values"] + suffix: value})
 
     def namespaces(self, names: Sequence[str]) -> list[Change]:
-        exempt = self._release.value(self._entry["values"] + "ExemptNamespacesLabels") or {}
-        merged = {**exempt, NAMESPACE_NAME_LABEL: [*exempt.get(NAMESPACE_NAME_LABEL, ()), *names]}
+        given = self._release.value(self._entry["values"] + "ExemptNamespacesLabels")
+        exempt = given if isinstance(given, dict) else {}
+        merged = {**exempt, NAMESPACE_NAME_LABEL: [*(exempt.get(NAMESPACE_NAME_LABEL) or ()), *names]}
         return self._set("ExemptNamespacesLabels", merged if names else None)
 
     def conditions(self, conditions: list[Condition]) -> list[Change]:
+        if not behaviour_of(resolve_version(self._release.version, None)[0]).chart_takes_conditions:
+            return []
         return self._set(
             "MatchConditions", [*conditions_data(self._webhook.conditions), *self._named_apart(conditions)]
         )

@@ -3,13 +3,19 @@
 from collections.abc import Iterator
 
 from vaplint.engines.chart_values import set_values
-from vaplint.engines.gatekeeper.behaviour import BINDINGS_FLAG, TEMPLATES_FLAG, chart_facts
+from vaplint.engines.gatekeeper.behaviour import (
+    BINDINGS_FLAG,
+    TEMPLATES_FLAG,
+    behaviour_of,
+    chart_facts,
+    resolve_version,
+)
 from vaplint.engines.gatekeeper.operator import OPERATOR_GROUP
 from vaplint.engines.gatekeeper.operator_editor import flags_off
 from vaplint.engines.gatekeeper.templates import CEL_ENGINE
 from vaplint.model.changes import Change, Remedy
 from vaplint.model.cluster import Cluster
-from vaplint.model.documents import Document, Place, dig
+from vaplint.model.documents import Document, Place, dig, value_at
 from vaplint.model.gates import BoundPolicy, Generated, live_policies
 from vaplint.model.tri import NO
 from vaplint.parse import dump_yaml
@@ -26,28 +32,50 @@ def remedies(gate: BoundPolicy, made: Generated, cluster: Cluster) -> Iterator[R
     flag = Remedy(
         "flag",
         _generation_off(made),
-        "turned off Gatekeeper's generation of policies",
-        f"the API server no longer enforces any template itself; {still}",
+        _how_to_turn_off(made),
+        f"the API server then enforces no template itself; {still}",
         by_name_only=next((other.unenforced for other in siblings if other.unenforced), ""),
         replaces=live_policies(gates),
     )
     template = Remedy(
         "generate-vap",
         _in_source(gate, made, cluster, "generateVAP", False),
-        "set generateVAP: false in its template",
-        f"the API server no longer enforces this template itself; {still}",
+        f"set generateVAP: false in the source of the template's {CEL_ENGINE} entry",
+        f"the API server then no longer enforces that template itself; {still}",
         by_name_only=made.unenforced,
         replaces=own,
     )
-    yield from (flag, template) if len(siblings) > 1 or made.source is None else (template, flag)
+    if behaviour_of(resolve_version(made.version, None)[0]).generation == "flags":
+        if made.source and value_at(gate.place.parent(), "source", "generateVAP") is True:
+            yield template  # it wins over the flags
+        else:
+            yield from (flag, template) if len(siblings) > 1 or made.source is None else (template, flag)
     yield Remedy(
         "ignore",
         _in_source(gate, made, cluster, "failurePolicy", "Ignore"),
-        "set failurePolicy: Ignore in its template",
-        f"it admits requests while its CRD is unknown, and on CEL errors; {still}",
-        by_name_only=made.unenforced,
+        f"set failurePolicy: Ignore in the source of the template's {CEL_ENGINE} entry",
+        "the policy then admits while its CRD is unknown, and both it and Gatekeeper's webhook admit on CEL errors",
+        by_name_only="it makes Gatekeeper's webhook admit on CEL errors too",
         replaces=own,
     )
+
+
+def _operator_resource(made: Generated) -> Document | None:
+    origin = made.webhook.generated if made.webhook else None
+    return origin.source if origin and origin.source and origin.source.group == OPERATOR_GROUP else None
+
+
+def _how_to_turn_off(made: Generated) -> str:
+    if _operator_resource(made):
+        return f"set {' and '.join(_FLAGS)} to false in spec.audit.containerArguments of the Gatekeeper resource"
+    if made.release:
+        return f"set the chart values {' and '.join(_chart_values())} to false"
+    pods = " and ".join(sorted({document.name for document in made.controllers})) or "gatekeeper-audit"
+    return f"pass --{TEMPLATES_FLAG}=false and --{BINDINGS_FLAG}=false to {pods}"
+
+
+def _chart_values() -> dict[str, bool]:
+    return {key: False for key, flag in chart_facts()["flags"].items() if flag in _FLAGS}
 
 
 def _what_enforces(made: Generated) -> str:
@@ -61,24 +89,24 @@ def _what_enforces(made: Generated) -> str:
 
 
 def _generation_off(made: Generated) -> list[Change]:
-    origin = made.webhook.generated if made.webhook else None
-    if origin and origin.source and origin.source.group == OPERATOR_GROUP:
+    if resource := _operator_resource(made):
         # The operator would undo a change to its Deployments.
-        return flags_off(origin.source, _FLAGS)
-    if made.controllers and not made.release:
-        return [change for deployment in made.controllers for change in _flags_off(deployment)]
-    values = {key: False for key, flag in chart_facts()["flags"].items() if flag in _FLAGS}
-    return set_values(made.release, values) if made.release else []
+        return flags_off(resource, _FLAGS)
+    if made.release:
+        return set_values(made.release, _chart_values())
+    return [change for deployment in made.controllers for change in _flags_off(deployment)]
 
 
 def _flags_off(deployment: Document) -> Iterator[Change]:
     keys = ("spec", "template", "spec", "containers")
     index, container = next(
-        (i, c) for i, c in enumerate(dig(deployment.data, *keys)) if "gatekeeper" in c.get("image", "")
+        (i, c) for i, c in enumerate(dig(deployment.data, *keys)) if "gatekeeper" in str(c.get("image"))
     )
     arguments = Place(deployment, (*keys, index, "args"))
     for flag in _FLAGS:
-        given = [i for i, text in enumerate(container.get("args") or ()) if text.lstrip("-").partition("=")[0] == flag]
+        given = [
+            i for i, text in enumerate(container.get("args") or ()) if str(text).lstrip("-").partition("=")[0] == flag
+        ]
         # A dump may have left arguments out, so no index is safe there. The last value wins.
         in_place = given and not deployment.live
         yield Change(
