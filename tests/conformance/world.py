@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from vaplint.admission import judge
+from vaplint.boot.calls import crd_manifest
 from vaplint.boot.profiles import load_profile
 from vaplint.interpret import interpret
 from vaplint.model.config import ClusterSettings
@@ -12,7 +13,6 @@ from vaplint.model.gates import BoundPolicy
 from vaplint.model.snapshot import Snapshot
 from vaplint.model.tri import any_of
 from vaplint.parse import open_source
-from vaplint.rehearse.sender import crd_manifest
 
 GROUP = "policy.example.com"
 NAMESPACES = {

@@ -10,13 +10,13 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+from vaplint.boot.calls import collection_path
 from vaplint.kinds.admission_objects import GROUP
 from vaplint.kinds.manifests import Manifest
 from vaplint.kinds.policies import POLICY_KINDS
 from vaplint.kinds.webhooks import WEBHOOK_KINDS
 from vaplint.rehearse.client import Answer
 from vaplint.rehearse.control_plane import ControlPlane, loopback_socket, mutating_policy_api
-from vaplint.rehearse.sender import collection_path
 from vaplint.settings.builtin_kinds import built_in_kinds
 
 _MARKER = "000-vaplint-marker"  # mutating webhooks are called in the order of their names

@@ -7,6 +7,7 @@ import re
 import time
 from collections.abc import Callable, Collection, Sequence
 
+from vaplint.boot.calls import collection_path
 from vaplint.model.cluster import Cluster
 from vaplint.model.documents import dig
 from vaplint.model.gates import Gate, Webhook
@@ -14,7 +15,7 @@ from vaplint.rehearse.assets import Assets, RehearsalError
 from vaplint.rehearse.control_plane import CONTROLLER_MANAGER, ControlPlane, control_plane
 from vaplint.rehearse.gate_loader import GateLoader
 from vaplint.rehearse.results import Rehearsal, Replacement
-from vaplint.rehearse.sender import DENIAL, Sender, collection_path
+from vaplint.rehearse.sender import DENIAL, Sender
 from vaplint.rehearse.staging import load_gates
 from vaplint.rehearse.stand_ins import OWNER, StandIn, stand_ins
 from vaplint.settings.versions import show

@@ -4,12 +4,13 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 
+from vaplint.boot.calls import crd_manifest
 from vaplint.model.cluster import Cluster
 from vaplint.model.requests import BootRequest
 from vaplint.rehearse.assets import Assets
 from vaplint.rehearse.control_plane import ControlPlane, control_plane
 from vaplint.rehearse.results import Event, Restart
-from vaplint.rehearse.sender import CRDS, Sender, crd_manifest
+from vaplint.rehearse.sender import CRDS, Sender
 from vaplint.rehearse.staging import stage
 from vaplint.settings.versions import show
 

@@ -1,19 +1,18 @@
-"""Turns boot requests into real calls, and puts in place the objects that those need."""
+"""Sends boot requests to a server, and puts in place the objects that they need."""
 
-import hashlib
 import re
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Literal
 from urllib.parse import quote
 
+from vaplint.boot.calls import body_of, call_for, collection_path, concrete, crd_manifest, header_of, kind_of
 from vaplint.kinds.manifests import Manifest
 from vaplint.model.objects import Labels
 from vaplint.model.requests import BootRequest
 from vaplint.rehearse.client import Answer
 from vaplint.rehearse.control_plane import ControlPlane
 from vaplint.settings.builtin_kinds import built_in_kinds
-from vaplint.settings.data import read_rules
 
 CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 DENIAL = re.compile(r"denied request|failed calling webhook|resulted in error|failed to configure|denied the request")
@@ -23,53 +22,6 @@ DENIAL = re.compile(r"denied request|failed calling webhook|resulted in error|fa
 class Reply:
     result: Literal["denied", "admitted", "not sent"]
     message: str = ""
-
-
-def collection_path(group: str, version: str, resource: str, namespace: str = "") -> str:
-    parts = ("apis" if group else "api", group, version, namespace and "namespaces", namespace, resource)
-    return "".join(f"/{quote(part, safe='')}" for part in parts if part)
-
-
-def crd_manifest(group: str, plural: str, kind: str, versions: Iterable[str], namespaced: bool) -> Manifest:
-    """It takes any content, and has no conversion webhook to call."""
-    schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
-    return {
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": f"{plural}.{group}", "annotations": {"api-approved.kubernetes.io": "unapproved"}},
-        "spec": {
-            "group": group,
-            "scope": "Namespaced" if namespaced else "Cluster",
-            "names": {"plural": plural, "kind": kind},
-            "versions": [
-                {"name": name, "served": True, "storage": not index, "schema": schema, "subresources": {"status": {}}}
-                for index, name in enumerate(dict.fromkeys(versions))
-            ],
-        },
-    }
-
-
-def body_of(resource: str, name: str, labels: Labels | None) -> Manifest:
-    template: Mapping[str, Any] = read_rules("rehearsal")["bodies"].get(resource, {})
-    if resource == "customresourcedefinitions":
-        plural, _, group = name.partition(".")
-        template = crd_manifest(group, plural, plural.title().replace("-", "") + "Item", ["v1"], True)
-    return {**template, "metadata": {**template.get("metadata", {}), "name": name, "labels": dict(labels or {})}}
-
-
-def concrete(request: BootRequest) -> BootRequest:
-    """One of the real requests that this one stands for."""
-    own = "r" + hashlib.sha256(f"{request.profile}/{request.id}".encode()).hexdigest()[:6]
-    suffix = ".rehearsal.example" if request.resource == "customresourcedefinitions" else ""
-    usual = read_rules("rehearsal")["bodies"].get(request.resource, {}).get("metadata", {}).get("name")
-    return replace(
-        request,
-        name=request.name or usual or request.name_prefix + own + suffix,
-        user=request.user or request.user_prefix + "rehearsal",
-        groups=request.groups or ("system:authenticated",),
-        labels=request.labels or {},
-        varying_labels=(),
-    )
 
 
 class Sender:
@@ -101,12 +53,12 @@ class Sender:
         for request in sendable:
             if request.operation != "CREATE" or request.subresource:
                 own = concrete(request)
-                self.put(own.group, own.version, own.resource, own.namespace, own.name or "", own.labels, _kind(own))
+                self.put(own.group, own.version, own.resource, own.namespace, own.name or "", own.labels, kind_of(own))
 
     def _install_crds(self, requests: Collection[BootRequest]) -> None:
         for group, resource in dict.fromkeys((request.group, request.resource) for request in requests):
             own = [request for request in requests if (request.group, request.resource) == (group, resource)]
-            crd = crd_manifest(group, resource, _kind(own[0]), (r.version for r in own), bool(own[0].namespace))
+            crd = crd_manifest(group, resource, kind_of(own[0]), (r.version for r in own), bool(own[0].namespace))
             self.install(crd)
 
     def install(self, crd: Manifest) -> Answer:
@@ -121,7 +73,7 @@ class Sender:
         self, group: str, version: str, resource: str, namespace: str, name: str, labels: Labels | None, kind: str = ""
     ) -> None:
         path = collection_path(group, version, resource, namespace)
-        body = {**_header(group, version, kind), **body_of(resource, name, labels)}
+        body = {**header_of(group, version, kind), **body_of(resource, name, labels)}
         if self._client.send("POST", path, body).status == 409 and labels:
             self._client.send("PATCH", f"{path}/{quote(name, safe='')}", {"metadata": {"labels": dict(labels)}})
 
@@ -129,7 +81,7 @@ class Sender:
         if request in self._unsendable or request.operation == "CONNECT":
             return Reply("not sent", self._unsendable.get(request, "CONNECT cannot be rehearsed"))
         own = concrete(request)
-        method, path, body = _call(own)
+        method, path, body = call_for(own)
         dry = self._dry_run or own.operation == "DELETE" or own.resource == "customresourcedefinitions"
         answer = self._client.send(method, path + "?dryRun=All" * dry, body, own.user or "", own.groups or ())
         # Admission comes before the check for an existing object.
@@ -138,25 +90,3 @@ class Sender:
         if DENIAL.search(answer.message):
             return Reply("denied", answer.message)
         return Reply("not sent", "this server does not serve it" if answer.status == 404 else answer.message)
-
-
-def _kind(request: BootRequest) -> str:
-    return request.kind or re.sub(r"\W", "", request.resource.title()) + "Item"
-
-
-def _header(group: str, version: str, kind: str) -> Manifest:
-    return {"apiVersion": f"{group}/{version}".lstrip("/"), **({"kind": kind} if kind else {})}
-
-
-def _call(request: BootRequest) -> tuple[str, str, Manifest | None]:
-    collection = collection_path(request.group, request.version, request.resource, request.namespace)
-    name = request.name or ""
-    path = "/".join(filter(None, (collection, quote(name, safe=""), request.subresource)))
-    if request.operation == "DELETE":
-        return "DELETE", path, None
-    if request.operation == "UPDATE":
-        return "PATCH", path, {}
-    body = {**_header(request.group, request.version, _kind(request)), **body_of(request.path, name, request.labels)}
-    if request.resource.endswith("accessreviews"):
-        del body["metadata"]  # a review with a name is refused
-    return "POST", path if request.subresource else collection, body

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from vaplint.boot.calls import crd_manifest
 from vaplint.graph.cold_start import every_request
 from vaplint.kinds.manifests import Manifest, binding_spec, policy_spec, selector_data, webhook_entry
 from vaplint.model.cluster import Cluster
@@ -13,7 +14,7 @@ from vaplint.model.objects import NAMESPACE_NAME_LABEL
 from vaplint.model.requests import BootRequest
 from vaplint.rehearse.control_plane import ControlPlane
 from vaplint.rehearse.gate_loader import NO_MUTATION, GateLoader, manifest
-from vaplint.rehearse.sender import Sender, crd_manifest
+from vaplint.rehearse.sender import Sender
 from vaplint.settings.builtin_kinds import built_in_kinds
 
 _EXPRESSIONS = ("validations", "variables", "auditAnnotations", "mutations")
