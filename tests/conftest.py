@@ -3,6 +3,9 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from vaplint.rehearse.assets import find_assets
+from vaplint.rehearse.control_plane import control_plane
+
 settings.register_profile(
     "quick", derandomize=True, max_examples=120, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -19,3 +22,12 @@ def in_empty_folder(tmp_path, monkeypatch):
 def own_cache(tmp_path, monkeypatch):
     """No test sees the downloads of the user or of another test."""
     monkeypatch.setenv("XDG_CACHE_HOME", f"{tmp_path}-cache")
+
+
+@pytest.fixture
+def plane(monkeypatch):
+    """A real control plane, with the real kubectl pointed at it."""
+    with control_plane(find_assets()) as running:
+        monkeypatch.setenv("KUBECONFIG", running.box.write("kubeconfig", running.kubeconfig(running.token)))
+        monkeypatch.setenv("KUBECACHEDIR", running.box.path("cache"))
+        yield running

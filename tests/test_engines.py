@@ -68,7 +68,7 @@ def test_a_line_in_the_table_reaches_check_fix_and_recover(monkeypatch):
         recovery=lambda: Recovery(namespace="acme", workloads=("deployment/a",), gate_names="a-", warnings=("Wait.",)),
     )
     table = (*engines.ENGINES, acme)
-    for module in ("engines", "recover.runbook", "recover.situation"):
+    for module in ("engines", "recover.runbook", "recover.logs"):
         monkeypatch.setattr(f"vaplint.{module}.ENGINES", table)
     assert [finding.generated_by for finding in lint(policy(), binding()).findings] == ["Acme"]
     assert "asked Acme" in cli("fix", "input.yaml").output

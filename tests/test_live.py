@@ -13,7 +13,8 @@ import pytest
 
 from tests.conformance import server
 from tests.conformance.boots import delete_from_etcd
-from tests.support import SAMPLES, binding, cli, crd, dump, obj, policy, report_json, rule, webhook, write
+from tests.live import await_lease, shell
+from tests.support import SAMPLES, binding, cli, crd, dump, obj, policy, rule, write
 from tests.test_samples import BROKEN
 from vaplint import Options
 from vaplint.lint import analyse
@@ -24,7 +25,6 @@ from vaplint.rehearse.staging import stage
 
 pytestmark = pytest.mark.live
 K0S = SAMPLES / "k0s-restart"
-LEASE = obj("coordination.k8s.io/v1", "Lease", "probe", "kube-node-lease")
 
 
 def rehearse(*arguments):
@@ -34,24 +34,6 @@ def rehearse(*arguments):
 
 def cluster_at(path):
     return analyse(path, Options()).analyses[0].cluster
-
-
-@pytest.fixture
-def plane(monkeypatch):
-    """With the real kubectl pointed at it."""
-    with control_plane(find_assets()) as running:
-        monkeypatch.setenv("KUBECONFIG", running.box.write("kubeconfig", running.kubeconfig(running.token)))
-        monkeypatch.setenv("KUBECACHEDIR", running.box.path("cache"))
-        yield running
-
-
-def shell(commands):
-    subprocess.run(["sh", "-e"], input="\n".join(commands), text=True, check=True)
-
-
-def await_lease(plane, admitted):
-    path = "/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases?dryRun=All"
-    plane.wait_for(lambda: plane.client.send("POST", path, LEASE).ok == admitted, "the verdict on a lease", 20)
 
 
 def test_the_k0s_incident_and_its_repair():
@@ -99,25 +81,6 @@ def test_nothing_outlives_an_interrupted_rehearsal(number):
     for pid in children:
         with pytest.raises(ProcessLookupError):
             os.kill(int(pid), 0)
-
-
-@pytest.mark.parametrize("from_log", [False, True])
-def test_the_runbook_opens_the_gates_and_restores_them(plane, from_log):
-    hook = webhook(rules=[rule("leases")], clientConfig={"service": {"name": "hook", "namespace": "default"}})
-    write("gates.yaml", hook, policy(rules=[rule()]), binding())
-    shell(["kubectl apply -f gates.yaml"])
-    await_lease(plane, admitted=False)
-    time.sleep(1.5)
-    denial = plane.client.send("POST", "/api/v1/namespaces", obj("v1", "Namespace", "a")).message
-    write("log.txt", f'{denial}\nfailed calling webhook "hook.example.com": no endpoints\n')
-    source = "--log=log.txt" if from_log else "--cluster"
-    *steps, restore = json.loads(cli("recover", "--format=json", source).stdout)["runbooks"][0]["steps"]
-    for step in steps:
-        shell(step["commands"])
-    await_lease(plane, admitted=True)
-    shell(restore["commands"])
-    await_lease(plane, admitted=False)
-    assert {finding["gate"]["name"] for finding in report_json("--cluster")["findings"]} == {"guard", "hook"}
 
 
 def test_the_patches_for_a_dump_work_on_its_cluster(plane):

@@ -22,12 +22,37 @@ def runbook(*arguments):
 
 def test_only_the_gates_at_fault_are_opened_and_policies_first():
     write("a.yaml", webhook(rules=[rule("nodes")]), webhook("fine", [rule("ingresses")]), policy(), binding())
-    patches = runbook()["steps"][2]["commands"]
-    assert patches.pop(1) == "sleep 2"
-    assert [command.split()[2] for command in patches] == [
-        "validatingadmissionpolicy/guard",
-        "validatingwebhookconfiguration/hook",
-    ]
+    policies, webhooks = runbook()["steps"][2]["commands"]
+    assert "validatingadmissionpolicy/guard" in policies
+    assert ('"hook.example.com"' in webhooks, "fine" in webhooks) == (True, False)
+
+
+def test_the_check_sends_the_request_that_was_denied():
+    write("a.yaml", webhook(rules=[rule("flowschemas")]))
+    write("log.txt", 'leases.coordination.k8s.io "kube-scheduler" is forbidden: ' + LOG.splitlines()[1])
+    assert "/flowschemas?dryRun=All" in "".join(runbook("a.yaml")["steps"][4]["commands"])
+    assert "--as=system:kube-scheduler" in "".join(runbook("--log=log.txt")["steps"][4]["commands"])
+
+
+def test_typographic_quotes_are_read():
+    write("log.txt", LOG.replace("'b'", "\u2018b\u2019").replace('\\"m\\"', "\u201cm\u201d"))
+    assert {"b", "m"} < {gate["name"] for gate in runbook("--log=log.txt")["gates"]}
+
+
+def test_an_engine_is_stopped_in_the_namespace_of_its_service():
+    write(
+        "log.txt", 'failed calling webhook "validate.kyverno.svc-fail": Post "https://kyverno-svc.guard.svc:443/v": EOF'
+    )
+    assert (
+        "--namespace=guard deployment/kyverno-admission-controller"
+        in runbook("--log=log.txt")["steps"][1]["commands"][0]
+    )
+
+
+def test_a_static_gate_is_not_patched():
+    write("log.txt", "ValidatingAdmissionPolicy 'a.static.k8s.io' denied request: failed to configure policy")
+    step = runbook("--log=log.txt")["steps"][2]
+    assert (step["commands"], "staticManifestsDir" in "".join(step["notes"])) == ([], True)
 
 
 def test_what_would_put_the_gate_back_is_stopped_before_it_is_opened():
@@ -36,7 +61,7 @@ def test_what_would_put_the_gate_back_is_stopped_before_it_is_opened():
         "-o yaml",
         "kustomize-controller --replicas=0",
         "gatekeeper-audit --replicas=0",
-        "kubectl patch",
+        "# 3.",
         "spec.api.extraArgs",
         "replace -f",
     ]

@@ -66,5 +66,6 @@ def test_fix_mends_every_sample_once(name):
     after = checked(path)
     assert before and after.exit_code() == 0
     # Gatekeeper's own label check can only be turned fail-open.
-    assert {finding.gate.webhook for finding in after.findings} <= {"check-ignore-label.gatekeeper.sh"}
+    left = (finding for finding in after.findings if not all(entry.request.guessed for entry in finding.blocked))
+    assert {finding.gate.webhook for finding in left} <= {"check-ignore-label.gatekeeper.sh"}
     assert cli("fix", "--write", path).stdout == ""

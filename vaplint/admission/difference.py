@@ -30,7 +30,7 @@ def given_up(before: Gate, after: Gate, skips: Mapping[str, Writes]) -> list[Wri
 
 def checks_nothing(gate: Gate, lost: Sequence[Writes]) -> bool:
     """Says whether nothing is left of a gate without the lost writes. Deletions alone do not count as something."""
-    for_everyone = [writes.rule for writes in lost if writes.rule and writes == Writes(rule=writes.rule)]
+    for_everyone = [_in_any_group(writes.rule) for writes in lost if writes.rule and writes == Writes(rule=writes.rule)]
     namespaces = {
         name for writes in lost if writes == Writes(namespaces=writes.namespaces) for name in writes.namespaces
     }
@@ -42,6 +42,11 @@ def checks_nothing(gate: Gate, lost: Sequence[Writes]) -> bool:
         return any(namespaces.issuperset(names) for names in only) or not any(left)
 
     return bool(lost) and all(map(is_empty, _checked(gate).values()))
+
+
+def _in_any_group(rule: Rule) -> Rule:
+    """Under `apiGroups: ["*"]`, a resource's name is still meant for one group."""
+    return rule if any(resource.startswith("*") for resource in rule.resources) else replace(rule, groups=("*",))
 
 
 def _checked(gate: Gate) -> dict[str, Match]:

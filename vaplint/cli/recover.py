@@ -10,9 +10,10 @@ from vaplint.cli.options import reads_manifests, run_lint, say_unread
 from vaplint.cli.terminal import emit, say
 from vaplint.model.config import Options
 from vaplint.parse.source import decode
+from vaplint.recover.logs import from_log
 from vaplint.recover.output import as_json, as_text
 from vaplint.recover.runbook import Runbook
-from vaplint.recover.situation import from_analysis, from_log
+from vaplint.recover.situation import from_analysis
 from vaplint.sources.files import STDIN, Files
 
 

@@ -1,11 +1,11 @@
 """Compares each cluster's gates before and after an edit, and says in words what was given up."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from vaplint.admission.difference import checks_nothing, given_up
 from vaplint.model.cluster import Cluster
-from vaplint.model.gates import GateName, Webhook
+from vaplint.model.gates import Gate, GateName, Webhook
 from vaplint.model.matching import Requirement, Rule, Writes
 from vaplint.model.text import listed
 from vaplint.model.tri import NO
@@ -28,7 +28,7 @@ class Loss:
 
 def losses(before: Cluster, after: Cluster | None, skips: Mapping[str, Writes]) -> Iterator[Loss]:
     for name, old_gates in before.gates_by_id.items():
-        new_gates = after.gates_by_id.get(name, ()) if after else ()
+        new_gates = after.gates_by_id.get(name) or _renamed(old_gates[0], before, after) if after else ()
         if len(new_gates) < len(old_gates):
             yield Loss(before.name, name, changes=("is removed",))
         for old, new in zip(old_gates, new_gates, strict=False):
@@ -38,6 +38,12 @@ def losses(before: Cluster, after: Cluster | None, skips: Mapping[str, Writes]) 
             writes = given_up(old, new, skips)
             if writes or changes:
                 yield Loss(before.name, name, tuple(writes), tuple(changes), checks_nothing(old, writes))
+
+
+def _renamed(old: Gate, before: Cluster, after: Cluster) -> Sequence[Gate]:
+    """An engine may name a webhook after its failure policy."""
+    added = (gate for gate in after.gates if gate.id not in before.gates_by_id)
+    return [g for g in added if (g.id.kind, g.place.document.name) == (old.id.kind, old.place.document.name)][:1]
 
 
 def _described(writes: Writes) -> str:

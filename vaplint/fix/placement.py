@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import groupby, islice, product
 
 from vaplint.fix.changes import json_patch
+from vaplint.fix.template_values import value_after
 from vaplint.model.changes import Change
 from vaplint.model.documents import Document, dig, value_at
 from vaplint.parse import FileOrigin, dump_yaml
@@ -14,7 +15,6 @@ from vaplint.parse.edits import CannotEdit
 from vaplint.sources.deployers.applicationsets.origin import TemplateOrigin
 from vaplint.sources.render.origins import DerivedOrigin, HelmOrigin, KustomizeOrigin, PulledOrigin
 
-_VALUE = re.compile(r"\.Values\.([\w.]+)")
 _ALTERNATIVES = 6
 Changes = list[Change]
 
@@ -78,13 +78,9 @@ def _as_value(origin: HelmOrigin, change: Change) -> Iterator[Change]:
     keys, template = change.place.keys, origin.template
     for depth in range(len(keys), 0, -1):
         at = origin.offset_of(keys[:depth])
-        line, _, rest = template[at:].partition("\n")
-        if not line.lstrip(" -").startswith(f"{keys[depth - 1]}:"):
-            continue
-        above, below = template[: max(at - 1, 0)].rpartition("\n")[2], rest.partition("\n")[0]
-        whole = [above * ("with" in above), below] if line.rstrip().endswith(":") and "toYaml" in below else []
-        if named := _VALUE.search(" ".join([line, *whole])):
-            place = origin.place_for(named[1].split("."))
+        key = re.compile(rf"[ \t-]*{re.escape(str(keys[depth - 1]))}:").match(template, at)
+        if key and (named := value_after(template, key.end())):
+            place = origin.place_for(named)
             if depth == len(keys) and change.action == "set":
                 yield replace(change, place=place)
             elif value_at(place) is not None or not dig(change.place.document.data, *keys[:depth]):

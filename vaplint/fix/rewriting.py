@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from vaplint.fix.placement import path_of
 from vaplint.model.changes import Change
+from vaplint.model.matching import has_placeholder
 from vaplint.parse import FileOrigin
 from vaplint.parse.chunks import Chunk, json_as_yaml
 from vaplint.parse.edits import CannotEdit, plan
@@ -55,7 +56,10 @@ def _rewritten(changes: list[Change]) -> bytes:
 def _edited(text: str, origin: FileOrigin, change: Change, as_yaml: Callable[[str], str]) -> str:
     root = compose(as_yaml(text))[origin.document]
     keys = (*origin.prefix, *change.place.keys)
-    return plan(text, root, keys, change.action, change.value, as_json=origin.chunk.is_json).apply(text)
+    splice = plan(text, root, keys, change.action, change.value, as_json=origin.chunk.is_json)
+    if has_placeholder(text[splice.start : splice.end]):
+        raise CannotEdit("a variable sets it")
+    return splice.apply(text)
 
 
 def _template(origin: HelmOrigin, changes: list[Change]) -> str:

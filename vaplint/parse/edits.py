@@ -40,6 +40,11 @@ def plan(text: str, root: Span, keys: KeyPath, action: Action, value: Any, *, as
     writer, span, missing = _Writer(text, as_json), found.value, keys[found.depth :]
     if action == "remove":
         return writer.remove(find(root, keys[:-1], text).value, found.key, span) if not missing else Splice(0, 0, "")
+    in_flow = find(root, keys[: found.depth - 1], text).value.style == "flow"
+    if found.key and not in_flow and text[span.start : span.end] in ("{}", "[]"):
+        filled = nested(missing, [value] if action == "append" else value)
+        if missing or (action == "append" and isinstance(value, dict)):
+            return writer.fill(found.key, span, filled)
     if action == "append" and not missing and span.shape == "sequence":
         return writer.add(span, [value])
     value = [value] if action == "append" else value
@@ -49,7 +54,6 @@ def plan(text: str, root: Span, keys: KeyPath, action: Action, value: Any, *, as
         return writer.add(span, nested(missing, value))
     if missing and (span.style or span.shape != "scalar" or span.text not in ("", "~", "null")):
         raise CannotEdit("the source has another shape there")
-    in_flow = find(root, keys[: found.depth - 1], text).value.style == "flow"
     return writer.replace(found.key, span, nested(missing, value), in_flow)
 
 
@@ -88,6 +92,12 @@ class _Writer:
         last = members[-2 if collection.shape == "mapping" else -1]
         gap = self._newline + self._text[last.start - self._column(last.start) : last.start]
         return Splice(members[-1].end, members[-1].end, "," + (gap if self._starts_line(last.start) else " ") + inner)
+
+    def fill(self, key: Span, empty: Span, value: Any) -> Splice:
+        """Writes a block in the place of `{}` or `[]`, and keeps the rest of that line."""
+        below = self._lines_after(empty.end, value, self._column(key.start) + 2)
+        start = len(self._text[: empty.start].rstrip(" "))
+        return Splice(start, below.end, self._text[empty.end : below.start] + below.text)
 
     def replace(self, key: Span | None, span: Span, value: Any, in_flow: bool) -> Splice:
         if span.start == span.end and key and not in_flow and isinstance(value, dict | list):

@@ -1,26 +1,21 @@
-"""The steps, in order. Every command is one line of POSIX shell."""
+"""The steps, in order. They assume that no controller works, and that any call to the API server may fail."""
 
-import json
-import re
-import shlex
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from vaplint.boot.profiles import built_in_profile
 from vaplint.engines import ENGINES
-from vaplint.model.gates import GateName
-from vaplint.model.text import listed, printable
-from vaplint.recover.situation import Controller, Situation
+from vaplint.model.text import listed
+from vaplint.recover.by_hand import about_conversion, about_static_gates
+from vaplint.recover.probes import NODE_LEASE, probe
+from vaplint.recover.shell import quote, retried
+from vaplint.recover.situation import CONVERSION, Controller, Situation
+from vaplint.recover.targets import BACKUP, targets_of
 from vaplint.settings.data import distribution_ids
 
-BACKUP = "vaplint-backup"
-_CONFIGURATIONS = "validatingwebhookconfigurations,mutatingwebhookconfigurations"
-_LEASE = {
-    "apiVersion": "coordination.k8s.io/v1",
-    "kind": "Lease",
-    "metadata": {"name": "vaplint-check", "namespace": "kube-node-lease"},
-}
+_SELECTOR = quote("{{range $k, $v := .spec.selector.matchLabels}}{{$k}}={{$v}},{{end}}")
+_QUIET_SECONDS = 5
+_POD_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -30,125 +25,144 @@ class Step:
     commands: tuple[str, ...] = ()
 
 
-def _quote(text: str) -> str:
-    return shlex.quote(printable(text))
-
-
 class Runbook:
     def __init__(self, situation: Situation, context: str | None = None) -> None:
         self._situation = situation
-        self._kubectl = "kubectl" + (f" --context={_quote(context)}" if context else "")
-        self._policies = [gate for gate in situation.gates if not gate.webhook]
-        self._webhooks = [gate for gate in situation.gates if gate.webhook]
+        self._kubectl = "kubectl" + (f" --context={quote(context)}" if context else "")
+        self._targets = list(targets_of(situation, self._kubectl))
         self._profiles = [built_in_profile(name) for name in situation.distributions if name in distribution_ids()]
+        self._engines = {engine.name: recovery for engine in ENGINES if (recovery := engine.recovery())}
 
     def steps(self) -> list[Step]:
         return [self._back_up(), self._stop(), self._open(), self._get_through(), self._check(), self._restore()]
-
-    def _for_object(self, gate: GateName, command: str) -> str:
-        """`command` has {object} and {file}. A webhook from a log is looked up by its name."""
-        if gate.kind:
-            file = re.sub(r"[^\w.-]", "_", f"{gate.kind}-{gate.name}".lower(), flags=re.ASCII)[:200]
-            return command.replace("{file}", f"{BACKUP}/{file}.yaml").replace(
-                "{object}", _quote(f"{gate.kind.lower()}/{gate.name}"), 1
-            )
-        template = (
-            "{{range $c := .items}}{{range .webhooks}}{{if eq .name " + json.dumps(gate.webhook) + "}}"
-            "{{$c.kind}}/{{$c.metadata.name}} {{end}}{{end}}{{end}}"
-        )
-        lookup = f"{self._kubectl} get {_CONFIGURATIONS} -o go-template={_quote(template)}"
-        body = command.replace("{file}", f'"{BACKUP}/${{c%%/*}}-${{c#*/}}.yaml"').replace("{object}", '"$c"', 1)
-        return f"for c in $({lookup}); do {body}; done"
 
     def _back_up(self) -> Step:
         access = (
             f"On {p['title']}, kubectl is `{p['recovery']['kubectl']}`, {p['recovery']['where']}."
             for p in self._profiles
         )
-        save = f"[ -s {{file}} ] || {self._kubectl} get {{object}} -o yaml > {{file}}"
-        commands = dict.fromkeys(self._for_object(gate, save) for gate in (*self._policies, *self._webhooks))
-        return Step("Back up", (*access, "Admission never denies a read."), (f"mkdir -p {BACKUP}", *commands))
-
-    def _scale(self, controllers: Sequence[Controller], *, up: bool = False) -> Iterator[str]:
-        for c in controllers:
-            target = f"--namespace={_quote(c.namespace)} {_quote(c.workload)}"
-            yield f"{self._kubectl} scale {target} --replicas={c.replicas if up else 0}"
+        notes = (*access, "Admission never denies a read. Each command repeats until it succeeds; Ctrl-C ends it.")
+        return Step("Back up", notes, (f"mkdir -p {BACKUP}", *(retried(target.save()) for target in self._targets)))
 
     def _stop(self) -> Step:
         # A deployer is stopped first, because it would start the engine again.
-        engines = {engine.name: recovery for engine in ENGINES if (recovery := engine.recovery())}
-        controllers = sorted(self._situation.controllers, key=lambda c: c.owner in engines)
+        controllers = sorted(self._situation.controllers, key=lambda c: c.owner in self._engines)
         owners = [controller.owner for controller in controllers]
-        notes = [
-            f"{listed(owners)} would revert the next step."
-            if owners
-            else "No controller was found that would revert the next step."
-        ]
-        notes += (warning for name, recovery in engines.items() if name in owners for warning in recovery.warnings)
+        notes = ["No controller was found that would revert the next step."]
         if owners:
-            notes.append(
-                "If one of these is denied, go on, and run this step and the next again once the gates are open."
-            )
+            notes = [
+                f"{listed(owners)} would revert the next step.",
+                "Scaling alone removes no pod while the controller manager has no lease, so the pods are deleted too.",
+                "If a gate denies that, the command opens the gates and tries again.",
+            ]
+        notes += (text for name, recovery in self._engines.items() if name in owners for text in recovery.warnings)
         for owner, own in groupby(self._situation.unconfirmed, key=lambda controller: controller.owner):
-            notes.append(f"If {owner} applies them: {'; '.join(self._scale(list(own)))}")
-        return Step("Stop what would put the gates back", tuple(notes), tuple(self._scale(controllers)))
+            notes += (f"If {owner} applies the gates, stop it first:", *(f"  {self._stopping(c)}" for c in own))
+        commands = [retried(self._stopping(controller), self._opening_once()) for controller in controllers]
+        commands += (self._waiting_for(controller) for controller in controllers if controller.owner in self._engines)
+        return Step("Stop what would put the gates back", tuple(notes), tuple(commands))
 
-    def _opening(self) -> Iterator[str]:
-        for gate in self._policies:
-            patch = json.dumps({"spec": {"failurePolicy": "Ignore"}})
-            yield self._for_object(gate, f"{self._kubectl} patch {{object}} --type=merge --patch") + f" {_quote(patch)}"
-        if self._policies and self._webhooks:
-            yield "sleep 2"  # a changed policy takes a second to come into force
-        for gate in self._webhooks:
-            patch = json.dumps({"webhooks": [{"name": gate.webhook, "failurePolicy": "Ignore", "timeoutSeconds": 1}]})
-            # The braces of a hostile name must not pass for a placeholder.
-            patch = patch.replace("{file}", r"\u007bfile}")
-            yield self._for_object(gate, f"{self._kubectl} patch {{object}} --type=strategic --patch {_quote(patch)}")
+    def _in(self, controller: Controller, verb: str) -> str:
+        return f"{self._kubectl} {verb} --namespace={quote(controller.namespace)}"
+
+    def _selector_of(self, controller: Controller) -> str:
+        """Sets $s to the selector of the workload's pods, or to nothing when there is no such workload."""
+        lookup = f"{self._in(controller, 'get')} {quote(controller.workload)} --ignore-not-found"
+        return f"s=$({lookup} -o go-template={_SELECTOR})"
+
+    def _stopping(self, controller: Controller) -> str:
+        """A ReplicaSet that is not scaled down would replace the pod as soon as the controller manager is back."""
+        steps = (
+            f'r=$({self._in(controller, "get")} replicasets -l "${{s%,}}" -o name)',
+            f"{self._in(controller, 'scale')} {quote(controller.workload)} --replicas=0 $r",
+            f'{self._in(controller, "delete")} pods -l "${{s%,}}" --grace-period=1 --wait=false',
+        )
+        absent = quote(f"{controller.namespace} has no {controller.workload}")
+        return f'{self._selector_of(controller)} && if [ -z "$s" ]; then echo {absent}; else {" && ".join(steps)}; fi'
+
+    def _waiting_for(self, controller: Controller) -> str:
+        """The wait has a limit, since a gate may deny the kubelet's removal of a pod that has ended."""
+        wait = f'{self._in(controller, "wait")} pods -l "${{s%,}}" --for=delete --timeout={_POD_SECONDS}s'
+        return (
+            f'{retried(self._selector_of(controller))}; [ -z "$s" ] || {wait} || echo "step 5 will show if it stopped"'
+        )
+
+    def _opening_once(self) -> str:
+        """Policies are named by their backups here, which keeps the line short."""
+        patch = quote('{"spec": {"failurePolicy": "Ignore"}}')
+        opening = f'{self._kubectl} patch -f "$f" --type=merge --patch {patch}'
+        policies = f"for f in {BACKUP}/*admissionpolicy*.yaml; do {opening} || :; done"
+        return "; ".join(policies if own.is_policy else f"{own.open()} || :" for own in self._targets)
 
     def _open(self) -> Step:
-        notes = ["These gates fail open until the last step. All others stay as they are."]
-        if self._policies:
-            notes.append("Admission cannot deny a change to a policy.")
-        if self._webhooks:
+        notes = ["These gates fail open until the last step. All others stay as they are."] if self._targets else []
+        if len(self._targets) > 1:
+            notes.append("A policy can deny a change to a webhook configuration, so policies go first.")
+        if any(not target.is_policy for target in self._targets):
             notes.append(
-                "No webhook can deny a change to a webhook configuration, but a policy can, so policies go first."
+                "Each webhook also gets a timeout of 1 s, so that a backend that hangs holds no write for long."
             )
-        return Step("Open the gates at fault", tuple(notes), tuple(self._opening()))
+        notes += (*about_static_gates(self._situation), *about_conversion(self._situation, self._kubectl))
+        return Step("Open the gates at fault", tuple(notes), tuple(retried(own.open()) for own in self._targets))
 
     def _get_through(self) -> Step:
-        plugins = {gate.kind for gate in self._policies}
-        plugins |= {"ValidatingAdmissionWebhook", "MutatingAdmissionWebhook"} if self._webhooks else set()
-        notes = ["If it is up for only seconds, repeat each command on the node itself until it succeeds, as in:"]
-        notes.append(f"  until {next(self._opening())}; do sleep 0.2; done")
+        gates = [gate for gate in self._situation.gates if gate.kind != CONVERSION]
+        plugins = {gate.kind for gate in gates if not gate.webhook}
+        plugins |= (
+            {"ValidatingAdmissionWebhook", "MutatingAdmissionWebhook"} if any(g.webhook for g in gates) else set()
+        )
+        notes = ["If it is up for only seconds, run the commands on the node itself, and let them repeat."]
+        if self._targets:
+            notes += ("This is the one that matters most:", f"  {retried(self._targets[0].open())}")
         places = [p["recovery"].get("api_server_flag") for p in self._profiles] or ["the API server's command line"]
-        if any(places):
-            notes.append(f"If it does not come up at all, add --disable-admission-plugins={','.join(sorted(plugins))}")
-            notes.append(
-                f"to {listed(filter(None, places))}, and restart. Do the steps above, remove the flag, and restart."
+        if plugins and any(places):
+            notes += (
+                f"If it does not come up at all, add --disable-admission-plugins={','.join(sorted(plugins))}",
+                f"to {listed(filter(None, places))}, and restart. Do the steps above, remove the flag, and restart.",
+                "Nothing of that kind is enforced while the flag is set.",
             )
-            notes.append("Nothing of that kind is enforced while the flag is set.")
-        else:
-            notes.append(
-                f"On {self._profiles[0]['title']} you cannot set its flags. If it stays down, ask the vendor's support."
-            )
+        elif plugins:
+            notes.append(f"On {self._profiles[0]['title']} you cannot set its flags. If it stays down, ask the vendor.")
         return Step("If the API server does not stay up", tuple(notes))
 
     def _check(self) -> Step:
-        commands = (
-            "sleep 2",
-            f"{self._kubectl} get --raw /readyz",
-            f"echo {_quote(json.dumps(_LEASE))} | {self._kubectl} create --dry-run=server -f -",
-            f"{self._kubectl} get nodes",
+        # kubectl ends the line with "patched (no change)" for a gate that is still open.
+        opening = " && ".join(target.open() for target in self._targets)
+        count = """if echo "$out" | grep 'patched$'; then n=0; else n=$((n + 1)); fi"""
+        hold = f"n=0; while [ $n -lt {_QUIET_SECONDS} ]; do sleep 1; out=$({opening}) || continue; {count}; done"
+        requests = {str(request): request for request in (*self._situation.denied[:5], NODE_LEASE)}
+        notes = (
+            f"The first command ends once the gates have stayed open for {_QUIET_SECONDS} s. It opens any that closes.",
+            "If it does not end, a controller still runs. The gate's managedFields name it.",
         )
         return Step(
-            "Check", ("The server is ready, a lease is admitted, and nodes turn Ready within a minute.",), commands
+            "Check",
+            (
+                *(notes if opening else ()),
+                "Then the denied requests are sent as dry runs. Nodes turn Ready within a minute.",
+            ),
+            (
+                *([hold] if opening else ()),
+                *(probe(request, self._kubectl) for request in requests.values()),
+                retried(f"{self._kubectl} get nodes"),
+            ),
         )
 
     def _restore(self) -> Step:
-        put_back = f"sed -e '/^  resourceVersion:/d' -e '/^  uid:/d' {{file}} | {self._kubectl} replace -f -"
-        commands = dict.fromkeys(self._for_object(gate, put_back) for gate in (*self._webhooks, *self._policies))
+        put_back = f"""sed -e '/^  resourceVersion:/d' -e '/^  uid:/d' "$f" | {self._kubectl} replace -f -"""
+        # Webhooks go first, since a policy that is closed again can deny the change to them.
+        commands = [
+            f'for f in {BACKUP}/*{pattern}*.yaml; do [ ! -e "$f" ] || {put_back}; done'
+            for pattern in (
+                "admissionpolicy" if own.is_policy else "WebhookConfiguration" for own in self._targets[::-1]
+            )
+        ]
+        scaling = [
+            f"{self._in(controller, 'scale')} {quote(controller.workload)} --replicas={controller.replicas}"
+            for controller in self._situation.controllers
+        ]
         notes = (
             "Not yet: this closes the gates again, and the fault with them.",
             "Wait until their CRDs and backends are back. Merge a fix (`vaplint fix`) before the next restart.",
         )
-        return Step("Restore", notes, (*commands, *self._scale(self._situation.controllers, up=True)))
+        return Step("Restore", notes, (*scaling, *commands))

@@ -1,24 +1,19 @@
-"""Learns from manifests or from a log which gates are at fault, and what would put them back."""
+"""Which gates are at fault, and what would put them back, as manifests or a dump show it."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
 from vaplint.checks import findings_for
-from vaplint.engines import ENGINES, engine_of
+from vaplint.engines import engine_of
 from vaplint.engines.engine import Engine
 from vaplint.graph import Analysis
 from vaplint.model.documents import Document, dig
 from vaplint.model.gates import Gate, GateName, Webhook
-from vaplint.settings.data import distribution_ids, read_rules
+from vaplint.model.objects import ObjectName
+from vaplint.model.requests import BootRequest
+from vaplint.settings.data import read_rules
 
-# Loggers add backslashes and doubled quotes as they wrap a message.
-_QUOTED = r"""\\*['"]+([^'"\\\n]{1,253})\\*['"]+"""
-_POLICY = re.compile(
-    rf"(ValidatingAdmissionPolicy|MutatingAdmissionPolicy|policy) {_QUOTED}(?: with binding {_QUOTED})? "
-    r"denied request: (?=failed to configure|[^\n]{0,2000}?resulted in error)"
-)
-_WEBHOOK = re.compile(rf"failed calling webhook {_QUOTED}")
+CONVERSION = "CustomResourceDefinition"  # the kind in the name of a conversion webhook
 
 
 @dataclass(frozen=True, order=True)
@@ -29,21 +24,30 @@ class Controller:
     replicas: int = 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Situation:
-    cluster: str
+    cluster: str = ""
+    kubernetes_version: str = ""
+    distributions: tuple[str, ...]
     gates: tuple[GateName, ...]  # a webhook that only a log names has no kind or configuration
+    services: Mapping[GateName, tuple[ObjectName, ...]] = field(default_factory=dict)  # those that do not answer
     controllers: tuple[Controller, ...]
     unconfirmed: tuple[Controller, ...]  # they may be there too
-    distributions: tuple[str, ...]
+    denied: tuple[BootRequest, ...]  # what to send again as a check
+    guards: tuple[str, ...]  # gates from static files that could deny a change to another gate
 
 
-def _deployer_workloads(owner: str) -> list[Controller]:
+def is_static(name: str) -> bool:
+    """The API server requires this ending of a gate that it loads from a file, and refuses it for any other."""
+    return name.endswith(".static.k8s.io")
+
+
+def deployer_workloads(owner: str) -> list[Controller]:
     entry = read_rules("controllers")[owner]
     return [Controller(owner, entry["namespace"], workload) for workload in entry["workloads"]]
 
 
-def _engine_workloads(engine: Engine, namespace: str = "") -> list[Controller]:
+def engine_workloads(engine: Engine, namespace: str = "") -> list[Controller]:
     recovery = engine.recovery()
     if recovery is None:
         return []
@@ -56,7 +60,8 @@ def from_analysis(analysis: Analysis) -> Situation | None:
     errors = [finding for finding in findings if finding.severity == "error"]
     at_fault = {finding.gate for finding in errors or findings}
     faulty = [gate for gate in cluster.gates if gate.id in at_fault]
-    if not faulty:
+    converted = {GateName(CONVERSION, crd.name): crd.conversion for crd in cluster.missing.converted if crd.conversion}
+    if not faulty and not converted:
         return None
     controllers = {controller for gate in faulty for controller in _generators(gate)}
     unconfirmed: list[Controller] = []
@@ -64,13 +69,27 @@ def from_analysis(analysis: Analysis) -> Situation | None:
     for owner, entry in read_rules("controllers").items():
         declared = any(d for group in entry["groups"] for d in cluster.snapshot.objects.in_group(group))
         if declared or any(_is_marked(document, entry["marks"]) for document in documents):
-            controllers.update(_deployer_workloads(owner))
+            controllers.update(deployer_workloads(owner))
         else:
-            unconfirmed += _deployer_workloads(owner)
+            unconfirmed += deployer_workloads(owner)
     names = {GateName(g.kind, g.configuration, g.part_of or g.name) if isinstance(g, Webhook) else g.id for g in faulty}
+    worst = (finding.blocked[0].request for finding in errors or findings)
     return Situation(
-        cluster.name, tuple(sorted(names)), tuple(sorted(controllers)), tuple(unconfirmed), cluster.distributions
+        cluster=cluster.name,
+        kubernetes_version=cluster.kubernetes_version,
+        distributions=cluster.distributions,
+        gates=tuple(sorted({*names, *converted})),
+        services={gate: (service,) for gate, service in converted.items()},
+        controllers=tuple(sorted(controllers)),
+        unconfirmed=tuple(unconfirmed),
+        denied=tuple({str(r): r for r in worst if "*" not in (r.version, r.group, r.resource)}.values()),
+        guards=tuple(sorted({gate.id.name for gate in cluster.gates if _guards_gates(gate)})),
     )
+
+
+def _guards_gates(gate: Gate) -> bool:
+    groups = {group for rule in gate.match.rules for group in rule.groups}
+    return is_static(gate.id.name) and not groups.isdisjoint(("*", "admissionregistration.k8s.io"))
 
 
 def _is_marked(document: Document, marks: list[str]) -> bool:
@@ -79,31 +98,10 @@ def _is_marked(document: Document, marks: list[str]) -> bool:
 
 def _generators(gate: Gate) -> Iterator[Controller]:
     made = gate.generated
-    if made is None or made.from_chart:
+    if made is None or made.from_chart or made.abandoned:
         return
     for document in made.controllers:
         replicas = dig(document.data, "spec", "replicas")
         count = replicas if isinstance(replicas, int) and replicas else 1
         yield Controller(made.by, document.namespace or made.namespace, f"deployment/{document.name}", count)
-    yield from () if made.controllers else _engine_workloads(engine_of(made), made.namespace)
-
-
-def from_log(text: str, distributions: tuple[str, ...]) -> Situation | None:
-    """An ordinary denial, by a validation or by a webhook that answers, is no deadlock and is passed over."""
-    gates: set[GateName] = set()
-    for line in text.replace("\xa0", " ").splitlines():
-        for kind, name, _ in _POLICY.findall(line):
-            gates.add(GateName("MutatingAdmissionPolicy" if kind == "policy" else kind, name))
-        if "failing open" not in line:
-            gates.update(GateName("", "", name) for name in _WEBHOOK.findall(line))
-    engines = [
-        engine
-        for engine in ENGINES
-        if (recovery := engine.recovery()) and any(re.match(recovery.gate_names, g.webhook or g.name) for g in gates)
-    ]
-    named = distributions or tuple(
-        name for name in distribution_ids() if re.search(rf"\b{name}\[\d+\]|\b{name}project", text)
-    )
-    controllers = tuple(controller for engine in engines for controller in _engine_workloads(engine))
-    deployers = tuple(controller for owner in read_rules("controllers") for controller in _deployer_workloads(owner))
-    return Situation("", tuple(sorted(gates)), controllers, deployers, named) if gates else None
+    yield from () if made.controllers else engine_workloads(engine_of(made), made.namespace)

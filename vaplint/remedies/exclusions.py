@@ -11,13 +11,22 @@ from vaplint.model.requests import BootRequest
 _SHARED_NAMESPACE = "default"
 _ACCOUNTS = "system:serviceaccount:"
 # These take in users far beyond the control plane, so each gets a condition of its own.
-_BROAD_SENDERS = {"*": "boot-resource", "system:*": "system-write", f"{_ACCOUNTS}*": "add-on-write"}
+_BROAD_SENDERS = {
+    "*": "boot-resource",
+    "system:*": "system-write",
+    f"{_ACCOUNTS}*": "network-write",
+    f"{_ACCOUNTS}kube-system:*": "controller-write",
+}
 
 
 def split_by_namespace(requests: Sequence[BootRequest]) -> tuple[list[str], list[BootRequest]]:
     """Returns the namespaces to leave out whole, and the requests that this does not cover."""
     names = {r.namespace for r in requests if r.namespace != _SHARED_NAMESPACE or r.profile == BACKEND} - {""}
     return sorted(names), [request for request in requests if request.admission_namespace not in names]
+
+
+def selector_advice(namespaces: Sequence[str]) -> str:
+    return f"add to its namespaceSelector: kubernetes.io/metadata.name NotIn [{', '.join(namespaces)}]"
 
 
 def is_own_write(request: BootRequest) -> bool:

@@ -31,18 +31,11 @@ def remedies(
     left = [request for request in requests if matches(narrowed, request, labels) is not NO]
     if narrowing and not left:
         yield Remedy("narrow", narrowing, advice)
+    if narrowing and left:
+        rest = _excluding(gate.place, left)
+        yield replace(rest, changes=[*narrowing, *rest.changes], advice=f"{advice}, and {rest.advice}")
     if requests:
-        names, rest = exclusions.split_by_namespace(left or requests)
-        excluded = gate.place.at("excludeResourceRules")
-        steps = [advice] if narrowing and left else []
-        steps += [f"add to its namespaceSelector: kubernetes.io/metadata.name NotIn [{', '.join(names)}]"] * bool(names)
-        steps += [f"add {listed(sorted(r.path for r in rest), 6)} to its excludeResourceRules"] * bool(rest)
-        changes = [
-            *(narrowing if left else ()),
-            *exclude_namespaces(gate.place, names),
-            *(Change(excluded, "append", rule_data(rule)) for rule in exclusions.excluding_rules(rest)),
-        ]
-        yield Remedy("exclude", changes, ", and ".join(steps))
+        yield _excluding(gate.place, requests)
     yield Remedy(
         "ignore",
         [Change(gate.place.parent().at("failurePolicy"), "set", "Ignore")],
@@ -50,6 +43,14 @@ def remedies(
         "requests are then admitted whenever the policy cannot be evaluated",
         by_name_only="it turns the gate fail-open",
     )
+
+
+def _excluding(place: Place, requests: Sequence[BootRequest]) -> Remedy:
+    names, rest = exclusions.split_by_namespace(requests)
+    rules = (Change(place.at("excludeResourceRules"), "append", rule_data(r)) for r in exclusions.excluding_rules(rest))
+    steps = [exclusions.selector_advice(names)] if names else []
+    steps += [f"add {listed(sorted(r.path for r in rest), 6)} to its excludeResourceRules"] if rest else []
+    return Remedy("exclude", [*exclude_namespaces(place, names), *rules], ", and ".join(steps))
 
 
 def _narrowed(own: Match, selected: Sequence[Match]) -> Match:

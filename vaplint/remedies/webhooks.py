@@ -58,17 +58,22 @@ def _exclusions(editor: WebhookEditor, requests: Sequence[BootRequest], has_cond
             skips={condition.expression: writes for condition, writes in skips.items()},
         )
 
+    def by_selector(namespaces: Sequence[str]) -> Remedy:
+        changes = editor.namespaces(namespaces) if namespaces else []
+        return Remedy("selector", changes, exclusions.selector_advice(namespaces))
+
     names, rest = exclusions.split_by_namespace(requests)
-    advice = f"add to its namespaceSelector: kubernetes.io/metadata.name NotIn [{', '.join(names)}]"
-    selector = Remedy("selector", editor.namespaces(names) if names else [], advice)
+    selector = by_selector(names)
     if names and all(map(exclusions.is_own_write, requests)):
         yield by_conditions(requests)
     if not rest:
         yield selector
     elif selector.changes and (others := by_conditions(rest)).changes:
         changes = [*selector.changes, *others.changes]
-        yield Remedy("exclude", changes, f"{advice}, and {others.advice}", skips=others.skips)
+        yield Remedy("exclude", changes, f"{selector.advice}, and {others.advice}", skips=others.skips)
     yield by_conditions(rest, names)
+    if rest and all(request.admission_namespace for request in rest):
+        yield by_selector(sorted({request.admission_namespace or "" for request in requests}))
 
 
 def _ignore(webhook: Webhook, editor: WebhookEditor, stalls: bool) -> Remedy:
