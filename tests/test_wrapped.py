@@ -93,7 +93,7 @@ def test_inner_gate_is_judged_at_its_line_and_fixed_there(name):
     before = Path("a.yaml").read_text()
     assert "matchConstraints" in before.splitlines()[report.findings[0].location.line - 1]
     cli("fix", "--write", ".")
-    assert not checked().findings
+    assert not checked(distributions=("kubernetes",)).findings
     assert set(before.splitlines()) <= set(Path("a.yaml").read_text().splitlines())
 
 
