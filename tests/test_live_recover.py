@@ -33,7 +33,8 @@ def act_as_gatekeeper(client, stop):
     """Each pod puts the policy back, until 10 s after its deletion. Then its kubelet removes it."""
     ends = {}
     while not stop.wait(0.3):
-        for pod in client.send("GET", PODS).body.get("items", ()):
+        answer = client.send("GET", PODS)
+        for pod in answer.body["items"] if answer.ok else ():
             name = pod["metadata"]["name"]
             if "deletionTimestamp" in pod["metadata"]:
                 ends[name] = min(ends.get(name, float("inf")), time.monotonic() + SHUTDOWN_SECONDS)

@@ -4,6 +4,7 @@ import pytest
 
 from tests.charts import FAIL, chart
 from tests.support import argo, binding, cli, constraint, obj, policy, template, text_of, verdicts, workload, write
+from tests.test_gatekeeper import AUDIT
 from tests.test_network import ERROR, SYNC, deploy, online, own_settings, publish_commit, server, source  # noqa: F401
 
 
@@ -28,7 +29,7 @@ def test_argo_enters_subfolders_only_when_told_to(recurse):
 def test_fix_sets_the_values_of_a_pulled_gatekeeper(server):  # noqa: F811
     flags = [f"--default-create-vap-{name}=VALUE" for name in ("for-templates", "binding-for-constraints")]
     image = "openpolicyagent/gatekeeper:v3.22.0"
-    text = text_of(workload("gatekeeper-audit", "gatekeeper-system", image, args=["--operation=generate", *flags]))
+    text = text_of(workload("gatekeeper-audit", "gatekeeper-system", image, args=[*AUDIT, *flags]))
     keys = "defaultCreateVAPForTemplates", "defaultCreateVAPBindingForConstraints"
     for key in keys:
         text = text.replace("VALUE", f"{{{{ .Values.{key} }}}}", 1)
@@ -36,4 +37,4 @@ def test_fix_sets_the_values_of_a_pulled_gatekeeper(server):  # noqa: F811
     server.publish(files, "3.22.0", "gatekeeper")
     deploy(server.url, "3.22.0", template(), constraint(), chart="gatekeeper")
     assert verdicts(online())
-    assert "values: {defaultCreateVAPForTemplates: false" in cli("fix", "repo", "--strategy", "flag").stdout
+    assert "+    defaultCreateVAPForTemplates: false" in cli("fix", "repo", "--strategy", "flag").output
