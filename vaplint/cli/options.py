@@ -32,6 +32,7 @@ _PARAMETERS = (
     click.option("--baseline", metavar="FILE", help="Pass over the findings recorded in this file."),
     click.option("--allow-network", is_flag=True, help="Fetch remote bases and charts."),
     click.option("--exhaustive", is_flag=True, help="Parse and render everything. It is slower, with the same result."),
+    click.option("--no-cache", "cache", flag_value=False, default=True, help="Neither read nor keep renderings."),
     click.option("--cluster", is_flag=True, help="Read the cluster through kubectl."),
     click.option("--context", metavar="NAME", help="The kubectl context for --cluster."),
 )

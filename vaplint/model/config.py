@@ -20,6 +20,7 @@ class Options:
     context: str | None = None
     progress: Callable[[str], None] | None = None  # told what long work is under way
     exhaustive: bool = False  # parse and render everything; the report must be the same as without it
+    cache: bool = True  # keep what renderers print between runs
 
 
 @dataclass(frozen=True, kw_only=True)

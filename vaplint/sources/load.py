@@ -52,6 +52,7 @@ def load(
     render_support(clusters, follower)
     snapshots = tuple(map(Freezer(follower, roots).snapshot, clusters))
     account = account_for(listings, roots, clusters, snapshots, follower)
+    follower.preparer.runner.close()
     return Loaded(
         snapshots=snapshots,
         unread=(*account.unread, *_nothing_found(named, listings, roots, files)),

@@ -15,6 +15,7 @@ R = TypeVar("R")
 RENDER_SECONDS = 120
 _POLL_SECONDS = 0.2
 _ERRORS = ("error", "runtime error", "static error")
+_PASSING_FAULT = re.compile(rb"(?i)no space|quota|memory|too many open|temporarily|input/output|permission|signal")
 _worker = threading.local()
 
 
@@ -24,6 +25,10 @@ class ToolError(Exception):
 
 class ToolMissing(ToolError):
     pass
+
+
+class ToolRefusal(ToolError):
+    """The tool found a fault in its input, and would find it again."""
 
 
 def run_tool(
@@ -53,7 +58,10 @@ def run_tool(
         if stderr is None:
             raise ToolError(f"{name} took more than {seconds:g} s")
         if process.returncode:
-            raise ToolError(f"{name} failed: {_cause(stderr.decode(errors='replace'))}")
+            is_refusal = process.returncode == 1 and not _PASSING_FAULT.search(stderr)
+            raise (ToolRefusal if is_refusal else ToolError)(
+                f"{name} failed: {_cause(stderr.decode(errors='replace'))}"
+            )
         output.seek(0)
         return output.read(MAX_FILE_BYTES + 1)
 

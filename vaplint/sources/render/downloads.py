@@ -12,6 +12,7 @@ from dataclasses import astuple, dataclass, replace
 from vaplint.model.locations import InputError
 from vaplint.sources.files import is_within
 from vaplint.sources.render.addresses import Address, GitTree, HelmChart, Target
+from vaplint.sources.render.cache import cache_folder
 from vaplint.sources.render.chart_files import packed_version
 from vaplint.sources.render.pull import pull
 from vaplint.sources.repository import Repository, below, without_credentials
@@ -39,11 +40,6 @@ class Checkout(Repository):
     def __init__(self, walker: Walker, root: str) -> None:
         super().__init__(walker, ())
         self._bounds = [root]
-
-
-def cache_folder() -> str:
-    base = os.environ.get("XDG_CACHE_HOME", "")
-    return os.path.realpath(os.path.join(base if os.path.isabs(base) else os.path.expanduser("~/.cache"), "vaplint"))
 
 
 def has_downloads() -> bool:

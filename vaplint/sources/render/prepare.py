@@ -14,6 +14,7 @@ from vaplint.parse import Index, TemplateError
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects, Remote, Variables
 from vaplint.sources.remote import GitChart, Installed, RemoteFolder
 from vaplint.sources.render.addresses import Target, chart_targets, path_targets
+from vaplint.sources.render.cache import RenderCache
 from vaplint.sources.render.chart_files import ChartFiles, read_chart
 from vaplint.sources.render.downloads import Download, Downloads
 from vaplint.sources.render.helm import Template
@@ -37,7 +38,7 @@ _WRAPPER = os.path.join(os.path.abspath(os.sep), "vaplint-wrapper")
 class Preparer:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        self.runner = Runner()
+        self.runner = Runner(RenderCache() if setup.options.cache and not setup.options.exhaustive else None)
         self._downloads = Downloads(setup.options.allow_network)
         self._pulled = PulledCharts(setup, self._downloads)
         self.kustomization = cache(self._kustomization)

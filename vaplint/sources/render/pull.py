@@ -112,7 +112,7 @@ def _newest(tags: list[str], constraint: str) -> str:
         "chart/values.yaml": json.dumps({"tags": versions, "range": constraint}).encode(),
         "chart/templates/tags.yaml": _TAGS_IN_RANGE,
     }
-    output = Runner().run(Stage(("helm", "template", staged("chart")), files, {"KUBECONFIG": os.devnull}))
+    output = Runner(None).run(Stage(("helm", "template", staged("chart")), files, {"KUBECONFIG": os.devnull}))
     if not (matching := re.findall(r'"([^"]+)"', output.decode())):
         raise ToolError(f"no tag matches {constraint}")
     return str(max(matching, key=lambda tag: (parse_version(tag) or (), "-" not in tag, tag)))

@@ -4,10 +4,12 @@ import hashlib
 import os
 import tempfile
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from vaplint.sources.tools import RENDER_SECONDS, ToolError, run_tool
+from vaplint.model.version import VERSION
+from vaplint.sources.render.cache import RenderCache
+from vaplint.sources.tools import RENDER_SECONDS, ToolError, ToolRefusal, run_tool
 
 ROOT = "<stage>"  # in a command or in the environment, this stands for the folder of the copy
 _NOWHERE = "http://127.0.0.1:0"
@@ -19,6 +21,14 @@ OFFLINE = {
 }
 # These tools live for a moment, and spend much of it on collecting garbage.
 _GO_SETTINGS = {"GOGC": "400"}
+_VERSION_COMMANDS = {
+    "kustomize": ("version",),
+    "kubectl": ("version", "--client"),
+    "helm": ("version",),
+    "jsonnet": ("--version",),
+}
+_TOOL_VARIABLES = ("HELM_", "KUSTOMIZE_", "JSONNET_")
+_PRINTED, _REFUSED = b"+", b"-"
 
 
 @dataclass(frozen=True)
@@ -49,25 +59,54 @@ def _relative(path: str) -> str:
 
 
 class Runner:
-    """Runs each stage once, however many clusters need it."""
+    """Runs each stage once, however many clusters need it, and not at all if the cache has its result."""
 
-    def __init__(self) -> None:
-        self._results: dict[str, bytes | ToolError] = {}
-        self._locks: dict[str, threading.Lock] = {}
+    def __init__(self, cache: RenderCache | None) -> None:
+        self._cache = cache
+        self._results: dict[object, bytes | ToolError] = {}
+        self._locks: dict[object, threading.Lock] = {}
 
     def run(self, stage: Stage) -> bytes:
         """Returns what the tool prints. Raises ToolError."""
         digest = stage.digest()
-        with self._locks.setdefault(digest, threading.Lock()):
-            if digest not in self._results:
-                try:
-                    self._results[digest] = _run(stage)
-                except ToolError as error:
-                    self._results[digest] = error
-        result = self._results[digest]
+        result = self._once(digest, lambda: self._through_cache(stage, digest))
         if isinstance(result, ToolError):
             raise result
         return result
+
+    def close(self) -> None:
+        if self._cache:
+            self._cache.trim()
+
+    def _once(self, key: object, work: Callable[[], bytes]) -> bytes | ToolError:
+        with self._locks.setdefault(key, threading.Lock()):
+            if key not in self._results:
+                try:
+                    self._results[key] = work()
+                except ToolError as error:
+                    self._results[key] = error
+        return self._results[key]
+
+    def _through_cache(self, stage: Stage, digest: str) -> bytes:
+        tool = stage.command[0]
+        question = _VERSION_COMMANDS.get(tool)
+        if self._cache is None or question is None:
+            return _run(stage)
+        version = self._once((tool, question), lambda: run_tool((tool, *question), {**_GO_SETTINGS, **OFFLINE}))
+        if isinstance(version, ToolError):
+            return _run(stage)
+        settings = sorted(item for item in os.environ.items() if item[0].startswith(_TOOL_VARIABLES))
+        key = hashlib.sha256(repr((VERSION, version, settings, digest)).encode()).digest()
+        entry = self._cache.get(key)
+        if entry is None:
+            try:
+                entry = _PRINTED + _run(stage)
+            except ToolRefusal as error:
+                entry = _REFUSED + str(error).encode(errors="replace")
+            self._cache.put(key, entry)
+        if entry.startswith(_REFUSED):
+            raise ToolRefusal(entry[1:].decode())
+        return entry[1:]
 
 
 def _run(stage: Stage) -> bytes:
