@@ -1,64 +1,18 @@
 """Runs whole processes side by side, and prints each ratio beside its target, if it has one."""
 
-import os
-import statistics
-import subprocess
+import shutil
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import click
 
-from benchmarks import inputs
+from benchmarks import inputs, repositories
+from benchmarks.measure import Row, side_by_side, vaplint
 
-Command = Sequence[str | Path]
 POLICY = Path(__file__).with_name("policy.rego")
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    megabytes: float
-
-
-@dataclass(frozen=True)
-class Row:
-    what: str
-    ratio: float
-    at_least: float = 0
-    at_most: float = float("inf")
-    detail: str = ""
-
-    @property
-    def has_target(self) -> bool:
-        return self.at_least > 0 or self.at_most < float("inf")
-
-
-def once(command: Command, expected: int) -> Cost:
-    """A wrong exit code would mean that the work was not done."""
-    start = time.perf_counter()
-    child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode != expected:
-        raise click.ClickException(f"{command} exited with {child.returncode}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10))
-
-
-def side_by_side(runs: int, *commands: tuple[Command, int]) -> list[Cost]:
-    """Medians, with the commands taking turns."""
-    rounds = [[once(*command) for command in commands] for _ in range(runs)]
-    return [
-        Cost(statistics.median(c.seconds for c in costs), statistics.median(c.megabytes for c in costs))
-        for costs in zip(*rounds, strict=True)
-    ]
-
-
-def vaplint(path: Path, expected: int = 1) -> tuple[Command, int]:
-    return [Path(sys.executable).with_name("vaplint"), "check", path], expected
 
 
 def against_conftest(what: str, path: Path, target: float, memory: bool = False) -> Iterator[Row]:
@@ -82,9 +36,9 @@ def small(folder: Path) -> Iterator[Row]:
     inputs.small(folder / "faulty", at_fault=True)
     base = [sys.executable, "-c", "import click, yaml"], 0
     floor, *costs = side_by_side(21, base, vaplint(folder / "clean", 0), vaplint(folder / "faulty"))
-    for what, cost in zip(("no gate at fault", "a finding"), costs, strict=True):
+    for (what, target), cost in zip((("no gate at fault", 3), ("a finding", 5)), costs, strict=True):
         detail = f"{cost.seconds:.3f} s, {floor.seconds:.3f} s"
-        yield Row(f"small repo, {what}: times the imports", cost.seconds / floor.seconds, detail=detail)
+        yield Row(f"small repo, {what}: times the imports", cost.seconds / floor.seconds, at_most=target, detail=detail)
 
 
 def dumps(folder: Path) -> Iterator[Row]:
@@ -93,13 +47,30 @@ def dumps(folder: Path) -> Iterator[Row]:
         yield from against_conftest(f"100 MB {suffix.upper()} dump", folder / f"dump.{suffix}", target, memory=True)
 
 
-def scaling(folder: Path) -> Iterator[Row]:
-    for scale in (1, 10):
-        inputs.many_gates(folder / str(scale), scale)
-    tenth, whole = side_by_side(3, vaplint(folder / "1"), vaplint(folder / "10"))
+def tenfold(
+    what: str, folder: Path, write: Callable[[Path, int], None], count: int, command: str, expected: int
+) -> Iterator[Row]:
+    sizes = [folder / f"{what}-{scale}" for scale in (1, 10)]
+    for path, scale in zip(sizes, (1, 10), strict=True):
+        write(path, count * scale)
+    tenth, whole = side_by_side(3, *(vaplint(path, expected, command) for path in sizes))
     detail = f"{whole.seconds:.2f} s, {tenth.seconds:.2f} s"
-    yield Row("ten times the gates: time", whole.seconds / tenth.seconds, at_most=12, detail=detail)
-    yield Row("ten times the gates: memory", whole.megabytes / tenth.megabytes, at_most=12)
+    yield Row(f"{command}, ten times the {what}: time", whole.seconds / tenth.seconds, at_most=12, detail=detail)
+    yield Row(f"{command}, ten times the {what}: memory", whole.megabytes / tenth.megabytes, at_most=12)
+
+
+def scaling(folder: Path) -> Iterator[Row]:
+    yield from tenfold("gates", folder, inputs.many_gates, 1, "check", 1)
+
+
+def webhooks(folder: Path) -> Iterator[Row]:
+    yield from tenfold("webhooks", folder, inputs.conditional_webhooks, 20, "check", 1)
+    yield from tenfold("webhooks", folder, inputs.conditional_webhooks, 20, "graph", 0)
+
+
+def fix(folder: Path) -> Iterator[Row]:
+    yield from tenfold("policies", folder, inputs.policies, 5, "fix", 0)
+    yield from tenfold("overlays", folder, inputs.overlays_of_a_faulty_base, 3, "fix", 0)
 
 
 def overlays(folder: Path) -> Iterator[Row]:
@@ -109,23 +80,40 @@ def overlays(folder: Path) -> Iterator[Row]:
     yield Row("200 overlays: share of building all", ours.seconds / all_built.seconds, detail=detail)
 
 
+def fleet(folder: Path) -> Iterator[Row]:
+    first, edited = repositories.install_first_release(folder / "first"), inputs.fleet(folder / "fleet")
+    yield from repositories.cold_and_warm("generated fleet", folder / "fleet", edited, first, folder / "cache")
+
+
+def checkouts(parent: Path, folder: Path) -> Iterator[Row]:
+    first = repositories.install_first_release(folder / "first")
+    for checkout in sorted(filter(Path.is_dir, parent.iterdir())):
+        copy = Path(shutil.copytree(checkout, folder / "copies" / checkout.name, symlinks=True))
+        edited = repositories.an_application_of(copy)
+        yield from repositories.cold_and_warm(checkout.name, copy, edited, first, folder / "cache")
+
+
 BENCHMARKS: dict[str, Callable[[Path], Iterator[Row]]] = {
-    benchmark.__name__: benchmark for benchmark in (small, repository, dumps, scaling, overlays)
+    benchmark.__name__: benchmark for benchmark in (small, repository, dumps, scaling, webhooks, fix, overlays, fleet)
 }
 
 
 @click.command()
+@click.option("--checkouts", "parent", type=click.Path(exists=True, path_type=Path), help="A folder of repositories.")
 @click.argument("names", nargs=-1, type=click.Choice(list(BENCHMARKS)))
-def main(names: tuple[str, ...]) -> None:
-    """Needs conftest and kustomize on PATH. Exits with 1 if a target is missed."""
+def main(names: tuple[str, ...], parent: Path | None) -> None:
+    """Needs conftest, kustomize and helm on PATH. Exits with 1 if a target is missed."""
     missed = False
-    for name in names or BENCHMARKS:
+    for benchmark in [
+        *(BENCHMARKS[name] for name in names or BENCHMARKS),
+        *([partial(checkouts, parent)] if parent else ()),
+    ]:
         with tempfile.TemporaryDirectory() as folder:
-            for row in BENCHMARKS[name](Path(folder)):
+            for row in benchmark(Path(folder)):
                 holds = row.at_least <= row.ratio <= row.at_most
                 target = f">= {row.at_least:g}" if row.at_least else f"<= {row.at_most:g}"
                 verdict = f"{target:<8}{'ok' if holds else 'MISSED'}" if row.has_target else ""
-                print(f"{row.what:<54}{row.ratio:7.2f}  {verdict:<16}{row.detail}", flush=True)
+                print(f"{row.what:<64}{row.ratio:7.2f}  {verdict:<16}{row.detail}", flush=True)
                 missed |= not holds
     sys.exit(missed)
 

@@ -81,3 +81,46 @@ def overlays(folder: Path) -> list[Path]:
         resources = ["../../base", *(["policy.yaml"] if has_gate else [])]
         _write(overlay / "kustomization.yaml", [{"resources": resources, "namespace": overlay.name}])
     return folders
+
+
+def policies(folder: Path, count: int) -> None:
+    rng = Random(6)
+    for index in range(count):
+        _write(folder / f"{index}.yaml", objects.policy(rng, index, True))
+
+
+def overlays_of_a_faulty_base(folder: Path, count: int) -> None:
+    _write(folder / "base" / "gate.yaml", objects.policy(Random(7), 0, True))
+    _write(folder / "base" / "kustomization.yaml", [{"resources": ["gate.yaml"]}])
+    for index in range(count):
+        own = {"resources": ["../../base"], "commonAnnotations": {"site": str(index)}}
+        _write(folder / "overlays" / f"site-{index}" / "kustomization.yaml", [own])
+
+
+def conditional_webhooks(folder: Path, count: int) -> None:
+    rng = Random(8)
+    for index in range(count):
+        _write(folder / f"{index}.yaml", objects.conditional_webhook(rng, index))
+
+
+def fleet(folder: Path) -> Path:
+    """Writes eight Flux clusters with overlays and releases of a local chart. Returns one application's file."""
+    rng = Random(9)
+    chart = folder / "charts" / "service"
+    _write(chart / "Chart.yaml", [{"apiVersion": "v2", "name": "service", "version": "1.0.0"}])
+    template = _yaml(objects.application(rng, "RELEASE", "shop")).replace("RELEASE", "{{ .Release.Name }}")
+    (chart / "templates").mkdir()
+    (chart / "templates" / "all.yaml").write_text(template)
+    _write(folder / "policies" / "gates.yaml", [*objects.policy(rng, 0, True), *objects.webhook(rng, 1, False)])
+    names = [f"app-{index}" for index in range(24)]
+    for name in names:
+        documents = [*objects.application(rng, name, name), objects.release(f"{name}-worker", "./charts/service")]
+        _write(folder / "apps" / name / "base" / "app.yaml", documents)
+        _write(folder / "apps" / name / "base" / "kustomization.yaml", [{"resources": ["app.yaml"]}])
+    for cluster in (f"site-{index}" for index in range(8)):
+        for name in names:
+            own = {"resources": ["../base"], "commonAnnotations": {"site": cluster}}
+            _write(folder / "apps" / name / cluster / "kustomization.yaml", [own])
+        paths = {"policies": "./policies"} | {name: f"./apps/{name}/{cluster}" for name in names}
+        _write(folder / "clusters" / cluster / "sync.yaml", [objects.sync(name, path) for name, path in paths.items()])
+    return folder / "apps" / names[0] / "base" / "app.yaml"

@@ -110,3 +110,25 @@ def webhook(rng: Random, index: int, at_fault: bool) -> list[Data]:
     }
     configuration = _object(_ADMISSION, "ValidatingWebhookConfiguration", name, webhooks=[entry])
     return [configuration, service(name, home), deployment(rng, name, home)]
+
+
+def conditional_webhook(rng: Random, index: int) -> list[Data]:
+    """Returns a webhook on everything, with a condition of its own, and its Service and Deployment."""
+    configuration, *backend = webhook(rng, index, True)
+    expression = f"request.userInfo.username != 'system:serviceaccount:team-{index}:hook' && request.name != 'x{index}'"
+    conditions = [{"name": "not-itself", "expression": expression}]
+    configuration["webhooks"][0] |= {"rules": [_rule("*", "*")], "matchConditions": conditions}
+    return [configuration, *backend]
+
+
+_SOURCE = {"kind": "GitRepository", "name": "flux-system", "namespace": "flux-system"}
+
+
+def sync(name: str, path: str) -> Data:
+    spec = {"path": path, "sourceRef": _SOURCE}
+    return _object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", name, "flux-system", spec=spec)
+
+
+def release(name: str, chart: str) -> Data:
+    spec = {"chart": {"spec": {"chart": chart, "sourceRef": _SOURCE}}}
+    return _object("helm.toolkit.fluxcd.io/v2", "HelmRelease", name, "shop", spec=spec)

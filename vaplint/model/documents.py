@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, Protocol
 
 from vaplint.model.locations import KeyPath, Location
@@ -18,7 +19,7 @@ class Origin(Protocol):
         """The source position of `keys`, or of the longest prefix of it that exists."""
 
     def comments(self) -> Sequence[tuple[str, Location]]:
-        """The YAML comments in and directly above the object's source, without their `#`."""
+        """Returns the YAML comments in and directly above the object's source, if any could be a suppression."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,9 @@ class FixedOrigin:
 def dig(value: Any, *keys: str | int) -> Any:
     """The value at `keys`, or None where the data has another shape."""
     for key in keys:
-        if isinstance(value, Mapping):
+        if value is None:
+            break
+        if type(value) is dict or isinstance(value, Mapping):  # the first test is only quicker
             value = value.get(key)
         elif isinstance(value, list) and isinstance(key, int) and key < len(value):
             value = value[key]
@@ -64,21 +67,27 @@ class Document:
         return {k: v for k, v in value.items() if isinstance(v, str)} if isinstance(value, Mapping) else {}
 
     def locate(self, *keys: str | int) -> Location:
-        return self.origin.locate(keys)
+        if keys not in self._locations:
+            self._locations[keys] = self.origin.locate(keys)
+        return self._locations[keys]
+
+    @cached_property
+    def _locations(self) -> dict[KeyPath, Location]:
+        return {}
 
     @property
     def api_version(self) -> str:
         return self.text_at("apiVersion")
 
-    @property
+    @cached_property
     def group(self) -> str:
         return self.api_version.rpartition("/")[0]
 
-    @property
+    @cached_property
     def kind(self) -> str:
         return self.text_at("kind")
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.text_at("metadata", "name")
 
@@ -115,7 +124,7 @@ class Place:
         return Place(self.document, self.keys[:-1])
 
     def locate(self) -> Location:
-        return self.document.origin.locate(self.keys)
+        return self.document.locate(*self.keys)
 
 
 def value_at(place: Place, *keys: str | int) -> Any:

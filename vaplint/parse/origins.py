@@ -41,7 +41,7 @@ class FileOrigin:
         return self.chunk.location(start, end)
 
     def comments(self) -> Sequence[tuple[str, Location]]:
-        own = self.find(()) if self.chunk.contains(b"#") and not self.chunk.is_json else None
+        own = self.find(()) if self.chunk.contains(b"vaplint") and not self.chunk.is_json else None
         if own is None:
             return ()
         text = self.chunk.text

@@ -14,7 +14,7 @@ from vaplint.parse.joined import Joined
 from vaplint.sources.apply import Apply, Chart, DeployerFile, Pool
 from vaplint.sources.capabilities import served_by_crds, stated_version
 from vaplint.sources.deployers import DEPLOYERS
-from vaplint.sources.deployers.deployer import Context
+from vaplint.sources.deployers.deployer import Context, Deployer
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.prepare import Preparer
@@ -140,8 +140,9 @@ class Follower:
         return applies
 
 
-def _deployers_in(objects: Index) -> list[Document]:
-    return list(DEPLOYER_KINDS.find(objects))
+def _deployers_in(objects: Index) -> list[tuple[Deployer, Document]]:
+    documents = DEPLOYER_KINDS.find(objects)
+    return [(deployer, own) for own in documents for deployer in DEPLOYERS if deployer.kinds.has(own.group, own.kind)]
 
 
 class _Walk:
@@ -243,9 +244,8 @@ class _Walk:
                 yield from follower.read((deployer, source), partial(deployer.read_file, source.path), find)
             elif isinstance(source, Chart) and not source.path and not own.job.runs_tool:
                 yield from follower.read((deployer, own.apply), partial(deployer.read_release, own.apply), find)
-        for document in follower.deployers_in(own.rendered.objects) if own.rendered else ():
-            for deployer in (deployer for deployer in DEPLOYERS if deployer.kinds.has(document.group, document.kind)):
-                yield from follower.read((deployer, document), partial(deployer.read, document), find)
+        for deployer, document in follower.deployers_in(own.rendered.objects) if own.rendered else ():
+            yield from follower.read((deployer, document), partial(deployer.read, document), find)
 
 
 def capabilities_of(

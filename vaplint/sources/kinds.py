@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from vaplint.model.documents import Document, Inventory
@@ -88,11 +88,16 @@ class Emits:
         )
 
     def any_of(self, wanted: Kinds) -> bool:
-        return any(
-            (self.groups is None or group == ANY or group in self.groups)
-            and (self.kinds is None or kind == ANY or kind in self.kinds)
-            for group, kind in wanted.pairs
-        )
+        return _overlap(self, wanted)
+
+
+@lru_cache(maxsize=4096)
+def _overlap(emits: Emits, wanted: Kinds) -> bool:
+    return any(
+        (emits.groups is None or group == ANY or group in emits.groups)
+        and (emits.kinds is None or kind == ANY or kind in emits.kinds)
+        for group, kind in wanted.pairs
+    )
 
 
 NOTHING = Emits(frozenset(), frozenset())

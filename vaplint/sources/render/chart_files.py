@@ -30,6 +30,8 @@ _COMPUTED = rb"""(?x) KEY (?<![\w.]KEY) (?:
     | ["`][ ]+[^\s:]  # the key is an argument, as of dict or set
 )"""
 _COMPUTED_KIND, _COMPUTED_GROUP = (re.compile(_COMPUTED.replace(b"KEY", key)) for key in (b"kind", b"apiVersion"))
+# The value of a key `kind` is an alias, or is not on the key's line.
+_DISTANT_KIND = re.compile(rb"""kind\\?["']?[ \t]*:[ \t]*(?:[*&!|>#\r\n]|$)""")
 _GROUP = re.compile(rb"(?<![\w.-])([a-z][a-z\d.-]*)/v\d")
 
 
@@ -133,10 +135,11 @@ def _is_crd(name: str) -> bool:
 
 
 def emits_of(text: bytes) -> Emits:
-    """A kind or a group that is put out is a word of the text, unless a template computes it."""
+    """A kind that is put out follows a key `kind`, and its group is a word of the text, unless either is computed."""
     if b"b64dec" in text:
         return Emits()
-    kinds = None if _COMPUTED_KIND.search(text) else frozenset(map(bytes.decode, set(re.findall(rb"[A-Z]\w+", text))))
+    stated = text if _DISTANT_KIND.search(text) else b" ".join(re.findall(rb"kind.*", text))
+    kinds = None if _COMPUTED_KIND.search(text) else frozenset(map(bytes.decode, re.findall(rb"[A-Z]\w+", stated)))
     groups = None if _COMPUTED_GROUP.search(text) else frozenset(map(bytes.decode, {b"", *_GROUP.findall(text)}))
     return Emits(kinds, groups)
 

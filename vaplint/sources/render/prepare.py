@@ -45,6 +45,7 @@ class Preparer:
         self.chart_files = cache(self._chart_files)
         self.jobs = cache(self._jobs)
         self._by_key: dict[object, Job] = {}
+        self._wrappers: dict[object, Job] = {}
         self._built = cache(self._build)
 
     def prefetch(self, applies: Iterable[Apply]) -> None:
@@ -159,12 +160,13 @@ class Preparer:
             members, inner = (), self._wrapped(edits[:-1], members, inner, None)
         data: dict[str, Any] = {**last.fields, "resources": list(members)}
         key = (json.dumps(data), last.place.locate(), inner and inner.key, variables)
-        try:
-            top = read_kustomization(_WRAPPER, last.place, data, self._setup, self._downloads)
-        except InputError as error:
-            return Job(key=key, unread=(error.as_unread(),), lists_only=True)
-        job = self._job(top, key, [inner] if inner else [], variables, set())
-        return replace(job, release=inner.release) if inner else job
+        if key not in self._wrappers:
+            try:
+                top = read_kustomization(_WRAPPER, last.place, data, self._setup, self._downloads)
+            except InputError as error:
+                return Job(key=key, unread=(error.as_unread(),), lists_only=True)
+            self._wrappers[key] = self._job(top, key, [inner] if inner else [], variables, set())
+        return replace(self._wrappers[key], release=inner.release) if inner else self._wrappers[key]
 
     def _remote(self, apply: Apply, source: Remote) -> Job:
         place = apply.place or Place(self._setup.files.stub(apply.label))

@@ -19,8 +19,8 @@ OFFLINE = {
     **dict.fromkeys(("NO_PROXY", "no_proxy"), ""),
     "GIT_ALLOW_PROTOCOL": "none",
 }
-# These tools live for a moment, and spend much of it on collecting garbage.
-_GO_SETTINGS = {"GOGC": "400"}
+# These tools live for a moment, and would spend much of it on collecting garbage.
+_GO_SETTINGS = {"GOGC": "off", "GOMEMLIMIT": "240MiB"}
 _VERSION_COMMANDS = {
     "kustomize": ("version",),
     "kubectl": ("version", "--client"),
