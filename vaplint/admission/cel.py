@@ -6,7 +6,7 @@ from typing import Any
 
 from vaplint.admission.cel_facts import Path, activation, facts_of
 from vaplint.admission.cel_functions import declarations
-from vaplint.admission.cel_unknowns import ROOTS, UNKNOWN, Rewritten, rewrite
+from vaplint.admission.cel_unknowns import ROOTS, UNKNOWN, facts_that_matter, rewrite
 from vaplint.model.matching import has_placeholder
 from vaplint.model.requests import BootRequest
 
@@ -24,25 +24,24 @@ def is_available() -> bool:
     return _environment() is not None
 
 
-@lru_cache(maxsize=65536)
 def evaluate(expression: str, request: BootRequest) -> Result:
     if len(expression) > MAX_EXPRESSION_LENGTH or has_placeholder(expression) or not is_available():
         return Result.UNKNOWN
-    facts = facts_of(request)
-    rewritten = rewrite(expression, facts)
-    # Requests that agree on the facts that an expression reads share one evaluation.
-    return _run(rewritten, tuple((path, facts[path]) for path in rewritten.read))
+    return _run(expression, facts_that_matter(expression, facts_of(request)))
 
 
 @lru_cache(maxsize=65536)
-def _run(rewritten: Rewritten, facts: tuple[tuple[Path, Any], ...]) -> Result:
+def _run(expression: str, known: tuple[tuple[Path, Any], ...]) -> Result:
+    """Requests that agree on these facts share one evaluation."""
     from cel_expr_python import cel
 
+    facts = dict(known)
+    rewritten = rewrite(expression, facts)
     program = _compile(rewritten.expression)
     if program is None:
         return Result.UNKNOWN
     try:
-        value = program.eval(data=activation(dict(facts)))
+        value = program.eval(data=activation({path: facts[path] for path in rewritten.read}))
         kind, content = value.type(), value.value()
     except (RuntimeError, ValueError, TypeError):
         return Result.UNKNOWN

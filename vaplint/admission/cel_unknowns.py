@@ -5,9 +5,8 @@ error only where its value cannot matter. So any result that comes back holds fo
 """
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from vaplint.admission.cel_facts import NOT_NULL, NULL, Path, Prefix
 
@@ -31,14 +30,44 @@ _PLAIN_STRING = re.compile(r"""'[^'\\]*'|"[^"\\]*\"""")
 _BEFORE_ATOM = ("", "(", "&&", "||", "?", ":", ",")
 _AFTER_ATOM = ("", ")", "&&", "||", "?", ":", ",")
 
+_OTHER = Prefix("\x02")  # the start of a text that has nothing in common with any literal
+
 Tokens = tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Rewritten:
+class Rewritten(NamedTuple):
     expression: str
     exact: bool  # nothing in it is unknown, so an error is the expression's own
     read: tuple[Path, ...] = ()  # the facts that it reads
+
+
+def facts_that_matter(expression: str, facts: dict[Path, Any]) -> tuple[tuple[Path, Any], ...]:
+    """Returns the facts that an expression reads. Texts that it cannot tell apart are given as one and the same."""
+    found = []
+    for path, literals in _paths_in(expression).items():
+        if path in facts:
+            value = facts[path]
+            text = value.text if isinstance(value, Prefix) else value
+            if literals and isinstance(text, str) and not text.startswith(literals) and text not in "".join(literals):
+                value = _OTHER if isinstance(value, Prefix) else _OTHER.text
+            found.append((path, value))
+    return tuple(found)
+
+
+@lru_cache(maxsize=1024)
+def _paths_in(expression: str) -> dict[Path, tuple[str, ...]]:
+    """A path that is only ever compared with literals, whole or by its start, has all those of the expression."""
+    tokens = _tokens(expression)
+    literals = tuple(word[1:-1].removeprefix("^") for word in tokens if _PLAIN_STRING.fullmatch(word))
+    literals += tuple(word[1:-1] for word in tokens if _PLAIN_STRING.fullmatch(word) and word[1] == "^")
+    paths: dict[Path, tuple[str, ...]] = {}
+    for index in (index for index, word in enumerate(tokens) if word in ROOTS):
+        path, end = _chain(tokens, index)
+        is_tested = tokens[max(index - 2, 0) : index] == ("has", "(") and _at(tokens, end) == ")"
+        is_compared = is_tested or _decides(_OTHER, tokens, index, end)
+        paths[path] = paths.get(path, literals) if is_compared else ()
+        paths.setdefault(path[:1], ())
+    return paths
 
 
 def rewrite(expression: str, facts: dict[Path, Any]) -> Rewritten:

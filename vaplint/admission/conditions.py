@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from vaplint.admission.cel import Result, evaluate
 from vaplint.model.matching import Condition
 from vaplint.model.requests import BootRequest
 from vaplint.model.tri import MAYBE, NO, YES, Tri
@@ -14,17 +15,15 @@ class Conditions:
     fail: Tri  # none is false, and one is an error
 
 
-_HOLD = Conditions(YES, NO, NO)
+_HOLD, _SKIP = Conditions(YES, NO, NO), Conditions(NO, YES, NO)
 
 
 def check_conditions(conditions: tuple[Condition, ...], request: BootRequest) -> Conditions:
     if not conditions:
         return _HOLD
-    from vaplint.admission.cel import Result, evaluate
-
     results = {evaluate(condition.expression, request) for condition in conditions}
     if Result.FALSE in results:
-        return Conditions(NO, YES, NO)
+        return _SKIP
     if Result.UNKNOWN in results:
         return Conditions(NO if Result.ERROR in results else MAYBE, MAYBE, MAYBE)
     return Conditions(NO, NO, YES) if Result.ERROR in results else _HOLD
@@ -32,6 +31,4 @@ def check_conditions(conditions: tuple[Condition, ...], request: BootRequest) ->
 
 def failing_condition(conditions: tuple[Condition, ...], request: BootRequest) -> int:
     """The index of the first that is certain to end in an error."""
-    from vaplint.admission.cel import Result, evaluate
-
     return [evaluate(condition.expression, request) for condition in conditions].index(Result.ERROR)

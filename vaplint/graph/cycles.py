@@ -1,7 +1,7 @@
 """Finds cycles by strongly connected component. It never lists them all: a dense graph has millions."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Set
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -113,24 +113,24 @@ def drop_redundant_backends(graph: "nx.DiGraph[Node]") -> None:
 
 
 def cyclic_components(graph: "nx.DiGraph[Node]", without: Collection[Node]) -> list[Component]:
-    inner = graph.copy()
-    inner.remove_nodes_from(without)
-    found = (_describe(inner, members) for members in components(inner))
+    found = (_describe(graph, members) for members in _components_among(graph, graph.nodes - set(without), False))
     return sorted(filter(None, found), key=lambda component: component.cycle.nodes[0].id)
 
 
 def _describe(graph: "nx.DiGraph[Node]", members: set[Node]) -> Component | None:
     ordered = tuple(sorted(members, key=lambda node: node.id))
-    part = _part(graph, ordered, certain_only=False)
-    sure = _part(graph, ordered, certain_only=True)
-    certain = {node for component in components(sure) for node in component}
+    certain = {node for component in _components_among(graph, members, True) for node in component}
     gates = [node for node in ordered if node.gate and node in certain] or [n for n in ordered if n.gate]
-    cycles = [c for gate in gates[:_STARTS_TRIED] if (c := best_cycle(part, gate))]
+    cycles = [
+        c
+        for gate in gates[:_STARTS_TRIED]
+        if (c := best_cycle(graph, gate, members.__contains__, members.__contains__))
+    ]
     if not cycles:
         return None
     cycle = min(cycles, key=lambda cycle: (cycle.rank, len(cycle.nodes)))
     left = {
-        gate: sum(map(len, components(_part(graph, [n for n in ordered if n is not gate], cycle.certain))))
+        gate: sum(map(len, _components_among(graph, members - {gate}, cycle.certain)))
         for gate in cycle.nodes
         if gate.gate
     }
@@ -139,15 +139,14 @@ def _describe(graph: "nx.DiGraph[Node]", members: set[Node]) -> Component | None
     return Component(replace(cycle, nodes=cycle.nodes[at:] + cycle.nodes[:at]), ordered, cut, not left[cut])
 
 
-def _part(graph: "nx.DiGraph[Node]", nodes: Collection[Node], certain_only: bool) -> "nx.DiGraph[Node]":
-    """A subgraph that keeps the order of edges, which networkx's own does not."""
-    inside = set(nodes)
+def _components_among(graph: "nx.DiGraph[Node]", nodes: Set[Node], certain_only: bool) -> list[set[Node]]:
+    """Works on a bare copy, which is several times as quick as a view of the graph."""
     part = graph.__class__()
-    part.add_nodes_from(nodes)
     part.add_edges_from(
-        (node, target, edge)
-        for node in nodes
-        for target, edge in graph.succ[node].items()
-        if target in inside and (edge["certain"] or not certain_only)
+        (node, target)
+        for node, needs in graph.adjacency()
+        if node in nodes
+        for target, edge in needs.items()
+        if target in nodes and (edge["certain"] or not certain_only)
     )
-    return part
+    return components(part)

@@ -1,6 +1,6 @@
 """The result of a run."""
 
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Literal
 
 from vaplint.model.documents import Document
@@ -11,6 +11,7 @@ from vaplint.model.requests import IMPACTS, OCCASIONS, BootRequest, Occasion
 Severity = Literal["error", "warning"]
 Outcome = Literal["deadlock", "crash-loop", "window"]
 Certainty = Literal["certain", "possible"]
+_REQUEST_FIELDS = tuple(own.name for own in fields(BootRequest))
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,9 @@ class Blocked:
         # A request compares by identity, which is quick. The reports of two runs must compare by content.
         if not isinstance(other, Blocked) or self.certainty != other.certainty:
             return False
-        return self.request is other.request or astuple(self.request) == astuple(other.request)
+        return self.request is other.request or all(
+            getattr(self.request, name) == getattr(other.request, name) for name in _REQUEST_FIELDS
+        )
 
     def __hash__(self) -> int:
         return hash((self.request.id, self.request.namespace, self.certainty))

@@ -78,10 +78,12 @@ class Chunk:
         return self.source.content.find(needle, self.start, self.end) >= 0
 
     def may_mention(self, clues: Clues) -> bool:
-        content = self.source.content[self.start : self.end]
-        if clues.occur_in(content) or (self.whole and clues.occur_in(self._inherited.encode(errors="replace"))):
+        if clues.occur_in(self.source.content, self.start, self.end):
+            return True
+        if self.whole and self._inherited and clues.occur_in(self._inherited.encode(errors="replace")):
             return True
         if self._has_escapes is None:
+            content = self.source.content[self.start : self.end]
             self._has_escapes = bool(
                 (b"\\" in content and _ESCAPE.search(content))
                 or (self.whole and not self.is_json and b"*" in content and _ALIAS.search(content))

@@ -27,8 +27,10 @@ class Clues:
         self._shared = max(_common_start(each), _common_start([clue[::-1] for clue in each])[::-1], key=len)
         self._each = each if 1 < len(each) <= _MANY else []
 
-    def occur_in(self, content: bytes) -> bool:
-        return self._shared in content and (not self._each or any(map(content.__contains__, self._each)))
+    def occur_in(self, content: bytes, start: int = 0, end: int | None = None) -> bool:
+        if content.find(self._shared, start, end) < 0:
+            return False
+        return not self._each or any(map(content[start:end].__contains__, self._each))
 
 
 def _clue(string: str) -> bytes:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -13,6 +13,7 @@ from vaplint.parse.clues import Clues, mentions
 from vaplint.parse.objects import documents_of, fault_of, values_of
 
 T = TypeVar("T")
+_clues = lru_cache(maxsize=256)(Clues)
 Entry = Chunk | Document
 # The positions of the entries of each kind or API group. The key None stands for "only parsing can tell".
 _Positions = dict[str | None, list[int]]
@@ -149,7 +150,7 @@ class Index:
     def _mentioning(self, positions: Iterable[int], strings: Collection[str]) -> Iterator[int]:
         clues = None
         for position in positions:
-            entry, clues = self._entries[position], clues or Clues(strings)
+            entry, clues = self._entries[position], clues or _clues(frozenset(strings))
             if not strings or (entry.may_mention(clues) if isinstance(entry, Chunk) else mentions(entry, strings)):
                 yield position
 

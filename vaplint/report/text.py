@@ -44,9 +44,11 @@ def _worst(blocked: Sequence[Blocked]) -> list[Blocked]:
     worst = [entry for entry in entries if entry.request.impact == entries[0].request.impact]
     # What could stop a cluster at every restart is worth a line even when it is only possible.
     feared = [
-        e for e in distinct.values() if e not in entries and (e.request.impact, e.request.when) == ("fatal", "restart")
+        e
+        for e in distinct.values()
+        if e.certain != blocked[0].certain and (e.request.impact, e.request.when) == ("fatal", "restart")
     ]
-    rest = [entry for entry in entries if entry not in worst]
+    rest = [entry for entry in entries if entry.request.impact != entries[0].request.impact]
     rest.sort(key=lambda entry: (entry.request.impact == "delay", not entry.request.provides))
     return [*worst[: _REQUESTS_SHOWN - min(len(rest), 3)], *rest][:_REQUESTS_SHOWN] + feared[:2]
 

@@ -141,7 +141,9 @@ class Follower:
 
 
 def _deployers_in(objects: Index) -> list[tuple[Deployer, Document]]:
-    documents = DEPLOYER_KINDS.find(objects)
+    documents = (
+        DEPLOYER_KINDS.find(objects) if DEPLOYER_KINDS.whole_groups or objects.may_hold(DEPLOYER_KINDS.names) else ()
+    )
     return [(deployer, own) for own in documents for deployer in DEPLOYERS if deployer.kinds.has(own.group, own.kind)]
 
 

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from vaplint.model.findings import Finding
 from vaplint.model.needs import Edge, NeedsPicture, Node, NodeKind
 from vaplint.model.requests import IMPACTS
 from vaplint.model.text import printable
 
+T = TypeVar("T")
 _POLICIES_KEPT_APART = 4
 _LINES = 3
 _PLURALS = {"gate": "policies", "param": "paramKinds", "crd": "CRDs", "request": "requests"}
@@ -59,11 +61,15 @@ def make_view(picture: NeedsPicture, findings: Sequence[Finding], prefix: str, *
     joins: dict[tuple[int, int], list[Edge]] = defaultdict(list)
     for edge in edges:
         joins[role[edge.source], role[edge.target]].append(edge)
-    boxes = []
+    boxes, behind = [], _GatesBehind(joins, groups)
+    findings_of: dict[object, list[int]] = defaultdict(list)
+    for position, finding in enumerate(findings):
+        for gate in (finding.gate, *finding.other_gates):
+            findings_of[gate].append(position)
     for number, members in groups.items():
         own = {node.gate for node in members} - {None}
-        own = own or {node.gate for other in _gates_behind(number, joins, groups) for node in groups[other]}
-        relevant = tuple(finding for finding in findings if own & {finding.gate, *finding.other_gates})
+        own = own or {node.gate for other in behind.of(number) for node in groups[other]}
+        relevant = tuple(findings[position] for position in sorted({p for gate in own for p in findings_of[gate]}))
         cyclic = any(node.id in component for node in members)
         boxes.append(Box(f"{prefix}{number}", members[0].kind, tuple(members), cyclic, relevant))
     arrows = (
@@ -83,14 +89,18 @@ def _rank(node: Node) -> tuple[bool, int, str]:
     return (bool(request.doubt), IMPACTS.index(request.impact), request.when) if request else (False, -1, node.id)
 
 
-def _reached(start: Iterable[str], links: Iterable[tuple[str, str]]) -> set[str]:
-    following: dict[str, list[str]] = defaultdict(list)
+def _following(links: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
+    following: dict[str, set[str]] = defaultdict(set)
     for source, target in links:
-        following[source].append(target)
+        following[source].add(target)
+    return following
+
+
+def _reached(start: Iterable[T], following: Mapping[T, set[T]]) -> set[T]:
     seen = set(start)
     pending = list(seen)
     while pending:
-        new = set(following[pending.pop()]) - seen
+        new = following.get(pending.pop(), set()) - seen
         seen |= new
         pending += new
     return seen
@@ -100,8 +110,8 @@ def _around(gates: set[str], picture: NeedsPicture) -> set[str]:
     """The gates at fault, their neighbours, and the cycles that they are on."""
     innocent = {node.id for node in picture.nodes if node.gate} - gates
     edges = [edge for edge in picture.edges if edge.source not in innocent]
-    waiting = _reached(gates, ((edge.target, edge.source) for edge in edges))
-    needed = _reached(gates, ((edge.source, edge.target) for edge in edges))
+    waiting = _reached(gates, _following((edge.target, edge.source) for edge in edges))
+    needed = _reached(gates, _following((edge.source, edge.target) for edge in edges))
     cyclic = waiting & needed & frozenset().union(*picture.components)
     return cyclic.union(*((edge.source, edge.target) for edge in edges if {edge.source, edge.target} & gates))
 
@@ -131,8 +141,17 @@ def _numbered(keys: Mapping[str, object]) -> dict[str, int]:
     return {name: numbers.setdefault(key, len(numbers)) for name, key in keys.items()}
 
 
-def _gates_behind(start: int, joins: Iterable[tuple[int, int]], groups: Mapping[int, Sequence[Node]]) -> set[int]:
-    """The nearest gates that it waits for, and any gate that waits for it directly."""
-    links = ((str(source), str(target)) for source, target in joins if groups[source][0].kind != "gate")
-    near = {*map(int, _reached([str(start)], links)), *(source for source, target in joins if target == start)}
-    return {number for number in near if groups[number][0].kind == "gate"}
+class _GatesBehind:
+    def __init__(self, joins: Iterable[tuple[int, int]], groups: Mapping[int, Sequence[Node]]) -> None:
+        self._gates = {number for number, members in groups.items() if members[0].kind == "gate"}
+        self._needs: dict[int, set[int]] = defaultdict(set)
+        self._waiting: dict[int, set[int]] = defaultdict(set)
+        for source, target in joins:
+            if source in self._gates:
+                self._waiting[target].add(source)
+            else:
+                self._needs[source].add(target)
+
+    def of(self, box: int) -> set[int]:
+        """Returns the nearest gates that a box waits for, and any gate that waits for it directly."""
+        return (_reached([box], self._needs) & self._gates) | self._waiting[box]

@@ -11,7 +11,6 @@ from vaplint.model.documents import Document, FixedOrigin, Place, items_at, text
 from vaplint.model.locations import Unread
 from vaplint.model.matching import has_placeholder
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects, Remote
-from vaplint.sources.deployers.applicationsets.expansion import expand
 from vaplint.sources.deployers.argo_helm import helm_apply
 from vaplint.sources.deployers.argo_source import Source, sources_of
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
@@ -34,6 +33,8 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
 
 
 def _application_set(spec: Place, label: str, context: Context) -> Iterator[Apply]:
+    from vaplint.sources.deployers.applicationsets.expansion import expand
+
     generated, unread = expand(spec.document, context)
     for own in generated:
         for apply in _application(Place(own.application, ("spec",)), label, context):

@@ -4,6 +4,7 @@ import base64
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from importlib import import_module
 
 from vaplint.model.documents import Document, Place
 from vaplint.sources.apply import Apply
@@ -71,3 +72,19 @@ class Deployer:
 
 def label_of(tool: str, document: Document) -> str:
     return f"{tool} {document.kind} {'/'.join(filter(None, (document.namespace, document.name)))}".strip()
+
+
+def on_demand(module: str, paths: str, kinds: Kinds | None = None) -> Deployer:
+    """Stands for the DEPLOYER of a module that is slow to import. `paths` matches the files that it may own."""
+    pattern = re.compile(paths)
+
+    def real() -> Deployer:
+        deployer: Deployer = import_module(f"{__package__}.{module}").DEPLOYER
+        return deployer
+
+    return Deployer(
+        kinds=kinds or Kinds(),
+        read=lambda document, context: real().read(document, context),
+        owns_file=lambda path, setup: bool(pattern.search(path)) and real().owns_file(path, setup),
+        read_file=lambda path, context: real().read_file(path, context),
+    )

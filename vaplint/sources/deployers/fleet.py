@@ -19,7 +19,6 @@ from vaplint.sources.deployers.fleet_targets import Cluster, chooses, criteria_o
 from vaplint.sources.deployers.paths import elsewhere
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.files import is_within
-from vaplint.sources.kinds import Kinds
 from vaplint.sources.layout import cluster_named_by, folders_of
 from vaplint.sources.render.downloads import has_downloads
 from vaplint.sources.repository import below
@@ -214,6 +213,4 @@ def _read_file(path: str, context: Context) -> list[Apply]:
     return _Bundle(folder, path, f"Fleet bundle {setup.files.show(folder)}", context, by_repo=False).applies([audience])
 
 
-DEPLOYER = Deployer(
-    kinds=Kinds.of({"fleet.cattle.io": ["GitRepo"]}), read=_read, owns_file=_owns_file, read_file=_read_file
-)
+DEPLOYER = Deployer(read=_read, owns_file=_owns_file, read_file=_read_file)
