@@ -8,7 +8,7 @@ inputs:
     description: error, warning or never
     default: error
   args:
-    description: Further flags for `vaplint check`, separated by spaces
+    description: Further flags for `vaplint check`, separated by spaces or on several lines
     default: ""
   sarif:
     description: Also write a SARIF report to this file
@@ -27,6 +27,11 @@ runs:
       run: |
         "$PYTHON" -m venv "$RUNNER_TEMP/vaplint"
         "$RUNNER_TEMP/vaplint/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
+    - uses: actions/cache@v4
+      with:
+        path: ${{ env.XDG_CACHE_HOME || '~/.cache' }}/vaplint/renders
+        key: vaplint-${{ runner.os }}-${{ github.sha }}
+        restore-keys: vaplint-${{ runner.os }}-
     - shell: bash
       env:
         TARGET: ${{ inputs.path }}
@@ -34,7 +39,7 @@ runs:
         ARGS: ${{ inputs.args }}
         SARIF: ${{ inputs.sarif }}
       run: |
-        read -r -a flags <<< "$ARGS"
+        read -r -d '' -a flags <<< "$ARGS" || true # it reports the end of its input as a failure
         check() { "$RUNNER_TEMP/vaplint/bin/vaplint" check "${flags[@]}" --fail-on "$FAIL_ON" --format "$1" -- "$TARGET"; }
         # The run after this one gives the same exit code.
         if [ -n "$SARIF" ]; then check sarif > "$SARIF" || true; fi

@@ -112,9 +112,10 @@ def test_the_actions_script_annotates_and_writes_sarif():
         "RUNNER_TEMP": "temp",
         "TARGET": "my repo",
         "FAIL_ON": "error",
-        "ARGS": "--distribution k0s",
+        "ARGS": "--distribution k0s\n--kubernetes-version 1.31\n",
         "SARIF": "out.sarif",
     }
     result = run("bash", "-ec", script, env=os.environ | inputs, check=False)
     assert (result.returncode, result.stdout.startswith("::error file=my repo/a.yaml,line=9")) == (1, True)
+    assert "is assumed" not in result.stdout
     assert json.loads(Path("out.sarif").read_text())["runs"][0]["results"]

@@ -1,0 +1,154 @@
+"""The render cache saves work, and never changes a report."""
+
+import base64
+import os
+import shutil
+import stat
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import vaplint
+from tests.support import (
+    binding,
+    flux,
+    install_fake,
+    kustomize,
+    local_chart,
+    local_release,
+    need,
+    policy,
+    process,
+    rule,
+    text_of,
+    verdicts,
+    webhook,
+    write,
+)
+from vaplint.sources.render import cache
+
+
+def entries():
+    return sorted(Path(cache.cache_folder(), "renders").iterdir())
+
+
+def wrap_kustomize(monkeypatch, real, version="v1"):
+    """Counts the builds, in a file outside the repository."""
+    script = f"""import os, sys
+if sys.argv[1] == "version":
+    sys.exit(print({version!r}))
+print("build", file=open({os.path.abspath("builds")!r}, "a"), flush=True)
+os.execv({real!r}, sys.argv)"""
+    install_fake("kustomize", script, monkeypatch)
+
+
+@pytest.fixture
+def builds(monkeypatch):
+    need("kustomize")
+    real = shutil.which("kustomize")
+    write("repo/gate.yaml", policy(), binding())
+    kustomize("repo", "gate.yaml", secretGenerator=[{"name": "s", "literals": ["password=hunter2hunter2"]}])
+
+    def count(version="v1", **options):
+        wrap_kustomize(monkeypatch, real, version)
+        Path("builds").write_text("")
+        found = verdicts(vaplint.check("repo", vaplint.Options(**options)))
+        assert found == [("error", "guard", "repo/gate.yaml")]
+        return len(Path("builds").read_text().split())
+
+    return count
+
+
+def test_a_build_is_repeated_only_when_its_input_or_its_tool_changes(builds):
+    assert [builds(), builds(), builds(cache=False), builds("v2")] == [1, 0, 1, 1]
+    os.utime("repo/gate.yaml", (0, 0))
+    assert builds() == 0
+    write("repo/gate.yaml", policy(rules=[rule("nodes")]), binding())
+    os.utime("repo/gate.yaml", (0, 0))
+    assert builds() == 1
+
+
+def test_no_cache_writes_nothing(builds):
+    assert process("check", "--no-cache", "repo").returncode == 1
+    assert not os.path.exists(cache.cache_folder())
+
+
+@pytest.mark.parametrize("damage", [lambda _: b"", lambda old: old[:-1], lambda old: old[:60] + b"?" * 9 + old[69:]])
+def test_a_damaged_entry_is_rendered_again(builds, damage):
+    builds()
+    (entry,) = entries()
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert [builds(), builds()] == [1, 0]
+
+
+def test_a_cache_that_cannot_be_written_costs_only_time(builds, monkeypatch):
+    write("file", "")
+    monkeypatch.setenv("XDG_CACHE_HOME", os.path.abspath("file"))
+    assert [builds(), builds()] == [1, 1]
+
+
+def test_an_entry_is_private_and_shows_nothing_of_a_secret(builds):
+    builds()
+    (entry,) = entries()
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (entry, *entry.parents[:2])] == [0o600, 0o700, 0o700]
+    content = entry.read_bytes()
+    assert not any(word in content for word in (b"hunter2", base64.b64encode(b"hunter2hunter2"), b"Secret"))
+    with pytest.raises(zlib.error):
+        zlib.decompress(content[48:])
+
+
+def test_the_entries_that_were_used_longest_ago_go_first(monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 2500)
+    store = cache.RenderCache()
+    for key in (b"a", b"b", b"c"):
+        store.put(key, os.urandom(1000))
+    for entry in entries():
+        os.utime(entry, (0, 0))
+    assert store.get(b"a") and store.get(b"c")
+    store.trim()
+    assert [bool(store.get(key)) for key in (b"a", b"b", b"c")] == [True, False, True]
+
+
+def test_runs_can_share_the_cache_at_the_same_time(builds):
+    with ThreadPoolExecutor(4) as pool:
+        outputs = {(done.returncode, done.stdout) for done in pool.map(lambda _: process("check", "repo"), range(4))}
+    assert ([code for code, _ in outputs], len(entries())) == ([1], 1)
+
+
+FILES = st.sampled_from(["apps/a.yaml", "apps/b.yaml", "chart/templates/all.yaml", "chart/templates/b.yaml"])
+TEXTS = st.sampled_from(
+    [
+        text_of(policy(), binding()),
+        text_of(policy(rules=[rule("ingresses")]), binding()),
+        text_of(webhook()),
+        text_of(webhook(failurePolicy="Ignore")),
+        "kind: [",
+    ]
+)
+EDITS = st.tuples(st.sampled_from(["write", "write", "delete", "rename"]), FILES, FILES, TEXTS)
+
+
+@settings(max_examples=settings().max_examples // 10)
+@given(st.lists(EDITS, min_size=2, max_size=4))
+def test_a_cached_report_equals_a_fresh_one_after_any_edit(edits):
+    need("kustomize", "helm")
+    for folder in ("apps", "chart"):
+        shutil.rmtree(folder, ignore_errors=True)
+    write("apps/a.yaml", policy(), binding())
+    local_chart("chart", text_of(webhook("other")))
+    write("clusters/prod/sync.yaml", flux("apps", "./apps", targetNamespace="apps"), local_release("chart"))
+    vaplint.check()
+    for action, path, other, text in edits:
+        if action == "write" or not os.path.exists(path):
+            write(path, text)
+            os.utime(path, (0, 0))
+        elif action == "delete":
+            os.remove(path)
+        else:
+            os.replace(path, other)
+        twins = (vaplint.Options(cache=False), vaplint.Options(exhaustive=True))
+        assert [vaplint.check()] * 2 == [vaplint.check(".", options) for options in twins]
