@@ -46,7 +46,8 @@ def analyse(paths: Paths, options: Options, files: Files | None = None, *, alway
     names = [os.fspath(paths)] if isinstance(paths, str | os.PathLike) else [os.fspath(path) for path in paths]
     check_options(options)
     config = load_config(options.config or find_config(names))
-    baseline = Baseline.load(options.baseline) if options.baseline else Baseline()
+    stored = config.baseline if options.baseline is None else options.baseline
+    baseline = Baseline.load(stored) if stored else Baseline()
     loaded = load(names, options, config, engine_inputs(), files or Files())
     wanted = dict.fromkeys(path for snapshot in loaded.snapshots for path in snapshot.settings.profiles)
     return judge(loaded, {path: load_profile(path) for path in wanted}, config, baseline, options, always_plan)
@@ -111,7 +112,8 @@ def _triage(
     report = Report(
         findings=tuple(map(detached, across_clusters(finding for _, finding in open_findings))),
         assumptions=tuple(sorted({text for cluster in clusters for text in cluster.assumptions})),
-        unread=_each_once([*loaded.unread, *(entry for cluster in clusters for entry in cluster.unread)]),
+        unread=baseline.with_accepted(_each_once([*loaded.unread, *(e for own in clusters for e in own.unread)])),
+        strict=config.strict,
         not_applied=loaded.not_applied,
         suppressed=tuple(sorted(suppressed, key=lambda s: (s.finding.location, s.finding.rule, s.finding.gate))),
         notices=tuple(sorted(notices)),

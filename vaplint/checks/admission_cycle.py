@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from vaplint.checks import common
+from vaplint.checks.related import related_to
 from vaplint.graph import Analysis
 from vaplint.model.findings import Blocked, Finding
 from vaplint.model.gates import Webhook
@@ -41,6 +42,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
                     else [f"{counted(len(others) + 1, 'gate')} wait for each other; more than one must change"]
                 ),
             ),
+            related=related_to(gate, cycle),
             other_gates=tuple(others),
             documents=tuple(dict.fromkeys(d for member in on_cycle for d in common.documents_of(member))),
         )

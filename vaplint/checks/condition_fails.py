@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from vaplint.admission.conditions import failing_condition
 from vaplint.checks import common
+from vaplint.checks.related import related_to
 from vaplint.graph import Analysis
 from vaplint.model.findings import Finding
 from vaplint.model.gates import Webhook
@@ -33,5 +34,6 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             when=common.occasions_of(blocked),
             blocked=blocked,
             remedies=("guard fields that can be absent with has(), such as request.namespace and request.subResource",),
+            related=related_to(gate),
             documents=common.documents_of(gate),
         )

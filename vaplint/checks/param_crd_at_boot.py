@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from vaplint.checks import common
+from vaplint.checks.related import related_to
 from vaplint.graph import Analysis
 from vaplint.model.findings import Blocked, Finding, Outcome
 from vaplint.model.gates import BoundPolicy, Params, ParamSource
@@ -49,6 +50,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             cycle=cycle.steps if cycle else (),
             remedies=(_UNBIND,) if gate.params.source.never_resolves and not made else (),
             notes=(*common.doubts_of(gate), *(made.attempts if made else _attempts(gate)), *_selectors(gate, blocked)),
+            related=related_to(gate, cycle),
             documents=common.documents_of(gate),
         )
 

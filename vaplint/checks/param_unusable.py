@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from vaplint.checks import common
 from vaplint.graph import Analysis
-from vaplint.model.findings import Finding
+from vaplint.model.findings import Finding, Related
 
 RULE = "param-unusable"
 _FAULTS = {
@@ -46,5 +46,6 @@ def check(analysis: Analysis) -> Iterator[Finding]:
                 *common.doubts_of(gate),
                 *(["Warn and Audit apply to failed validations; this denial ignores them"] if warns else []),
             ),
+            related=(Related("this policy matches the boot requests", gate.place.locate()),),
             documents=common.documents_of(gate),
         )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from vaplint.checks import common
+from vaplint.checks.related import related_to
 from vaplint.graph import Analysis, Denial
 from vaplint.model.findings import Finding, Outcome
 from vaplint.model.gates import Webhook
@@ -40,6 +41,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
                 *_conditions(webhook, denials),
                 *common.selector_notes(webhook, blocked),
             ),
+            related=related_to(webhook, cycle),
             documents=common.documents_of(webhook),
         )
 

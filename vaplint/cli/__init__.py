@@ -10,7 +10,7 @@ from vaplint.model.locations import InputError
 from vaplint.model.text import printable
 from vaplint.model.version import VERSION
 
-_COMMANDS = ("check", "inventory", "fix", "graph", "rehearse", "recover", "dump", "rules", "explain")
+_COMMANDS = ("init", "check", "inventory", "fix", "graph", "rehearse", "recover", "dump", "rules", "explain")
 
 
 class _Commands(click.Group):

@@ -11,7 +11,7 @@ from vaplint.settings.data import read_rules
 @click.command("explain")
 @click.argument("rule")
 def command(rule: str) -> None:
-    """Say why a rule matters, and what mends it."""
+    """Say why a rule matters, and what fixes it."""
     rules = read_rules("checks")
     if rule not in rules:
         raise InputError(f"unknown rule {rule!r}{suggestion(rule, rules)}")

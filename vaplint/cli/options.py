@@ -12,7 +12,7 @@ from vaplint.lint import Run, analyse
 from vaplint.model.config import Options
 from vaplint.model.findings import Report
 from vaplint.model.text import printable
-from vaplint.report.style import unread_count
+from vaplint.report.style import unread_count, unread_text
 from vaplint.sources import Files
 
 _PARAMETERS = (
@@ -25,11 +25,11 @@ _PARAMETERS = (
         help="Add this distribution's boot requests. Default: detected.",
     ),
     click.option("--profile", "profiles", multiple=True, metavar="FILE", help="Add your own boot requests."),
-    click.option("--kubernetes-version", metavar="X.Y", help="Default: detected, else the newest known."),
+    click.option("--kubernetes-version", metavar="X.Y", help="Default: detected, else a recent one."),
     click.option("--upgrade-to", metavar="X.Y", help="Judge each upgrade from the present version to this one."),
     click.option("--gatekeeper-version", metavar="X.Y.Z", help="Default: detected, else the newest known."),
     click.option("--config", metavar="FILE", help="Default: the nearest .vaplint.yaml."),
-    click.option("--baseline", metavar="FILE", help="Pass over the findings recorded in this file."),
+    click.option("--baseline", metavar="FILE", help="Accept what this file records. Default: as in the config."),
     click.option("--allow-network", is_flag=True, help="Fetch remote bases and charts."),
     click.option("--exhaustive", is_flag=True, help="Parse and render everything. It is slower, with the same result."),
     click.option("--no-cache", "cache", flag_value=False, default=True, help="Neither read nor keep renderings."),
@@ -65,10 +65,11 @@ def run_lint(paths: tuple[str, ...], options: Options, files: Files | None = Non
 
 def say_unread(report: Report, *, broken_only: bool = False, in_full: bool = False) -> bool:
     """Tells on stderr what was not read, and returns whether any of it is broken."""
-    counted_only = [entry for entry in report.unread if not (entry.broken or entry.shows_gate or in_full)]
-    for entry in report.unread:
+    unread = [entry for entry in report.unread if not entry.accepted]
+    counted_only = [entry for entry in unread if not (entry.broken or entry.shows_gate or in_full)]
+    for entry in unread:
         if entry.broken or (not broken_only and (entry.shows_gate or in_full)):
-            say(printable(f"vaplint: {'' if entry.broken else 'not read: '}{entry.location}: {entry.reason}"))
+            say(printable(f"vaplint: {'' if entry.broken else 'not read: '}{entry.location}: {unread_text(entry)}"))
     if counted_only and not broken_only:
         say(f"vaplint: not read: {unread_count(counted_only)}")
     return any(entry.broken for entry in report.unread)

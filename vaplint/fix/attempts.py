@@ -23,7 +23,7 @@ class Attempt:
     target: Target
     remedy: Remedy
     changes: tuple[Change, ...]  # each in the file that will carry it
-    engine: str  # the engine whose installation it changes, which may mend other gates too
+    engine: str  # the engine whose installation it changes, which may fix other gates too
 
     @cached_property
     def unbinding(self) -> tuple[Change, ...]:

@@ -26,7 +26,7 @@ from vaplint.sources.files import is_within
 
 @dataclass(frozen=True)
 class Fixed:
-    findings: tuple[Finding, ...]  # those that it mends
+    findings: tuple[Finding, ...]  # those that it ends
     remedy: Remedy
     losses: tuple[Loss, ...]  # in every cluster
     commands: tuple[str, ...]  # for objects that were read from a cluster

@@ -14,7 +14,7 @@ class Options:
     upgrade_to: str | None = None
     gatekeeper_version: str | None = None
     config: str | None = None
-    baseline: str | None = None
+    baseline: str | None = None  # "" also leaves out the config's
     allow_network: bool = False
     cluster: bool = False
     context: str | None = None
@@ -66,3 +66,5 @@ class Config:
     clusters: tuple[ClusterSettings, ...] = ()  # each with the defaults already filled in
     excludes: tuple[str, ...] = ()  # .gitignore patterns, from `root`
     severities: Mapping[str, str] = field(default_factory=dict)  # rule id to error, warning or off
+    strict: bool = False
+    baseline: str = ""

@@ -1,11 +1,11 @@
 """Kubernetes objects as plain data, with the way back to their source."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Protocol
 
-from vaplint.model.locations import KeyPath, Location
+from vaplint.model.locations import CLUSTER, KeyPath, Location
 
 # "library" is a stand-in for a remote gatekeeper-library template, with the user's patches applied.
 Provenance = Literal["file", "kustomize", "helm", "library", "cluster"]
@@ -68,7 +68,10 @@ class Document:
 
     def locate(self, *keys: str | int) -> Location:
         if keys not in self._locations:
-            self._locations[keys] = self.origin.locate(keys)
+            found = self.origin.locate(keys)
+            name = "/".join(filter(None, (self.kind, self.namespace, self.name)))
+            is_own = found.path == CLUSTER and not found.object
+            self._locations[keys] = replace(found, object=name) if is_own else found
         return self._locations[keys]
 
     @cached_property

@@ -49,6 +49,14 @@ class Link:
     location: Location | None = None
 
 
+@dataclass(frozen=True)
+class Related:
+    """A further place that takes part in a finding."""
+
+    label: str
+    location: Location
+
+
 @dataclass(frozen=True, kw_only=True)
 class Finding:
     rule: str
@@ -68,6 +76,7 @@ class Finding:
     cause: str = ""  # a headline; findings that share it are one problem
     chain: tuple[Link, ...] = ()  # how the gate gets to the first of `clusters`, outermost first
     switched_on_by: tuple[Location, ...] = ()  # the user's chart values that its template's conditions read
+    related: tuple[Related, ...] = ()  # its bindings, what switched it on, and each link of its cycle
     # The objects behind it, any of which may carry a suppression.
     documents: tuple[Document, ...] = field(default=(), compare=False, repr=False)
 
@@ -96,9 +105,11 @@ class Report:
     clusters: tuple[ClusterSummary, ...] = ()  # the named clusters that have gates
     gates: int = 0  # how many were judged
     not_applied: tuple[NotApplied, ...] = ()  # files with a gate or a deployer that no cluster receives
+    strict: bool = False  # as the config says
 
-    def exit_code(self, fail_on: str = "error", strict: bool = False) -> int:
-        if any(entry.broken or strict for entry in self.unread):
+    def exit_code(self, fail_on: str = "error", strict: bool | None = None) -> int:
+        """`strict` wins over the config."""
+        if any(entry.fails(self.strict if strict is None else strict) for entry in self.unread):
             return 2
         failing = {"error": ("error",), "warning": ("error", "warning"), "never": ()}[fail_on]
         return int(any(finding.severity in failing for finding in self.findings))

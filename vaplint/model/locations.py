@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 
 KeyPath = tuple[str | int, ...]
+CLUSTER = "<cluster>"  # the path of what was read from a live cluster
+ON_PATH = "on PATH"  # every reason that names a missing tool has these words
 
 
 @dataclass(frozen=True, order=True)
@@ -12,9 +14,10 @@ class Location:
     column: int = 0  # from 1, in characters
     # The part of the line that belongs to the object. A neighbour on the same line may be a Secret.
     excerpt: str = field(default="", compare=False)
+    object: str = field(default="", compare=False)  # in a live cluster, where a line means nothing: KIND/NAME
 
     def __str__(self) -> str:
-        return f"{self.path}:{self.line}" if self.line else self.path
+        return self.object or (f"{self.path}:{self.line}" if self.line else self.path)
 
 
 @dataclass(frozen=True, order=True)
@@ -26,6 +29,15 @@ class Unread:
     broken: bool = False
     advice: str = ""  # how to cover it
     shows_gate: bool = True  # False when nothing in it suggests a gate; the text report then only counts it
+    chart: str = field(default="", compare=False)  # the name and repository of a remote chart, by which it is accepted
+    accepted: bool = False  # the baseline has it, so it does not fail a strict run
+
+    @property
+    def lacks_tool(self) -> bool:
+        return ON_PATH in self.reason
+
+    def fails(self, strict: bool) -> bool:
+        return self.broken or (strict and not self.accepted)
 
 
 @dataclass(frozen=True, order=True)

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from vaplint.rehearse.assets import RehearsalError
 
 _PR_SET_PDEATHSIG = 1
-_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_ENDING_SIGNALS = tuple(own for own in signal.Signals if own.name in ("SIGINT", "SIGTERM", "SIGHUP"))
 
 
 class Sandbox:

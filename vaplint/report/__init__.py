@@ -3,13 +3,12 @@
 from importlib import import_module
 
 from vaplint.model.findings import Report
+from vaplint.report.style import Style
 
-FORMATS = ("text", "json", "sarif", "github", "junit")
+FORMATS = ("text", "json", "sarif", "github", "junit", "gitlab")
 _MODULES = {"json": "as_json"}
 
 
-def render(report: Report, name: str, *, fail_on: str = "error", strict: bool = False, colour: bool = False) -> str:
-    from vaplint.report.style import Style
-
+def render(report: Report, name: str, style: Style) -> str:
     module = import_module(f"vaplint.report.{_MODULES.get(name, name)}")
-    return str(module.render(report, Style(fail_on, strict, colour)))
+    return str(module.render(report, style))

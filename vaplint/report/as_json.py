@@ -31,12 +31,13 @@ def render(report: Report, style: Style) -> str:
 
 
 def location_json(location: Location) -> dict[str, Any]:
-    return {"path": location.path, "line": location.line, "column": location.column}
+    place = {"path": location.path, "line": location.line, "column": location.column}
+    return place | ({"object": location.object} if location.object else {})
 
 
 def unread_json(entry: Unread) -> dict[str, Any]:
     fields = {"reason": entry.reason, "broken": entry.broken, "advice": entry.advice, "shows_gate": entry.shows_gate}
-    return location_json(entry.location) | fields
+    return location_json(entry.location) | fields | {"accepted": entry.accepted}
 
 
 def gate_json(gate: GateName) -> dict[str, str]:
@@ -62,6 +63,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
             {"deployer": link.deployer, **(location_json(link.location) if link.location else {})}
             for link in finding.chain
         ],
+        "related": [{"label": own.label, **location_json(own.location)} for own in finding.related],
         "switched_on_by": list(map(location_json, finding.switched_on_by)),
     }
 

@@ -8,6 +8,7 @@ from typing import Any
 from vaplint.lint import Run
 from vaplint.model.cluster import Cluster
 from vaplint.model.gates import Gate
+from vaplint.model.locations import Location
 from vaplint.model.snapshot import Step
 from vaplint.model.text import counted, printable
 from vaplint.report.as_json import SCHEMA_VERSION, gate_json, location_json, unread_json
@@ -133,4 +134,4 @@ def _chain_lines(chain: Sequence[Data]) -> Iterator[str]:
 
 
 def _place(entry: Data) -> str:
-    return f"{entry['path']}:{entry['line']}" if entry["line"] else str(entry["path"])
+    return str(Location(entry["path"], entry["line"], object=entry.get("object", "")))

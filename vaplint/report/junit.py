@@ -20,7 +20,7 @@ def render(report: Report, style: Style) -> str:
         detail.text = f"{printable(str(finding.location))}\n{full_text(finding)}"
     for entry in report.unread:
         case = _case(suite, "unread", str(entry.location), entry.location)
-        SubElement(case, "error" if entry.broken or style.strict else "skipped", message=unread_text(entry))
+        SubElement(case, "error" if entry.fails(style.strict) else "skipped", message=unread_text(entry))
     if not len(suite):
         SubElement(suite, "testcase", classname="vaplint", name="no finding")
     for element in (root, suite):

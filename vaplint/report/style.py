@@ -1,11 +1,12 @@
 """How a report is shown, and the phrases that several formats share."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vaplint.model.findings import Finding
 from vaplint.model.locations import Unread
-from vaplint.model.text import listed, printable
+from vaplint.model.text import counted, listed, printable
 
 _CODES = {"error": "1;31", "warning": "1;33", "frame": "1;34", "strong": "1", "faint": "2", "good": "1;32"}
 _OCCASIONS = {
@@ -22,6 +23,7 @@ class Style:
     fail_on: str = "error"
     strict: bool = False
     colour: bool = False
+    verbose: bool = False
 
     def paint(self, role: str, text: str) -> str:
         return f"\x1b[{_CODES[role]}m{text}\x1b[0m" if self.colour else text
@@ -52,6 +54,12 @@ def outcome_of(finding: Finding) -> str:
     return f"{finding.outcome} on {listed(map(_OCCASIONS.__getitem__, occasions), 5, 'or')}: {meaning}"
 
 
+def identity_of(finding: Finding) -> str:
+    """Names the rule, the gate and the clusters, so that a fingerprint survives moved lines."""
+    gate = finding.gate
+    return json.dumps([finding.rule, gate.kind, gate.name, gate.webhook, finding.clusters])
+
+
 def chain_text(finding: Finding) -> str:
     return " -> ".join(link.deployer + (f" ({link.location})" if link.location else "") for link in finding.chain)
 
@@ -80,3 +88,13 @@ def unread_count(entries: Sequence[Unread]) -> str:
     if len(entries) == 1:
         return f"{printable(str(entries[0].location))}: {unread_text(entries[0])}"
     return printable(f"{len(entries)} inputs that show no gate, such as {first} (`vaplint inventory` lists all)")
+
+
+def accepted_count(unread: Sequence[Unread]) -> str:
+    count = sum(entry.accepted for entry in unread)
+    return f"the baseline accepts {counted(count, 'input')} (`vaplint inventory` lists all)" if count else ""
+
+
+def abridged(lines: Sequence[str], limit: int) -> list[str]:
+    rest = len(lines) - limit
+    return [*lines[:limit], f"and {rest} more (--format json lists all)"] if rest > 1 else list(lines)

@@ -3,24 +3,31 @@
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 
 from vaplint.model.findings import Blocked, Finding, Report
 from vaplint.model.locations import Location
 from vaplint.model.text import counted, listed, printable
-from vaplint.report.style import Style, chain_text, outcome_of, unread_count, unread_text
+from vaplint.report.footer import footer, gates_counted
+from vaplint.report.style import Style, abridged, chain_text, outcome_of
 from vaplint.triage.merge import joined
 
 WIDTH = 110
 _REQUESTS_SHOWN = 6
 _PLACES_SHOWN = 20
-_NOTICES_SHOWN = 8
+_RELATED_SHOWN = 8
 _LABEL = 12
 
 
 def render(report: Report, style: Style) -> str:
     problems = _problems(report.findings)
-    blocks = [list(_problem(group, report, style)) for group in problems]
-    blocks.append([*_unread(report, style), *_footnotes(report, style), _summary(report, len(problems), style)])
+    is_brief = [not style.verbose and all(map(_only_delays_a_restore, group)) for group in problems]
+    blocks = [
+        list(_problem(group, report, style)) for group, brief in zip(problems, is_brief, strict=True) if not brief
+    ]
+    blocks.append(
+        [*(_in_one_line(group, style) for group in compress(problems, is_brief)), *footer(report, problems, style)]
+    )
     return "\n\n".join("\n".join(block) for block in blocks) + "\n"
 
 
@@ -32,6 +39,19 @@ def _problems(findings: Sequence[Finding]) -> list[list[Finding]]:
         advice = () if finding.generated_by else finding.remedies
         groups[finding.rule, finding.severity, cause, finding.outcome, advice].append(finding)
     return list(groups.values())
+
+
+def _only_delays_a_restore(finding: Finding) -> bool:
+    deciding = (entry.request for entry in finding.blocked if entry.certain == finding.blocked[0].certain)
+    is_delay = finding.outcome == "window" and all(request.impact == "delay" for request in deciding)
+    return finding.severity == "warning" and finding.when == ("restore",) and is_delay
+
+
+def _in_one_line(group: Sequence[Finding], style: Style) -> str:
+    first = group[0]
+    subject = f"{gates_counted(group) or first.gate.webhook or first.gate.name} can delay a restore"
+    label = style.paint("warning", f"warning[{first.rule}]")
+    return f"{label}: {printable(f'{first.location}: {subject}')} (see --verbose)"
 
 
 def _worst(blocked: Sequence[Blocked]) -> list[Blocked]:
@@ -60,15 +80,18 @@ def _problem(group: list[Finding], report: Report, style: Style) -> Iterator[str
     label = f"{first.severity}[{first.rule}]"
     lines = _wrapped(f"{label}: {printable(headline)}", "", "  ")
     yield style.paint(first.severity, label) + style.paint("strong", "\n".join(lines)[len(label) :])
-    yield from _source(first.location, style)
+    related = first.related[: None if style.verbose else _RELATED_SHOWN]
+    width = max(len(str(location.line)) for location in (first.location, *(own.location for own in related)))
+    yield from _source(first.location, "-->", "", width, style)
+    for own in related:
+        yield from _source(own.location, ":::", own.label, width, style)
+    if len(first.related) > len(related):
+        yield f" {' ' * width} and {counted(len(first.related) - len(related), 'more place')} (see --verbose)"
     if len(group) > 1:
-        noun = counted(len(gates), "webhook") if first.gate.webhook else counted(len(gates), "policy", "policies")
         places = [f"{finding.location}  {finding.gate.webhook or finding.gate.name}" for finding in group]
-        yield from _section("places", [noun, *_abridged(places, _PLACES_SHOWN)], style)
+        yield from _section("places", [gates_counted(group) or "1 gate", *abridged(places, _PLACES_SHOWN)], style)
     yield from _section("clusters", _clusters(first.clusters, report), style)
     yield from _section("through", [chain_text(first)] if first.chain else [], style)
-    switches = [f"{location}  {location.excerpt.strip()}".strip() for location in first.switched_on_by]
-    yield from _section("value", _abridged(switches, 3), style)
     yield from _section("outcome", [outcome_of(first)], style)
     yield from _section("denies" if first.blocked[0].certain else "may deny", _requests(first.blocked), style)
     yield from _section("cycle", [" -> ".join(first.cycle)] if first.cycle else [], style)
@@ -77,14 +100,16 @@ def _problem(group: list[Finding], report: Report, style: Style) -> Iterator[str
     yield from _section("fix", [f"{number}. {remedy}" for number, remedy in enumerate(remedies, 1)][:5], style)
 
 
-def _source(location: Location, style: Style) -> Iterator[str]:
-    number = str(location.line)
-    gutter = " " * len(number)
-    yield f"{gutter} {style.paint('frame', '-->')} {printable(str(location))}"
-    if excerpt := printable(location.excerpt):
+def _source(location: Location, arrow: str, label: str, width: int, style: Style) -> Iterator[str]:
+    gutter, excerpt = " " * width, printable(location.excerpt)
+    number = gutter if location.object else str(location.line).rjust(width)
+    remark = f" {printable(label)}" if label else ""
+    yield f"{gutter} {style.paint('frame', arrow)} {printable(str(location))}{'' if excerpt else remark}"
+    if excerpt:
         indent = len(excerpt) - len(excerpt.lstrip(" -"))
+        marks = ("-" if label else "^") * (len(excerpt) - indent)
         yield f" {style.paint('frame', f'{number} |')} {excerpt}"
-        yield " " + style.paint("frame", f"{gutter} | {' ' * indent}{'^' * (len(excerpt) - indent)}")
+        yield " " + style.paint("frame", f"{gutter} | {' ' * indent}{marks}{remark}")
 
 
 def _clusters(names: Sequence[str], report: Report) -> list[str]:
@@ -105,11 +130,6 @@ def _requests(blocked: Sequence[Blocked]) -> Iterator[str]:
         yield f"and {len(blocked) - len(shown)} more (--format json lists all)"
 
 
-def _abridged(lines: Sequence[str], limit: int) -> list[str]:
-    rest = len(lines) - limit
-    return [*lines[:limit], f"and {rest} more (--format json lists all)"] if rest > 1 else list(lines)
-
-
 def _section(label: str, entries: Iterable[str], style: Style) -> Iterator[str]:
     for number, entry in enumerate(entries):
         lines = _wrapped(printable(entry), " " * _LABEL, " " * (_LABEL + 3))
@@ -121,36 +141,3 @@ def _section(label: str, entries: Iterable[str], style: Style) -> Iterator[str]:
 def _wrapped(text: str, first: str, rest: str) -> list[str]:
     wrapper = textwrap.TextWrapper(WIDTH, first, rest, break_long_words=False, break_on_hyphens=False)
     return wrapper.wrap(text) or [first]
-
-
-def _unread(report: Report, style: Style) -> Iterator[str]:
-    for entry in report.unread:
-        if entry.broken:
-            yield f"{style.paint('error', 'broken')}: {printable(str(entry.location))}: {unread_text(entry)}"
-    unread = [entry for entry in report.unread if not entry.broken]
-    lines = [f"{printable(str(entry.location))}: {unread_text(entry)}" for entry in unread if entry.shows_gate]
-    others = [entry for entry in unread if not entry.shows_gate]
-    for line in (*lines, *([unread_count(others)] if others else ())):
-        yield f"{style.paint('warning', 'not read')}: {line}"
-
-
-def _footnotes(report: Report, style: Style) -> Iterator[str]:
-    notices = [printable(f"{notice.location}: {notice.message}") for notice in report.notices]
-    yield from (f"{style.paint('warning', 'notice')}: {line}" for line in _abridged(notices, _NOTICES_SHOWN))
-    yield from (style.paint("faint", f"assumed: {printable(line)}") for line in _abridged(report.assumptions, 6))
-
-
-def _summary(report: Report, problems: int, style: Style) -> str:
-    errors = sum(finding.severity == "error" for finding in report.findings)
-    counts = ((errors, "error"), (len(report.findings) - errors, "warning"))
-    found = " and ".join(counted(count, noun) for count, noun in counts if count)
-    gates = counted(report.gates, "gate")
-    if found:
-        text = f"{counted(problems, 'problem')}: {found} in {gates}"
-    else:
-        text = f"no finding in {gates}" if report.gates else "no finding: no bound policy or webhook was found"
-    if report.suppressed:
-        text += f"; {len(report.suppressed)} suppressed"
-    if report.unread:
-        text += f"; incomplete, since {counted(len(report.unread), 'input was', 'inputs were')} not read"
-    return style.paint("error" if errors else "warning" if found or report.unread else "good", text)

@@ -47,6 +47,8 @@ def load_config(path: str | None) -> Config:
         clusters=tuple(clusters),
         excludes=tuple(data.get("exclude", ())),
         severities=severities,
+        strict=data.get("strict", False),
+        baseline=os.path.normpath(Path(root, data["baseline"])) if "baseline" in data else "",
     )
 
 

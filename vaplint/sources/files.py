@@ -5,11 +5,10 @@ import stat
 from collections.abc import Callable, Mapping
 
 from vaplint.model.documents import Document, FixedOrigin
-from vaplint.model.locations import InputError, Location
+from vaplint.model.locations import CLUSTER, InputError, Location
 from vaplint.parse import MAX_FILE_BYTES, Index, load_value, open_source
 
 STDIN = "<stdin>"
-CLUSTER = "<cluster>"
 
 
 class Files:

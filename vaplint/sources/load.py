@@ -8,14 +8,14 @@ from functools import cache
 from vaplint.model.config import ClusterSettings, Config, Options
 from vaplint.model.documents import Document
 from vaplint.model.engines import EngineInputs
-from vaplint.model.locations import Location, Unread
+from vaplint.model.locations import CLUSTER, Location, Unread
 from vaplint.model.snapshot import Loaded
 from vaplint.parse import Index
 from vaplint.sources.accounting import account_for
 from vaplint.sources.assemble import Arrivals, assemble, settings_for
 from vaplint.sources.clusters import Plan, plan_clusters
 from vaplint.sources.entries import TEST_VALUES, Entry, find_entries
-from vaplint.sources.files import CLUSTER, STDIN, Files, is_within
+from vaplint.sources.files import STDIN, Files, is_within
 from vaplint.sources.follow import Follower
 from vaplint.sources.kinds import gate_kinds
 from vaplint.sources.render.prepare import Preparer

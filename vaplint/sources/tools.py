@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
+from vaplint.model.locations import ON_PATH
 from vaplint.parse import MAX_FILE_BYTES
 
 T = TypeVar("T")
@@ -47,7 +48,7 @@ def run_tool(
                 env={**os.environ, "GIT_TERMINAL_PROMPT": "0", **environment},
             )
         except FileNotFoundError:
-            raise ToolMissing(f"{name} is not on PATH") from None
+            raise ToolMissing(f"{name} is not {ON_PATH}") from None
         except (OSError, ValueError) as error:
             raise ToolError(f"{name} cannot be run: {error}") from None
         with process:

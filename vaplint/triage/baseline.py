@@ -1,16 +1,19 @@
 """Accepted findings. An entry names a gate and not a line, and covers nothing worse than it records."""
 
 import json
+import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from vaplint.model.cluster import Cluster
 from vaplint.model.findings import Blocked, Finding
 from vaplint.model.gates import GateName
+from vaplint.model.locations import Unread
 from vaplint.settings.data import earlier_rules, rule_ids
 from vaplint.settings.validation import load_checked
+from vaplint.triage import blind_spots
 
 _MILDEST_FIRST = ("window", "crash-loop", "deadlock")
 VERSION = 3
@@ -18,16 +21,19 @@ Key = tuple[str, GateName]
 
 
 class Baseline:
-    def __init__(self, entries: Iterable[Mapping[str, Any]] = (), version: int = VERSION) -> None:
-        self._version = version
+    def __init__(self, data: Mapping[str, Any] | None = None, folder: str = ".") -> None:
+        data = data or {"version": VERSION, "findings": ()}
+        self._version, self._unread, self._folder = data["version"], data.get("unread", ()), folder
         self._entries: dict[Key, list[Mapping[str, Any]]] = defaultdict(list)
-        for entry in entries:
+        for entry in data["findings"]:
             self._entries[self._entry_key(entry["rule"], GateName(**entry["gate"]))].append(entry)
 
     @staticmethod
     def load(path: str) -> "Baseline":
-        data = load_checked(path, "baseline").data
-        return Baseline(data["findings"], data["version"])
+        return Baseline(load_checked(path, "baseline").data, _folder_of(path))
+
+    def with_accepted(self, unread: Sequence[Unread]) -> tuple[Unread, ...]:
+        return blind_spots.with_accepted(unread, self._unread, self._folder)
 
     def _entry_key(self, rule: str, gate: GateName) -> Key:
         # A policy's share of an engine's webhook is named WEBHOOK/POLICY. Version 1 has wrong names for some webhooks.
@@ -90,7 +96,12 @@ def _key(blocked: Blocked) -> str:
     return f"{blocked.request.profile}/{blocked.request.id}"
 
 
-def render_baseline(findings: Iterable[Finding]) -> str:
+def _folder_of(path: str) -> str:
+    return os.path.dirname(path) or os.curdir
+
+
+def render_baseline(findings: Iterable[Finding], unread: Iterable[Unread], path: str) -> str:
+    """Returns the text of a baseline that will be saved at `path`."""
     entries = [
         {
             "rule": finding.rule,
@@ -103,4 +114,5 @@ def render_baseline(findings: Iterable[Finding]) -> str:
         for finding in sorted(findings, key=lambda finding: (finding.gate, finding.rule, finding.clusters))
         for cluster in finding.clusters or ("",)
     ]
-    return json.dumps({"version": VERSION, "findings": entries}, indent=1, ensure_ascii=False) + "\n"
+    data = {"version": VERSION, "findings": entries, "unread": blind_spots.recorded(unread, _folder_of(path))}
+    return json.dumps(data, indent=1, ensure_ascii=False) + "\n"

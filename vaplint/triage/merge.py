@@ -37,6 +37,7 @@ def joined(findings: Sequence[Finding]) -> Finding:
         when=tuple(occasion for occasion in OCCASIONS if any(occasion in f.when for f in findings)),
         chain=min(findings, key=lambda finding: finding.clusters).chain,
         switched_on_by=tuple(sorted({location for finding in findings for location in finding.switched_on_by})),
+        related=tuple(dict.fromkeys(own for finding in findings for own in finding.related)),
         notes=tuple(dict.fromkeys(note for finding in findings for note in finding.notes)),
         clusters=tuple(sorted({name for finding in findings for name in finding.clusters})),
     )

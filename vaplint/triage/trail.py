@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from vaplint.model.documents import Document, Place, dig
 from vaplint.model.engines import PredictedOrigin
-from vaplint.model.findings import Finding, Link
+from vaplint.model.findings import Finding, Link, Related
 from vaplint.model.snapshot import Snapshot
 from vaplint.sources.render.switches import switches_of
 
@@ -13,8 +13,10 @@ def with_trail(finding: Finding, snapshot: Snapshot) -> Finding:
     steps = next(filter(None, map(snapshot.chain_to, finding.documents)), ())
     # A file that is read as it stands is named by the finding's own location.
     chain = (Link(step.label, step.place.locate() if step.place else None) for step in steps if step.label != "files")
-    switches = (place.locate() for document in finding.documents for place in _switches(document, finding))
-    return replace(finding, chain=tuple(chain), switched_on_by=tuple(dict.fromkeys(switches)))
+    switches = tuple(dict.fromkeys(place.locate() for own in finding.documents for place in _switches(own, finding)))
+    values = (Related("this value switches it on", location) for location in switches)
+    related = (*values, *(own for own in finding.related if own.location not in switches))
+    return replace(finding, chain=tuple(chain), switched_on_by=switches, related=related)
 
 
 def _switches(document: Document, finding: Finding) -> list[Place]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from vaplint.model.documents import Document, Place, dig, text_at, value_at
-from vaplint.model.locations import InputError, Location, Unread
+from vaplint.model.locations import ON_PATH, InputError, Location, Unread
 from vaplint.model.releases import as_text
 from vaplint.parse import dump_yaml
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects
@@ -45,7 +45,7 @@ def _read_file(path: str, context: Context) -> Iterator[Apply]:
     shown = context.setup.files.show(path)
     label = f"helmfile {shown}"
     if not shutil.which("helmfile"):
-        unread = Unread(Location(shown), "its releases were not read: helmfile is not on PATH", advice=_INSTALL)
+        unread = Unread(Location(shown), f"its releases were not read: helmfile is not {ON_PATH}", advice=_INSTALL)
         yield Apply(source=None, label=label, unread=(unread,), open_ended=True)
         return
     templates = Templates(context)

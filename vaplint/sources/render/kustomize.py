@@ -11,7 +11,7 @@ from operator import or_
 from typing import Any
 
 from vaplint.model.documents import Document, Place, dig
-from vaplint.model.locations import InputError, Unread
+from vaplint.model.locations import ON_PATH, InputError, Unread
 from vaplint.model.matching import has_placeholder
 from vaplint.parse import Index, open_source
 from vaplint.sources.apply import Apply, Chart, Variables
@@ -190,7 +190,7 @@ class Build:
                 return self.runner.run(Stage((*command, *arguments), files))
             except ToolMissing:
                 continue
-        raise ToolMissing("neither kustomize nor kubectl is on PATH")
+        raise ToolMissing(f"neither kustomize nor kubectl is {ON_PATH}")
 
     def _failure(self, error: Exception, incomplete: bool, shows_gate: bool) -> Unread:
         missing = isinstance(error, ToolMissing)

@@ -232,7 +232,8 @@ class Preparer:
         reason = f"the chart {release.chart} is remote, and may install webhooks or policies"
         is_lost = self._setup.options.allow_network
         advice = "check it with the source that gives its address" if is_lost else NETWORK_ADVICE
-        unread = failed or (Unread(place.locate(), reason, advice=advice, shows_gate=False),)
+        chart_id = f"{release.chart} of {without_credentials(release.repository)}".removesuffix(" of ")
+        unread = failed or (Unread(place.locate(), reason, advice=advice, shows_gate=False, chart=chart_id),)
         # A gate in the deployer's own fields is worth a line of its own. Unknown values add nothing here.
         own_gates = tuple(entry for entry in apply.unread if entry.shows_gate and release.values_complete)
         return Job(key=(unread, apply.uses), paths=frozenset(apply.uses), unread=(*unread, *own_gates), lists_only=True)

@@ -1,0 +1,67 @@
+"""The unread input that a baseline accepts. An entry survives moved lines and new versions of what it names."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from vaplint.model.locations import Unread
+
+# A git revision, a digest, a version, or a position in a tool's message.
+_CHANGING = re.compile(
+    r"(?<=[?&]ref=)[^\s&]+|(?<=[?&]version=)[^\s&]+|\b(?=[a-f]*\d)[0-9a-f]{7,}\b|\bv?\d+(?:\.\d+)+(?:[-+][a-z]+\.?\d+)?"
+    r"|(?<=:)\d+\b|(?<=line )\d+"
+)
+
+
+class _Spot(NamedTuple):
+    chart: str = ""
+    path: str = ""
+    reason: str = ""
+    shows_gate: bool = False
+
+
+def _spot(entry: Unread, folder: str) -> _Spot:
+    """Paths count from `folder`, so that it does not matter where vaplint is run."""
+    if entry.chart:
+        return _Spot(chart=_CHANGING.sub("*", entry.chart), shows_gate=entry.shows_gate)
+    path, reason = entry.location.path, entry.reason
+    for shown in (os.path.realpath(folder), os.path.relpath(folder)):
+        reason = re.sub(rf"(?<![\w./-]){re.escape(shown)}/", "", reason)
+    if not path.startswith("<"):
+        path = os.path.relpath(os.path.abspath(path), os.path.realpath(folder)).replace(os.sep, "/")
+    # A vendored chart has its version in its file's name.
+    path = _CHANGING.sub("*", path) if path.endswith(".tgz") else path
+    return _Spot("", entry.location.object or path, _CHANGING.sub("*", reason), entry.shows_gate)
+
+
+def can_be_accepted(entry: Unread) -> bool:
+    return not entry.broken and not entry.lacks_tool
+
+
+def recorded(unread: Iterable[Unread], folder: str) -> list[dict[str, Any]]:
+    counts = Counter(_spot(entry, folder) for entry in unread if can_be_accepted(entry))
+    return [
+        {key: value for key, value in spot._asdict().items() if value}
+        | ({"count": n} if n > 1 and not spot.chart else {})
+        for spot, n in sorted(counts.items())
+    ]
+
+
+def with_accepted(unread: Sequence[Unread], entries: Iterable[Mapping[str, Any]], folder: str) -> tuple[Unread, ...]:
+    """A chart is accepted wherever it is used. Other entries cover as many places in their file as they count."""
+    left: Counter[_Spot] = Counter()
+    for stored in entries:
+        left[_Spot(**{key: value for key, value in stored.items() if key != "count"})] += stored.get("count", 1)
+
+    def take(entry: Unread) -> bool:
+        own = _spot(entry, folder)
+        # What has come to show a gate is new. What no longer shows one is not.
+        spot = next((spot for spot in (own, own._replace(shows_gate=True)) if left[spot] > 0), None)
+        if spot and not spot.chart:
+            left[spot] -= 1
+        return spot is not None
+
+    return tuple(replace(e, accepted=True) if left and can_be_accepted(e) and take(e) else e for e in unread)
