@@ -46,6 +46,12 @@ def test_an_audit_only_lists_and_says_what_was_forbidden():
     assert "secret" not in Path("calls").read_text()
 
 
+def test_a_live_finding_names_the_object_and_no_line():
+    output = cli("check", "--cluster").stdout
+    assert "--> ValidatingAdmissionPolicy" in output
+    assert "<cluster>:" not in output
+
+
 def test_a_saved_dump_gives_the_same_findings_and_holds_no_secret():
     assert cli("dump", "-o", "saved.yaml").exit_code == 0
     assert "hunter2" not in Path("saved.yaml").read_text()

@@ -135,7 +135,9 @@ def test_sigterm_leaves_no_staged_copy(monkeypatch):
     temporary, seen = Path("temporary").absolute(), Path("seen").absolute()
     temporary.mkdir()
     script = f"""
-import os, pathlib, signal, time
+import os, pathlib, signal, sys, time
+if "build" not in sys.argv:
+    sys.exit(print("v5.0.0"))
 pathlib.Path({str(seen)!r}).write_text(" ".join(os.listdir({str(temporary)!r})))
 parent = os.getppid()
 os.kill(parent, signal.SIGTERM)

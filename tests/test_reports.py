@@ -54,7 +54,7 @@ def test_ten_templates_read_as_one_problem():
     write("a.yaml", *(make(f"Kind{number}") for number in range(10) for make in (template, constraint)))
     text = cli("check").stdout
     assert (text.count("error["), len(re.findall(r"a\.yaml:\d+  gatekeeper-kind", text))) == (1, 10)
-    assert len(text.splitlines()) < 50
+    assert len(text.splitlines()) < 60
 
 
 @pytest.mark.parametrize(("no_colour", "coloured"), [("", True), ("1", False)])

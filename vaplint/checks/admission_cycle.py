@@ -29,7 +29,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             gate=gate.id,
             location=gate.place.locate(),
             message=f"{gate.id} {'denies' if cycle.certain else 'may deny'} {closing.label}, and "
-            + (waiting if on_cycle[1:] else "it cannot open without that write"),
+            + (waiting if on_cycle[1:] else "it keeps denying until that write succeeds"),
             outcome="deadlock",
             when=common.occasions_of(blocked[:1], cycle),
             blocked=(blocked[0], *sorted(blocked[1:], key=lambda entry: entry.rank)),

@@ -122,7 +122,7 @@ class Planner:
         self._dumps.update(path_of(change.place.document) for change in changes if is_dump(change))
         live = [change for change in attempt.changes if change.place.document.live or is_dump(change)]
         commands = tuple(map(kubectl_patch, by_document(live)))
-        return Fixed(tuple(comparison.mended[attempt]), attempt.remedy, tuple(comparison.losses[attempt]), commands)
+        return Fixed(tuple(comparison.repaired[attempt]), attempt.remedy, tuple(comparison.losses[attempt]), commands)
 
     def _is_inside(self, path: str) -> bool:
         return any(is_within(os.path.realpath(path), root) for root in self._roots)

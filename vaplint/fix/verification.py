@@ -28,7 +28,7 @@ class Comparison:
         self._by_target = {attempt.target: attempt for attempt in attempts}
         # Each failed attempt has its reason, and whether naming its strategy would let it pass.
         self.rejected: dict[Attempt, tuple[str, bool]] = {}
-        self.mended: dict[Attempt, list[Finding]] = defaultdict(list)
+        self.repaired: dict[Attempt, list[Finding]] = defaultdict(list)
         self.losses: dict[Attempt, list[Loss]] = defaultdict(list)
         self.unexplained = _WORSE if len(after.report.unread) > len(before.report.unread) else ""
         self._compare_findings()
@@ -45,8 +45,8 @@ class Comparison:
 
     def _compare_findings(self) -> None:
         for target, findings in self._before.items():
-            if self._is_mended(target):
-                self.mended[self._causes(target)[0]] += findings
+            if self._is_repaired(target):
+                self.repaired[self._causes(target)[0]] += findings
             elif target in self._by_target:
                 self.rejected[self._by_target[target]] = "no change that was tried ends the finding", False
         # A cycle of several gates takes several changes, and is reported at another gate after each.
@@ -60,15 +60,15 @@ class Comparison:
                 for f in findings
                 if was.get(f.rule) not in (f.severity, "error") and (target, f.rule) not in in_cycles
             ]
-            if new and not (target in self._before and self._is_mended(target)):
+            if new and not (target in self._before and self._is_repaired(target)):
                 causes = self._causes(target)
                 if len(causes) == 1:
                     self.rejected.setdefault(causes[0], (_WORSE, False))
                 else:
                     self.unexplained = _WORSE
 
-    def _is_mended(self, target: Target) -> bool:
-        """A gate is also mended when it went from denying real requests to denying only guessed ones."""
+    def _is_repaired(self, target: Target) -> bool:
+        """A gate is also repaired when it went from denying real requests to denying only guessed ones."""
         if target not in self._after:
             return True
         had, has = (

@@ -139,7 +139,7 @@ class Builder:
         if name in self.nodes:
             return self.nodes[name]
         workloads = self.cluster.backends.serving.get(name, ())
-        node = self._node(name, "service", f"Service {name}", caller)
+        node = self._node(name, "service", f"Service {name}", self.cluster.backends.service_places.get(name, caller))
         if not workloads:
             return node
         for request in service_requests(name, self.cluster.backends):

@@ -40,6 +40,7 @@ def read_backends(
     return Backends(
         serving=serving,
         service_labels=_certain_labels(inventory, services),
+        service_places={name: own[-1].place for name, own in services.items() if own},
         providers=providers,
         certified=_certified(inventory, serving),
         needs=tables("workloads"),

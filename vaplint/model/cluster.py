@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from vaplint.model.documents import Place
 from vaplint.model.findings import ClusterSummary
 from vaplint.model.gates import Binding, BoundPolicy, Gate, GateName, Policy, Webhook
 from vaplint.model.locations import Unread
@@ -47,6 +48,7 @@ class Backends:
     # A Service that is served from outside the cluster has no workloads.
     serving: Mapping[ObjectName, tuple[Workload, ...]] = field(default_factory=dict)
     service_labels: Mapping[ObjectName, Labels] = field(default_factory=dict)  # only where they are certain
+    service_places: Mapping[ObjectName, Place] = field(default_factory=dict)  # only those in the input
     # By what they provide: pod-network, dns, certificates, or "crd:" and an API group.
     providers: Mapping[str, tuple[Workload, ...]] = field(default_factory=dict)
     certified: frozenset[ObjectName] = frozenset()  # Services whose certificate an issuer writes

@@ -16,6 +16,7 @@ WIDTH = 110
 _REQUESTS_SHOWN = 6
 _PLACES_SHOWN = 20
 _RELATED_SHOWN = 8
+_RELATED_SHOWN_OF_GROUP = 3  # the places of a group's gates are much alike
 _LABEL = 12
 
 
@@ -80,7 +81,8 @@ def _problem(group: list[Finding], report: Report, style: Style) -> Iterator[str
     label = f"{first.severity}[{first.rule}]"
     lines = _wrapped(f"{label}: {printable(headline)}", "", "  ")
     yield style.paint(first.severity, label) + style.paint("strong", "\n".join(lines)[len(label) :])
-    related = first.related[: None if style.verbose else _RELATED_SHOWN]
+    most = _RELATED_SHOWN_OF_GROUP if len(gates) > 1 else _RELATED_SHOWN
+    related = first.related[: None if style.verbose else most]
     width = max(len(str(location.line)) for location in (first.location, *(own.location for own in related)))
     yield from _source(first.location, "-->", "", width, style)
     for own in related:
