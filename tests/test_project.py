@@ -12,7 +12,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 import vaplint
-from tests.support import ROOT, SAMPLES, binding, need, policy, write
+from tests.support import ROOT, SAMPLES, binding, kustomize, local_chart, need, policy, release, text_of, write
 from vaplint.boot.profiles import built_in_profile
 from vaplint.checks import CHECKS
 from vaplint.parse import load_data
@@ -36,7 +36,7 @@ def source():
     need("git")
     for name in ("vaplint", "rules"):
         shutil.copytree(ROOT / name, f"source/{name}", ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml", "action.yml"):
+    for name in ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml", "action.yml", "environment.yml"):
         shutil.copy(ROOT / name, "source")
     for arguments in (["init"], ["add", "."], ["commit", "-m", "source"]):
         git("source", *arguments)
@@ -83,13 +83,47 @@ def test_a_wheel_works_outside_the_checkout(source):
 def test_pre_commit_judges_the_whole_repository(source):
     need_package_index()
     write("repo/policy.yaml", policy())
+    write("repo/release.yaml", release("1.0.0", "shop"))
     for arguments in (["init"], ["add", "."], ["commit", "-m", "policy"]):
         git("repo", *arguments)
+    hooks = {"repo": str(source), "rev": run("git", "-C", source, "rev-parse", "HEAD").stdout.strip()}
+    write("hooks.yaml", {"repos": [hooks | {"hooks": [{"id": "vaplint"}]}]})
+    command = sys.executable, "-m", "pre_commit", "run", "--config", Path("hooks.yaml").absolute()
+    assert "incomplete, since 1 input was not read" in run(*command, cwd="repo").stdout
     write("repo/binding.yaml", binding())
     git("repo", "add", ".")
-    result = run(sys.executable, "-m", "pre_commit", "try-repo", source, "vaplint", cwd="repo", check=False)
+    result = run(*command, cwd="repo", check=False)
     assert result.returncode == 1
     assert "policy.yaml:9" in result.stdout
+
+
+def test_the_conda_hook_brings_its_own_renderers(source):
+    need_package_index()
+    need("micromamba")
+    # Only a rendering shows either fault: one policy is closed by a patch, and the other by a chart's value.
+    write("repo/app/a.yaml", policy(failurePolicy="Ignore"), binding())
+    patch = json.dumps([{"op": "replace", "path": "/spec/failurePolicy", "value": "Fail"}])
+    kustomize("repo/app", "a.yaml", patches=[{"target": {"kind": "ValidatingAdmissionPolicy"}, "patch": patch}])
+    templated = text_of(policy("charted", failurePolicy="MODE"), binding("charted"))
+    local_chart("repo/chart", templated.replace("MODE", "{{ .Values.mode }}"), {"mode": "Fail"})
+    for arguments in (["init"], ["add", "."]):
+        git("repo", *arguments)
+    folders = os.environ["PATH"].split(os.pathsep)
+    bare = [
+        own for own in folders if not any(shutil.which(name, path=own) for name in ("kustomize", "kubectl", "helm"))
+    ]
+    Path("bin").mkdir()
+    for name in ("micromamba", "git"):
+        Path("bin", name).symlink_to(shutil.which(name))
+    environment = {"PATH": os.pathsep.join([os.path.abspath("bin"), *bare]), "PRE_COMMIT_USE_MICROMAMBA": "1"}
+    command = sys.executable, "-m", "pre_commit", "try-repo", source, "vaplint-conda"
+    output = run(*command, cwd="repo", env=os.environ | environment, check=False).stdout
+    assert "(2 policies); judged 2 gates in 1 cluster\n" in output, output
+
+
+def test_the_workflow_passes_actionlint():
+    need("actionlint")
+    assert run("actionlint", ROOT / ".github/workflows/ci.yml", check=False).returncode == 0
 
 
 @pytest.mark.parametrize(("given", "code"), [("fail-on", 0), ("fail-at", 1)])
