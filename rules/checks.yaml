@@ -15,7 +15,7 @@ param-crd-at-boot:
 
     What does not, because the denial comes first: selectors on the binding, matchConditions, Warn or Audit,
     parameterNotFoundAction Allow, a Constraint's match, and Gatekeeper's exempt namespaces. A
-    namespaceSelector never spares a cluster-scoped object other than a Namespace.
+    namespaceSelector never exempts a cluster-scoped object other than a Namespace.
 param-unusable:
   summary: A fail-closed binding's parameter is missing or wrongly scoped for a boot request that it matches.
   explanation: |

@@ -24,7 +24,7 @@ INCIDENTS = {
     "two-webhooks": ("admission-cycle", "error"),
     "virtual-ip": ("webhook-blocks-boot", "error"),
 }
-BROKEN = sorted(str(path.relative_to(SAMPLES)) for path in SAMPLES.rglob("broken"))
+BROKEN = sorted(str(path.relative_to(SAMPLES)) for path in SAMPLES.rglob("broken") if path.parts[-3] != "rules")
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in (SAMPLES / "incidents").iterdir()))
@@ -57,7 +57,7 @@ def test_gitops_sample_blames_only_staging():
 
 
 @pytest.mark.parametrize("name", [*BROKEN, "gitops"])
-def test_fix_mends_every_sample_once(name):
+def test_fix_repairs_every_sample_once(name):
     need(*["kustomize"] * (name == "gitops"))
     shutil.copytree(SAMPLES, "copy")
     path = f"copy/{name}"

@@ -5,7 +5,7 @@ title: AKS
 restart_includes: [pods-lost, new-node]
 note: >-
   AKS is assumed to keep webhooks off kube-system, unless they are marked admissions.enforcer/disabled.
-  That spares no cluster-scoped write.
+  That exempts no cluster-scoped write.
 # articles/aks/faq.yml describes the enforcer. kubernetes/autoscaler issue 7392 lists AKS's own webhook.
 webhooks:
   spared_namespaces: [kube-system]

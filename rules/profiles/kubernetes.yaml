@@ -90,6 +90,9 @@ requests:
     varying_labels: [ipaddress.kubernetes.io/ip-family]
     impact: fatal
     when: upgrade
+    # IP repair gives up at its first denial, but starts only once the ServiceCIDR exists. So a policy that also denies
+    # the ServiceCIDR survives the first start of an upgrade, and kills any later start that still lacks an IPAddress.
+    # `make conformance` runs both kinds of fatal start on 1.33.
     effect: IP repair stops for good, and the API server exits after 60 s (start-service-ip-repair-controllers)
     source: pkg/registry/core/service/ipallocator/controller/repairip.go
   - <<: *apiserver

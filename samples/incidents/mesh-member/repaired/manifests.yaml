@@ -1,4 +1,4 @@
-# The policy engine spares the mesh.
+# The policy engine exempts the mesh.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:

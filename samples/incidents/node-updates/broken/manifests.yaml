@@ -1,4 +1,4 @@
-# The tenant selector cannot spare Nodes, which the CNI and the controllers must update.
+# The tenant selector cannot exempt Nodes, which the CNI and the controllers must update.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:

@@ -1,4 +1,4 @@
-# Each webhook spares its own pods, and gates the other's.
+# Each webhook exempts its own pods, and gates the other's.
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:

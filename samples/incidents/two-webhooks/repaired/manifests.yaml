@@ -1,4 +1,4 @@
-# One of them spares the other's namespace too.
+# One of them exempts the other's namespace too.
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
