@@ -233,7 +233,8 @@ def test_plugins_are_never_run():
 
 
 def test_only_what_can_matter_is_rendered(monkeypatch):
-    script = f"import os, sys\nopen('calls', 'a').write('x' * ('build' in sys.argv))\nos.execv({shutil.which('kustomize')!r}, sys.argv)"
+    counting = "import os, sys\nopen('calls', 'a').write('x' * ('build' in sys.argv))"
+    script = f"{counting}\nos.execv({shutil.which('kustomize')!r}, sys.argv)"
     install_fake("kustomize", script, monkeypatch)
     base()
     for number in range(5):

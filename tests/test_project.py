@@ -108,14 +108,11 @@ def test_the_conda_hook_brings_its_own_renderers(source):
     local_chart("repo/chart", templated.replace("MODE", "{{ .Values.mode }}"), {"mode": "Fail"})
     for arguments in (["init"], ["add", "."]):
         git("repo", *arguments)
-    folders = os.environ["PATH"].split(os.pathsep)
-    bare = [
-        own for own in folders if not any(shutil.which(name, path=own) for name in ("kustomize", "kubectl", "helm"))
-    ]
+    programs = {path.name: path for folder in reversed(os.get_exec_path()) for path in Path(folder).glob("*")}
     Path("bin").mkdir()
-    for name in ("micromamba", "git"):
-        Path("bin", name).symlink_to(shutil.which(name))
-    environment = {"PATH": os.pathsep.join([os.path.abspath("bin"), *bare]), "PRE_COMMIT_USE_MICROMAMBA": "1"}
+    for name in programs.keys() - {"kustomize", "kubectl", "helm"}:
+        Path("bin", name).symlink_to(programs[name])
+    environment = {"PATH": os.path.abspath("bin"), "PRE_COMMIT_USE_MICROMAMBA": "1"}
     command = sys.executable, "-m", "pre_commit", "try-repo", source, "vaplint-conda"
     output = run(*command, cwd="repo", env=os.environ | environment, check=False).stdout
     assert "(2 policies); judged 2 gates in 1 cluster\n" in output, output
