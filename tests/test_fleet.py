@@ -61,6 +61,16 @@ def test_a_cluster_gets_the_default_of_other_bundles(skipped):
     assert errors() == ([] if skipped else [("a/policy.yaml", "prod")])
 
 
+def test_a_kustomization_below_overlays_is_not_listed_as_left_out():
+    need("kustomize")
+    write("a/fleet.yaml", {"targetCustomizations": [PROD | {"kustomize": {"dir": "overlays/prod"}}]})
+    write("a/settings.yaml", obj("v1", "ConfigMap", "settings"))
+    write("a/overlays/prod/guard.yaml", policy(), binding())
+    kustomize("a/overlays/prod", "guard.yaml")
+    assert errors() == [("a/overlays/prod/guard.yaml", "prod")]
+    assert checked().unread == ()
+
+
 def test_an_overlay_patches_a_file():
     need("kustomize")
     write("a/fleet.yaml", {"targetCustomizations": [PROD | {"yaml": {"overlays": ["wide"]}}]})

@@ -178,10 +178,14 @@ class _Bundle:
         if plain and not self._by_repo:
             taken = plain.union(*(apply.uses for apply in applies))
             overlays = os.path.join(files.folder, OVERLAYS)
+            # In a folder that a target builds, the kustomization decides which files count.
+            sources = (own.source for own in applies if isinstance(own.source, Manifests))
+            built = {os.path.dirname(path) for source in sources for path in source.kustomizations}
             left = [
                 path
                 for path in files.own
-                if path not in taken and (is_within(path, overlays) or files.is_ignored(path))
+                if path not in taken
+                and (files.is_ignored(path) or (is_within(path, overlays) and os.path.dirname(path) not in built))
             ]
             reason = "Fleet leaves this file out of its bundle, so it was not judged"
             unread += (Unread(Location(setup.files.show(path)), reason) for path in left if setup.shows_gate(path))
