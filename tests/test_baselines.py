@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, checked, cli
+from tests.support import ROOT, checked, cli, need
 
 STORED = ROOT / "tests" / "stored"
 
@@ -39,6 +39,13 @@ def test_a_stored_baseline_still_opens(version):
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
     cli("check", "--write-baseline", "new.json")
     assert json.loads(Path("new.json").read_text())["version"] == 3
+
+
+def test_a_stored_config_and_baseline_still_accept_their_unread_input():
+    need("kustomize")
+    shutil.copytree(STORED / "v3-unread", ".", dirs_exist_ok=True)
+    report = checked()
+    assert (report.strict, [entry.accepted for entry in report.unread]) == (True, [True, True])
 
 
 def test_requests_that_came_later_leave_a_finding_accepted_and_a_wider_gate_does_not():

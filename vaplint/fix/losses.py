@@ -30,7 +30,7 @@ def losses(before: Cluster, after: Cluster | None, skips: Mapping[str, Writes]) 
     for name, old_gates in before.gates_by_id.items():
         new_gates = after.gates_by_id.get(name) or _renamed(old_gates[0], before, after) if after else ()
         if len(new_gates) < len(old_gates):
-            yield Loss(before.name, name, changes=("is removed",))
+            yield Loss(before.name, name, changes=("no longer exists",))
         for old, new in zip(old_gates, new_gates, strict=False):
             changes = ["fails open"] if old.fails_closed is not NO and new.fails_closed is NO else []
             if isinstance(old, Webhook) and isinstance(new, Webhook) and new.timeout < old.timeout:

@@ -1,0 +1,3 @@
+resources:
+  - app.yaml
+  - https://example.com/platform.git//base?ref=v1.2.0
