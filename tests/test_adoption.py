@@ -64,6 +64,17 @@ def test_a_remote_base_stays_accepted_at_a_new_revision_and_a_second_one_is_new(
     assert cli("check").exit_code == 2
 
 
+@pytest.mark.parametrize("folder", ["\N{ROCKET}", "\udcff"])
+def test_a_baseline_opens_with_any_name_in_it_escaped(folder):
+    need("kustomize")
+    write("a.yaml", policy("ingresses", [rule("ingresses")]), binding("ingresses"))
+    kustomize(folder, REMOTE_BASE)
+    cli("init")
+    assert new_unread() == []
+    write(BASELINE, json.dumps(json.loads(Path(BASELINE).read_text(encoding="utf-8"))))
+    assert (new_unread(), len(checked().unread)) == ([], 1)
+
+
 def test_init_shows_errors_and_does_not_accept_them():
     write("a.yaml", policy(), binding())
     result = cli("init")

@@ -1,5 +1,6 @@
 """Files that hold one value and no Kubernetes object: config, profiles, chart values, our own rules."""
 
+import json
 from typing import Any
 
 import yaml
@@ -17,7 +18,7 @@ from vaplint.parse.source import decode
 def load_value(path: str, content: bytes) -> Document:
     """Returns the file's one mapping, which is empty for an empty file. Raises InputError or its TemplateError."""
     source = decode(path, content)
-    chunk = Chunk(source, 0, len(source.content))
+    chunk = Chunk(source, 0, len(source.content), is_json=_is_json(source.content))
     try:
         values = [(number, value) for number, value in enumerate(chunk.values()) if value is not None]
     except ParseError as error:
@@ -28,6 +29,14 @@ def load_value(path: str, content: bytes) -> Document:
     if not isinstance(value, dict):
         raise InputError("expected a mapping", chunk.location())
     return Document(value, FileOrigin(chunk, number))
+
+
+def _is_json(content: bytes) -> bool:
+    """JSON may escape a character as a surrogate pair, which YAML refuses."""
+    try:
+        return b"\\u" in content and isinstance(json.loads(content), dict)
+    except (ValueError, RecursionError):
+        return False
 
 
 def load_data(text: str) -> Any:
