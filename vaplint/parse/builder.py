@@ -1,5 +1,6 @@
 """YAML text to plain values, as kubectl reads it, within the limits."""
 
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -22,6 +23,12 @@ def build(text: str) -> list[Any]:
     return _Builder().run(text)
 
 
+@lru_cache(maxsize=4096)
+def build_shared(text: str) -> list[Any]:
+    """Like `build`, for values that no one changes. Overlays and releases repeat most of their objects."""
+    return build(text)
+
+
 class _Builder:
     def __init__(self) -> None:
         self.anchors: dict[str, tuple[Any, int, int]] = {}  # value, size and height
@@ -35,7 +42,11 @@ class _Builder:
         for count, event in enumerate(events(text)):
             kind = type(event)
             if kind is yaml.ScalarEvent:
-                value = _scalar(event)
+                value = event.value
+                if event.tag:
+                    value = tagged_value(event.tag, value)
+                elif not event.style:
+                    value = _plain(value)
                 members.append(value)
                 if event.anchor:
                     self.anchors[event.anchor] = (value, 1, 0)
@@ -72,12 +83,10 @@ class _Builder:
         return value
 
 
-def _scalar(event: Any) -> Any:
-    if event.tag:
-        return tagged_value(event.tag, event.value)
-    if event.style:
-        return event.value
-    return _MERGE if event.value == "<<" else plain_value(event.value)
+@lru_cache(maxsize=1 << 14)
+def _plain(text: str) -> Any:
+    """Most keys and words come again and again, and so share one string."""
+    return _MERGE if text == "<<" else plain_value(text)
 
 
 def _mapping(members: list[Any], start: Any, is_root: bool) -> dict[str, Any]:

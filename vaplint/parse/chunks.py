@@ -8,7 +8,7 @@ from typing import Any
 
 from vaplint.model.documents import Document
 from vaplint.model.locations import InputError, Location, Unread
-from vaplint.parse.builder import build
+from vaplint.parse.builder import build_shared
 from vaplint.parse.clues import Clues
 from vaplint.parse.limits import MAX_DOCUMENT_BYTES, LimitError, ParseError
 from vaplint.parse.source import Source
@@ -95,7 +95,7 @@ class Chunk:
         if self.end - self.start > MAX_DOCUMENT_BYTES:
             raise LimitError(f"a single document is larger than {MAX_DOCUMENT_BYTES >> 20} MB")
         if not self.is_json:
-            return build(self.text)
+            return build_shared(self.text)
         try:
             return [json.loads(self.text)]
         except json.JSONDecodeError as error:

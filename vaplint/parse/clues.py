@@ -9,6 +9,7 @@ from vaplint.model.documents import Document
 from vaplint.parse.scalars import key_text
 
 _MANY = 32  # Past this many strings, searching costs more than parsing.
+_TELLING_LENGTH = 6  # A shorter ending is found in most texts.
 # Folding and quoting never change these characters. Only an escape does, and chunks look for those.
 _LITERAL_RUN = re.compile(r"[A-Za-z0-9_./:@-]+")
 # Numbers and booleans have several spellings, such as `0x10` for 16 and `on` for true.
@@ -22,15 +23,26 @@ class Clues:
     """Bytes of which a text must have one if its data has one of the strings. With none, every text counts."""
 
     def __init__(self, strings: Collection[str]) -> None:
-        each = [_clue(string) for string in strings]
+        each = sorted({_clue(string) for string in strings})
         # What they all start or end with rules out most chunks in one pass.
-        self._shared = max(_common_start(each), _common_start([clue[::-1] for clue in each])[::-1], key=len)
-        self._each = each if 1 < len(each) <= _MANY else []
+        self._shared = max(_common_start(each), _common_end(each), key=len)
+        self._families = _families(each) if 1 < len(each) <= _MANY else []
 
     def occur_in(self, content: bytes, start: int = 0, end: int | None = None) -> bool:
         if content.find(self._shared, start, end) < 0:
             return False
-        return not self._each or any(map(content[start:end].__contains__, self._each))
+        if not self._families:
+            return True
+        text = content[start:end]
+        return any(ending in text and any(map(text.__contains__, own)) for ending, own in self._families)
+
+
+def _families(clues: list[bytes]) -> list[tuple[bytes, list[bytes]]]:
+    """Groups the clues that end alike, such as the many kinds of Policy. One search rules a whole group out."""
+    by_ending: dict[bytes, list[bytes]] = {}
+    for clue in clues:
+        by_ending.setdefault(clue[-_TELLING_LENGTH:], []).append(clue)
+    return [(_common_end(own), own) for own in by_ending.values()]
 
 
 def _clue(string: str) -> bytes:
@@ -41,6 +53,10 @@ def _clue(string: str) -> bytes:
 def _common_start(clues: list[bytes]) -> bytes:
     first, last = min(clues, default=b""), max(clues, default=b"")
     return first[: next((i for i, byte in enumerate(first) if byte != last[i]), len(first))]
+
+
+def _common_end(clues: list[bytes]) -> bytes:
+    return _common_start([clue[::-1] for clue in clues])[::-1]
 
 
 def mentions(document: Document, strings: Collection[str]) -> bool:

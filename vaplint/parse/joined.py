@@ -12,18 +12,25 @@ class Joined:
 
     def __init__(self, parts: Iterable[Index]) -> None:
         self._parts = tuple(dict.fromkeys(parts))
+        self._holders: dict[frozenset[str], list[Index]] = {}
 
     def find(self, kinds: Collection[str] | None, mentioning: Collection[str] = ()) -> Iterator[Document]:
-        if kinds is None or not mentioning:
-            return each_once(
-                part.find(kinds, mentioning) for part in self._parts if kinds is None or part.may_hold(kinds)
-            )
+        if kinds is None:
+            return each_once(part.find(None, mentioning) for part in self._parts)
+        if not mentioning:
+            # A kept answer is a whole one, and the caller may need only the first of thousands.
+            return each_once(part.find(kinds) for part in self._holding(frozenset(kinds)))
         question = frozenset(kinds), frozenset(mentioning)
-        return each_once(part.search(*question) for part in self._parts if part.may_hold(kinds))
+        return each_once(part.search(*question) for part in self._holding(question[0]))
 
     def in_group(self, group: str) -> Iterator[Document]:
         return each_once(part.all_in(group) for part in self._parts)
 
     def faults(self, kinds: Collection[str], mentioning: Collection[str]) -> Iterator[Unread]:
         question = frozenset(kinds), frozenset(mentioning)
-        return (fault for part in self._parts if part.may_hold(kinds) for fault in part.faults_in(*question))
+        return (fault for part in self._holding(question[0]) for fault in part.faults_in(*question))
+
+    def _holding(self, kinds: frozenset[str]) -> list[Index]:
+        if kinds not in self._holders:
+            self._holders[kinds] = [part for part in self._parts if part.may_hold(kinds)]
+        return self._holders[kinds]
