@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from vaplint.model.documents import Document, dig
@@ -51,7 +52,7 @@ def render_support(clusters: Sequence[Arrivals], follower: Follower) -> None:
 
 def _kinds_read(gates: Sequence[Document], setup: Setup) -> Kinds:
     settings = (kind for engine in setup.engines for kind in engine.setting_kinds)
-    params = (str(dig(kind, "kind")) for gate in gates for kind in _values_at(gate.data, "paramKind"))
+    params = (str(dig(kind, "kind")) for gate in gates for kind in _stated(gate, "paramKind"))
     signals = [*read_rules("kubernetes")["version_fields"], *profile_signals()]
     shown = frozenset((s.get("group", ANY), s.get("kind", ANY)) for s in signals) - {(ANY, ANY)}
     return Kinds.named((*_WORKLOADS, *_OTHERS, *settings, *params)) | Kinds(shown)
@@ -61,12 +62,12 @@ def syntax_faults(objects: Joined, gates: Sequence[Document], setup: Setup) -> I
     """Yields the faults of supporting objects that do not parse, where a gate may refer to them."""
 
     def named(key: str, *below: str) -> set[str]:
-        values = (dig(value, *below) for gate in gates for value in _values_at(gate.data, key))
+        values = (dig(value, *below) for gate in gates for value in _stated(gate, key))
         return {value for value in values if isinstance(value, str) and value}
 
     services = named("clientConfig", "service", "name")
     found = (s for s in objects.find(["Service"], services) if s.name in services) if services else ()
-    selectors = [value for gate in gates for value in _values_at(gate.data, "namespaceSelector")]
+    selectors = [value for gate in gates for value in _stated(gate, "namespaceSelector")]
     questions: list[tuple[Collection[str], Collection[str]]] = [
         (["Service"], services),
         # A pod template has every label of the selector, so one value is enough to find it by.
@@ -85,6 +86,12 @@ def _keys_of(selector: Any) -> Iterator[str]:
     labels, terms = dig(selector, "matchLabels"), dig(selector, "matchExpressions")
     yield from labels if isinstance(labels, dict) else ()
     yield from (str(dig(term, "key")) for term in (terms if isinstance(terms, list) else ()))
+
+
+@lru_cache(maxsize=1 << 14)
+def _stated(gate: Document, key: str) -> list[Any]:
+    """Clusters share their gates, so each is searched once."""
+    return _values_at(gate.data, key)
 
 
 def _values_at(value: Any, key: str) -> list[Any]:

@@ -54,6 +54,8 @@ class Unknowns:
         return self._names[int(match[1])] if match and int(match[1]) < len(self._names) else ""
 
     def as_placeholders(self, text: str) -> str:
+        if not self._names:
+            return text
         return MARK.sub(lambda mark: f"${{{name}}}" if (name := self.name_of(mark[0])) else mark[0], text)
 
 

@@ -86,8 +86,10 @@ class Generators:
                 self.not_read(place.at(kind), f"the {kind} generator needs a service, so its Applications are unknown")
         if len(rows) > _MOST_ROWS:
             self.not_read(place, f"only the first {_MOST_ROWS} Applications of this generator were read")
-        terms = list(requirements(generator.get("selector")))
-        return [row for row in rows[:_MOST_ROWS] if self._selects(terms, flattened(row.parameters), row.cluster, scope)]
+        rows = rows[:_MOST_ROWS]
+        if terms := list(requirements(generator.get("selector"))):
+            return [row for row in rows if self._selects(terms, flattened(row.parameters), row.cluster, scope)]
+        return rows
 
     def _selects(self, terms: Sequence[Requirement], values: Facts, cluster: Cluster | None, scope: Scope) -> bool:
         undecided = [(self._unknowns.name_of(values.get(term.key)), term) for term in terms]

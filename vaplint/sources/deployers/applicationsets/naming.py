@@ -1,9 +1,10 @@
 """Names the clusters that an ApplicationSet sends Applications to."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from vaplint.model.documents import Document
-from vaplint.model.matching import has_placeholder
+from vaplint.model.matching import Requirement, has_placeholder
 from vaplint.sources.deployers.applicationsets.clusters import LABEL, Cluster, label_terms
 from vaplint.sources.setup import Setup
 
@@ -36,7 +37,12 @@ def _is_contested(fact: str, document: Document, setup: Setup) -> bool:
     """Says whether the repository's sets ask for values of a label that no one cluster can have."""
     key = fact.removeprefix(LABEL)
     documents = (document, *setup.written("ApplicationSet", key)) if key != fact else ()
-    terms = [term for own in documents for term in label_terms(own.data.get("spec")) if term.key == key]
+    terms = [term for own in documents for term in _terms_of(own) if term.key == key]
     wanted = {value for term in terms if term.operator == "In" for value in term.values}
     refused = any(term.operator in ("NotIn", "DoesNotExist") for term in terms)
     return len(wanted) > 1 or refused or any(map(has_placeholder, wanted))
+
+
+@lru_cache(maxsize=1024)
+def _terms_of(document: Document) -> tuple[Requirement, ...]:
+    return tuple(label_terms(document.data.get("spec")))

@@ -60,7 +60,7 @@ def _plain(value: Any, parameters: Parameters) -> Any:
         found = parameters.get(tag[1].strip())
         return found if isinstance(found, str) else tag[0]
 
-    return with_texts(value, lambda text: _TAG.sub(parameter, text))
+    return with_texts(value, lambda text: _TAG.sub(parameter, text) if "{{" in text else text)
 
 
 def _fields(text: str, parameters: Parameters) -> str:
@@ -102,11 +102,11 @@ def texts_in(value: Any) -> Iterator[str]:
 
 
 def with_texts(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, str):
+        return change(value)
     if isinstance(value, dict):
         return {with_texts(key, change): with_texts(item, change) for key, item in value.items()}
-    if isinstance(value, list):
-        return [with_texts(item, change) for item in value]
-    return change(value) if isinstance(value, str) else value
+    return [with_texts(item, change) for item in value] if isinstance(value, list) else value
 
 
 def flattened(value: Any, prefix: str = "") -> dict[str, str]:
