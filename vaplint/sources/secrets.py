@@ -4,7 +4,6 @@ A word that no other file and none of vaplint's rules has cannot match anything,
 verdict. A word that they do have is no secret.
 """
 
-import hashlib
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -47,6 +46,8 @@ class Concealer:
         number = word.removeprefix("v")
         if (number.isdecimal() and len(number) <= _LONGEST_PLAIN_NUMBER) or word in self._public_words:
             return word
+        import hashlib
+
         # Twelve bits tell two words apart, and are too few to confirm a guess.
         digest = hashlib.sha256(word.encode(errors="replace")).hexdigest()[:3]
         return str(1000 + int(digest, 16)) if word.isdecimal() else f"redacted{digest}"

@@ -2,14 +2,15 @@
 
 import os
 import re
-import subprocess
-import tempfile
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from vaplint.model.locations import ON_PATH
 from vaplint.parse import MAX_FILE_BYTES
+
+if TYPE_CHECKING:
+    import subprocess
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -36,6 +37,9 @@ def run_tool(
     command: Sequence[str], environment: Mapping[str, str], seconds: float = RENDER_SECONDS, folder: str | None = None
 ) -> bytes:
     """Returns what the command prints. Raises ToolError."""
+    import subprocess
+    import tempfile
+
     name = os.path.basename(command[0])
     with tempfile.TemporaryFile() as output:
         try:
@@ -69,6 +73,8 @@ def run_tool(
 
 def _wait_for(process: "subprocess.Popen[bytes]", seconds: float) -> bytes | None:
     """Returns the process's stderr, or None when it takes too long."""
+    import subprocess
+
     interrupted: threading.Event = getattr(_worker, "interrupted", None) or threading.Event()
     for _ in range(round(seconds / _POLL_SECONDS)):
         if interrupted.is_set():

@@ -4,10 +4,7 @@ What a renderer prints may hold Secrets. So each entry is encrypted with a key t
 its rendering, and that is stored nowhere. Only someone who has those files can read the entry, or forge one.
 """
 
-import hashlib
-import hmac
 import os
-import tempfile
 import zlib
 from contextlib import suppress
 
@@ -21,12 +18,20 @@ def cache_folder() -> str:
     return os.path.realpath(os.path.join(base if os.path.isabs(base) else os.path.expanduser("~/.cache"), "vaplint"))
 
 
+def sha256(content: bytes) -> bytes:
+    import hashlib  # a run that renders nothing is spared the loading of OpenSSL
+
+    return hashlib.sha256(content).digest()
+
+
 class RenderCache:
     def __init__(self) -> None:
         self._folder = os.path.join(cache_folder(), "renders")
         self._has_grown = False
 
     def get(self, key: bytes) -> bytes | None:
+        import hmac
+
         path = self._path(key)
         try:
             with open(path, "rb") as file:
@@ -41,6 +46,8 @@ class RenderCache:
         return zlib.decompress(_masked(key, sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:]))
 
     def put(self, key: bytes, content: bytes) -> None:
+        import tempfile
+
         nonce = os.urandom(_NONCE_BYTES)
         sealed = nonce + _masked(key, nonce, zlib.compress(content, 1))
         with suppress(OSError):
@@ -73,10 +80,14 @@ class RenderCache:
 
 
 def _derived(key: bytes, purpose: bytes, content: bytes = b"") -> bytes:
+    import hmac
+
     return hmac.digest(key, purpose + content, "sha256")
 
 
 def _masked(key: bytes, nonce: bytes, content: bytes) -> bytes:
     """Encrypts or decrypts, with SHAKE-256 as the stream cipher."""
+    import hashlib
+
     stream = hashlib.shake_256(_derived(key, b"mask", nonce)).digest(len(content))
     return (int.from_bytes(content) ^ int.from_bytes(stream)).to_bytes(len(content))

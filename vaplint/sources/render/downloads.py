@@ -1,10 +1,8 @@
 """The user's cache of charts, commits and files. A run without --allow-network reads only this."""
 
-import hashlib
 import json
 import os
 import re
-import tempfile
 import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, replace
@@ -12,7 +10,7 @@ from dataclasses import astuple, dataclass, replace
 from vaplint.model.locations import InputError
 from vaplint.sources.files import is_within
 from vaplint.sources.render.addresses import Address, GitTree, HelmChart, Target
-from vaplint.sources.render.cache import cache_folder
+from vaplint.sources.render.cache import cache_folder, sha256
 from vaplint.sources.render.chart_files import packed_version
 from vaplint.sources.render.pull import pull
 from vaplint.sources.repository import Repository, below, without_credentials
@@ -96,7 +94,7 @@ class Downloads:
 
     def _record(self, address: Address) -> str:
         key = repr((type(address).__name__, *map(without_credentials, astuple(address))))
-        return os.path.join(self._folder, _ADDRESSES, hashlib.sha256(key.encode()).hexdigest())
+        return os.path.join(self._folder, _ADDRESSES, sha256(key.encode()).hex())
 
     def _kept(self, address: Address) -> Download:
         try:
@@ -112,6 +110,8 @@ class Downloads:
 
     def _pull(self, address: Address) -> None:
         """All is made in a scratch folder and then renamed, so another run never sees half of it."""
+        import tempfile
+
         for name in ("", _CONTENTS, _ADDRESSES):
             os.makedirs(os.path.join(self._folder, name), mode=0o700, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix="pulling-", dir=self._folder) as scratch:
@@ -139,10 +139,12 @@ class Downloads:
 
 def _digest(path: str) -> str:
     with open(path, "rb") as file:
-        return hashlib.sha256(file.read()).hexdigest()
+        return sha256(file.read()).hex()
 
 
 def _write(path: str, text: str, scratch: str) -> None:
+    import tempfile
+
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=scratch, delete=False) as file:
         file.write(text)
     os.replace(file.name, path)

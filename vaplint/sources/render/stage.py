@@ -1,16 +1,17 @@
 """Runs a renderer on a private copy that holds only what is safe to render."""
 
-import hashlib
+import functools
 import os
-import tempfile
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from vaplint.model.version import VERSION
-from vaplint.sources.render.cache import RenderCache
+from vaplint.sources.render.cache import RenderCache, sha256
 from vaplint.sources.tools import RENDER_SECONDS, ToolError, ToolRefusal, run_tool
 
+T = TypeVar("T")
 ROOT = "<stage>"  # in a command or in the environment, this stands for the folder of the copy
 _NOWHERE = "http://127.0.0.1:0"
 # The copy names nothing remote. These are a second guard, though Go sends no request to loopback through a proxy.
@@ -40,12 +41,9 @@ class Stage:
     environment: Mapping[str, str] = field(default_factory=dict)
     seconds: float = RENDER_SECONDS
 
-    def digest(self) -> str:
-        digest = hashlib.sha256(repr((self.command, sorted(self.environment.items()))).encode())
-        for path, content in sorted(self.files.items()):
-            digest.update(repr((path, len(content))).encode())
-            digest.update(content)
-        return digest.hexdigest()
+    def digest(self, digest_of: Callable[[bytes], bytes]) -> bytes:
+        files = sorted((path, digest_of(content)) for path, content in self.files.items())
+        return sha256(repr((self.command, sorted(self.environment.items()), files)).encode())
 
 
 def staged(path: str) -> str:
@@ -58,21 +56,39 @@ def _relative(path: str) -> str:
     return os.path.normpath(os.sep + os.path.splitdrive(path)[1].lstrip(os.sep)).lstrip(os.sep)
 
 
+class NotCached(Exception):
+    """The stage would have to be run, and only the cache was to be asked."""
+
+
 class Runner:
     """Runs each stage once, however many clusters need it, and not at all if the cache has its result."""
 
     def __init__(self, cache: RenderCache | None) -> None:
         self._cache = cache
+        self._cache_only = False
         self._results: dict[object, bytes | ToolError] = {}
         self._locks: dict[object, threading.Lock] = {}
+        self._digest_of = functools.cache(sha256)  # most files are in many stages
 
     def run(self, stage: Stage) -> bytes:
         """Returns what the tool prints. Raises ToolError."""
-        digest = stage.digest()
+        digest = stage.digest(self._digest_of)
         result = self._once(digest, lambda: self._through_cache(stage, digest))
         if isinstance(result, ToolError):
             raise result
         return result
+
+    def from_cache(self, work: Callable[[], T]) -> T | None:
+        """Returns the result of the work if the cache has all the stages that it runs, and otherwise None."""
+        if self._cache is None:
+            return None
+        self._cache_only = True
+        try:
+            return work()
+        except NotCached:
+            return None
+        finally:
+            self._cache_only = False
 
     def close(self) -> None:
         if self._cache:
@@ -87,20 +103,20 @@ class Runner:
                     self._results[key] = error
         return self._results[key]
 
-    def _through_cache(self, stage: Stage, digest: str) -> bytes:
+    def _through_cache(self, stage: Stage, digest: bytes) -> bytes:
         tool = stage.command[0]
         question = _VERSION_COMMANDS.get(tool)
         if self._cache is None or question is None:
-            return _run(stage)
+            return self._run(stage)
         version = self._once((tool, question), lambda: run_tool((tool, *question), {**_GO_SETTINGS, **OFFLINE}))
         if isinstance(version, ToolError):
-            return _run(stage)
+            return self._run(stage)
         settings = sorted(item for item in os.environ.items() if item[0].startswith(_TOOL_VARIABLES))
-        key = hashlib.sha256(repr((VERSION, version, settings, digest)).encode()).digest()
+        key = sha256(repr((VERSION, version, settings, digest)).encode())
         entry = self._cache.get(key)
         if entry is None:
             try:
-                entry = _PRINTED + _run(stage)
+                entry = _PRINTED + self._run(stage)
             except ToolRefusal as error:
                 entry = _REFUSED + str(error).encode(errors="replace")
             self._cache.put(key, entry)
@@ -108,8 +124,15 @@ class Runner:
             raise ToolRefusal(entry[1:].decode())
         return entry[1:]
 
+    def _run(self, stage: Stage) -> bytes:
+        if self._cache_only:
+            raise NotCached
+        return _run(stage)
+
 
 def _run(stage: Stage) -> bytes:
+    import tempfile
+
     with tempfile.TemporaryDirectory(prefix="vaplint-") as temporary:
         root = os.path.realpath(temporary)
         environment = {**_GO_SETTINGS, **OFFLINE, **stage.environment}
