@@ -9,7 +9,7 @@ from vaplint.model.documents import Document
 from vaplint.sources.apply import DeployerFile, Manifests
 from vaplint.sources.clusters import Plan
 from vaplint.sources.files import path_of
-from vaplint.sources.follow import DEPLOYER_KINDS, Applied, Contents, Follower
+from vaplint.sources.follow import DEPLOYER_KINDS, Applied, Contents, Follower, Search
 from vaplint.sources.roots import Root, starts_of
 from vaplint.sources.setup import Setup
 
@@ -40,12 +40,9 @@ def settings_for(setup: Setup, *names: str) -> ClusterSettings:
 
 def assemble(plans: Sequence[Plan], follower: Follower) -> list[Arrivals]:
     setup = follower.setup
-    # Most of the work is the same for all clusters, and is done side by side here.
-    starts = [root.entry.apply for plan in plans for root in plan.roots if not root.entry.is_plain]
-    follower.render_starts(starts, setup.gates, settings_for(setup).kubernetes_version or "")
-    followed = {plan: _follow(plan, follower) for plan in plans}
+    followed = dict(zip(plans, follower.follow([_search(plan, follower) for plan in plans]), strict=True))
     for plan, roots in _split_bindings(followed, follower).items():
-        followed[plan] = _follow(replace(plan, roots=(*plan.roots, *roots)), follower)
+        [followed[plan]] = follower.follow([_search(replace(plan, roots=(*plan.roots, *roots)), follower)])
     clusters: dict[str, Arrivals] = {}
     for plan in plans:
         name = plan.name if plan.name not in clusters else f"{plan.name} ({len(clusters)})"
@@ -57,12 +54,12 @@ def assemble(plans: Sequence[Plan], follower: Follower) -> list[Arrivals]:
     return sorted(clusters.values(), key=lambda cluster: cluster.name)
 
 
-def _follow(plan: Plan, follower: Follower) -> list[Applied]:
+def _search(plan: Plan, follower: Follower) -> Search:
     def version_of(destination: str) -> str:
         return settings_for(follower.setup, destination, plan.name).kubernetes_version or ""
 
     starts = starts_of([root.entry for root in plan.roots], follower)
-    return follower.follow(starts, DEPLOYER_KINDS | follower.setup.gates, version_of)
+    return Search(starts, DEPLOYER_KINDS | follower.setup.gates, version_of)
 
 
 def _send_on(plan: Plan, followed: Sequence[Applied], clusters: dict[str, Arrivals], setup: Setup) -> None:

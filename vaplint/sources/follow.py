@@ -1,7 +1,7 @@
 """Follows deployers from some files, kustomizations and charts to all that they apply."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial, reduce
 from operator import or_
@@ -24,6 +24,7 @@ from vaplint.sources.tools import in_parallel
 DEPLOYER_KINDS = reduce(or_, (deployer.kinds for deployer in DEPLOYERS))
 _MAX_ROUNDS = 200
 _MAX_DEPTH = 30
+_NONE = Capabilities()
 Question = tuple[str, str]  # a kind, and a name that its objects mention
 
 
@@ -54,6 +55,13 @@ class Applied:
         return (*(self.parent.chain if self.parent else ()), Step(self.apply.label, self.apply.place))
 
 
+@dataclass(frozen=True, eq=False)
+class Search:
+    starts: Mapping[Apply, str]  # each with its own file
+    wanted: Kinds
+    version_of: Callable[[str], str]  # returns the version of the cluster with this name
+
+
 class Contents:
     """The objects that one cluster is known to get so far."""
 
@@ -75,38 +83,58 @@ class Follower:
         self._read: dict[object, list[tuple[dict[Question, tuple[Document, ...]], list[Apply]]]] = defaultdict(list)
         self.deployers_in = cache(_deployers_in)
 
-    def follow(self, starts: Mapping[Apply, str], wanted: Kinds, version_of: Callable[[str], str]) -> list[Applied]:
-        """Returns all that is applied. `starts` gives each start's own file, and `version_of` a cluster's version."""
-        walk = _Walk(self, dict(starts), wanted, version_of)
+    def follow(self, searches: Sequence[Search]) -> list[list[Applied]]:
+        """Returns all that is applied, for each search. They go on side by side, so that no core waits for one."""
+        walks = {search: self._rounds(search) for search in searches}
+        results: dict[Search, list[Applied]] = {}
+        while len(results) < len(walks):
+            pending: list[Applied] = []
+            for search in (search for search in walks if search not in results):
+                try:
+                    pending += next(walks[search])
+                except StopIteration as end:
+                    results[search] = end.value
+            self.render(pending)
+        return [results[search] for search in searches]
+
+    def _rounds(self, search: Search) -> Generator[list[Applied], None, list[Applied]]:
+        """Yields what must be rendered before the search can go on, and returns all that is applied."""
+        walk = _Walk(self, dict(search.starts), search.wanted, search.version_of)
         previous: object = None
         for _ in range(_MAX_ROUNDS):
             applied = walk.run()
-            state = [(own.job, own.destination, own.capabilities, own.needed, id(own.rendered)) for own in applied]
+            state = _state(applied)
+            if state == previous and not walk.restart_from_own_deployer(applied):
+                if not (pending := self._next_to_render(applied)):
+                    return applied
+                yield pending
+                # The new deployers are read with what came beside them, and need no second reading for it.
+                applied = [self._with_rendering(own) if own.rendered is None else own for own in applied]
+                state = _state(applied)
             if state != previous:
                 previous = state
                 walk.learn(applied)
-            elif not walk.restart_from_own_deployer(applied) and not self._render_next(applied):
-                return applied
         reason = "its deployers keep changing each other, so what they apply was not all followed"
-        job = Job(key=reason, unread=(Unread(Location(next(iter(starts)).label), reason),))
+        job = Job(key=reason, unread=(Unread(Location(next(iter(search.starts)).label), reason),))
         return [*applied, replace(applied[0], job=job, rendered=Rendered())]
 
-    def _render_next(self, applied: Sequence[Applied]) -> bool:
-        pending = [own for own in applied if own.rendered is None and (own.needed or self.setup.options.exhaustive)]
-        # Charts wait, since their values and the cluster's APIs may come from the rest.
-        self.render([own for own in pending if not isinstance(own.apply.source, Chart)] or pending)
-        return bool(pending)
+    def _is_wanted(self, own: Applied) -> bool:
+        return own.needed or self.setup.options.exhaustive
 
-    def render_starts(self, starts: Iterable[Apply], wanted: Kinds, version: str) -> None:
-        """Renders those that could hold a wanted kind, as a cluster of this version with no other objects would."""
-        jobs = ((job, start.label) for start in starts for job in self.preparer.jobs(start) if job.runs_tool)
-        own = ((job, label) for job, label in jobs if job.emits.any_of(wanted))
-        self._render({(job, Capabilities(version if job.asks_version else "")): label for job, label in own})
+    def _with_rendering(self, own: Applied) -> Applied:
+        return replace(own, rendered=self.rendered(own.job, own.capabilities)) if self._is_wanted(own) else own
+
+    def _next_to_render(self, applied: Sequence[Applied]) -> list[Applied]:
+        pending = [own for own in applied if own.rendered is None and self._is_wanted(own)]
+        # Charts wait, since their values and the cluster's APIs may come from the rest.
+        return [own for own in pending if not isinstance(own.apply.source, Chart)] or pending
 
     def render(self, applied: Iterable[Applied]) -> None:
-        self._render({(own.job, own.capabilities): own.apply.label for own in applied})
-
-    def _render(self, labels: Mapping[tuple[Job, Capabilities], str]) -> None:
+        labels = {(own.job, own.capabilities): own.apply.label for own in applied}
+        # Threads would only slow down the reading of the cache.
+        for job, capabilities in (key for key in labels if key not in self._rendered):
+            if rendered := self.preparer.runner.from_cache(partial(job.render, capabilities)):
+                self._rendered[job, capabilities] = rendered
         pending = [key for key in labels if key not in self._rendered]
 
         def render(number: int) -> Rendered:
@@ -140,6 +168,10 @@ class Follower:
         return applies
 
 
+def _state(applied: Sequence[Applied]) -> object:
+    return [(own.job, own.destination, own.capabilities, own.needed, id(own.rendered)) for own in applied]
+
+
 def _deployers_in(objects: Index) -> list[tuple[Deployer, Document]]:
     documents = (
         DEPLOYER_KINDS.find(objects) if DEPLOYER_KINDS.whole_groups or objects.may_hold(DEPLOYER_KINDS.names) else ()
@@ -161,8 +193,10 @@ class _Walk:
         self._known: dict[tuple[Job, str], Capabilities] = {}
 
     def learn(self, applied: Sequence[Applied]) -> None:
-        for destination in {own.destination for own in applied}:
-            self._contents[destination] = Contents(own for own in applied if own.destination == destination)
+        by_destination: dict[str, list[Applied]] = defaultdict(list)
+        for own in applied:
+            by_destination[own.destination].append(own)
+        self._contents.update((destination, Contents(own)) for destination, own in by_destination.items())
 
     def restart_from_own_deployer(self, applied: Sequence[Applied]) -> bool:
         """A start that a deployer applies is in the cluster with that deployer's patches and variables."""
@@ -215,7 +249,7 @@ class _Walk:
                 or (job.shows_gate and self._with_gates)
                 or job.emits.any_of(self._wanted[destination])
             )
-            capabilities = self._capabilities(job, destination) if needed else Capabilities()
+            capabilities = self._capabilities(job, destination) if needed else _NONE
             rendered = (
                 self._follower.rendered(job, capabilities)
                 if needed or self._follower.setup.options.exhaustive
@@ -226,7 +260,7 @@ class _Walk:
 
     def _capabilities(self, job: Job, destination: str) -> Capabilities:
         if not job.asks_version and not job.asks_apis:
-            return Capabilities()
+            return _NONE
         find = partial(self._find, destination)
         version, contents = self._version_of(destination), self._contents[destination]
         now = capabilities_of(job, version, contents, find, self._follower.setup)
@@ -246,8 +280,13 @@ class _Walk:
                 yield from follower.read((deployer, source), partial(deployer.read_file, source.path), find)
             elif isinstance(source, Chart) and not source.path and not own.job.runs_tool:
                 yield from follower.read((deployer, own.apply), partial(deployer.read_release, own.apply), find)
-        for deployer, document in follower.deployers_in(own.rendered.objects) if own.rendered else ():
-            yield from follower.read((deployer, document), partial(deployer.read, document), find)
+        if own.rendered and follower.deployers_in(own.rendered.objects):
+            yield from follower.read(own.rendered.objects, partial(self._read_all, own.rendered.objects), find)
+
+    def _read_all(self, objects: Index, context: Context) -> Iterator[Apply]:
+        """Deployers that stand together mostly look up the same, so one test tells whether any has changed."""
+        for deployer, document in self._follower.deployers_in(objects):
+            yield from self._follower.read((deployer, document), partial(deployer.read, document), context.find)
 
 
 def capabilities_of(

@@ -9,7 +9,7 @@ from itertools import groupby
 from vaplint.sources.apply import Apply, DeployerFile, Manifests
 from vaplint.sources.entries import BESIDE_TEMPLATES, TEST_VALUES, Entry
 from vaplint.sources.files import is_within
-from vaplint.sources.follow import DEPLOYER_KINDS, Applied, Follower
+from vaplint.sources.follow import DEPLOYER_KINDS, Applied, Follower, Search
 from vaplint.sources.layout import cluster_named_by
 
 STRAY = "it is inside a folder that a deployer applies, and that deployer does not reach it"
@@ -72,31 +72,28 @@ class _Finder:
         """`entries` are sorted by their levels."""
         reached: set[str] = set()
         for _, group in groupby(entries, _level):
-            level = list(group)
-            self._render_ahead([entry for entry in level if entry.path not in reached])
+            level = [entry for entry in group if entry.path not in reached]
+            self._follow_all([entry for entry in level if entry not in self._roots])
             for entry in (entry for entry in level if entry.path not in reached):
-                root = self._root(entry)
+                root = self._roots[entry]
                 reached |= set() if root.aside else root.paths - {entry.path}
-        tops = [self._root(entry) for entry in entries if entry.path not in reached]
+        tops = [self._roots[entry] for entry in entries if entry.path not in reached]
         managed = {
             (f, root) for root in tops if root.applies_itself for f in root.folders if f != root.entry.listing.root
         }
         return [replace(root, aside=STRAY) if _is_stray(root, managed) else root for root in tops]
 
-    def _render_ahead(self, entries: Sequence[Entry]) -> None:
-        """Renders the entries side by side, where following each would render them one at a time."""
-        own = [entry for entry in entries if not entry.is_plain and not entry.aside and entry not in self._roots]
-        self._follower.render_starts([entry.apply for entry in own], DEPLOYER_KINDS, self._version)
+    def _follow_all(self, entries: Sequence[Entry]) -> None:
+        follower = self._follower
+        self._roots |= {entry: self._unfollowed(entry) for entry in entries}
+        hubs = [e for e in entries if e.aside not in (BESIDE_TEMPLATES, TEST_VALUES) and _may_deploy(e, follower)]
+        for entry, applied in zip(hubs, follower.follow(list(map(self._search, hubs))), strict=True):
+            self._roots[entry] = _with_deployed(self._roots[entry], applied)
 
-    def _root(self, entry: Entry) -> Root:
-        if entry not in self._roots:
-            self._roots[entry] = self._follow(entry)
-        return self._roots[entry]
-
-    def _follow(self, entry: Entry) -> Root:
+    def _unfollowed(self, entry: Entry) -> Root:
         follower = self._follower
         jobs = () if entry.is_plain else follower.preparer.jobs(entry.apply)
-        root = Root(
+        return Root(
             entry,
             frozenset([entry.path]),
             frozenset[str]().union(*(job.bases for job in jobs)),
@@ -105,28 +102,32 @@ class _Finder:
             has_objects=not entry.is_plain or follower.setup.files.index(entry.path).may_mention(["apiVersion"]),
             aside=entry.aside,
         )
-        if entry.aside in (BESIDE_TEMPLATES, TEST_VALUES) or not _may_deploy(entry, follower):
-            return root
+
+    def _search(self, entry: Entry) -> Search:
         # The files beside a deployer may hold its variables.
         beside = self._beside[os.path.dirname(entry.path)] if entry.is_plain else []
-        context = [other for other in beside if not _may_deploy(other, follower)]
-        applied = follower.follow(starts_of([entry, *context], follower), DEPLOYER_KINDS, lambda _: self._version)
-        deployed = [own for own in applied if own.parent or own.apply.place]
-        filling = [own for own in deployed if own.apply.folder]
-        applies_itself = any(entry.path in own.job.paths for own in filling)
-        is_app_of_apps = any(own.parent and own.parent.apply.folder for own in filling)
-        return replace(
-            root,
-            paths=root.paths.union(*(own.job.paths for own in deployed)),
-            folders=tuple(dict.fromkeys(own.apply.folder for own in filling)),
-            deployers=frozenset(own.apply.label for own in filling if _is_first(own)),
-            fills_own_cluster=any(not own.destination for own in filling),
-            applies_itself=applies_itself,
-            is_app_of_apps=is_app_of_apps,
-            open_ended=any(own.apply.open_ended for own in deployed),
-            # The first Application of a repository is applied by hand, so no kustomization need list it.
-            aside="" if applies_itself or is_app_of_apps else entry.aside,
-        )
+        context = [other for other in beside if not _may_deploy(other, self._follower)]
+        return Search(starts_of([entry, *context], self._follower), DEPLOYER_KINDS, lambda _: self._version)
+
+
+def _with_deployed(root: Root, applied: Sequence[Applied]) -> Root:
+    entry = root.entry
+    deployed = [own for own in applied if own.parent or own.apply.place]
+    filling = [own for own in deployed if own.apply.folder]
+    applies_itself = any(entry.path in own.job.paths for own in filling)
+    is_app_of_apps = any(own.parent and own.parent.apply.folder for own in filling)
+    return replace(
+        root,
+        paths=root.paths.union(*(own.job.paths for own in deployed)),
+        folders=tuple(dict.fromkeys(own.apply.folder for own in filling)),
+        deployers=frozenset(own.apply.label for own in filling if _is_first(own)),
+        fills_own_cluster=any(not own.destination for own in filling),
+        applies_itself=applies_itself,
+        is_app_of_apps=is_app_of_apps,
+        open_ended=any(own.apply.open_ended for own in deployed),
+        # The first Application of a repository is applied by hand, so no kustomization need list it.
+        aside="" if applies_itself or is_app_of_apps else entry.aside,
+    )
 
 
 def _level(entry: Entry) -> tuple[bool, bool, int]:
