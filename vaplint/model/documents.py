@@ -113,7 +113,7 @@ class Document:
         return self.listed or any(dig(self.data, "metadata", stamp) for stamp in stamps)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)  # never changed; a frozen one takes twice as long to make
 class Place:
     """A field of a document. Its position is worked out only when something is reported there."""
 

@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Callable, Mapping
+from functools import cache
 
 from vaplint.model.documents import Document, FixedOrigin
 from vaplint.model.locations import CLUSTER, InputError, Location
@@ -20,6 +21,7 @@ class Files:
         self.contents: dict[str, bytes] = dict(overrides or {})
         self._indexes: dict[str, Index] = {}
         self._values: dict[str, Document] = {}
+        self._real_folder = cache(os.path.realpath)
         self._cwd = os.path.join(os.getcwd(), "")
 
     def show(self, path: str) -> str:
@@ -27,6 +29,12 @@ class Files:
             return path
         shown = path[len(self._cwd) :] if path.startswith(self._cwd) else os.path.relpath(path)
         return shown.replace(os.sep, "/")
+
+    def real(self, path: str) -> str:
+        """Returns an absolute path without its links. Paths share their folders, so each is resolved once."""
+        folder, name = os.path.split(path)
+        own = os.path.join(self._real_folder(folder), name)
+        return os.path.realpath(own) if os.path.islink(own) else os.path.normpath(own)
 
     def read(self, path: str, *, named: bool = False) -> bytes:
         """Raises InputError. A pipe is read only when the user `named` it, as in `<(kubectl get ...)`."""
@@ -87,7 +95,11 @@ def _read(path: str, named: bool) -> bytes:
 
 def path_of(document: Document) -> str:
     """Returns the absolute path of the file in which an object is written."""
-    shown = document.locate().path
+    return absolute(document.locate().path)
+
+
+def absolute(shown: str) -> str:
+    """Undoes `Files.show`."""
     return shown if shown in (STDIN, CLUSTER) else os.path.abspath(shown)
 
 

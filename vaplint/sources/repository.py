@@ -7,7 +7,7 @@ from functools import cache
 
 from vaplint.model.documents import Document
 from vaplint.model.matching import has_placeholder
-from vaplint.sources.files import is_within, path_of
+from vaplint.sources.files import absolute, is_within
 from vaplint.sources.git import git_root
 from vaplint.sources.walk import Listing, Walker
 
@@ -18,6 +18,8 @@ class Repository:
     def __init__(self, walker: Walker, folders: Sequence[str]) -> None:
         self.walker = walker
         self.holds = cache(self._holds)
+        self._root_of = cache(self._outermost)
+        self._remote_names = cache(self._names_of_remotes)
         here = os.getcwd()
         # Nothing outside these is followed. The outermost comes first.
         self._bounds = sorted({git_root(f) or (here if is_within(f, here) else f) for f in folders}, key=len)
@@ -31,11 +33,12 @@ class Repository:
 
     def is_named_by(self, document: Document, url: str) -> bool | None:
         """Says whether a URL is one of this checkout's remotes. None means that it cannot be told."""
-        bound = self.bound_of(path_of(document))
-        remotes = self.walker.checkout(bound).remotes if bound else ()
-        if not url or not remotes or has_placeholder(url):
-            return None
-        return repository_name(url) in map(repository_name, remotes)
+        names = self._remote_names(document.locate().path)
+        return repository_name(url) in names if url and names and not has_placeholder(url) else None
+
+    def _names_of_remotes(self, shown: str) -> frozenset[str]:
+        bound = self.bound_of(absolute(shown))
+        return frozenset(map(repository_name, self.walker.checkout(bound).remotes if bound else ()))
 
     def root_for(self, document: Document, url: str, path: str, *, is_own: bool = False) -> str | None:
         """Returns the folder that `path` is relative to, or None when it is not a path of this repository."""
@@ -49,7 +52,10 @@ class Repository:
 
         A repository may be checked as a folder of a larger one, so its root need not be the checkout's.
         """
-        roots = [os.path.dirname(path_of(document)) or os.getcwd()]
+        return self._root_of(document.locate().path, path)
+
+    def _outermost(self, shown: str, path: str) -> str | None:
+        roots = [os.path.dirname(absolute(shown)) or os.getcwd()]
         bound = self.bound_of(roots[0])
         while bound and roots[-1] != bound:
             roots.append(os.path.dirname(roots[-1]))
