@@ -172,6 +172,10 @@ def _state(applied: Sequence[Applied]) -> object:
     return [(own.job, own.destination, own.capabilities, own.needed, id(own.rendered)) for own in applied]
 
 
+def _read_release(apply: Apply, context: Context) -> Iterator[Apply]:
+    return (own for deployer in DEPLOYERS for own in deployer.read_release(apply, context))
+
+
 def _deployers_in(objects: Index) -> list[tuple[Deployer, Document]]:
     documents = (
         DEPLOYER_KINDS.find(objects) if DEPLOYER_KINDS.whole_groups or objects.may_hold(DEPLOYER_KINDS.names) else ()
@@ -275,11 +279,11 @@ class _Walk:
     def _children(self, own: Applied) -> Iterator[Apply]:
         follower, source, find = self._follower, own.apply.source, partial(self._find, own.destination)
         yield from own.job.applies
-        for deployer in DEPLOYERS if isinstance(source, DeployerFile | Chart) else ():
-            if isinstance(source, DeployerFile) and deployer.owns_file(source.path, follower.setup):
+        if isinstance(source, DeployerFile):
+            for deployer in (deployer for deployer in DEPLOYERS if deployer.owns_file(source.path, follower.setup)):
                 yield from follower.read((deployer, source), partial(deployer.read_file, source.path), find)
-            elif isinstance(source, Chart) and not source.path and not own.job.runs_tool:
-                yield from follower.read((deployer, own.apply), partial(deployer.read_release, own.apply), find)
+        elif isinstance(source, Chart) and not source.path and not own.job.runs_tool:
+            yield from follower.read(own.apply, partial(_read_release, own.apply), find)
         if own.rendered and follower.deployers_in(own.rendered.objects):
             yield from follower.read(own.rendered.objects, partial(self._read_all, own.rendered.objects), find)
 

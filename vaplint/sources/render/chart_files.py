@@ -32,7 +32,9 @@ _COMPUTED = rb"""(?x) KEY (?<![\w.]KEY) (?:
 _COMPUTED_KIND, _COMPUTED_GROUP = (re.compile(_COMPUTED.replace(b"KEY", key)) for key in (b"kind", b"apiVersion"))
 # The value of a key `kind` is an alias, or is not on the key's line.
 _DISTANT_KIND = re.compile(rb"""kind\\?["']?[ \t]*:[ \t]*(?:[*&!|>#\r\n]|$)""")
-_GROUP = re.compile(rb"(?<![\w.-])([a-z][a-z\d.-]*)/v\d")
+_VERSION = re.compile(rb"/v\d")
+_GROUP_BACKWARDS = re.compile(rb"[a-z\d.-]*[a-z](?![\w.-])")
+_LONGEST_GROUP = 254  # one more than a DNS name has
 
 
 @dataclass(frozen=True)
@@ -140,8 +142,15 @@ def emits_of(text: bytes) -> Emits:
         return Emits()
     stated = text if _DISTANT_KIND.search(text) else b" ".join(re.findall(rb"kind.*", text))
     kinds = None if _COMPUTED_KIND.search(text) else frozenset(map(bytes.decode, re.findall(rb"[A-Z]\w+", stated)))
-    groups = None if _COMPUTED_GROUP.search(text) else frozenset(map(bytes.decode, {b"", *_GROUP.findall(text)}))
+    groups = None if _COMPUTED_GROUP.search(text) else frozenset(map(bytes.decode, {b"", *_groups_in(text)}))
     return Emits(kinds, groups)
+
+
+def _groups_in(text: bytes) -> Iterator[bytes]:
+    """The search starts from the version, since a pattern that starts with any word is tried on all the text."""
+    for version in _VERSION.finditer(text):
+        if group := _GROUP_BACKWARDS.match(text[max(version.start() - _LONGEST_GROUP, 0) : version.start()][::-1]):
+            yield group[0][::-1]
 
 
 def read_chart(path: str, setup: Setup, depth: int = 0) -> ChartFiles:

@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from vaplint.model.documents import Document, Place, text_at
 from vaplint.model.locations import Location, Unread
@@ -15,7 +15,7 @@ from vaplint.settings.builtin_kinds import built_in_kinds
 from vaplint.settings.data import read_rules
 from vaplint.settings.versions import lower_bound, parse_version, show
 from vaplint.sources.apply import Chart
-from vaplint.sources.kinds import NOTHING
+from vaplint.sources.kinds import NOTHING, Kinds
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles, emits_of
 from vaplint.sources.render.dependencies import remote_dependencies
 from vaplint.sources.render.job import Capabilities, Job, Rendered
@@ -86,7 +86,7 @@ class Template:
 
     @cached_property
     def _gate_files(self) -> Mapping[str, ChartFile]:
-        return _gate_files(self.chart, self.setup)
+        return _gate_files(self.chart, self.setup.gates)
 
     @cached_property
     def _shows_gate(self) -> bool:
@@ -248,16 +248,17 @@ def _named_files(chart: ChartFiles, prefix: str) -> Iterator[tuple[str, ChartFil
             yield from _named_files(chart.subcharts[name], f"{prefix}charts/{alias}/")
 
 
-def _gate_files(chart: ChartFiles, setup: Setup) -> dict[str, ChartFile]:
+@lru_cache(maxsize=256)
+def _gate_files(chart: ChartFiles, gates: Kinds) -> dict[str, ChartFile]:
     """A template may take its API version from a helper, so the group is looked for in the whole chart."""
-    groups = b" ".join(group.encode() + b"/v1" for group in setup.gates.groups if group.encode() + b"/v" in chart.text)
+    groups = b" ".join(group.encode() + b"/v1" for group in gates.groups if group.encode() + b"/v" in chart.text)
     files = {}
     for name, file in _named_files(chart, "") if groups else ():
         is_template = "templates" in name.split("/") and posixpath.basename(name) != "NOTES.txt"
         by_helper = is_template and re.search(rb"(?m)^apiVersion: *\{\{.*\n", file.content)
         own_kinds = re.findall(rb"(?m)^kind: *\"?(\w+)", file.content) if by_helper else ()
         if (is_template or (b".Files" in chart.templates and not name.endswith(".md"))) and (
-            setup.gates.shown_in(file.content) or any(kind.decode() in setup.gates.names for kind in own_kinds)
+            gates.shown_in(file.content) or any(kind.decode() in gates.names for kind in own_kinds)
         ):
             files[name] = file
     return files

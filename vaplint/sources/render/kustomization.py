@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from vaplint.model.documents import Document, FixedOrigin, Place, dig
@@ -34,7 +35,7 @@ _SPELLING = {
 }
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Kustomization:
     folder: str
     place: Place
@@ -50,6 +51,11 @@ class Kustomization:
     assumptions: list[str] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
     incomplete: bool = False  # some resource was left out, so a patch may find no target
+
+    @cached_property
+    def safe_text(self) -> str:
+        """The safe form on one line, for a search."""
+        return json.dumps(self.safe).replace("\\n", " ")
 
     @property
     def is_component(self) -> bool:
@@ -104,7 +110,7 @@ class _Reader:
 
     def _path(self, entry: str) -> str:
         """A pulled kustomization reaches no file outside its repository."""
-        path = os.path.realpath(os.path.join(self._result.folder, entry.replace("\0", "")))
+        path = self._setup.files.real(os.path.join(self._result.folder, entry.replace("\0", "")))
         return path if not self._checkout or is_within(path, self._checkout) else ""
 
     def _is_remote(self, entry: str) -> bool:

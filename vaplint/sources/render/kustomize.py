@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import chain
 from operator import or_
 from typing import Any
@@ -120,10 +120,10 @@ class Build:
         return [patch for fields, texts in holders for patch in patches_in(fields, texts)]
 
     def _emits(self) -> Emits:
-        texts = [json.dumps(part.safe).replace("\\n", " ") for part in self.parts]
+        texts = [part.safe_text for part in self.parts]
         texts += (chunk.text for chunk in self._patch_files.chunks)
         kinds, groups = set(self._resources.kinds()), set(self._resources.groups())
-        if any(map(_CHANGES_KIND.search, texts)) or any(map(has_placeholder, (*kinds, *groups))):
+        if any(map(_may_change_kind, texts)) or any(map(has_placeholder, (*kinds, *groups))):
             return Emits()
         for part in self.parts:
             kinds.update(kind for key, kind in _GENERATED.items() if part.safe.get(key) or part.safe.get("generators"))
@@ -244,6 +244,12 @@ class Build:
     def _stand_in_entry(self, rendered: Document) -> Place | None:
         entries = (entry for part in self.parts for entry in part.stand_ins)
         return next((p for p, own in entries if any(item["metadata"]["name"] in rendered.name for item in own)), None)
+
+
+@lru_cache(maxsize=4096)
+def _may_change_kind(text: str) -> bool:
+    """A base is part of many builds, and is searched once."""
+    return _CHANGES_KIND.search(text) is not None
 
 
 def _with_targets(data: Mapping[str, Any], texts: Mapping[str, bytes]) -> Iterator[Any]:
