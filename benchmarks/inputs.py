@@ -119,7 +119,8 @@ def fleet(folder: Path) -> Path:
         _write(folder / "apps" / name / "base" / "kustomization.yaml", [{"resources": ["app.yaml"]}])
     for cluster in (f"site-{index}" for index in range(8)):
         for name in names:
-            own = {"resources": ["../base"], "commonAnnotations": {"site": cluster}}
+            own = {"resources": ["../base"], "namespace": name, "patches": [{"path": "replicas.yaml"}]}
+            _write(folder / "apps" / name / cluster / "replicas.yaml", [objects.replicas(name, rng.randrange(1, 9))])
             _write(folder / "apps" / name / cluster / "kustomization.yaml", [own])
         paths = {"policies": "./policies"} | {name: f"./apps/{name}/{cluster}" for name in names}
         _write(folder / "clusters" / cluster / "sync.yaml", [objects.sync(name, path) for name, path in paths.items()])

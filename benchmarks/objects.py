@@ -129,6 +129,11 @@ def sync(name: str, path: str) -> Data:
     return _object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", name, "flux-system", spec=spec)
 
 
+def replicas(name: str, count: int) -> Data:
+    """Returns a patch for an application's Deployment."""
+    return _object("apps/v1", "Deployment", name, name, spec={"replicas": count})
+
+
 def release(name: str, chart: str) -> Data:
     spec = {"chart": {"spec": {"chart": chart, "sourceRef": _SOURCE}}}
     return _object("helm.toolkit.fluxcd.io/v2", "HelmRelease", name, "shop", spec=spec)
