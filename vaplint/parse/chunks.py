@@ -9,7 +9,7 @@ from typing import Any
 from vaplint.model.documents import Document
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.parse.builder import build_shared
-from vaplint.parse.clues import Clues
+from vaplint.parse.clues import Clues, contains
 from vaplint.parse.limits import MAX_DOCUMENT_BYTES, LimitError, ParseError
 from vaplint.parse.source import Source
 from vaplint.parse.spans import Span, compose
@@ -75,21 +75,25 @@ class Chunk:
         return all(any(word in text or word in self._inherited for word in words) for words in word_lists if words)
 
     def contains(self, needle: bytes) -> bool:
-        return self.source.content.find(needle, self.start, self.end) >= 0
+        return contains(self.source.content, needle, self.start, self.end)
 
     def may_mention(self, clues: Clues) -> bool:
         if clues.occur_in(self.source.content, self.start, self.end):
             return True
-        if self.whole and self._inherited and clues.occur_in(self._inherited.encode(errors="replace")):
+        inherited = self.whole and self._inherited.encode(errors="replace")
+        if inherited and clues.occur_in(inherited, 0, len(inherited)):
             return True
         if self._has_escapes is None:
-            content = self.source.content[self.start : self.end]
-            self._has_escapes = bool(
-                (b"\\" in content and _ESCAPE.search(content))
-                or (self.whole and not self.is_json and b"*" in content and _ALIAS.search(content))
-                or (b"!" in content and b"!!binary" in content)
-            )
+            self._has_escapes = self._may_hide_names()
         return self._has_escapes
+
+    def _may_hide_names(self) -> bool:
+        content, start, end = self.source.content, self.start, self.end
+        return bool(
+            (contains(content, b"\\", start, end) and _ESCAPE.search(content, start, end))
+            or (self.whole and not self.is_json and self.contains(b"*") and _ALIAS.search(content, start, end))
+            or contains(content, b"!!binary", start, end)
+        )
 
     def values(self) -> list[Any]:
         if self.end - self.start > MAX_DOCUMENT_BYTES:

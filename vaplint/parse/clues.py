@@ -1,12 +1,17 @@
 """Searches for strings: in raw text to rule chunks out, and in parsed data for the exact answer."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import stringzilla
+
 from vaplint.model.documents import Document
 from vaplint.parse.scalars import key_text
+
+# Takes a text, a part, and optionally a start and an end. It is several times as quick as `in` and `bytes.find`.
+contains: Callable[..., bool] = stringzilla.contains
 
 _MANY = 32  # Past this many strings, searching costs more than parsing.
 _TELLING_LENGTH = 6  # A shorter ending is found in most texts.
@@ -28,13 +33,13 @@ class Clues:
         self._shared = max(_common_start(each), _common_end(each), key=len)
         self._families = _families(each) if 1 < len(each) <= _MANY else []
 
-    def occur_in(self, content: bytes, start: int = 0, end: int | None = None) -> bool:
-        if content.find(self._shared, start, end) < 0:
+    def occur_in(self, content: bytes, start: int, end: int) -> bool:
+        if not contains(content, self._shared, start, end):
             return False
-        if not self._families:
-            return True
-        text = content[start:end]
-        return any(ending in text and any(map(text.__contains__, own)) for ending, own in self._families)
+        for ending, own in self._families:
+            if contains(content, ending, start, end) and any(contains(content, clue, start, end) for clue in own):
+                return True
+        return not self._families
 
 
 def _families(clues: list[bytes]) -> list[tuple[bytes, list[bytes]]]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from vaplint.model.documents import Document, Inventory
 from vaplint.model.engines import EngineInputs
+from vaplint.parse.clues import contains
 from vaplint.settings.builtin_kinds import built_in_kinds
 
 ANY = "*"
@@ -70,8 +71,8 @@ class Kinds:
 
     def shown_in(self, text: bytes) -> bool:
         """Says whether a text has the API version of one of these, and its kind as the value of a key `kind`."""
-        candidates = (sign for ending, signs in self._signs.items() if ending in text for sign in signs)
-        return any(group in text and pattern.search(text) for group, pattern in candidates)
+        candidates = (sign for ending, signs in self._signs.items() if contains(text, ending) for sign in signs)
+        return any(contains(text, group) and pattern.search(text) for group, pattern in candidates)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from functools import cache, cached_property, lru_cache
 from vaplint.model.documents import Document, Place, text_at
 from vaplint.model.locations import Location, Unread
 from vaplint.parse import FileOrigin, Index, open_source
+from vaplint.parse.clues import contains
 from vaplint.settings.builtin_kinds import built_in_kinds
 from vaplint.settings.data import read_rules
 from vaplint.settings.versions import lower_bound, parse_version, show
@@ -251,7 +252,7 @@ def _named_files(chart: ChartFiles, prefix: str) -> Iterator[tuple[str, ChartFil
 @lru_cache(maxsize=256)
 def _gate_files(chart: ChartFiles, gates: Kinds) -> dict[str, ChartFile]:
     """A template may take its API version from a helper, so the group is looked for in the whole chart."""
-    groups = b" ".join(group.encode() + b"/v1" for group in gates.groups if group.encode() + b"/v" in chart.text)
+    groups = b" ".join(group.encode() + b"/v1" for group in gates.groups if contains(chart.text, f"{group}/v".encode()))
     files = {}
     for name, file in _named_files(chart, "") if groups else ():
         is_template = "templates" in name.split("/") and posixpath.basename(name) != "NOTES.txt"
