@@ -1,18 +1,19 @@
 """The table of deployers. To add one, write a module that defines `DEPLOYER` and list it here."""
 
-from vaplint.sources.deployers import argo, flux, flux_helm, k0s, k3s, unfollowed, wrappers
+from vaplint.sources.deployers import flux, unfollowed, wrappers
 from vaplint.sources.deployers.deployer import Deployer, on_demand
-from vaplint.sources.kinds import Kinds
+
+_K0S = {"k0s.k0sproject.io": ["ClusterConfig"], "k0sctl.k0sproject.io": ["Cluster"], "helm.k0sproject.io": ["Chart"]}
 
 DEPLOYERS: tuple[Deployer, ...] = (
     flux.DEPLOYER,
-    flux_helm.DEPLOYER,
-    argo.DEPLOYER,
-    on_demand("fleet", r"fleet\.ya?ml$", Kinds.of({"fleet.cattle.io": ["GitRepo"]})),
-    on_demand("helmfile", r"helmfile|\.gotmpl$"),
-    k3s.DEPLOYER,
-    k0s.DEPLOYER,
-    on_demand("terraform", r"\.(tf|tofu)$"),
+    on_demand("flux_helm", kinds={"helm.toolkit.fluxcd.io": ["HelmRelease"]}),
+    on_demand("argo", kinds={"argoproj.io": ["Application", "ApplicationSet"]}),
+    on_demand("fleet", paths=r"fleet\.ya?ml$", kinds={"fleet.cattle.io": ["GitRepo"]}),
+    on_demand("helmfile", paths=r"helmfile|\.gotmpl$"),
+    on_demand("k3s", kinds={"helm.cattle.io": ["HelmChart"]}),
+    on_demand("k0s", kinds=_K0S),
+    on_demand("terraform", paths=r"\.(tf|tofu)$"),
     wrappers.DEPLOYER,
     unfollowed.DEPLOYER,
 )

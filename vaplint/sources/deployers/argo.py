@@ -17,7 +17,6 @@ from vaplint.sources.deployers.deployer import Context, Deployer, label_of
 from vaplint.sources.deployers.jsonnet import jsonnet_applies
 from vaplint.sources.deployers.paths import elsewhere, local_chart
 from vaplint.sources.fields import unknown_fields
-from vaplint.sources.kinds import Kinds
 from vaplint.sources.remote import GitChart, RemoteFolder
 from vaplint.sources.repository import repository_name
 
@@ -178,4 +177,4 @@ def _image(entry: str) -> dict[str, str]:
     return {"name": old or name or new, "newName": name or new, "newTag": tag if name else ""}
 
 
-DEPLOYER = Deployer(kinds=Kinds.of({"argoproj.io": ["Application", "ApplicationSet"]}), read=_read)
+DEPLOYER = Deployer(read=_read)

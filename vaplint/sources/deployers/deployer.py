@@ -2,8 +2,9 @@
 
 import base64
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import import_module
 
 from vaplint.model.documents import Document, Place
@@ -74,17 +75,21 @@ def label_of(tool: str, document: Document) -> str:
     return f"{tool} {document.kind} {'/'.join(filter(None, (document.namespace, document.name)))}".strip()
 
 
-def on_demand(module: str, paths: str, kinds: Kinds | None = None) -> Deployer:
-    """Stands for the DEPLOYER of a module that is slow to import. `paths` matches the files that it may own."""
+def on_demand(module: str, *, paths: str = "", kinds: Mapping[str, Sequence[str]] | None = None) -> Deployer:
+    """Stands for the DEPLOYER of a module, which is imported when it is needed.
+
+    `paths` matches the files that it may own, and `kinds` has those that it reads, by their API groups.
+    """
     pattern = re.compile(paths)
 
+    @cache
     def real() -> Deployer:
         deployer: Deployer = import_module(f"{__package__}.{module}").DEPLOYER
         return deployer
 
     return Deployer(
-        kinds=kinds or Kinds(),
+        kinds=Kinds.of(kinds or {}),
         read=lambda document, context: real().read(document, context),
-        owns_file=lambda path, setup: bool(pattern.search(path)) and real().owns_file(path, setup),
+        owns_file=lambda path, setup: bool(paths and pattern.search(path)) and real().owns_file(path, setup),
         read_file=lambda path, context: real().read_file(path, context),
     )

@@ -15,7 +15,6 @@ from vaplint.sources.deployers.flux import common_metadata, destination_of
 from vaplint.sources.deployers.flux_sources import source_of, trace
 from vaplint.sources.deployers.paths import chart_in_repository, local_chart
 from vaplint.sources.fields import unknown_fields
-from vaplint.sources.kinds import Kinds
 from vaplint.sources.remote import GitChart
 from vaplint.sources.render.chart_files import read_chart
 from vaplint.sources.repository import below
@@ -179,4 +178,4 @@ def _post_renderers(spec: Place) -> Iterator[Edits]:
         yield Edits(labels, spec.at("commonMetadata"))
 
 
-DEPLOYER = Deployer(kinds=Kinds.of({"helm.toolkit.fluxcd.io": ["HelmRelease"]}), read=_read)
+DEPLOYER = Deployer(read=_read)

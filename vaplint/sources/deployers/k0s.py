@@ -7,7 +7,6 @@ from vaplint.model.documents import Document, Place, items_at, text_at
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
 from vaplint.sources.fields import unknown_fields
-from vaplint.sources.kinds import Kinds
 
 _CONFIG_AT = {"ClusterConfig": ("spec",), "Cluster": ("spec", "k0s", "config", "spec")}
 
@@ -35,9 +34,4 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
         )
 
 
-DEPLOYER = Deployer(
-    kinds=Kinds.of(
-        {"k0s.k0sproject.io": ["ClusterConfig"], "k0sctl.k0sproject.io": ["Cluster"], "helm.k0sproject.io": ["Chart"]}
-    ),
-    read=_read,
-)
+DEPLOYER = Deployer(read=_read)

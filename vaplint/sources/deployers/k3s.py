@@ -11,7 +11,6 @@ from vaplint.model.releases import as_text
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
 from vaplint.sources.fields import unknown_fields
-from vaplint.sources.kinds import Kinds
 from vaplint.sources.values import Values
 
 _MAX_UNPACKED = 100 << 20  # helm's own limit
@@ -72,4 +71,4 @@ def _secrets(holder: Place, values: Values, context: Context) -> None:
                 values.unknown(entry, f"Secret {text_at(entry, 'name')}")
 
 
-DEPLOYER = Deployer(kinds=Kinds.of({"helm.cattle.io": ["HelmChart"]}), read=_read)
+DEPLOYER = Deployer(read=_read)
