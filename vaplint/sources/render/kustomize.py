@@ -21,13 +21,12 @@ from vaplint.sources.render.downloads import Downloads
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.kustomization import Kustomization
 from vaplint.sources.render.origins import KustomizeOrigin
-from vaplint.sources.render.patches import Patch, patch_documents, patch_text, patches_in
+from vaplint.sources.render.patches import UNPATCHED, Patch, patch_documents, patch_text, patches_in
 from vaplint.sources.render.stage import Runner, Stage, staged
 from vaplint.sources.render.substitution import substitute
 from vaplint.sources.setup import Setup
 from vaplint.sources.tools import ToolError, ToolMissing
 
-UNPATCHED = "patches that may change it were not applied"
 _ORIGIN_ANNOTATION = "config.kubernetes.io/origin"
 _STAND_INS = "vaplint-stand-ins.yaml"
 _GENERATED = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}

@@ -9,6 +9,7 @@ from typing import Any
 from vaplint.model.documents import Document, dig
 from vaplint.parse import open_source
 
+UNPATCHED = "patches that may change it were not applied"
 _PATCH_KEYS = ("patches", "patchesJson6902", "patchesStrategicMerge")
 # The fields of a workload or a ConfigMap from which an engine takes its settings.
 _SETTINGS = re.compile(r"\b(args|command|image|data|hostNetwork|delete)\b")

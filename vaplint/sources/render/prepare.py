@@ -17,12 +17,10 @@ from vaplint.sources.render.addresses import Target, chart_targets, path_targets
 from vaplint.sources.render.cache import RenderCache
 from vaplint.sources.render.chart_files import ChartFiles, read_chart
 from vaplint.sources.render.downloads import Download, Downloads
-from vaplint.sources.render.helm import Template
 from vaplint.sources.render.job import Job, Rendered
 from vaplint.sources.render.kustomization import Kustomization, read_kustomization
-from vaplint.sources.render.kustomize import UNPATCHED, Build
 from vaplint.sources.render.notes import NETWORK_ADVICE, pull_failure, resolution
-from vaplint.sources.render.patches import patches_in
+from vaplint.sources.render.patches import UNPATCHED, patches_in
 from vaplint.sources.render.predicted import as_defined, or_else, with_predicted, with_run_time_objects
 from vaplint.sources.render.pulled_charts import PulledCharts
 from vaplint.sources.render.pulled_folders import members_of
@@ -129,6 +127,8 @@ class Preparer:
     def _job(
         self, top: Kustomization, key: object, inner: Sequence[Job], variables: Variables | None, seen: set[str]
     ) -> Job:
+        from vaplint.sources.render.kustomize import Build
+
         parts = [top]
         for part in parts:
             for path in (path for path in part.includes if path not in seen):
@@ -239,6 +239,8 @@ class Preparer:
         return Job(key=(unread, apply.uses), paths=frozenset(apply.uses), unread=(*unread, *own_gates), lists_only=True)
 
     def _rendered(self, apply: Apply, source: Chart, chart: ChartFiles, release: ChartRelease | None = None) -> Job:
+        from vaplint.sources.render.helm import Template
+
         job = replace(Template(source, chart, self._setup, self.runner).job(), release=release)
         job = self._wrapped(apply.edits, (), job, None) if apply.edits else job
         job = with_run_time_objects(job, as_defined(source.release, chart.definition), self._setup)
