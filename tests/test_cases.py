@@ -46,7 +46,7 @@ def run_script(script, flags):
     """Returns the exit code and the output. Each `vaplint check` in the script gets `flags` too."""
     program = f"{shlex.quote(sys.executable)} -m vaplint"
     function = f'vaplint() {{ if [ "$1" = check ]; then {program} "$@" {flags}; else {program} "$@"; fi; }}'
-    command = ["bash", "-c", f"set -o pipefail\n{function}\n{script}"]
+    command = ["bash", "-c", f"set -o pipefail\n{function}\nexport -f vaplint\n{script}"]
     done = subprocess.run(
         command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=300, check=False
     )
