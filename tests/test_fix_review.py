@@ -190,6 +190,16 @@ def test_a_password_among_chart_values_is_no_context():
     assert "hunter2" not in said
 
 
+def test_a_file_that_vaplint_dumped_gets_commands_and_is_never_written():
+    record = {"apiVersion": "vaplint.io/v1", "kind": "VaplintDump", "serverVersion": "v1.34.3", "complete": []}
+    write("a.yaml", record, dump(policy(), binding()))
+    before = Path("a.yaml").read_bytes()
+    result = cli("fix", "--write", UPSTREAM)
+    commands = [line.split()[:2] for line in result.stdout.splitlines() if not line.startswith("#")]
+    assert commands == [["kubectl", "patch"]]
+    assert Path("a.yaml").read_bytes() == before
+
+
 def test_a_live_object_among_manifests_is_both_written_and_printed():
     exported = policy("exported")
     exported["metadata"]["resourceVersion"] = "7"

@@ -14,6 +14,7 @@ from vaplint.model.gates import Gate, GateName, Webhook
 from vaplint.model.text import dotted
 from vaplint.parse import FileOrigin, open_source
 from vaplint.parse.edits import CannotEdit
+from vaplint.sources import dump_info
 
 Target = tuple[str, GateName]  # a cluster and a gate
 
@@ -134,7 +135,7 @@ def is_dump(change: Change) -> bool:
 
 @lru_cache(maxsize=4)
 def _holds_only_live_objects(path: str, content: bytes) -> bool:
-    return all(document.live for document in open_source(path, content).find(None))
+    return all(document.live or document.kind == dump_info.KIND for document in open_source(path, content).find(None))
 
 
 def _by_hand(changes: Sequence[Change]) -> str:
