@@ -90,7 +90,9 @@ def test_the_patches_for_a_dump_work_on_its_cluster(plane):
     assert cli("dump", "-o", "saved.yaml").exit_code == 0
     shell([cli("fix", "saved.yaml").stdout])
     await_lease(plane, admitted=True)
-    assert cli("check", "--cluster", "--strict", "--fail-on=warning").exit_code == 0
+    assert cli("check", "--cluster", "--strict").exit_code == 0
+    # Until the distribution is stated, the requests of each one are possible, and the fix spares none of them.
+    assert cli("check", "--cluster", "--strict", "--fail-on=warning", "--distribution=kubernetes").exit_code == 0
 
 
 def test_a_fixed_policy_admits_the_boot_and_still_denies_a_violating_pod(plane):
