@@ -90,9 +90,9 @@ class Chunk:
     def _may_hide_names(self) -> bool:
         content, start, end = self.source.content, self.start, self.end
         return bool(
-            (contains(content, b"\\", start, end) and _ESCAPE.search(content, start, end))
+            (self.contains(b"\\") and _ESCAPE.search(content, start, end))
             or (self.whole and not self.is_json and self.contains(b"*") and _ALIAS.search(content, start, end))
-            or contains(content, b"!!binary", start, end)
+            or self.contains(b"!!binary")
         )
 
     def values(self) -> list[Any]:

@@ -1,8 +1,8 @@
 """Follows each planned cluster, and gathers what arrives in each real one."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from vaplint.model.config import ClusterSettings
 from vaplint.model.documents import Document
@@ -40,9 +40,9 @@ def settings_for(setup: Setup, *names: str) -> ClusterSettings:
 
 def assemble(plans: Sequence[Plan], follower: Follower) -> list[Arrivals]:
     setup = follower.setup
-    followed = dict(zip(plans, follower.follow([_search(plan, follower) for plan in plans]), strict=True))
-    for plan, roots in _split_bindings(followed, follower).items():
-        [followed[plan]] = follower.follow([_search(replace(plan, roots=(*plan.roots, *roots)), follower)])
+    followed = _follow({plan: plan.roots for plan in plans}, follower)
+    added = _split_bindings(followed, follower)
+    followed |= _follow({plan: (*plan.roots, *roots) for plan, roots in added.items()}, follower)
     clusters: dict[str, Arrivals] = {}
     for plan in plans:
         name = plan.name if plan.name not in clusters else f"{plan.name} ({len(clusters)})"
@@ -54,11 +54,16 @@ def assemble(plans: Sequence[Plan], follower: Follower) -> list[Arrivals]:
     return sorted(clusters.values(), key=lambda cluster: cluster.name)
 
 
-def _search(plan: Plan, follower: Follower) -> Search:
+def _follow(roots: Mapping[Plan, Sequence[Root]], follower: Follower) -> dict[Plan, list[Applied]]:
+    searches = [_search(plan, own, follower) for plan, own in roots.items()]
+    return dict(zip(roots, follower.follow(searches), strict=True))
+
+
+def _search(plan: Plan, roots: Sequence[Root], follower: Follower) -> Search:
     def version_of(destination: str) -> str:
         return settings_for(follower.setup, destination, plan.name).kubernetes_version or ""
 
-    starts = starts_of([root.entry for root in plan.roots], follower)
+    starts = starts_of([root.entry for root in roots], follower)
     return Search(starts, DEPLOYER_KINDS | follower.setup.gates, version_of)
 
 

@@ -109,7 +109,7 @@ class Follower:
                     return applied
                 yield pending
                 # The new deployers are read with what came beside them, and need no second reading for it.
-                applied = [self._with_rendering(own) if own.rendered is None else own for own in applied]
+                applied = list(map(self._with_rendering, applied))
                 state = _state(applied)
             if state != previous:
                 previous = state
@@ -118,14 +118,16 @@ class Follower:
         job = Job(key=reason, unread=(Unread(Location(next(iter(search.starts)).label), reason),))
         return [*applied, replace(applied[0], job=job, rendered=Rendered())]
 
-    def _is_wanted(self, own: Applied) -> bool:
-        return own.needed or self.setup.options.exhaustive
+    def is_wanted(self, needed: bool) -> bool:
+        """An exhaustive run also renders what is not needed."""
+        return needed or self.setup.options.exhaustive
 
     def _with_rendering(self, own: Applied) -> Applied:
-        return replace(own, rendered=self.rendered(own.job, own.capabilities)) if self._is_wanted(own) else own
+        is_waiting = own.rendered is None and self.is_wanted(own.needed)
+        return replace(own, rendered=self.rendered(own.job, own.capabilities)) if is_waiting else own
 
     def _next_to_render(self, applied: Sequence[Applied]) -> list[Applied]:
-        pending = [own for own in applied if own.rendered is None and self._is_wanted(own)]
+        pending = [own for own in applied if own.rendered is None and self.is_wanted(own.needed)]
         # Charts wait, since their values and the cluster's APIs may come from the rest.
         return [own for own in pending if not isinstance(own.apply.source, Chart)] or pending
 
@@ -254,11 +256,7 @@ class _Walk:
                 or job.emits.any_of(self._wanted[destination])
             )
             capabilities = self._capabilities(job, destination) if needed else _NONE
-            rendered = (
-                self._follower.rendered(job, capabilities)
-                if needed or self._follower.setup.options.exhaustive
-                else None
-            )
+            rendered = self._follower.rendered(job, capabilities) if self._follower.is_wanted(needed) else None
             found.append(Applied(apply, job, parent, destination, capabilities, needed, rendered))
         return found
 
