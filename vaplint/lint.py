@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 
 from vaplint.boot.plan import check_options
@@ -16,6 +16,7 @@ from vaplint.model.cluster import MissingServices
 from vaplint.model.config import Config, Options
 from vaplint.model.findings import Finding, Report, Suppressed
 from vaplint.model.locations import Unread
+from vaplint.model.records import record
 from vaplint.model.snapshot import Loaded, Snapshot
 from vaplint.settings.config import find_config, load_config
 from vaplint.settings.data import earlier_rules
@@ -28,7 +29,7 @@ from vaplint.triage.trail import with_trail
 Paths = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
 
 
-@dataclass(frozen=True)
+@record
 class Run:
     report: Report
     analyses: tuple[Analysis, ...]  # one for each cluster

@@ -1,16 +1,16 @@
 """What a boot request fixes of the variables that a CEL expression can read."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from vaplint.model.matching import has_placeholder
+from vaplint.model.records import record
 from vaplint.model.requests import BootRequest
 
 Path = tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Prefix:
     """A string of which only the start is known."""
 

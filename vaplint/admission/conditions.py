@@ -1,14 +1,13 @@
 """matchConditions, taken together."""
 
-from dataclasses import dataclass
-
 from vaplint.admission.cel import Result, evaluate
 from vaplint.model.matching import Condition
+from vaplint.model.records import record
 from vaplint.model.requests import BootRequest
 from vaplint.model.tri import MAYBE, NO, YES, Tri
 
 
-@dataclass(frozen=True)
+@record
 class Conditions:
     hold: Tri  # all are true
     skip: Tri  # one is false, which wins over an error in another

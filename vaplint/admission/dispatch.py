@@ -1,19 +1,19 @@
 """Whether a gate denies a request while the cluster comes up."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from vaplint.admission.conditions import check_conditions
 from vaplint.admission.matching import NamespaceLabels, matches, reaches
 from vaplint.admission.params import ParamFault, collect
 from vaplint.model.gates import Binding, BoundPolicy, Gate, ParamSource, Webhook
+from vaplint.model.records import record
 from vaplint.model.requests import BootRequest
 from vaplint.model.tri import MAYBE, NO, YES, Tri, any_of
 
 Stage = Literal["param-kind", "params", "condition", "backend"]
 
 
-@dataclass(frozen=True)
+@record
 class Verdict:
     denied: Tri
     stage: Stage | None = None

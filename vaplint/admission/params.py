@@ -1,18 +1,18 @@
 """Collecting a binding's parameters, once their kind is known to the API server."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from vaplint.admission.selectors import among, selects
 from vaplint.model.gates import ParamRef, Params
 from vaplint.model.objects import Labels, ObjectName
+from vaplint.model.records import record
 from vaplint.model.requests import BootRequest
 from vaplint.model.tri import MAYBE, NO, YES, Tri, any_of
 
 ParamFault = Literal["missing", "needs-namespace", "forbids-namespace"]
 
 
-@dataclass(frozen=True)
+@record
 class Collected:
     fails: Tri
     fault: ParamFault | None = None

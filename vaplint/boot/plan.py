@@ -1,7 +1,7 @@
 """Chooses the boot requests of one cluster, by its distribution and version."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from vaplint.boot import signals
@@ -10,6 +10,7 @@ from vaplint.boot.timeline import Timeline
 from vaplint.model.config import ClusterSettings, Options
 from vaplint.model.locations import InputError
 from vaplint.model.objects import Labels
+from vaplint.model.records import record
 from vaplint.model.requests import IMPACTS, BootRequest, Occasion
 from vaplint.model.snapshot import Snapshot
 from vaplint.model.text import suggestion
@@ -17,7 +18,7 @@ from vaplint.settings.data import NETWORKS, UPSTREAM, Tables, distribution_ids, 
 from vaplint.settings.versions import Version, parse_version
 
 
-@dataclass(frozen=True)
+@record
 class Boot:
     version: Version | None = None  # None when the cluster has no gate, so that nothing was planned
     distributions: tuple[str, ...] = ()

@@ -1,18 +1,18 @@
 """The Kubernetes versions that a cluster runs and will run, and which requests each of them sends."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from vaplint.boot.profiles import applies_to, occasions_in
 from vaplint.model.config import ClusterSettings
+from vaplint.model.records import record
 from vaplint.settings.data import read_rules
 from vaplint.settings.versions import ANY_PATCH, Version, lower_bound, show, version_of
 
 Entry = Mapping[str, Any]  # one of a profile's requests
 
 
-@dataclass(frozen=True)
+@record
 class Timeline:
     present: Version
     planned: tuple[Version, ...] = ()  # each step of the upgrade that the user asked about

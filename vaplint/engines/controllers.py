@@ -1,14 +1,14 @@
 """Finds the Deployments of an engine's controller by their image."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 from vaplint.kinds.fields import Fields, read_each
 from vaplint.model.documents import Document, Inventory
 from vaplint.model.locations import Unread
+from vaplint.model.records import record
 
 
-@dataclass(frozen=True)
+@record
 class Controller:
     document: Document
     arguments: tuple[str, ...]

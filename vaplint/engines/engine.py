@@ -1,7 +1,6 @@
 """All that the other packages know of an engine, which is anything that makes gates at run time."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from vaplint.model.changes import Remedy
@@ -9,6 +8,7 @@ from vaplint.model.cluster import Cluster, Objects
 from vaplint.model.config import ClusterSettings
 from vaplint.model.engines import EngineInputs
 from vaplint.model.gates import BoundPolicy, Generated, Webhook
+from vaplint.model.records import record
 from vaplint.model.snapshot import Snapshot
 from vaplint.settings.data import read_rules
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from vaplint.engines.webhook_editor import WebhookEditor
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Recovery:
     """What a runbook must know of an engine that puts its gates back."""
 
@@ -37,7 +37,7 @@ def recovery_from_rules(name: str) -> Recovery:
     )
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record(eq=False, kw_only=True)
 class Engine:
     """Each part is a function, so that an engine's modules and data are loaded only when they are used."""
 

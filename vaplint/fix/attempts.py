@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from vaplint.fix.as_written import smallest, with_expression
@@ -11,6 +10,7 @@ from vaplint.fix.rewriting import rewrite
 from vaplint.model.changes import Change, Remedy
 from vaplint.model.documents import Place
 from vaplint.model.gates import Gate, GateName, Webhook
+from vaplint.model.records import record
 from vaplint.model.text import dotted
 from vaplint.parse import FileOrigin, open_source
 from vaplint.parse.edits import CannotEdit
@@ -19,7 +19,7 @@ from vaplint.sources import dump_info
 Target = tuple[str, GateName]  # a cluster and a gate
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Attempt:
     target: Target
     remedy: Remedy

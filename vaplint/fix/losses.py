@@ -1,19 +1,19 @@
 """Compares each cluster's gates before and after an edit, and says in words what was given up."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from vaplint.admission.difference import checks_nothing, given_up
 from vaplint.model.cluster import Cluster
 from vaplint.model.gates import Gate, GateName, Webhook
 from vaplint.model.matching import Requirement, Rule, Writes
+from vaplint.model.records import record
 from vaplint.model.text import listed
 from vaplint.model.tri import NO
 
 _ALL = 1000  # a reviewer needs every name
 
 
-@dataclass(frozen=True)
+@record
 class Loss:
     cluster: str
     gate: GateName

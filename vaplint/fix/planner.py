@@ -18,13 +18,14 @@ from vaplint.model.cluster import Cluster
 from vaplint.model.findings import Finding
 from vaplint.model.gates import BoundPolicy, Gate
 from vaplint.model.matching import Match
+from vaplint.model.records import record
 from vaplint.parse.edits import CannotEdit
 from vaplint.remedies import STATE_THE_DISTRIBUTION, gate_of, remedies_for, to_spare
 from vaplint.sources import Files
 from vaplint.sources.files import is_within
 
 
-@dataclass(frozen=True)
+@record
 class Fixed:
     findings: tuple[Finding, ...]  # those that it ends
     remedy: Remedy

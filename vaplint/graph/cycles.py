@@ -2,10 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Collection, Mapping, Set
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from vaplint.model.needs import Node
+from vaplint.model.records import record
 from vaplint.model.requests import OCCASIONS, Occasion
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ Edge = Mapping[str, Any]  # `certain` and `level`
 _STARTS_TRIED = 25  # past this many gates in one component, a short cycle is as good as the shortest
 
 
-@dataclass(frozen=True)
+@record
 class Cycle:
     nodes: tuple[Node, ...]  # from a gate; each needs the next, and the last needs the first
     certain: bool
@@ -31,7 +32,7 @@ class Cycle:
         return tuple(node.label for node in (*self.nodes, self.nodes[0]))
 
 
-@dataclass(frozen=True)
+@record
 class Component:
     """A strongly connected component."""
 

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 from vaplint.admission import NamespaceLabels, Verdict, judge, may_reach
 from vaplint.model.findings import Blocked
 from vaplint.model.gates import Gate
+from vaplint.model.records import record
 from vaplint.model.requests import BootRequest, Shape
 from vaplint.model.tri import NO, YES
 from vaplint.settings.data import system_namespaces
@@ -17,7 +17,7 @@ def is_unlikely_delay(request: BootRequest) -> bool:
     return request.guessed and request.impact == "delay" and request.namespace not in ("", *system_namespaces())
 
 
-@dataclass(frozen=True)
+@record
 class Denial:
     request: BootRequest
     verdict: Verdict

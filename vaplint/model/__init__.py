@@ -1,1 +1,1 @@
-"""Frozen value types shared by every layer. Standard library only."""
+"""Immutable value types shared by every layer. Standard library only."""

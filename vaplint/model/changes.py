@@ -1,23 +1,24 @@
 """A change to an object, before it is known which file or patch will carry it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
 from vaplint.model.documents import Document, Place
 from vaplint.model.matching import Writes
+from vaplint.model.records import record
 
 Action = Literal["set", "append", "remove"]
 
 
-@dataclass(frozen=True)
+@record
 class Change:
     place: Place
     action: Action
     value: Any = None
 
 
-@dataclass(frozen=True)
+@record
 class Remedy:
     """One way to end a finding. A report shows its advice, and `fix` writes its changes."""
 

@@ -1,7 +1,7 @@
 """One cluster, interpreted: its gates, what they depend on, and the writes that it needs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Any
 
@@ -10,11 +10,12 @@ from vaplint.model.findings import ClusterSummary
 from vaplint.model.gates import Binding, BoundPolicy, Gate, GateName, Policy, Webhook
 from vaplint.model.locations import Unread
 from vaplint.model.objects import Crd, Labels, ObjectName, Service, Workload
+from vaplint.model.records import record
 from vaplint.model.requests import BootRequest, Occasion
 from vaplint.model.snapshot import Snapshot
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Objects:
     """Typed objects: those in the input, and after each generator those that it adds."""
 
@@ -41,7 +42,7 @@ class Objects:
         )
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Backends:
     """The workloads that gates wait for."""
 
@@ -55,7 +56,7 @@ class Backends:
     needs: Mapping[str, Any] = field(default_factory=dict)  # valid against rules/workloads.schema.json
 
 
-@dataclass(frozen=True)
+@record
 class MissingServices:
     """The Services that are called, and that a dump lacks."""
 
@@ -63,7 +64,7 @@ class MissingServices:
     converted: tuple[Crd, ...] = ()  # the CRDs whose conversion webhook is one of them
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record(eq=False, kw_only=True)
 class Cluster:
     snapshot: Snapshot
     kubernetes_version: str

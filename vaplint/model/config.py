@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
+from vaplint.model.records import record
+
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
@@ -23,7 +25,7 @@ class Options:
     cache: bool = True  # keep what renderers print between runs
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class ChartSettings:
     """A local chart that the config says is installed in a cluster."""
 
@@ -33,7 +35,7 @@ class ChartSettings:
     namespace: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class ClusterSettings:
     """Facts about one cluster, or the defaults for all. Paths are relative to the working directory."""
 
@@ -59,7 +61,7 @@ class ClusterSettings:
         )
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Config:
     root: str = "."  # the folder of the config file
     defaults: ClusterSettings = ClusterSettings()

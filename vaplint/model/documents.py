@@ -1,11 +1,12 @@
 """Kubernetes objects as plain data, with the way back to their source."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, Protocol
 
 from vaplint.model.locations import CLUSTER, KeyPath, Location
+from vaplint.model.records import record
 
 # "library" is a stand-in for a remote gatekeeper-library template, with the user's patches applied.
 Provenance = Literal["file", "kustomize", "helm", "library", "cluster"]
@@ -22,7 +23,7 @@ class Origin(Protocol):
         """Returns the YAML comments in and directly above the object's source, if any could be a suppression."""
 
 
-@dataclass(frozen=True)
+@record
 class FixedOrigin:
     """The origin of an object whose fields have no positions of their own."""
 
@@ -50,7 +51,7 @@ def dig(value: Any, *keys: str | int) -> Any:
     return value
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Document:
     data: Mapping[str, Any]
     origin: Origin
@@ -113,7 +114,7 @@ class Document:
         return self.listed or any(dig(self.data, "metadata", stamp) for stamp in stamps)
 
 
-@dataclass(slots=True, unsafe_hash=True)  # never changed; a frozen one takes twice as long to make
+@record
 class Place:
     """A field of a document. Its position is worked out only when something is reported there."""
 

@@ -1,15 +1,16 @@
 """What loading must know about an engine, which is anything that makes gates at run time."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Protocol, runtime_checkable
 
 from vaplint.model.documents import Document, Place
 from vaplint.model.locations import KeyPath, Unread
+from vaplint.model.records import record
 from vaplint.model.releases import ChartRelease
 
 
-@dataclass(frozen=True)
+@record
 class Prediction:
     """What a release puts into a cluster, worked out without its chart."""
 
@@ -20,7 +21,7 @@ class Prediction:
     has_gates: bool = True  # False when no values give this chart a gate
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record(eq=False, kw_only=True)
 class EngineInputs:
     # By API group, the kinds from which it makes gates. An empty tuple stands for every kind of that group.
     gate_kinds: Mapping[str, tuple[str, ...]]

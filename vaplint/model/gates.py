@@ -7,6 +7,7 @@ from enum import Enum
 from vaplint.model.documents import Document, Place
 from vaplint.model.matching import Condition, Match, Selector
 from vaplint.model.objects import Crd, Labels, ObjectName
+from vaplint.model.records import record
 from vaplint.model.releases import ChartRelease
 from vaplint.model.tri import YES, Tri
 
@@ -23,7 +24,7 @@ class GateName:
         return f"webhook {self.webhook} of {self.name}" if self.webhook else f"policy {self.name}"
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Generated:
     """Who makes a gate at run time. Editing the gate itself is useless: it is put back."""
 
@@ -43,7 +44,7 @@ class Generated:
     stock_selector_terms: int = 0  # how many terms the namespaceSelector has in a stock installation
 
 
-@dataclass(frozen=True)
+@record
 class ParamKind:
     group: str
     version: str
@@ -53,7 +54,7 @@ class ParamKind:
         return "/".join(filter(None, (self.group, self.version))) + f" {self.kind}"
 
 
-@dataclass(frozen=True)
+@record
 class ParamRef:
     name: str
     namespace: str
@@ -61,7 +62,7 @@ class ParamRef:
     deny_when_missing: bool
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Policy:
     kind: str  # ValidatingAdmissionPolicy or MutatingAdmissionPolicy
     name: str
@@ -74,7 +75,7 @@ class Policy:
     generated: Generated | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Binding:
     policy_kind: str
     name: str
@@ -102,7 +103,7 @@ class ParamSource(Enum):
         return self in (ParamSource.CRD_MISSING, ParamSource.NOT_SERVED)
 
 
-@dataclass(frozen=True)
+@record
 class Params:
     """What is known of a policy's paramKind and of the objects of that kind."""
 
@@ -113,7 +114,7 @@ class Params:
     complete: bool = False  # no other such object exists
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class BoundPolicy:
     policy: Policy
     bindings: tuple[Binding, ...]  # never empty
@@ -144,7 +145,7 @@ class BoundPolicy:
         return self.policy.generated
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record(eq=False, kw_only=True)
 class Webhook:
     kind: str  # ValidatingWebhookConfiguration or MutatingWebhookConfiguration
     configuration: str

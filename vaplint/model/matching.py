@@ -1,6 +1,6 @@
 """Which requests a gate applies to, with the API's defaults filled in."""
 
-from dataclasses import dataclass
+from vaplint.model.records import record
 
 
 def has_placeholder(text: str) -> bool:
@@ -8,7 +8,7 @@ def has_placeholder(text: str) -> bool:
     return "${" in text or "$(" in text or "{{" in text
 
 
-@dataclass(frozen=True)
+@record
 class Requirement:
     key: str
     operator: str  # In, NotIn, Exists or DoesNotExist; matchLabels become In
@@ -18,7 +18,7 @@ class Requirement:
 Selector = tuple[Requirement, ...]  # empty selects everything
 
 
-@dataclass(frozen=True)
+@record
 class Rule:
     operations: tuple[str, ...]
     groups: tuple[str, ...]
@@ -28,7 +28,7 @@ class Rule:
     names: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Match:
     rules: tuple[Rule, ...] = ()  # empty matches everything in a binding, and nothing in a webhook
     excluded: tuple[Rule, ...] = ()
@@ -37,13 +37,13 @@ class Match:
     equivalent: bool = True  # matchPolicy
 
 
-@dataclass(frozen=True)
+@record
 class Condition:
     name: str
     expression: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Writes:
     """The writes that fit all of these fields. An empty field fits every write."""
 

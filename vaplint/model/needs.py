@@ -1,16 +1,16 @@
 """The needs graph as plain data, for drawing."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from vaplint.model.documents import Place
 from vaplint.model.gates import GateName
+from vaplint.model.records import record
 from vaplint.model.requests import BootRequest
 
 NodeKind = Literal["gate", "request", "capability", "param", "crd", "service", "workload"]
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Node:
     id: str  # unique within a graph, and made from the user's text
     kind: NodeKind
@@ -20,7 +20,7 @@ class Node:
     request: BootRequest | None = None
 
 
-@dataclass(frozen=True)
+@record
 class Edge:
     """`source` needs `target`."""
 
@@ -29,7 +29,7 @@ class Edge:
     certain: bool
 
 
-@dataclass(frozen=True)
+@record
 class NeedsPicture:
     cluster: str
     nodes: tuple[Node, ...]

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from vaplint.model.documents import Place
+from vaplint.model.records import record
 
 Labels = Mapping[str, str]
 NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name"
@@ -18,7 +19,7 @@ class ObjectName:
         return f"{self.namespace}/{self.name}" if self.namespace else self.name
 
 
-@dataclass(frozen=True)
+@record
 class Crd:
     name: str
     group: str
@@ -31,7 +32,7 @@ class Crd:
     place: Place
 
 
-@dataclass(frozen=True)
+@record
 class Service:
     name: ObjectName
     selector: Labels  # empty when its endpoints are not pods that it selects
@@ -40,7 +41,7 @@ class Service:
     labels: Labels | None = None  # its own; None when they are not certain, as for a predicted Service
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record(eq=False, kw_only=True)
 class Workload:
     kind: str  # Deployment, DaemonSet, StatefulSet, ReplicaSet or Pod; "" when the input lacks it
     name: ObjectName

@@ -1,13 +1,13 @@
 """A Helm chart that something installs, with its values."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from vaplint.model.documents import Document, Place, dig
+from vaplint.model.records import record
 
 
-@dataclass(frozen=True)
+@record
 class ValuesLayer:
     values: Mapping[str, Any]
     place: Place  # `place.at(*keys)` locates a key of `values`
@@ -16,7 +16,7 @@ class ValuesLayer:
     unknown: tuple[str, ...] | None = None
 
 
-@dataclass(frozen=True)
+@record
 class ChartRelease:
     chart: str
     repository: str  # "" when its source object is not in the input

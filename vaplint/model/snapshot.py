@@ -1,15 +1,16 @@
 """What loading ends in: all that each cluster receives, before any of it is judged."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from vaplint.model.config import ClusterSettings
 from vaplint.model.documents import Document, Inventory, Place
 from vaplint.model.locations import NotApplied, Notice, Unread
+from vaplint.model.records import record
 from vaplint.model.releases import ChartRelease
 
 
-@dataclass(frozen=True)
+@record
 class Step:
     """One link in the chain of deployers that brings something to a cluster."""
 
@@ -17,7 +18,7 @@ class Step:
     place: Place | None = None  # None for a file or folder that nothing in the input applies
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Delivery:
     """What one deployer applies to a cluster."""
 
@@ -28,7 +29,7 @@ class Delivery:
     is_read: bool = True
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record(eq=False, kw_only=True)
 class Snapshot:
     name: str  # "" when the input is one unnamed cluster
     reason: str  # why it is taken for a cluster
@@ -58,7 +59,7 @@ class Snapshot:
         return next((delivery.chain for delivery in holders), ())
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Loaded:
     snapshots: tuple[Snapshot, ...]  # never empty
     unread: tuple[Unread, ...] = ()  # what belongs to no cluster

@@ -2,11 +2,11 @@
 
 import json
 import re
-from dataclasses import dataclass
 from typing import Any
 
 from vaplint.model.changes import Action
 from vaplint.model.locations import KeyPath
+from vaplint.model.records import record
 from vaplint.parse.spans import Span, embedded, find
 from vaplint.parse.values import dump_yaml
 
@@ -15,7 +15,7 @@ class CannotEdit(Exception):
     pass
 
 
-@dataclass(frozen=True)
+@record
 class Splice:
     start: int
     end: int

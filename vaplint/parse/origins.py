@@ -3,17 +3,17 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from vaplint.model.documents import Provenance
 from vaplint.model.locations import KeyPath, Location
+from vaplint.model.records import record
 from vaplint.parse.chunks import Chunk
 from vaplint.parse.spans import Found, find
 
 _COMMENT = re.compile(r"(?<!\S)#([^\r\n]*)")
 
 
-@dataclass(frozen=True)
+@record
 class FileOrigin:
     chunk: Chunk
     document: int = 0  # which of the chunk's

@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from vaplint.model.locations import KeyPath
+from vaplint.model.records import record
 from vaplint.parse.events import events
 from vaplint.parse.limits import MAX_DEPTH, ParseError
 from vaplint.parse.scalars import key_text, plain_value
@@ -35,7 +36,7 @@ class Span:
             yield from member.scalars()
 
 
-@dataclass(frozen=True)
+@record
 class Found:
     value: Span
     key: Span | None

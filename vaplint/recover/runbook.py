@@ -1,10 +1,10 @@
 """The steps, in order. They assume that no controller works, and that any call to the API server may fail."""
 
-from dataclasses import dataclass
 from itertools import groupby
 
 from vaplint.boot.profiles import built_in_profile
 from vaplint.engines import ENGINES
+from vaplint.model.records import record
 from vaplint.model.text import listed
 from vaplint.recover.by_hand import about_conversion, about_static_gates
 from vaplint.recover.probes import NODE_LEASE, probe
@@ -18,7 +18,7 @@ _QUIET_SECONDS = 5
 _POD_SECONDS = 20
 
 
-@dataclass(frozen=True)
+@record
 class Step:
     title: str
     notes: tuple[str, ...]

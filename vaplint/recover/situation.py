@@ -10,6 +10,7 @@ from vaplint.graph import Analysis
 from vaplint.model.documents import Document, dig
 from vaplint.model.gates import Gate, GateName, Webhook
 from vaplint.model.objects import ObjectName
+from vaplint.model.records import record
 from vaplint.model.requests import BootRequest
 from vaplint.settings.data import read_rules
 
@@ -24,7 +25,7 @@ class Controller:
     replicas: int = 1
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Situation:
     cluster: str = ""
     kubernetes_version: str = ""

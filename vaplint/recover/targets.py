@@ -3,10 +3,10 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from vaplint.model.gates import GateName
 from vaplint.model.objects import ObjectName
+from vaplint.model.records import record
 from vaplint.recover.shell import for_each, quote
 from vaplint.recover.situation import CONVERSION, Situation, is_static
 
@@ -16,7 +16,7 @@ _OPEN_POLICY = "--type=merge --patch " + quote(json.dumps({"spec": {"failurePoli
 _OPEN_WEBHOOK = """--patch '{"webhooks": [{"name": "'"${o#*=}"'", "failurePolicy": "Ignore", "timeoutSeconds": 1}]}'"""
 
 
-@dataclass(frozen=True)
+@record
 class Target:
     kubectl: str
     lookup: str  # prints KIND/NAME for each policy, or KIND/NAME=WEBHOOK for each webhook

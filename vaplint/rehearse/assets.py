@@ -2,9 +2,9 @@
 
 import os
 import shutil
-from dataclasses import dataclass
 
 from vaplint.model.locations import InputError
+from vaplint.model.records import record
 from vaplint.settings.versions import Version, parse_version
 from vaplint.sources.tools import ToolError, run_tool
 
@@ -19,7 +19,7 @@ class RehearsalError(InputError):
     """The rehearsal could not run."""
 
 
-@dataclass(frozen=True)
+@record
 class Assets:
     etcd: str
     api_server: str

@@ -4,13 +4,14 @@ import http.client
 import json
 import ssl
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
+
+from vaplint.model.records import record
 
 UNREACHABLE = 0
 
 
-@dataclass(frozen=True)
+@record
 class Answer:
     status: int
     body: Any

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from vaplint.model.records import record
 from vaplint.model.requests import BootRequest
 from vaplint.rehearse.sender import Reply
 
 Prediction = Literal["denied", "possible", "admitted"]
 
 
-@dataclass(frozen=True)
+@record
 class Trial:
     request: BootRequest
     predicted: Prediction
@@ -28,7 +29,7 @@ class Event:
     detail: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Restart:
     from_version: str
     events: tuple[Event, ...]
@@ -39,7 +40,7 @@ class Restart:
         return any(event.what == "exited" for event in self.events)
 
 
-@dataclass(frozen=True)
+@record
 class Replacement:
     """Whether a workload whose pods were lost got a new one."""
 
@@ -48,7 +49,7 @@ class Replacement:
     message: str = ""  # the denial
 
 
-@dataclass(frozen=True)
+@record
 class Rehearsal:
     cluster: str
     server_version: str

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import quote
 
 from vaplint.boot.calls import body_of, call_for, collection_path, concrete, crd_manifest, header_of, kind_of
 from vaplint.kinds.manifests import Manifest
 from vaplint.model.objects import Labels
+from vaplint.model.records import record
 from vaplint.model.requests import BootRequest
 from vaplint.rehearse.client import Answer
 from vaplint.rehearse.control_plane import ControlPlane
@@ -18,7 +18,7 @@ CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 DENIAL = re.compile(r"denied request|failed calling webhook|resulted in error|failed to configure|denied the request")
 
 
-@dataclass(frozen=True)
+@record
 class Reply:
     result: Literal["denied", "admitted", "not sent"]
     message: str = ""

@@ -1,7 +1,6 @@
 """Puts one cluster's gates, CRDs, parameters and namespaces on a control plane."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from vaplint.boot.calls import crd_manifest
 from vaplint.graph.cold_start import every_request
@@ -11,6 +10,7 @@ from vaplint.model.documents import dig
 from vaplint.model.gates import BoundPolicy, Gate, ParamKind, Params, ParamSource, Webhook
 from vaplint.model.matching import Requirement
 from vaplint.model.objects import NAMESPACE_NAME_LABEL
+from vaplint.model.records import record
 from vaplint.model.requests import BootRequest
 from vaplint.rehearse.control_plane import ControlPlane
 from vaplint.rehearse.gate_loader import NO_MUTATION, GateLoader, manifest
@@ -20,7 +20,7 @@ from vaplint.settings.builtin_kinds import built_in_kinds
 _EXPRESSIONS = ("validations", "variables", "auditAnnotations", "mutations")
 
 
-@dataclass(frozen=True)
+@record
 class Staged:
     sender: Sender
     requests: tuple[BootRequest, ...]

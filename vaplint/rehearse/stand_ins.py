@@ -1,17 +1,17 @@
 """Workloads for a rehearsal: those that the gates wait for, with their names and labels and no real container."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from vaplint.kinds.manifests import Manifest
 from vaplint.model.cluster import Cluster
 from vaplint.model.objects import Labels, ObjectName, Workload
+from vaplint.model.records import record
 from vaplint.model.requests import BootRequest
 
 OWNER = "vaplint.io/stand-in"  # the annotation by which a pod is traced to its stand-in
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class StandIn:
     kind: str
     name: ObjectName

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from vaplint.model.findings import Finding
 from vaplint.model.locations import Unread
+from vaplint.model.records import record
 from vaplint.model.text import counted, listed, printable
 
 _CODES = {"error": "1;31", "warning": "1;33", "frame": "1;34", "strong": "1", "faint": "2", "good": "1;32"}
@@ -18,7 +18,7 @@ _OCCASIONS = {
 }
 
 
-@dataclass(frozen=True)
+@record
 class Style:
     fail_on: str = "error"
     strict: bool = False

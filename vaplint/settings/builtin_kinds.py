@@ -1,13 +1,13 @@
 """The kinds that Kubernetes serves without a CRD."""
 
-from dataclasses import dataclass
 from functools import cache
 
+from vaplint.model.records import record
 from vaplint.settings.data import read_rules
 from vaplint.settings.versions import Version, lower_bound, version_of
 
 
-@dataclass(frozen=True)
+@record
 class BuiltInKind:
     plural: str
     namespaced: bool

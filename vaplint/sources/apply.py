@@ -1,15 +1,15 @@
 """What a deployer asks for: a source, and how it is changed on its way to a cluster."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from vaplint.model.documents import Document, Place
 from vaplint.model.locations import Unread
+from vaplint.model.records import record
 from vaplint.model.releases import ChartRelease
 
 
-@dataclass(frozen=True)
+@record
 class Manifests:
     """Files of this repository, by their absolute paths."""
 
@@ -17,7 +17,7 @@ class Manifests:
     kustomizations: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Remote:
     """A path of another repository."""
 
@@ -27,7 +27,7 @@ class Remote:
     source_name: str = ""
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Chart:
     release: ChartRelease
     path: str = ""  # its folder or archive in this repository; "" when it is remote
@@ -37,21 +37,21 @@ class Chart:
     has_deployer: bool = True  # False for a chart that is judged only because it is in the repository
 
 
-@dataclass(frozen=True)
+@record
 class Objects:
     """Objects that the deployer itself makes or holds."""
 
     documents: tuple[Document, ...]
 
 
-@dataclass(frozen=True)
+@record
 class DeployerFile:
     """A file that is no Kubernetes object and tells a tool what to deploy, such as a helmfile."""
 
     path: str
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Edits:
     """Fields of a kustomization, which a deployer applies on top of its source."""
 
@@ -59,7 +59,7 @@ class Edits:
     place: Place  # the mapping to which a new patch would be added
 
 
-@dataclass(frozen=True)
+@record
 class Variables:
     """The variables of Flux's postBuild substitution."""
 
@@ -67,7 +67,7 @@ class Variables:
     complete: bool  # every source was read, so a default applies to what they leave unset
 
 
-@dataclass(frozen=True)
+@record
 class Pool:
     """Clusters that one tool chooses among, such as those that are registered with Argo CD."""
 
@@ -76,7 +76,7 @@ class Pool:
     all_but: frozenset[str] | None = None
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record(eq=False, kw_only=True)
 class Apply:
     source: Manifests | Remote | Chart | Objects | DeployerFile | None  # None when it cannot be followed
     label: str

@@ -3,8 +3,9 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from vaplint.model.records import record
 from vaplint.sources.entries import LEFT_OUT
 from vaplint.sources.files import is_within
 from vaplint.sources.layout import cluster_named_by, folders_of, is_fixture, is_part
@@ -13,7 +14,7 @@ from vaplint.sources.roots import Root
 NO_DEPLOYER = "no deployer of this repository applies it"
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Plan:
     """A cluster, before anything is rendered for it."""
 

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from vaplint.model.records import record
 from vaplint.sources.apply import Apply, Chart, DeployerFile, Manifests
 from vaplint.sources.deployers import DEPLOYERS
 from vaplint.sources.files import is_within
@@ -19,7 +20,7 @@ LEFT_OUT = "no kustomization lists it"
 BESIDE_TEMPLATES = "it is in a chart's folder, and is not one of its templates"
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Entry:
     path: str  # the file, or the file that defines the kustomization or chart
     folders: tuple[str, ...]  # from the folder that the user named

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial, reduce
 from operator import or_
 
 from vaplint.model.documents import Document
 from vaplint.model.locations import Location, Unread
+from vaplint.model.records import record
 from vaplint.model.snapshot import Step
 from vaplint.parse import Index
 from vaplint.parse.joined import Joined
@@ -28,7 +29,7 @@ _NONE = Capabilities()
 Question = tuple[str, str]  # a kind, and a name that its objects mention
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Applied:
     """One job, on its way to one cluster."""
 
@@ -55,7 +56,7 @@ class Applied:
         return (*(self.parent.chain if self.parent else ()), Step(self.apply.label, self.apply.place))
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Search:
     starts: Mapping[Apply, str]  # each with its own file
     wanted: Kinds

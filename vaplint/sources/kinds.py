@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
 from vaplint.model.documents import Document, Inventory
 from vaplint.model.engines import EngineInputs
+from vaplint.model.records import record
 from vaplint.parse.clues import contains
 from vaplint.settings.builtin_kinds import built_in_kinds
 
@@ -15,7 +15,7 @@ ANY = "*"
 _ADMISSION = "admissionregistration.k8s.io"
 
 
-@dataclass(frozen=True)
+@record
 class Kinds:
     """Pairs of an API group and a kind. Either may be ANY."""
 
@@ -75,7 +75,7 @@ class Kinds:
         return any(contains(text, group) and pattern.search(text) for group, pattern in candidates)
 
 
-@dataclass(frozen=True)
+@record
 class Emits:
     """All the kinds and API groups that a source could put out. None means that it could be any."""
 

@@ -1,20 +1,20 @@
 """What a deployer can say about a source in another repository, beyond its address."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from vaplint.model.records import record
 from vaplint.model.releases import ChartRelease
 from vaplint.sources.apply import Apply, Chart, Objects, Remote
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@record(eq=False, kw_only=True)
 class GitChart(Chart):
     """A chart at a path of another git repository."""
 
     remote: Remote
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class RemoteFolder(Remote):
     """A path whose contents decide how it is applied."""
 
@@ -24,7 +24,7 @@ class RemoteFolder(Remote):
     components: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Installed(Objects):
     """A chart whose objects are part of another rendering. An engine still reads its values."""
 

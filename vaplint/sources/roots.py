@@ -3,9 +3,10 @@
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 
+from vaplint.model.records import record
 from vaplint.sources.apply import Apply, DeployerFile, Manifests
 from vaplint.sources.entries import BESIDE_TEMPLATES, TEST_VALUES, Entry
 from vaplint.sources.files import is_within
@@ -15,7 +16,7 @@ from vaplint.sources.layout import cluster_named_by
 STRAY = "it is inside a folder that a deployer applies, and that deployer does not reach it"
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Root:
     entry: Entry
     paths: frozenset[str]  # every file that it is made from or leads to

@@ -1,12 +1,13 @@
 """What every part of one load works with."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from vaplint.model.config import Config, Options
 from vaplint.model.documents import Document
 from vaplint.model.engines import EngineInputs
+from vaplint.model.records import record
 from vaplint.sources.files import Files
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.repository import Repository
@@ -14,7 +15,7 @@ from vaplint.sources.secrets import Concealer
 from vaplint.sources.walk import Walker
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record(eq=False, kw_only=True)
 class Setup:
     options: Options
     config: Config

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal
 
 from vaplint.model.documents import Document
 from vaplint.model.findings import Finding, Suppressed
 from vaplint.model.locations import Location, Notice
+from vaplint.model.records import record
 from vaplint.model.snapshot import Snapshot
 from vaplint.model.text import suggestion
 from vaplint.settings.data import rule_ids
@@ -17,7 +17,7 @@ _COMMENT = re.compile(r"vaplint:\s*ignore\b(.*)")
 _BODY = re.compile(r"[\s=\[]*([\w-]+(?:\s*,\s*[\w-]+)*)?[\s\]:-]*(.*)")
 
 
-@dataclass(frozen=True)
+@record
 class Suppression:
     rule: str
     reason: str

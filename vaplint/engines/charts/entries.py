@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from vaplint.model.records import record
 from vaplint.model.releases import ChartRelease
 from vaplint.settings.data import RULES, read_rules
 from vaplint.settings.versions import Version, is_exact, newest_in_range, show, version_of
@@ -14,7 +14,7 @@ Entry = Mapping[str, Any]
 _NAMES = re.compile(r"^names: \[(.*)\]", re.MULTILINE)
 
 
-@dataclass(frozen=True)
+@record
 class Match:
     entry: Entry
     version: Version

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 from vaplint.engines.charts.entries import Entry
@@ -10,6 +10,7 @@ from vaplint.engines.charts.origin import Source
 from vaplint.engines.charts.values import effective
 from vaplint.model.documents import dig
 from vaplint.model.locations import InputError, KeyPath
+from vaplint.model.records import record
 from vaplint.model.releases import ChartRelease, as_text, merge
 from vaplint.parse import load_data
 from vaplint.settings.versions import Version, newest_in_range, show
@@ -19,7 +20,7 @@ _MAX_NAME = 63
 Form = Mapping[str, Any]
 
 
-@dataclass(frozen=True)
+@record
 class Result:
     """A value, with the chart values that decide its fields and the doubts about them."""
 
@@ -53,7 +54,7 @@ def _list_of(items: Iterable[Result]) -> Result:
     return _joined([item.value for item in kept], enumerate(kept))
 
 
-@dataclass(frozen=True)
+@record
 class Scope:
     entry: Entry
     version: Version

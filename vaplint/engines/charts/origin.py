@@ -1,20 +1,20 @@
 """The way back from a field of a predicted object to the value that decides it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from vaplint.model.documents import Place, Provenance
 from vaplint.model.locations import KeyPath, Location
+from vaplint.model.records import record
 from vaplint.model.releases import ChartRelease
 
 
-@dataclass(frozen=True)
+@record
 class Source:
     keys: tuple[str, ...]  # of a chart value
     is_copy: bool = True  # False when the value only switches the field on, or is a part of its text
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class CatalogOrigin:
     release: ChartRelease
     sources: Mapping[KeyPath, Source]

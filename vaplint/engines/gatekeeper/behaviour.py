@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from vaplint.model.records import record
 from vaplint.settings.data import read_rules
 from vaplint.settings.versions import Version, is_exact, lower_bound, newest_in_range, parse_version, show, version_of
 
@@ -16,7 +16,7 @@ SYNC_FLAG = "sync-vap-enforcement-scope"
 DRIVER_FLAG = "enable-k8s-native-validation"
 
 
-@dataclass(frozen=True)
+@record
 class Behaviour:
     generation: str  # none, label or flags
     failure_policy: str

@@ -1,7 +1,6 @@
 """Learns an installation from Gatekeeper's own Deployments."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from vaplint.engines.gatekeeper.arguments import parse_arguments
 from vaplint.engines.gatekeeper.behaviour import (
@@ -17,11 +16,12 @@ from vaplint.kinds.fields import Fields, read_each
 from vaplint.model.documents import Document, Inventory
 from vaplint.model.gates import Webhook
 from vaplint.model.locations import Unread
+from vaplint.model.records import record
 
 _RECONCILING = {"audit", "status", "webhook"}
 
 
-@dataclass(frozen=True)
+@record
 class _Pod:
     document: Document
     tag: str

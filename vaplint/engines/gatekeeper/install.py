@@ -1,12 +1,13 @@
 """One installation of Gatekeeper: its version, its flags and the webhook that policies copy."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from vaplint.engines.gatekeeper.behaviour import Behaviour, behaviour_of
 from vaplint.model.documents import Document
 from vaplint.model.gates import Webhook
 from vaplint.model.matching import has_placeholder
+from vaplint.model.records import record
 from vaplint.model.releases import ChartRelease
 from vaplint.model.tri import MAYBE, Tri
 from vaplint.settings.versions import Version
@@ -15,7 +16,7 @@ VALIDATION_WEBHOOK = "validation.gatekeeper.sh"
 _GO_TRUE = ("1", "t", "T", "true", "TRUE", "True")
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Install:
     version: Version
     namespace: str

@@ -1,11 +1,10 @@
 """ConstraintTemplates and Constraints, as far as generation reads them."""
 
-from dataclasses import dataclass
-
 from vaplint.kinds.fields import Fields, UnresolvedField
 from vaplint.kinds.matching import OPERATIONS, read_selector
 from vaplint.model.documents import Document, Place
 from vaplint.model.matching import Match, has_placeholder
+from vaplint.model.records import record
 from vaplint.settings.data import read_rules
 
 TEMPLATE_GROUP = "templates.gatekeeper.sh"
@@ -14,7 +13,7 @@ CEL_ENGINE = "K8sNativeValidation"
 USE_VAP_LABEL = "gatekeeper.sh/use-vap"
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Template:
     kind: str
     place: Place  # its CEL entry; for one that is not in the input, a Constraint
@@ -27,7 +26,7 @@ class Template:
     use_vap: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Constraint:
     document: Document
     action: str  # deny, warn, dryrun or scoped

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 from vaplint.engines.chart_values import VALUES_UNSEEN, holder_of, is_on
@@ -13,6 +13,7 @@ from vaplint.model.documents import Document, Place, dig
 from vaplint.model.locations import Unread
 from vaplint.model.matching import Condition, Requirement, Selector, has_placeholder
 from vaplint.model.objects import NAMESPACE_NAME_LABEL
+from vaplint.model.records import record
 from vaplint.model.releases import ChartRelease, merge
 from vaplint.model.snapshot import Snapshot
 from vaplint.settings.data import read_rules
@@ -20,7 +21,7 @@ from vaplint.settings.data import read_rules
 _TRUE = ("", "1", "t", "true")  # as Go reads a flag; one without a value is on
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Install:
     namespace: str
     service: str

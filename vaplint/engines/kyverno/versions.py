@@ -1,12 +1,11 @@
 """Which fields, flags and chart values a version of Kyverno has."""
 
-from dataclasses import dataclass
-
+from vaplint.model.records import record
 from vaplint.settings.data import read_rules
 from vaplint.settings.versions import ANY_PATCH, Version, is_exact, lower_bound, newest_in_range, parse_version
 
 
-@dataclass(frozen=True)
+@record
 class Versions:
     """A version that is unknown is taken to be the newest."""
 

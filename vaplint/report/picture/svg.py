@@ -2,9 +2,9 @@
 
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass
 from html import escape
 
+from vaplint.model.records import record
 from vaplint.report.picture.view import Arrow, Box, View
 
 _COLUMNS = {"gate": 0, "param": 1, "service": 1, "crd": 2, "workload": 2, "capability": 3, "request": 4}
@@ -12,7 +12,7 @@ _CHARACTERS = {"request": 56, "capability": 18}
 _CHARACTER, _LINE, _PADDING, _GAP_X, _GAP_Y, _LANE = 6.7, 14, 7, 44, 12, 7
 
 
-@dataclass(frozen=True)
+@record
 class _Frame:
     x: float
     y: float

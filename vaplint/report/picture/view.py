@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import TypeVar
 
 from vaplint.model.findings import Finding
 from vaplint.model.needs import Edge, NeedsPicture, Node, NodeKind
+from vaplint.model.records import record
 from vaplint.model.requests import IMPACTS
 from vaplint.model.text import printable
 
@@ -16,7 +16,7 @@ _LINES = 3
 _PLURALS = {"gate": "policies", "param": "paramKinds", "crd": "CRDs", "request": "requests"}
 
 
-@dataclass(frozen=True)
+@record
 class Box:
     id: str  # safe in every format
     kind: NodeKind
@@ -32,7 +32,7 @@ class Box:
         return [f"{len(labels)} {_PLURALS[self.kind]}, such as", *labels[: _LINES - 1]]
 
 
-@dataclass(frozen=True)
+@record
 class Arrow:
     source: str
     target: str
@@ -40,7 +40,7 @@ class Arrow:
     on_cycle: bool
 
 
-@dataclass(frozen=True)
+@record
 class View:
     cluster: str
     boxes: tuple[Box, ...]

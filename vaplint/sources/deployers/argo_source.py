@@ -2,15 +2,15 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
 from vaplint.model.documents import Place, items_at, text_at, value_at
 from vaplint.model.locations import InputError, Unread
+from vaplint.model.records import record
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.repository import below
 
 
-@dataclass(frozen=True)
+@record
 class Source:
     spec: Place  # the Application's
     place: Place

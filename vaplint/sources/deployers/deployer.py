@@ -3,11 +3,12 @@
 import base64
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache
 from importlib import import_module
 
 from vaplint.model.documents import Document, Place
+from vaplint.model.records import record
 from vaplint.sources.apply import Apply
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.stage import Runner
@@ -17,7 +18,7 @@ from vaplint.sources.values import Values
 _GENERATED_HASH = re.compile(r"-[2456789bcdfghkmt]{10}$")
 
 
-@dataclass(frozen=True)
+@record
 class Context:
     """What a deployer can look at."""
 
@@ -60,7 +61,7 @@ def entries_of(document: Document) -> dict[str, tuple[str, Place]] | None:
     return entries
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record(eq=False, kw_only=True)
 class Deployer:
     kinds: Kinds = field(default_factory=Kinds)
     read: Callable[[Document, Context], Iterable[Apply]] = lambda *_: ()

@@ -4,11 +4,12 @@ import glob
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import takewhile
 
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
 from vaplint.model.locations import InputError, Location, Unread
+from vaplint.model.records import record
 from vaplint.parse import TemplateError
 from vaplint.settings.data import read_rules
 from vaplint.sources.apply import Apply, Chart, Manifests, Objects, Pool, Remote
@@ -28,7 +29,7 @@ _LOCAL_WORKSPACE = "fleet-local"
 _NO_OBJECTS = Objects(())
 
 
-@dataclass(frozen=True)
+@record
 class _Audience:
     """The clusters that one target sends a bundle to."""
 

@@ -3,13 +3,13 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any
 
 from vaplint.model.documents import Place, dig, items_at, text_at, value_at
 from vaplint.model.locations import InputError, Location, Unread
+from vaplint.model.records import record
 from vaplint.parse import load_data
 from vaplint.sources.apply import Edits, Manifests
 from vaplint.sources.files import is_within
@@ -25,7 +25,7 @@ _WITHOUT_PATHS = ("namespace", "namePrefix", "nameSuffix", "commonLabels", "comm
 _WITHOUT_EFFECT = ("apiVersion", "kind", "metadata", "replicas")
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class BundleFiles:
     folder: str
     setup: Setup

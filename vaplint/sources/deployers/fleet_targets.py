@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 from vaplint.model.documents import Place, dig, items_at, text_at, value_at
+from vaplint.model.records import record
 from vaplint.model.releases import as_text
 from vaplint.sources.setup import Setup
 
@@ -15,7 +16,7 @@ _NAME_LABELS = ("management.cattle.io/cluster-display-name", "management.cattle.
 _SAYS_NOTHING = ("", "default", "all")
 
 
-@dataclass(frozen=True)
+@record
 class Cluster:
     """One cluster, or a stand-in for all that some targets choose."""
 

@@ -2,12 +2,13 @@
 
 import posixpath
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import filterfalse
 from typing import Any
 
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
 from vaplint.model.locations import InputError
+from vaplint.model.records import record
 from vaplint.model.releases import ValuesLayer, merged_value
 from vaplint.sources.apply import Apply, Chart, Edits, Remote
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
@@ -21,7 +22,7 @@ from vaplint.sources.repository import below
 from vaplint.sources.values import Values, names_in
 
 
-@dataclass(frozen=True)
+@record
 class _ChartSource:
     name: str
     url: str

@@ -3,10 +3,10 @@
 import os
 import posixpath
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 from vaplint.model.documents import Document, Place, dig, items_at, text_at, value_at
 from vaplint.model.locations import Unread
+from vaplint.model.records import record
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.walk import patterns
 
@@ -16,7 +16,7 @@ _IGNORED_BY_DEFAULT = """.github/ .circleci/ .travis.yml .gitlab-ci.yml appveyor
     codeship-services.yml codeship-steps.yml .goreleaser.yml .sops.yaml .flux.yaml"""
 
 
-@dataclass(frozen=True)
+@record
 class SourcePath:
     """A path in the artifact of a source, traced back to the repository that it comes from."""
 

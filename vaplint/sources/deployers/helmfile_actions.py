@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+from vaplint.model.records import record
+
 UNKNOWN = "$(unknown)"  # unlike braces, this is a plain scalar inside a flow mapping
 _LITERAL = r""""(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)*'"""
 _ACTION = re.compile(rf"""\{{\{{(-\s)?(/\*.*?\*/|(?:{_LITERAL}|[^"`'])*?)(\s-)?\}}\}}""", re.DOTALL)
@@ -23,7 +25,7 @@ _REFERENCE = re.compile(rf"(?:\bindex +\$?)?{_VALUES}(?:(?: *\| *(get|getOrNil|d
 _OPENERS = ("if", "range", "with", "define", "block")
 
 
-@dataclass(frozen=True)
+@record
 class Scope:
     """What a template can see."""
 

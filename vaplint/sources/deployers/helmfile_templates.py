@@ -6,11 +6,11 @@ import json
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from vaplint.model.documents import Document, Provenance, dig
 from vaplint.model.locations import InputError, KeyPath, Location
+from vaplint.model.records import record
 from vaplint.parse import load_data, load_value
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.deployers.helmfile_actions import Offline, Scope, is_safe, offline
@@ -40,7 +40,7 @@ _ENVIRONMENT = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class TemplateOrigin:
     """A template is not YAML, so its lines are found by their text."""
 

@@ -4,11 +4,12 @@ import json
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from vaplint.model.documents import Document, Place, Provenance, dig, items_at, text_at, value_at
 from vaplint.model.locations import InputError, KeyPath, Location, Unread
+from vaplint.model.records import record
 from vaplint.sources.apply import Apply, Objects
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.deployers.jsonnet_imports import files_of, imports_in
@@ -24,7 +25,7 @@ _ADVICE = "check its output"
 Sources = Mapping[str, bytes]  # a file first, and then what it imports
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class JsonnetOrigin:
     """Jsonnet keeps no positions, so a field's line is found by its text."""
 

@@ -1,11 +1,11 @@
 """Where a remote chart, base or file is, from the ways in which deployers and kustomize write that."""
 
 import re
-from dataclasses import dataclass
 from urllib.parse import parse_qs
 
 from vaplint.model.documents import text_at
 from vaplint.model.matching import has_placeholder
+from vaplint.model.records import record
 from vaplint.sources.apply import Chart, Remote
 from vaplint.sources.remote import GitChart
 
@@ -15,7 +15,7 @@ _GIT_URL = re.compile(r"(?P<host>file://|[a-z+]+://[^/]+/|[\w.-]+@[\w.-]+[:/])(?
 _EXACT = re.compile(r"v?\d+\.\d+\.\d+([-+][\w.+-]+)?")
 
 
-@dataclass(frozen=True)
+@record
 class HelmChart:
     repository: str  # a URL, or the name under which the user has added it; "" when `name` is a whole address
     name: str
@@ -26,7 +26,7 @@ class HelmChart:
         return bool(_EXACT.fullmatch(self.version) or re.search(r"@sha256:|\d\.\d+\.\d[^/]*\.tgz$", self.name))
 
 
-@dataclass(frozen=True)
+@record
 class GitTree:
     url: str
     revision: str = ""
@@ -36,7 +36,7 @@ class GitTree:
         return re.fullmatch(r"[\da-f]{40}", self.revision) is not None
 
 
-@dataclass(frozen=True)
+@record
 class WebFile:
     url: str
     is_pinned = False

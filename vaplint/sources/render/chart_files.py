@@ -12,6 +12,7 @@ from functools import cached_property
 
 from vaplint.model.documents import Document, Place, dig, items_at, text_at
 from vaplint.model.locations import InputError, Location, Unread
+from vaplint.model.records import record
 from vaplint.parse import load_value
 from vaplint.sources.kinds import Emits
 from vaplint.sources.setup import Setup
@@ -37,7 +38,7 @@ _GROUP_BACKWARDS = re.compile(rb"[a-z\d.-]*[a-z](?![\w.-])")
 _LONGEST_GROUP = 254  # one more than a DNS name has
 
 
-@dataclass(frozen=True)
+@record
 class ChartFile:
     content: bytes
     path: str  # of the file, or of the archive that holds it

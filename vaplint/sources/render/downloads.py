@@ -5,9 +5,10 @@ import os
 import re
 import threading
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, replace
 
 from vaplint.model.locations import InputError
+from vaplint.model.records import record
 from vaplint.sources.files import is_within
 from vaplint.sources.render.addresses import Address, GitTree, HelmChart, Target
 from vaplint.sources.render.cache import cache_folder, sha256
@@ -22,7 +23,7 @@ _CONTENTS = "contents"  # each is named after its digest or commit, and never ch
 _ADDRESSES = "addresses"  # each says what an address last gave
 
 
-@dataclass(frozen=True)
+@record
 class Download:
     """With a failure and a path, the path is what an earlier run pulled."""
 

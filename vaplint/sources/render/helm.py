@@ -5,11 +5,12 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 
 from vaplint.model.documents import Document, Place, text_at
 from vaplint.model.locations import Location, Unread
+from vaplint.model.records import record
 from vaplint.parse import FileOrigin, Index, open_source
 from vaplint.parse.clues import contains
 from vaplint.settings.builtin_kinds import built_in_kinds
@@ -36,7 +37,7 @@ _NAMING_HELPER = re.compile(r'(include|template) +"[^"]*(?i:name|labels|chart)" 
 _INDIRECT = re.compile(r"\b(include|template|tpl)\b")
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Template:
     source: Chart
     chart: ChartFiles

@@ -1,17 +1,18 @@
 """What all renderers have in common."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from vaplint.model.documents import Document, Place
 from vaplint.model.locations import Unread
+from vaplint.model.records import record
 from vaplint.model.releases import ChartRelease
 from vaplint.parse import Index
 from vaplint.sources.apply import Apply
 from vaplint.sources.kinds import NOTHING, Emits
 
 
-@dataclass(frozen=True)
+@record
 class Capabilities:
     """What helm would learn from the cluster."""
 
@@ -19,14 +20,14 @@ class Capabilities:
     api_versions: frozenset[str] = frozenset()  # beyond those that Kubernetes itself serves
 
 
-@dataclass(frozen=True)
+@record
 class Rendered:
     objects: Index = field(default_factory=Index)
     unread: tuple[Unread, ...] = ()
     text: bytes | None = None  # what the tool printed; None when no tool ran to its end
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record(eq=False, kw_only=True)
 class Job:
     """All that is known of a source without running a tool, and the way to render it."""
 

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache, reduce
 from itertools import chain
 from operator import or_
@@ -13,6 +13,7 @@ from typing import Any
 from vaplint.model.documents import Document, Place, dig
 from vaplint.model.locations import ON_PATH, InputError, Unread
 from vaplint.model.matching import has_placeholder
+from vaplint.model.records import record
 from vaplint.parse import Index, open_source
 from vaplint.sources.apply import Apply, Chart, Variables
 from vaplint.sources.files import path_of
@@ -36,7 +37,7 @@ _CHANGES_KIND = re.compile(
 )
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Build:
     parts: Sequence[Kustomization]  # the one to build, and then all that it includes
     inner: Sequence[tuple[Kustomization, Job]]  # jobs whose output is a resource of a part, such as its charts

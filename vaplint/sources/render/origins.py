@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from vaplint.model.documents import Document, Inventory, Place, Provenance, dig, value_at
 from vaplint.model.locations import KeyPath, Location
+from vaplint.model.records import record
 from vaplint.model.releases import ValuesLayer
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class KustomizeOrigin:
     data: Mapping[str, Any]
     entry: Place  # the line of a kustomization that brings it in
@@ -51,7 +52,7 @@ class KustomizeOrigin:
         return [comment for document in documents for comment in document.origin.comments()]
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class DerivedOrigin:
     """The origin of an object that stands inside another, or is made from a template of the same shape."""
 
@@ -89,7 +90,7 @@ def _name_of(item: Any) -> Any:
     return dig(item, "name") or dig(item, "engine")
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class HelmOrigin:
     """A template is not YAML, so its lines are found by their text."""
 
@@ -141,7 +142,7 @@ class HelmOrigin:
         return location if self.rendered.kind == "Secret" else replace(location, excerpt=line[:120])
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class PulledOrigin:
     """The template is not the user's, so a field is found at the value that sets it, or else at the release."""
 

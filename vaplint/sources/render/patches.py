@@ -3,10 +3,10 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from vaplint.model.documents import Document, dig
+from vaplint.model.records import record
 from vaplint.parse import open_source
 
 UNPATCHED = "patches that may change it were not applied"
@@ -16,7 +16,7 @@ _SETTINGS = re.compile(r"\b(args|command|image|data|hostNetwork|delete)\b")
 _INSTALL_KINDS = ("Deployment", "ConfigMap")
 
 
-@dataclass(frozen=True)
+@record
 class Patch:
     kind: str  # a regular expression, as in a patch's target; "" for every kind
     name: str

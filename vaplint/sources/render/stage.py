@@ -4,9 +4,10 @@ import functools
 import os
 import threading
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeVar
 
+from vaplint.model.records import record
 from vaplint.model.version import VERSION
 from vaplint.sources.render.cache import RenderCache, sha256
 from vaplint.sources.tools import RENDER_SECONDS, ToolError, ToolRefusal, run_tool
@@ -32,7 +33,7 @@ _TOOL_VARIABLES = ("HELM_", "KUSTOMIZE_", "JSONNET_")
 _PRINTED, _REFUSED = b"+", b"-"
 
 
-@dataclass(frozen=True)
+@record
 class Stage:
     """All that one run of a tool depends on."""
 

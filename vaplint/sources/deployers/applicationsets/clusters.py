@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 from vaplint.model.documents import Document, dig
 from vaplint.model.matching import Requirement, has_placeholder
+from vaplint.model.records import record
 from vaplint.model.releases import as_text
 from vaplint.sources.deployers.deployer import Context, entries_of
 
@@ -17,7 +18,7 @@ MARK = re.compile(r"zq(\d+)qz", re.IGNORECASE)
 Facts = Mapping[str, str]  # by the name of the cluster generator's parameter
 
 
-@dataclass(frozen=True)
+@record
 class Cluster:
     facts: Facts = field(default_factory=dict)
     has_all_labels: bool = False

@@ -3,11 +3,11 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from vaplint.model.documents import Document, Place, dig, items_at, text_at, value_at
 from vaplint.model.locations import InputError, Unread
+from vaplint.model.records import record
 from vaplint.model.releases import as_text
 from vaplint.parse import load_data
 from vaplint.sources.apply import Pool
@@ -26,7 +26,7 @@ _DECIDES = re.compile(r"\b(?:if|with|range|eq|ne|ternary|hasKey|contains|hasPref
 _NAME = re.compile(r"(?<![\w)])\.(name|server)(?:Normalized)?\b")
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Generated:
     application: Document
     destination: str | None  # None when the Application names it in full
@@ -34,7 +34,7 @@ class Generated:
     uses: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class _Draft:
     """An Application whose unknown parts are still marks."""
 
@@ -43,7 +43,7 @@ class _Draft:
     row: Row
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class _Path:
     pattern: str  # from the repository's root
     url: str

@@ -3,13 +3,14 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
 from vaplint.model.documents import Place, dig
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.model.matching import Requirement, has_placeholder
+from vaplint.model.records import record
 from vaplint.model.releases import as_text
 from vaplint.parse import load_data
 from vaplint.sources.deployers.applicationsets.clusters import (
@@ -39,7 +40,7 @@ METADATA = re.compile(r"""metadata(?:\.|"\s+")(labels|annotations)(?:\.([\w./-]+
 _MOST_ROWS = 5000
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Row:
     """The parameters of one Application."""
 
@@ -48,7 +49,7 @@ class Row:
     files: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Scope:
     clusters: Sequence[Cluster]
     outer: Parameters  # from the first generator of a matrix

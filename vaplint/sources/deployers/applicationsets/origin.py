@@ -1,16 +1,17 @@
 """The way back from a generated Application to its ApplicationSet."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from vaplint.model.documents import Place, dig, value_at
 from vaplint.model.locations import KeyPath, Location
+from vaplint.model.records import record
 from vaplint.sources.deployers.applicationsets.templates import texts_in
 from vaplint.sources.render.origins import DerivedOrigin
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class TemplateOrigin(DerivedOrigin):
     """`place` is the set's template."""
 

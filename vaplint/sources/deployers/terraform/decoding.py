@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 from itertools import pairwise
 from typing import Any
 
 from vaplint.model.documents import Document, Origin, Place, Provenance
 from vaplint.model.locations import InputError, KeyPath, Location
+from vaplint.model.records import record
 from vaplint.parse import dump_yaml, load_data, load_value, open_source
 from vaplint.sources.deployers.terraform.terms import UNKNOWN, Map, Text, either
 from vaplint.sources.files import Files
@@ -18,7 +19,7 @@ _UNKNOWN_LINE = re.compile(rf"(?m)^( *){re.escape(UNKNOWN)} *$")
 _SEPARATOR = re.compile(r"---\s*(#.*)?")
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class TextOrigin:
     rendered: Origin
     lines: Sequence[Location]

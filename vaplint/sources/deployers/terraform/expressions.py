@@ -4,10 +4,11 @@ import math
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from vaplint.model.locations import InputError
+from vaplint.model.records import record
 from vaplint.sources.deployers.terraform.decoding import decode, documents_in
 from vaplint.sources.deployers.terraform.functions import call
 from vaplint.sources.deployers.terraform.reading import Reader
@@ -39,14 +40,14 @@ _FAULTS = (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError
 _LONGEST_TEXT = 1 << 22
 
 
-@dataclass(frozen=True)
+@record
 class Lazy:
     """An object, such as `var`, whose attributes are worked out when they are asked for."""
 
     get: Callable[[str], Any]
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Evaluator:
     reader: Reader
     resolve: Callable[[str], Any]  # gives a name that no `for` or template binds

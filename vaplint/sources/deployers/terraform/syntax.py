@@ -5,16 +5,17 @@ from functools import lru_cache
 from typing import Any
 
 from vaplint.model.locations import InputError, Location
+from vaplint.model.records import record
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Source:
     path: str  # as it is shown
     text: str
     first_line: int = 1
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Node:
     tree: Any
     source: Source

@@ -1,11 +1,11 @@
 """Terraform's values as plain data that remembers where it was written."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from vaplint.model.documents import Document, FixedOrigin, Place, Provenance, dig
 from vaplint.model.locations import KeyPath, Location
+from vaplint.model.records import record
 
 # What only `terraform apply` could tell. It may be a part of a string. As a key it stands for any further entries,
 # and as an item for any number of items. Unlike `${...}`, it is valid inside YAML's brackets.
@@ -111,7 +111,7 @@ def either(one: Any, other: Any) -> Any:
     return result
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class ValueOrigin:
     """The origin of a value that expressions put together."""
 
