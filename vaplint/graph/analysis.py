@@ -71,7 +71,7 @@ class Analysis:
         return cycles.cyclic_components(self._built.graph, [nodes[name] for name in CONTROL_PLANE if name in nodes])
 
     def _may_hold_backends(self, gate: Gate) -> bool:
-        """This quick test lets a clean run skip the import of networkx."""
+        """This quick test spares most clean runs the building of the graph."""
         if isinstance(gate, BoundPolicy):
             lasting = gate.params and gate.params.source not in (ParamSource.BUILT_IN, ParamSource.CRD_GENERATED)
             if not lasting or gate.policy.fails_closed is NO:
@@ -92,13 +92,13 @@ class Analysis:
         """The requests in the component that a gate in it denies, and whether that is certain."""
         graph, inside = self._built.graph, set(component.members)
         return [
-            (node, any(edge["certain"] for gate, edge in graph.succ[node].items() if gate in inside))
+            (node, any(need.certain for gate, need in graph[node].items() if gate in inside))
             for node in component.members
             if node.request
         ]
 
     def picture(self) -> NeedsPicture:
         graph = self._built.graph
-        edges = (Edge(source.id, target.id, edge["certain"]) for source, target, edge in graph.edges(data=True))
+        edges = (Edge(node.id, target.id, need.certain) for node in graph for target, need in graph[node].items())
         components = (frozenset(node.id for node in members) for members in cycles.components(graph))
         return NeedsPicture(self.cluster.name, tuple(graph), tuple(edges), tuple(sorted(components, key=min)))

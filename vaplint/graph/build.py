@@ -1,12 +1,13 @@
 """Builds the graph. Every edge reads "needs"."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from vaplint.admission import matches
 from vaplint.boot.workloads import BACKEND, service_requests, workload_requests
 from vaplint.graph import cold_start
 from vaplint.graph.denials import Denial, Requests, is_unlikely_delay
+from vaplint.graph.needs import Graph, Need, reachable
 from vaplint.model.cluster import Cluster
 from vaplint.model.documents import Place
 from vaplint.model.gates import BoundPolicy, Gate, ParamKind, Params, ParamSource, Webhook
@@ -31,10 +32,8 @@ _ADD_ONS = {"pod-network": "the pod network", "dns": "cluster DNS", "certificate
 
 class Builder:
     def __init__(self, cluster: Cluster, denials: Mapping[Gate, Sequence[Denial]]) -> None:
-        import networkx as nx
-
         self.cluster = cluster
-        self.graph: nx.DiGraph[Node] = nx.DiGraph()
+        self.graph: Graph = {}
         self.nodes: dict[object, Node] = {}
         self._crds_by_name = cold_start.tells_crds_apart(cluster.gates)
         self._serving = {(w.kind, w.name) for own in cluster.backends.serving.values() for w in own}
@@ -56,12 +55,12 @@ class Builder:
 
     def _waiting_for(self, nodes: list[Node]) -> set[Node]:
         """Other than by way of the control plane."""
-        seen = {*nodes, *(self.nodes[name] for name in CONTROL_PLANE if name in self.nodes)}
-        while nodes:
-            new = [node for node in self.graph.pred[nodes.pop()] if node not in seen]
-            seen.update(new)
-            nodes += new
-        return seen
+        control_plane = {self.nodes[name] for name in CONTROL_PLANE if name in self.nodes}
+        needed_by: dict[Node, list[Node]] = defaultdict(list)
+        for node in self.graph.keys() - control_plane:
+            for target in self.graph[node]:
+                needed_by[target].append(node)
+        return set(reachable(nodes, needed_by.__getitem__))
 
     def _link(self, gates: Sequence[Gate], requests: Sequence[BootRequest]) -> None:
         index = Requests(requests)
@@ -75,13 +74,12 @@ class Builder:
         gate = key.id if isinstance(key, BoundPolicy | Webhook) else None
         request = key if isinstance(key, BootRequest) else None
         node = self.nodes[key] = Node(identifier, kind, label, place, gate, request)
-        self.graph.add_node(node)
+        self.graph[node] = {}
         return node
 
     def _needs(self, source: Node, target: Node, certain: bool = True, when: Occasion = "restart") -> None:
-        """`level` numbers the mildest occasion on which the need arises. Each later occasion has it too."""
         level = OCCASIONS.index(target.request.when if target.request else when)
-        self.graph.add_edge(source, target, certain=certain, level=level)
+        self.graph[source][target] = Need(certain, level)
 
     def _request(self, request: BootRequest) -> Node:
         if request not in self.nodes:
@@ -113,7 +111,7 @@ class Builder:
         elif gate.policy.param_kind and gate.params and gate.params.source is not ParamSource.BUILT_IN:
             param = self._param(gate.policy.param_kind, gate.params)
             self._needs(node, param)
-            return self.graph.out_degree(param) > 1
+            return len(self.graph[param]) > 1
         return False
 
     def _param(self, kind: ParamKind, params: Params) -> Node:

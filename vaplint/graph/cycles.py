@@ -3,16 +3,13 @@
 from collections import deque
 from collections.abc import Callable, Collection, Mapping, Set
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from graphlib import CycleError, TopologicalSorter
 
+from vaplint.graph.needs import Graph, Need, reachable
 from vaplint.model.needs import Node
 from vaplint.model.records import record
 from vaplint.model.requests import OCCASIONS, Occasion
 
-if TYPE_CHECKING:
-    import networkx as nx
-
-Edge = Mapping[str, Any]  # `certain` and `level`
 _STARTS_TRIED = 25  # past this many gates in one component, a short cycle is as good as the shortest
 
 
@@ -47,7 +44,7 @@ def _is_sent(node: Node) -> bool:
 
 
 def best_cycle(
-    graph: "nx.DiGraph[Node]",
+    graph: Graph,
     start: Node,
     may_pass: Callable[[Node], bool] = lambda _: True,
     may_close: Callable[[Node], bool] = lambda _: True,
@@ -55,8 +52,8 @@ def best_cycle(
     """Returns the shortest of the cycles through `start` that have the best rank."""
 
     def search(certain: bool, sent: bool, level: int) -> tuple[Node, ...]:
-        def usable(target: Node, edge: Edge) -> bool:
-            return edge["level"] <= level and (edge["certain"] or not certain) and (not sent or _is_sent(target))
+        def usable(target: Node, need: Need) -> bool:
+            return need.level <= level and (need.certain or not certain) and (not sent or _is_sent(target))
 
         return _shortest(graph, start, usable, may_pass, may_close)
 
@@ -68,9 +65,9 @@ def best_cycle(
 
 
 def _shortest(
-    graph: "nx.DiGraph[Node]",
+    graph: Graph,
     start: Node,
-    usable: Callable[[Node, Edge], bool],
+    usable: Callable[[Node, Need], bool],
     may_pass: Callable[[Node], bool],
     may_close: Callable[[Node], bool],
 ) -> tuple[Node, ...]:
@@ -78,47 +75,55 @@ def _shortest(
     queue = deque([start])
     while queue:
         node = queue.popleft()
-        needs = graph.succ[node]
+        needs = graph[node]
         if start in needs and usable(start, needs[start]) and may_close(node):
             path = [node]
             while path[-1] is not start:
                 path.append(came_from[path[-1]])
             return tuple(reversed(path))
-        for target, edge in needs.items() if may_pass(node) else ():
-            if target not in came_from and usable(target, edge):
+        for target, need in needs.items() if may_pass(node) else ():
+            if target not in came_from and usable(target, need):
                 came_from[target] = node
                 queue.append(target)
     return ()
 
 
-def components(graph: "nx.DiGraph[Node]") -> list[set[Node]]:
-    import networkx as nx
+def components(graph: Mapping[Node, Collection[Node]]) -> list[set[Node]]:
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError:
+        import networkx as nx
 
-    return [members for members in nx.strongly_connected_components(graph) if len(members) > 1]
+        copy: nx.DiGraph[Node] = nx.DiGraph([(node, other) for node in graph for other in graph[node]])
+        return [members for members in nx.strongly_connected_components(copy) if len(members) > 1]
+    return []
 
 
-def drop_redundant_backends(graph: "nx.DiGraph[Node]") -> None:
+def drop_redundant_backends(graph: Graph) -> None:
     """One workload is enough for a Service. If one can start, the others hold nothing up."""
-    import networkx as nx
 
-    sure = nx.subgraph_view(graph, filter_edge=lambda source, target: graph[source][target]["certain"])
-    for service in [node for node in graph if node.kind == "service"]:
-        workloads = [node for node in graph.succ[service] if node.kind == "workload"]
+    def certainly_needed(node: Node) -> list[Node]:
+        return [target for target, need in graph[node].items() if need.certain]
+
+    for service, needs in graph.items():
+        workloads = [node for node in needs if node.kind == "workload"] if service.kind == "service" else []
         if len(workloads) < 2:
             continue
-        if free := [workload for workload in workloads if not nx.has_path(graph, workload, service)]:
-            graph.remove_edges_from((service, workload) for workload in workloads if workload not in free)
-        elif not all(nx.has_path(sure, workload, service) for workload in workloads):
+        waiting = [workload for workload in workloads if service in reachable([workload], graph.__getitem__)]
+        if len(waiting) < len(workloads):
+            for workload in waiting:
+                del needs[workload]
+        elif not all(service in reachable([workload], certainly_needed) for workload in workloads):
             for workload in workloads:
-                graph[service][workload]["certain"] = False
+                needs[workload] = needs[workload]._replace(certain=False)
 
 
-def cyclic_components(graph: "nx.DiGraph[Node]", without: Collection[Node]) -> list[Component]:
-    found = (_describe(graph, members) for members in _components_among(graph, graph.nodes - set(without), False))
+def cyclic_components(graph: Graph, without: Collection[Node]) -> list[Component]:
+    found = (_describe(graph, members) for members in _components_among(graph, graph.keys() - set(without), False))
     return sorted(filter(None, found), key=lambda component: component.cycle.nodes[0].id)
 
 
-def _describe(graph: "nx.DiGraph[Node]", members: set[Node]) -> Component | None:
+def _describe(graph: Graph, members: set[Node]) -> Component | None:
     ordered = tuple(sorted(members, key=lambda node: node.id))
     certain = {node for component in _components_among(graph, members, True) for node in component}
     gates = [node for node in ordered if node.gate and node in certain] or [n for n in ordered if n.gate]
@@ -140,14 +145,10 @@ def _describe(graph: "nx.DiGraph[Node]", members: set[Node]) -> Component | None
     return Component(replace(cycle, nodes=cycle.nodes[at:] + cycle.nodes[:at]), ordered, cut, not left[cut])
 
 
-def _components_among(graph: "nx.DiGraph[Node]", nodes: Set[Node], certain_only: bool) -> list[set[Node]]:
-    """Works on a bare copy, which is several times as quick as a view of the graph."""
-    part = graph.__class__()
-    part.add_edges_from(
-        (node, target)
-        for node, needs in graph.adjacency()
-        if node in nodes
-        for target, edge in needs.items()
-        if target in nodes and (edge["certain"] or not certain_only)
-    )
-    return components(part)
+def _components_among(graph: Graph, nodes: Set[Node], certain_only: bool) -> list[set[Node]]:
+    def needs_of(node: Node) -> list[Node]:
+        return [
+            target for target, need in graph[node].items() if target in nodes and (need.certain or not certain_only)
+        ]
+
+    return components({node: needs_of(node) for node in nodes})
