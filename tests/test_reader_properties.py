@@ -99,6 +99,20 @@ def test_the_fast_reader_finds_what_a_full_parse_finds(data, own, kind, as_huge)
         assert index.kinds() == {document.kind for document in full}
 
 
+def spellings(letter):
+    escapes = [f"\\x{ord(letter):02x}", f"\\u{ord(letter):04X}", f"\\U{ord(letter):08x}"]
+    broken = [f"\\{end}  {letter}" for end in ("\n", "\r\n", "\r", "\x85", "\u2028", "\n \\\n")]
+    return st.sampled_from([letter, letter, letter, *escapes, *broken, "\\/" if letter == "/" else letter])
+
+
+@given(st.sampled_from(["", "\\\\", '\\"', "\\\\\\\\"]), st.tuples(*map(spellings, "x41.io/v1")))
+def test_a_name_is_found_however_it_is_escaped(before, letters):
+    content = f'apiVersion: v1\nkind: Service\nnote: "{before}{"".join(letters)}"\n'.encode()
+    index = open_source("f", content)
+    assert not index.may_mention(["x41.io/v2"])
+    assert [document.data["note"][-9:] for document in index.find(["Service"], ["x41.io/v1"])] == ["x41.io/v1"]
+
+
 SEEDS = [path.read_bytes() for path in sorted(SAMPLES.rglob("*.yaml"))[::7]] + [
     json.dumps({"kind": "List", "items": [policy(), binding()]}).encode()
 ]

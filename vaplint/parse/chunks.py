@@ -10,13 +10,13 @@ from vaplint.model.documents import Document
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.parse.builder import build_shared
 from vaplint.parse.clues import Clues, contains
+from vaplint.parse.escapes import unescaped
 from vaplint.parse.limits import MAX_DOCUMENT_BYTES, LimitError, ParseError
 from vaplint.parse.source import Source
 from vaplint.parse.spans import Span, compose
 from vaplint.parse.templates import TemplateError, is_template
 
-# Ways to write a name without its letters standing side by side.
-_ESCAPE = re.compile(rb"\\(?:x[2-7]|u00(?:2[d-fD-F]|3[0-9aA]|[4-7])|U0000|/|\r?\n)")
+# An alias in a list may stand for a name that is written in another item.
 _ALIAS = re.compile(rb"\*(?<=[\s\[{,]\*)[\w-]")
 # The key `kind` or `apiVersion` where a key can stand, and not inside a string, with its value if that is a name.
 _STATEMENT = re.compile(
@@ -43,7 +43,8 @@ class Chunk:
     item_lines: list[int] = field(default_factory=list)  # For a list, the line of each of its objects.
     parsed: list[Document] | Unread | None = None
     documents: list[Document] | None = None  # What queries return, after the source's `finish`.
-    _has_escapes: bool | None = None  # Whether a name could be written so that a search misses it.
+    _unescaped: bytes | None = None  # Its text with the escapes resolved; empty when it has none.
+    _is_opaque: bool = False  # Only parsing shows all its names. Known once `_unescaped` is.
     _spans: list[Span] | None = None
 
     @property
@@ -83,17 +84,14 @@ class Chunk:
         inherited = self.whole and self._inherited.encode(errors="replace")
         if inherited and clues.occur_in(inherited, 0, len(inherited)):
             return True
-        if self._has_escapes is None:
-            self._has_escapes = self._may_hide_names()
-        return self._has_escapes
+        if self._unescaped is None:
+            self._unescaped = unescaped(self.source.content, self.start, self.end)
+            self._is_opaque = self.contains(b"!!binary") or self._has_alias()
+        return self._is_opaque or bool(self._unescaped and clues.occur_in(self._unescaped, 0, len(self._unescaped)))
 
-    def _may_hide_names(self) -> bool:
-        content, start, end = self.source.content, self.start, self.end
-        return bool(
-            (self.contains(b"\\") and _ESCAPE.search(content, start, end))
-            or (self.whole and not self.is_json and self.contains(b"*") and _ALIAS.search(content, start, end))
-            or self.contains(b"!!binary")
-        )
+    def _has_alias(self) -> bool:
+        is_candidate = self.whole and not self.is_json and self.contains(b"*")
+        return bool(is_candidate and _ALIAS.search(self.source.content, self.start, self.end))
 
     def values(self) -> list[Any]:
         if self.end - self.start > MAX_DOCUMENT_BYTES:

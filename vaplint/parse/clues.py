@@ -15,7 +15,7 @@ contains: Callable[..., bool] = stringzilla.contains
 
 _MANY = 32  # Past this many strings, searching costs more than parsing.
 _TELLING_LENGTH = 6  # A shorter ending is found in most texts.
-# Folding and quoting never change these characters. Only an escape does, and chunks look for those.
+# Folding and quoting never change these characters. Only an escape does, and chunks resolve those.
 _LITERAL_RUN = re.compile(r"[A-Za-z0-9_./:@-]+")
 # Numbers and booleans have several spellings, such as `0x10` for 16 and `on` for true.
 _NUMBER_PART = re.compile(r"[0-9.e-]*")
