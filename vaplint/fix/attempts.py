@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from vaplint.fix.as_written import smallest, with_expression
-from vaplint.fix.placement import path_of, placements
+from vaplint.fix.placement import placements
 from vaplint.fix.rewriting import rewrite
 from vaplint.model.changes import Change, Remedy
 from vaplint.model.documents import Place
@@ -15,6 +15,7 @@ from vaplint.model.text import dotted
 from vaplint.parse import FileOrigin, open_source
 from vaplint.parse.edits import CannotEdit
 from vaplint.sources import dump_info
+from vaplint.sources.files import path_of
 
 Target = tuple[str, GateName]  # a cluster and a gate
 

@@ -1,6 +1,5 @@
 """Decides which file carries a change: the object's own, a kustomization, or a chart's values."""
 
-import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -13,6 +12,7 @@ from vaplint.model.documents import Document, dig, value_at
 from vaplint.parse import FileOrigin, dump_yaml
 from vaplint.parse.edits import CannotEdit
 from vaplint.sources.deployers.applicationsets.origin import TemplateOrigin
+from vaplint.sources.files import path_of
 from vaplint.sources.render.origins import DerivedOrigin, HelmOrigin, KustomizeOrigin, PulledOrigin
 
 _ALTERNATIVES = 6
@@ -60,12 +60,6 @@ def _ways(changes: Changes, is_own: Callable[[str], bool]) -> Iterator[Changes]:
         yield changes
     elif not isinstance(origin, KustomizeOrigin):
         yield changes  # rewriting says what to change by hand
-
-
-def path_of(document: Document) -> str:
-    origin = document.origin
-    shown = origin.chunk.source.path if isinstance(origin, FileOrigin) else document.locate().path
-    return shown if shown.startswith("<") else os.path.abspath(shown)
 
 
 def _as_patch(document: Document, origin: KustomizeOrigin, changes: Changes) -> Change:

@@ -9,7 +9,7 @@ from vaplint.fix.as_written import literal_match
 from vaplint.fix.attempts import Attempt, Attempts, Target, is_dump
 from vaplint.fix.changes import kubectl_patch
 from vaplint.fix.losses import Loss
-from vaplint.fix.placement import by_document, path_of
+from vaplint.fix.placement import by_document
 from vaplint.fix.rewriting import rewrite
 from vaplint.fix.verification import Comparison, findings_by_target
 from vaplint.lint import Run
@@ -22,7 +22,7 @@ from vaplint.model.records import record
 from vaplint.parse.edits import CannotEdit
 from vaplint.remedies import STATE_THE_DISTRIBUTION, gate_of, remedies_for, to_spare
 from vaplint.sources import Files
-from vaplint.sources.files import is_within
+from vaplint.sources.files import is_within, path_of
 
 
 @record

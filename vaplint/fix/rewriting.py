@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from vaplint.fix.placement import path_of
 from vaplint.model.changes import Change
 from vaplint.model.matching import has_placeholder
 from vaplint.parse import FileOrigin
@@ -13,6 +12,7 @@ from vaplint.parse.edits import CannotEdit, plan
 from vaplint.parse.embedded import EmbeddedChunk, masked
 from vaplint.parse.limits import ParseError
 from vaplint.parse.spans import compose, find
+from vaplint.sources.files import path_of
 from vaplint.sources.render.origins import HelmOrigin
 
 _ACTION = re.compile(r"\{\{.*?\}\}", re.DOTALL)

@@ -3,11 +3,12 @@
 import os
 import stat
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, reduce
+from pathlib import PurePath
 
 from vaplint.model.documents import Document, FixedOrigin
 from vaplint.model.locations import CLUSTER, InputError, Location
-from vaplint.parse import MAX_FILE_BYTES, Index, load_value, open_source
+from vaplint.parse import MAX_FILE_BYTES, FileOrigin, Index, load_value, open_source
 
 STDIN = "<stdin>"
 
@@ -21,7 +22,8 @@ class Files:
         self.contents: dict[str, bytes] = dict(overrides or {})
         self._indexes: dict[str, Index] = {}
         self._values: dict[str, Document] = {}
-        self._real_folder = cache(os.path.realpath)
+        self._real_folder = cache(self._resolve)
+        self._real_child = cache(_real_child)
         self._cwd = os.path.join(os.getcwd(), "")
 
     def show(self, path: str) -> str:
@@ -33,8 +35,10 @@ class Files:
     def real(self, path: str) -> str:
         """Returns an absolute path without its links. Paths share their folders, so each is resolved once."""
         folder, name = os.path.split(path)
-        own = os.path.join(self._real_folder(folder), name)
-        return os.path.realpath(own) if os.path.islink(own) else os.path.normpath(own)
+        return self._real_child(self._real_folder(folder), name)
+
+    def _resolve(self, folder: str) -> str:
+        return reduce(self._real_child, PurePath(folder).parts, "")
 
     def read(self, path: str, *, named: bool = False) -> bytes:
         """Raises InputError. A pipe is read only when the user `named` it, as in `<(kubectl get ...)`."""
@@ -75,6 +79,11 @@ class Files:
             return b""
 
 
+def _real_child(real_folder: str, name: str) -> str:
+    path = os.path.join(real_folder, name)
+    return os.path.realpath(path) if os.path.islink(path) else os.path.normpath(path)
+
+
 def _read(path: str, named: bool) -> bytes:
     if path == STDIN:
         with open(0, "rb", closefd=False) as stream:
@@ -95,7 +104,8 @@ def _read(path: str, named: bool) -> bytes:
 
 def path_of(document: Document) -> str:
     """Returns the absolute path of the file in which an object is written."""
-    return absolute(document.locate().path)
+    origin = document.origin
+    return absolute(origin.chunk.source.path if isinstance(origin, FileOrigin) else document.locate().path)
 
 
 def absolute(shown: str) -> str:

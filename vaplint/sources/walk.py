@@ -59,9 +59,10 @@ class Walker:
         self._skipped = frozenset(read_rules("layout")["skipped_folders"])
         self.checkout = cache(Checkout)
         self.walk = cache(self._walk)
+        self.kustomization_in = cache(self._kustomization_in)
         self.ignore_file = cache(self._ignore_file)
 
-    def kustomization_in(self, folder: str) -> str | None:
+    def _kustomization_in(self, folder: str) -> str | None:
         paths = (os.path.join(folder, name) for name in KUSTOMIZATION_NAMES)
         return next((path for path in paths if os.path.isfile(path) and self.is_kustomization(path)), None)
 
@@ -144,7 +145,7 @@ class Walker:
             listing.unread.append(Unread(Location(self._files.show(entry.path)), "it is not a regular file"))
         elif entry.name == CHART_NAME:
             listing.charts.append(entry.path)
-        elif self.is_kustomization(entry.path):
+        elif entry.name in KUSTOMIZATION_NAMES and self.is_kustomization(entry.path):
             listing.kustomizations.append(entry.path)
         else:
             listing.manifests.append(entry.path)
@@ -159,5 +160,7 @@ def _parents(path: str, top: str | None = None) -> list[str]:
 
 
 def _is_ignored(path: str, ignores: Iterable[Ignore]) -> bool:
-    verdicts = (ignore(path) for ignore in ignores)
-    return next((verdict for verdict in verdicts if verdict is not None), False)
+    for ignore in ignores:
+        if (verdict := ignore(path)) is not None:
+            return verdict
+    return False

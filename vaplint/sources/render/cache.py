@@ -35,7 +35,7 @@ class RenderCache:
         path = self._path(key)
         try:
             with open(path, "rb") as file:
-                entry = file.read(MOST_BYTES)
+                entry = file.read(min(os.fstat(file.fileno()).st_size, MOST_BYTES))
         except OSError:
             return None
         tag, sealed = entry[:_TAG_BYTES], entry[_TAG_BYTES:]

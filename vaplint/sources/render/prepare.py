@@ -97,14 +97,14 @@ class Preparer:
         setup = self._setup
         if apply.variables and not apply.edits and not source.files:
             # Substitution comes after the build, so clusters with different variables share one.
-            return [self._built(_real(path), apply.variables) for path in source.kustomizations]
+            return [self._built(self._real(path), apply.variables) for path in source.kustomizations]
         if apply.edits or apply.variables:
             # kustomize refuses a file that holds no object.
             files = [path for path in source.files if setup.files.index(path).may_mention(["apiVersion"])]
             members = [*files, *map(os.path.dirname, source.kustomizations)]
             edits = apply.edits or (Edits({}, apply.place or Place(setup.files.stub(apply.folder))),)
             return [self._wrapped(edits, members, None, apply.variables)]
-        jobs = [self._built(_real(path), None) for path in source.kustomizations]
+        jobs = [self._built(self._real(path), None) for path in source.kustomizations]
         if source.files:
             objects = Rendered(Index.of([setup.files.index(path) for path in source.files]))
             paths = frozenset((*source.files, *map(os.path.realpath, filter(os.path.islink, source.files))))
@@ -120,6 +120,11 @@ class Preparer:
                 )
             )
         return jobs
+
+    def _real(self, kustomization: str) -> str:
+        """kustomize resolves a linked folder, and reads a linked file where the link stands."""
+        folder, name = os.path.split(kustomization)
+        return os.path.join(self._setup.files.real(folder), name)
 
     def _build(self, path: str, variables: Variables | None) -> Job:
         return self._job(self.kustomization(path), (path, variables), (), variables, {path})
@@ -256,12 +261,6 @@ class Preparer:
         reason = "patches are not applied to this remote chart, which is judged by its values"
         unread = (Unread(release.version_place.locate(), reason),) if release.doubt == UNPATCHED else ()
         return with_predicted(_noted(_release_job(release), unread, ()), self._setup)
-
-
-def _real(kustomization: str) -> str:
-    """kustomize resolves a linked folder, and reads a linked file where the link stands."""
-    folder, name = os.path.split(kustomization)
-    return os.path.join(os.path.realpath(folder), name)
 
 
 def _targets(apply: Apply) -> list[Target]:
