@@ -41,6 +41,8 @@ def _is_json(content: bytes) -> bool:
 
 def load_data(text: str) -> Any:
     """The first value in `text`, without positions. Raises InputError."""
+    if not text:
+        return None
     try:
         return next((value for value in build(text) if value is not None), None)
     except ParseError as error:

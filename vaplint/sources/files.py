@@ -104,8 +104,13 @@ def _read(path: str, named: bool) -> bytes:
 
 def path_of(document: Document) -> str:
     """Returns the absolute path of the file in which an object is written."""
+    return absolute(shown_path_of(document))
+
+
+def shown_path_of(document: Document) -> str:
+    """Returns the path as a report shows it. For a file's own object, no position has to be worked out."""
     origin = document.origin
-    return absolute(origin.chunk.source.path if isinstance(origin, FileOrigin) else document.locate().path)
+    return origin.chunk.source.path if isinstance(origin, FileOrigin) else document.locate().path
 
 
 def absolute(shown: str) -> str:

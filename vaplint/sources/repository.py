@@ -7,7 +7,7 @@ from functools import cache
 
 from vaplint.model.documents import Document
 from vaplint.model.matching import has_placeholder
-from vaplint.sources.files import absolute, is_within
+from vaplint.sources.files import absolute, is_within, shown_path_of
 from vaplint.sources.git import git_root
 from vaplint.sources.walk import Listing, Walker
 
@@ -33,7 +33,7 @@ class Repository:
 
     def is_named_by(self, document: Document, url: str) -> bool | None:
         """Says whether a URL is one of this checkout's remotes. None means that it cannot be told."""
-        names = self._remote_names(document.locate().path)
+        names = self._remote_names(shown_path_of(document))
         return repository_name(url) in names if url and names and not has_placeholder(url) else None
 
     def _names_of_remotes(self, shown: str) -> frozenset[str]:
@@ -52,7 +52,7 @@ class Repository:
 
         A repository may be checked as a folder of a larger one, so its root need not be the checkout's.
         """
-        return self._root_of(document.locate().path, path)
+        return self._root_of(shown_path_of(document), path)
 
     def _outermost(self, shown: str, path: str) -> str | None:
         roots = [os.path.dirname(absolute(shown)) or os.getcwd()]

@@ -16,7 +16,7 @@ from vaplint.model.matching import has_placeholder
 from vaplint.model.records import record
 from vaplint.parse import Index, open_source
 from vaplint.sources.apply import Apply, Chart, Variables
-from vaplint.sources.files import path_of
+from vaplint.sources.files import path_of, shown_path_of
 from vaplint.sources.kinds import Emits
 from vaplint.sources.render.downloads import Downloads
 from vaplint.sources.render.job import Capabilities, Job, Rendered
@@ -154,7 +154,7 @@ class Build:
             return Rendered(objects, (*unread, self._failure(error, incomplete, shows_gate)))
         output = substitute(output, self.variables) if self.variables else output
         objects = open_source(
-            self.parts[0].place.locate().path,
+            shown_path_of(self.parts[0].place.document),
             output,
             "kustomize",
             exhaustive=self.setup.options.exhaustive,
