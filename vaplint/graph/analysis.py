@@ -5,6 +5,7 @@ from functools import cached_property
 from vaplint.graph import cycles
 from vaplint.graph.build import API_SERVER, CONTROL_PLANE, Builder
 from vaplint.graph.cold_start import every_request
+from vaplint.graph.components import components
 from vaplint.graph.cycles import Component, Cycle
 from vaplint.graph.denials import Denial, Requests
 from vaplint.model.cluster import Cluster
@@ -100,5 +101,5 @@ class Analysis:
     def picture(self) -> NeedsPicture:
         graph = self._built.graph
         edges = (Edge(node.id, target.id, need.certain) for node in graph for target, need in graph[node].items())
-        components = (frozenset(node.id for node in members) for members in cycles.components(graph))
-        return NeedsPicture(self.cluster.name, tuple(graph), tuple(edges), tuple(sorted(components, key=min)))
+        cyclic = (frozenset(node.id for node in members) for members in components(graph))
+        return NeedsPicture(self.cluster.name, tuple(graph), tuple(edges), tuple(sorted(cyclic, key=min)))

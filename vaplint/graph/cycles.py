@@ -1,10 +1,10 @@
 """Finds cycles by strongly connected component. It never lists them all: a dense graph has millions."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Mapping, Set
+from collections.abc import Callable, Collection, Set
 from dataclasses import replace
-from graphlib import CycleError, TopologicalSorter
 
+from vaplint.graph.components import components
 from vaplint.graph.needs import Graph, Need, reachable
 from vaplint.model.needs import Node
 from vaplint.model.records import record
@@ -86,17 +86,6 @@ def _shortest(
                 came_from[target] = node
                 queue.append(target)
     return ()
-
-
-def components(graph: Mapping[Node, Collection[Node]]) -> list[set[Node]]:
-    try:
-        TopologicalSorter(graph).prepare()
-    except CycleError:
-        import networkx as nx
-
-        copy: nx.DiGraph[Node] = nx.DiGraph([(node, other) for node in graph for other in graph[node]])
-        return [members for members in nx.strongly_connected_components(copy) if len(members) > 1]
-    return []
 
 
 def drop_redundant_backends(graph: Graph) -> None:

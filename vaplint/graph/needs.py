@@ -1,4 +1,4 @@
-"""The graph as a plain mapping. Most runs need no more, and networkx takes as long to import as a short run."""
+"""The graph as a plain mapping."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
