@@ -60,7 +60,7 @@ def _binary(path: str) -> Unread:
 
 def _split(source: Source, start: int) -> list[Chunk]:
     if not _JSON_START.match(source.content, start):
-        return list(split_yaml.split(source, start))
+        return split_yaml.split(source, start)
     whole = Chunk(source, start, len(source.content), is_json=True)
     if not whole.may_mention(Clues(["kind", "apiVersion"])):
         return [whole]
@@ -70,7 +70,7 @@ def _split(source: Source, start: int) -> list[Chunk]:
     except ParseError:
         several = whole.contains(b"\n---")
         if several or (not chunks and len(source.content) < _RETRY_AS_YAML):
-            return list(split_yaml.split(source, start))
+            return split_yaml.split(source, start)
         return chunks + _after_fault(source, chunks[-1].end if chunks else start)
     return chunks
 

@@ -5,10 +5,11 @@ be the key `kind`, it says what the object is. Any other layout is left for the 
 """
 
 import re
-from collections.abc import Iterator
 from functools import cache, lru_cache
+from operator import itemgetter
 
 from vaplint.parse.chunks import Chunk
+from vaplint.parse.clues import contains
 from vaplint.parse.source import Source
 
 _BOM = b"\xef\xbb\xbf"
@@ -24,41 +25,51 @@ _ITEMS = re.compile(rb"items:[ \t]*\r?\n(?:[ \t]*\r?\n)*( *)- ")
 # A slip in a separator can bury one of these in another object. The parser must see that.
 _GATE_KINDS = (b"AdmissionPolicy", b"WebhookConfiguration")
 _WRITTEN_BY_HAND = 1 << 20  # a larger list is never parsed whole for the sake of one odd item
+_key_line = itemgetter(1)
 
 Declared = tuple[str | None, str | None]  # kind and apiVersion; None when in doubt
 
 
-def split(source: Source, start: int = 0) -> Iterator[Chunk]:
+def split(source: Source, start: int = 0) -> list[Chunk]:
     content = source.content
     first = _FIRST_LINE.match(content, start)
+    may_hide_gate = any(contains(content, kind) for kind in _GATE_KINDS)
+    chunks: list[Chunk] = []
     own: list[re.Match[bytes]] = []
     for match in (*([first] if first else ()), *_LATER_LINE.finditer(content, start)):
         if match[1][0] in b"-.\xef" and _MARKER.match(match[1]):
             offset = match.start(1)
-            yield from _document(Chunk(source, start, offset), own)
+            chunks += _document(Chunk(source, start, offset), own, may_hide_gate)
             bare = _BARE_MARKER.match(content, offset)
             start = bare.end() if bare else offset + len(_BOM) * match[1].startswith(_BOM)
             own = [] if bare else [match]
         else:
             own.append(match)
-    yield from _document(Chunk(source, start, len(content)), own)
+    return chunks + _document(Chunk(source, start, len(content)), own, may_hide_gate)
 
 
-def _document(chunk: Chunk, lines: list[re.Match[bytes]]) -> list[Chunk]:
+def _document(chunk: Chunk, lines: list[re.Match[bytes]], may_hide_gate: bool) -> list[Chunk]:
     content, first = chunk.source.content, chunk.start
     if not content[first : first + 1].isalpha() and (blank := _BLANK.match(content, first, chunk.end)):
         first = blank.end()
     if first >= chunk.end:
         return []
-    kind, api_version = _declared(tuple(line[1] for line in lines))
+    keys = tuple(map(_key_line, lines))
+    kind, api_version = _declared(keys)
     if kind is None or not content[first : first + 1].isalpha():
         return [chunk]
-    starts = [line.start(1) for line in lines if line[1].startswith(b"items")]
-    if starts or kind.endswith("List"):
+    if _has_items(keys) or kind.endswith("List"):
+        starts = [line.start(1) for line in lines if line[1].startswith(b"items")]
         return _items(chunk, starts, kind, api_version) or [chunk]
-    if (api_version or "").startswith("admissionregistration") or not any(map(chunk.contains, _GATE_KINDS)):
+    is_gate = (api_version or "").startswith("admissionregistration")
+    if is_gate or not (may_hide_gate and any(map(chunk.contains, _GATE_KINDS))):
         chunk.kind, chunk.api_version = kind, api_version
     return [chunk]
+
+
+@lru_cache(maxsize=1024)
+def _has_items(keys: tuple[bytes, ...]) -> bool:
+    return any(line.startswith(b"items") for line in keys)
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,7 @@
 import os
 import stat
 from collections.abc import Callable, Mapping
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from pathlib import PurePath
 
 from vaplint.model.documents import Document, FixedOrigin
@@ -20,10 +20,11 @@ class Files:
         self.exhaustive = False
         self.progress: Callable[[str], None] | None = None
         self.contents: dict[str, bytes] = dict(overrides or {})
+        self.not_links: set[str] = set()  # Listing a folder shows this, and asking again takes a system call.
         self._indexes: dict[str, Index] = {}
         self._values: dict[str, Document] = {}
         self._real_folder = cache(self._resolve)
-        self._real_child = cache(_real_child)
+        self._real_child = cache(self._resolve_child)
         self._cwd = os.path.join(os.getcwd(), "")
 
     def show(self, path: str) -> str:
@@ -39,6 +40,13 @@ class Files:
 
     def _resolve(self, folder: str) -> str:
         return reduce(self._real_child, PurePath(folder).parts, "")
+
+    def _resolve_child(self, real_folder: str, name: str) -> str:
+        path = os.path.join(real_folder, name)
+        return os.path.realpath(path) if self.is_link(path) else os.path.normpath(path)
+
+    def is_link(self, path: str) -> bool:
+        return path not in self.not_links and os.path.islink(path)
 
     def read(self, path: str, *, named: bool = False) -> bytes:
         """Raises InputError. A pipe is read only when the user `named` it, as in `<(kubectl get ...)`."""
@@ -79,27 +87,26 @@ class Files:
             return b""
 
 
-def _real_child(real_folder: str, name: str) -> str:
-    path = os.path.join(real_folder, name)
-    return os.path.realpath(path) if os.path.islink(path) else os.path.normpath(path)
-
-
 def _read(path: str, named: bool) -> bytes:
     if path == STDIN:
         with open(0, "rb", closefd=False) as stream:
             return stream.read(MAX_FILE_BYTES + 1)
     # Without O_NONBLOCK, opening a FIFO waits for a writer.
-    with open(os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0)), "rb", buffering=0) as file:
-        status = os.fstat(file.fileno())
+    descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0))
+    try:
+        status = os.fstat(descriptor)
         if status.st_size > MAX_FILE_BYTES:
             raise ValueError(f"it is larger than {MAX_FILE_BYTES >> 20} MB; split it")
         if stat.S_ISREG(status.st_mode):
-            return file.readall()
+            # A file object would take twice as many system calls, for each of thousands of files.
+            return b"".join(iter(partial(os.read, descriptor, status.st_size + 1), b""))
         if not named:
             raise ValueError("it is not a regular file")
-        os.set_blocking(file.fileno(), True)
-        with open(file.fileno(), "rb", closefd=False) as stream:
+        os.set_blocking(descriptor, True)
+        with open(descriptor, "rb", closefd=False) as stream:
             return stream.read(MAX_FILE_BYTES + 1)
+    finally:
+        os.close(descriptor)
 
 
 def path_of(document: Document) -> str:

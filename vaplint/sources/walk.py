@@ -114,6 +114,7 @@ class Walker:
         if ".gitignore" in entries:
             ignores = (*self.ignore_file(folder, ".gitignore"), *ignores)
         below = []
+        self._files.not_links.update(entry.path for entry in entries.values() if not entry.is_symlink())
         for name, entry in entries.items():
             is_folder = entry.is_dir(follow_symlinks=False)
             path = entry.path + "/" * is_folder

@@ -107,7 +107,7 @@ class Preparer:
         jobs = [self._built(self._real(path), None) for path in source.kustomizations]
         if source.files:
             objects = Rendered(Index.of([setup.files.index(path) for path in source.files]))
-            paths = frozenset((*source.files, *map(os.path.realpath, filter(os.path.islink, source.files))))
+            paths = frozenset((*source.files, *map(os.path.realpath, filter(setup.files.is_link, source.files))))
             gate_files = frozenset(filter(setup.shows_gate, source.files))
             jobs.append(
                 Job(
