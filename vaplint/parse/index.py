@@ -14,6 +14,7 @@ from vaplint.parse.objects import documents_of, fault_of, values_of
 
 T = TypeVar("T")
 _clues = lru_cache(maxsize=256)(Clues)
+_FEW = 4  # Most files hold no more objects, and looking at each is quicker than sorting them by kind.
 Entry = Chunk | Document
 # The positions of the entries of each kind or API group. The key None stands for "only parsing can tell".
 _Positions = dict[str | None, list[int]]
@@ -25,7 +26,8 @@ class Index:
     def __init__(
         self, chunks: Iterable[Chunk] = (), faults: Iterable[Unread] = (), documents: Iterable[Document] = ()
     ) -> None:
-        self._entries: list[Entry] = [*chunks, *documents]
+        self.chunks = list(chunks)
+        self._entries: list[Entry] = [*self.chunks, *documents]
         self.file_faults: tuple[Unread, ...] = tuple(faults)
         self._answers: dict[object, tuple[Any, ...]] = {}
 
@@ -34,12 +36,9 @@ class Index:
         """Joins several indexes. They share what has been parsed."""
         joined = Index(faults=(fault for part in parts for fault in part.file_faults))
         for part in parts:
+            joined.chunks += part.chunks
             joined._entries += part._entries
         return joined
-
-    @cached_property
-    def chunks(self) -> list[Chunk]:
-        return [entry for entry in self._entries if isinstance(entry, Chunk)]
 
     def find(self, kinds: Collection[str] | None, mentioning: Collection[str] = ()) -> Iterator[Document]:
         """Yields the objects of these kinds that have one of the strings, if any are given, in a key or value.
@@ -59,6 +58,8 @@ class Index:
 
     def may_hold(self, kinds: Collection[str]) -> bool:
         """Returns False only if `find` would yield nothing for these kinds. It parses nothing."""
+        if len(self._entries) <= _FEW:
+            return any(_may_be_of(entry, kinds) for entry in self._entries)
         return bool(self._exhaustive) or None in self._by_kind or not self._by_kind.keys().isdisjoint(kinds)
 
     def search(self, kinds: frozenset[str], mentioning: frozenset[str]) -> Sequence[Document]:
@@ -81,7 +82,9 @@ class Index:
             entry = self._entries[position]
             return entry.end - entry.start if isinstance(entry, Chunk) else 0
 
-        declared = sorted(chain.from_iterable(own for kind, own in self._by_kind.items() if kind), key=size)
+        # The first of some kind is small, and it nearly always settles the question.
+        by_kind = [own for kind, own in self._by_kind.items() if kind]
+        declared = chain(sorted((own[0] for own in by_kind), key=size), *by_kind)
         for position in chain(declared, self._mentioning(self._by_kind.get(None, ()), ["kind"]), self._exhaustive):
             if any(document.kind and document.api_version for document in _documents(self._entries[position])):
                 return True
@@ -170,6 +173,10 @@ def each_once(results: Iterable[Iterable[Document]]) -> Iterator[Document]:
         if document not in seen:
             seen.add(document)
             yield document
+
+
+def _may_be_of(entry: Entry, kinds: Collection[str]) -> bool:
+    return entry.kind is None or entry.kind in kinds or (isinstance(entry, Chunk) and entry.source.exhaustive)
 
 
 def _documents(entry: Entry) -> Sequence[Document]:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import field, replace
 
 from vaplint.model.records import record
 from vaplint.sources.apply import Apply, Chart, DeployerFile, Manifests
@@ -28,10 +28,11 @@ class Entry:
     listing: Listing
     aside: str = ""  # why it is probably not applied, going by the files around it
     environment: str = ""  # for a chart's values file, what its name says
+    is_plain: bool = field(init=False)  # it is a file of manifests; every step asks this of every file
 
-    @property
-    def is_plain(self) -> bool:
-        return isinstance(self.apply.source, Manifests) and bool(self.apply.source.files)
+    def __post_init__(self) -> None:
+        is_plain = isinstance(self.apply.source, Manifests) and bool(self.apply.source.files)
+        object.__setattr__(self, "is_plain", is_plain)
 
     @property
     def is_kustomization(self) -> bool:

@@ -32,6 +32,7 @@ def cluster_named_by(folders: tuple[str, ...], *, explicit_only: bool = False) -
     return next(environments, "") or next((n for n in folders if re.fullmatch(rules["environments"], n)), "")
 
 
+@cache
 def _above_fixtures(folders: tuple[str, ...]) -> tuple[str, ...]:
     rules = read_rules("layout")
     parents = (*rules["cluster_parents"], *rules["environment_parents"])
