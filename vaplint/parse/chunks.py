@@ -86,11 +86,11 @@ class Chunk:
             return True
         if self._unescaped is None:
             self._unescaped = unescaped(self.source.content, self.start, self.end)
-            self._is_opaque = self.contains(b"!!binary") or self._has_alias()
+            self._is_opaque = self.contains(b"!!binary") or (self.whole is not None and self._has_alias())
         return self._is_opaque or bool(self._unescaped and clues.occur_in(self._unescaped, 0, len(self._unescaped)))
 
     def _has_alias(self) -> bool:
-        is_candidate = self.whole and not self.is_json and self.contains(b"*")
+        is_candidate = not self.is_json and self.contains(b"*")
         return bool(is_candidate and _ALIAS.search(self.source.content, self.start, self.end))
 
     def values(self) -> list[Any]:

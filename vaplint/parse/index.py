@@ -151,10 +151,13 @@ class Index:
         return self._chunks_at(self._mentioning(positions.get(None, ()), ["kind", "apiVersion"]))
 
     def _mentioning(self, positions: Iterable[int], strings: Collection[str]) -> Iterator[int]:
+        if not strings:
+            yield from positions
+            return
         clues = None
         for position in positions:
             entry, clues = self._entries[position], clues or _clues(frozenset(strings))
-            if not strings or (entry.may_mention(clues) if isinstance(entry, Chunk) else mentions(entry, strings)):
+            if entry.may_mention(clues) if isinstance(entry, Chunk) else mentions(entry, strings):
                 yield position
 
     def _chunks_at(self, positions: Iterable[int]) -> Iterator[Chunk]:
