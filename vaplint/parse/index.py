@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -94,6 +94,10 @@ class Index:
         """Returns False only if no object has one of the strings. It parses nothing."""
         return next(self._mentioning(range(len(self._entries)), strings), None) is not None
 
+    def may_state_api_version(self) -> bool:
+        """Returns False only for a file that is no manifest, such as a chart's values. It parses nothing."""
+        return bool(self.chunks and self.chunks[0].api_version) or self.may_mention(["apiVersion"])
+
     def kinds(self) -> frozenset[str]:
         """Returns the kind of every object. A chunk that does not parse gives what its `kind:` lines say."""
         kinds = {kind for kind in self._by_kind if kind}
@@ -112,8 +116,8 @@ class Index:
         self, kinds: Collection[str], mentioning: Collection[str] = (), groups: Collection[str] = ()
     ) -> list[Unread]:
         """Returns the faults of the chunks that do not parse and look like objects of these kinds or API groups."""
-        candidates = chain(self._maybe_of(kinds), *map(self._maybe_in_group, groups))
-        chunks = self._chunks_at(self._mentioning(candidates, mentioning))
+        in_groups = self._mentioning(chain(*map(self._maybe_in_group, groups)), mentioning)
+        chunks = self._chunks_at(chain(self._maybe_of(kinds, mentioning), in_groups))
         return _faults(chunk for chunk in chunks if fault_of(chunk) and chunk.resembles([*kinds, *groups], mentioning))
 
     def all_faults(self) -> list[Unread]:
@@ -139,10 +143,11 @@ class Index:
         """The positions of the chunks that every query parses."""
         return [n for n, entry in enumerate(self._entries) if isinstance(entry, Chunk) and entry.source.exhaustive]
 
-    def _maybe_of(self, kinds: Collection[str], mentioning: Collection[str] = ()) -> Iterator[int]:
-        declared = (position for kind in set(kinds) for position in self._by_kind.get(kind, ()))
-        unknown = self._mentioning(self._by_kind.get(None, ()) if kinds else (), kinds)
-        return self._mentioning(chain(declared, unknown), mentioning)
+    def _maybe_of(self, kinds: Collection[str], mentioning: Collection[str]) -> Iterator[int]:
+        for kind in self._by_kind.keys() & kinds:
+            question = "positions", kind, frozenset(mentioning)
+            yield from self._kept(question, partial(self._mentioning, self._by_kind[kind], mentioning))
+        yield from self._mentioning(self._mentioning(self._by_kind.get(None, ()) if kinds else (), kinds), mentioning)
 
     def _maybe_in_group(self, group: str) -> Iterator[int]:
         return chain(self._by_group.get(group, ()), self._mentioning(self._by_group.get(None, ()), [group]))

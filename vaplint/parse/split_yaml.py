@@ -16,7 +16,7 @@ _BOM = b"\xef\xbb\xbf"
 # A key that matters, or the start of anything other than a plain key, a list item or a comment.
 _DECIDING_KEY = rb"(?:kind|apiVersion|items|(?!- )[^ \n\r#A-Za-z])[^\n]{0,120}"
 _FIRST_LINE = re.compile(rb"(%s)" % _DECIDING_KEY)
-_LATER_LINE = re.compile(rb"\n(?! )(%s)" % _DECIDING_KEY)
+_LATER_LINE = re.compile(rb"\n(?=[^ ])(%s)" % _DECIDING_KEY)
 _MARKER = re.compile(rb"(?:\xef\xbb\xbf)?(?:---|\.\.\.)(?:\s|$)")
 _BARE_MARKER = re.compile(rb"(?:\xef\xbb\xbf)?(?:---|\.\.\.)[ \t]*(?:#[^\n]*)?\r?(?:\n|$)(?:\xef\xbb\xbf)?")
 _BLANK = re.compile(rb"(?:[ \t]*(?:#[^\n]*)?\r?\n)*+")

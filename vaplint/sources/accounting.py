@@ -56,8 +56,8 @@ def account_for(
         account.unread += _unused_values(listing, used, setup)
     variants = {root.entry.path for root in roots if root.entry.environment}
     for path in sorted({*manifests, *account.gate_files, *reasons}):
-        shown = Location(setup.files.show(path))
         if path not in applied:
+            shown = Location(setup.files.show(path))
             account.unused[path] = reason = reasons.get(path, "nothing that a cluster gets includes it")
             if path in account.gate_files or path in variants or follower.deployers_in(setup.files.index(path)):
                 account.not_applied.append(NotApplied(shown, reason))

@@ -92,17 +92,15 @@ class _Finder:
             self._roots[entry] = _with_deployed(self._roots[entry], applied)
 
     def _unfollowed(self, entry: Entry) -> Root:
-        follower = self._follower
-        jobs = () if entry.is_plain else follower.preparer.jobs(entry.apply)
-        return Root(
-            entry,
-            frozenset([entry.path]),
-            frozenset[str]().union(*(job.bases for job in jobs)),
-            may_hold_gate=(entry.is_plain and follower.setup.shows_gate(entry.path))
-            or any(job.emits.any_of(follower.setup.gates) or job.applies for job in jobs),
-            has_objects=not entry.is_plain or follower.setup.files.index(entry.path).may_mention(["apiVersion"]),
-            aside=entry.aside,
-        )
+        setup, paths = self._follower.setup, frozenset([entry.path])
+        if entry.is_plain:
+            shows_gate = setup.shows_gate(entry.path)
+            has_objects = setup.files.index(entry.path).may_state_api_version()
+            return Root(entry, paths, may_hold_gate=shows_gate, has_objects=has_objects, aside=entry.aside)
+        jobs = self._follower.preparer.jobs(entry.apply)
+        bases = frozenset[str]().union(*(job.bases for job in jobs))
+        may_hold_gate = any(job.emits.any_of(setup.gates) or job.applies for job in jobs)
+        return Root(entry, paths, bases, may_hold_gate=may_hold_gate, aside=entry.aside)
 
     def _search(self, entry: Entry) -> Search:
         # The files beside a deployer may hold its variables.

@@ -100,7 +100,7 @@ class Preparer:
             return [self._built(self._real(path), apply.variables) for path in source.kustomizations]
         if apply.edits or apply.variables:
             # kustomize refuses a file that holds no object.
-            files = [path for path in source.files if setup.files.index(path).may_mention(["apiVersion"])]
+            files = [path for path in source.files if setup.files.index(path).may_state_api_version()]
             members = [*files, *map(os.path.dirname, source.kustomizations)]
             edits = apply.edits or (Edits({}, apply.place or Place(setup.files.stub(apply.folder))),)
             return [self._wrapped(edits, members, None, apply.variables)]
