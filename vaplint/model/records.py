@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Any, TypeVar, dataclass_transform, overload
 
 T = TypeVar("T", bound=type)
@@ -21,11 +22,19 @@ def record(cls: T | None = None, /, *, eq: bool = True, kw_only: bool = False) -
 
     def declare(cls: T) -> T:
         cls.__doc__ = cls.__doc__ or cls.__name__  # otherwise `dataclass` works one out from the signature
-        dataclass(repr=False, eq=eq, unsafe_hash=eq, kw_only=kw_only)(cls)
+        dataclass(repr=False, eq=False, kw_only=kw_only)(cls)
         cls.__repr__ = _describe  # type: ignore[assignment]
+        if eq:
+            _compare_by_fields(cls)
         return cls
 
     return declare(cls) if cls else declare
+
+
+def _compare_by_fields(cls: Any) -> None:
+    values = attrgetter("__class__", *(own.name for own in fields(cls) if own.compare))
+    cls.__eq__ = lambda self, other: values(self) == values(other) if type(other) is type(self) else NotImplemented
+    cls.__hash__ = lambda self: hash(values(self))
 
 
 def _describe(self: Any) -> str:
