@@ -132,6 +132,8 @@ def test_an_upgrade_kills_the_api_server(resource, installed, hook):
     write("a.yaml", dump(policy(rules=[rule(resource)]), binding(), installed))
     old, new = os.environ["VAPLINT_UPGRADE_FROM"], os.environ["VAPLINT_UPGRADE_TO"]
     code, (rehearsal,) = rehearse("--assets", new, "--upgrade-from", old)
+    address = next(entry for entry in rehearsal["requests"] if entry["id"] == "ip-address")
+    assert (address["server"], address["critical"]) == ("denied", True)
     assert (code, rehearsal["restart"]["exited"]) == (1, True)
     assert hook in rehearsal["restart"]["events"][-1]["detail"]
 

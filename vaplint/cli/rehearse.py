@@ -15,6 +15,7 @@ from vaplint.rehearse.boot import rehearse_boot
 from vaplint.rehearse.output import as_json, as_text
 from vaplint.rehearse.pods_lost import rehearse_pods_lost
 from vaplint.rehearse.restart import rehearse_restart
+from vaplint.settings.versions import show
 
 
 @click.command("rehearse")
@@ -46,6 +47,12 @@ def command(
         raise click.UsageError("--occasion pods-lost cannot be used with --restart or --upgrade-from")
     current = find_assets(assets)
     older = find_assets(upgrade_from) if upgrade_from else None
+    if older and older.version[:2] < current.version[:2]:
+        # This upgrade's writes are certain, so a start that happens to win the race must not pass.
+        present, target = options.kubernetes_version, options.upgrade_to
+        options = replace(
+            options, kubernetes_version=present or show(older.version), upgrade_to=target or show(current.version)
+        )
     run = run_lint(paths, options, always_plan=True)
     if say_unread(run.report):
         sys.exit(2)
