@@ -21,14 +21,15 @@ from vaplint.sources.kinds import Emits
 from vaplint.sources.render.downloads import Downloads
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.kustomization import Kustomization
+from vaplint.sources.render.marks import MARK, without_marks
 from vaplint.sources.render.origins import KustomizeOrigin
 from vaplint.sources.render.patches import UNPATCHED, Patch, patch_documents, patch_text, patches_in
-from vaplint.sources.render.stage import Runner, Stage, staged
+from vaplint.sources.render.quick_build import ORIGIN_ANNOTATION, QuickBuild
+from vaplint.sources.render.stage import Runner, Shortcut, Stage, staged
 from vaplint.sources.render.substitution import substitute
 from vaplint.sources.setup import Setup
 from vaplint.sources.tools import ToolError, ToolMissing
 
-_ORIGIN_ANNOTATION = "config.kubernetes.io/origin"
 _STAND_INS = "vaplint-stand-ins.yaml"
 _GENERATED = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}
 # A JSON patch, a patch's options or a replacement can give an object another kind.
@@ -148,7 +149,9 @@ class Build:
         lacks_chart = any(isinstance(apply.source, Chart) for apply in applies)
         incomplete = any(part.incomplete for part in self.parts) or bool(unbuilt) or lacks_chart
         try:
-            output = self._run(self._files(inner, incomplete))
+            files = self._files(inner, incomplete)
+            resources = self._resource_files(files, inner)
+            output = self._run(files, resources)
         except (ToolError, InputError) as error:
             objects = Index.of([self._as_written(), *(self._in_doubt(result.objects) for result in results)])
             return Rendered(objects, (*unread, self._failure(error, incomplete, shows_gate)))
@@ -158,12 +161,12 @@ class Build:
             output,
             "kustomize",
             exhaustive=self.setup.options.exhaustive,
-            finish=lambda document: self._traced(document, inner),
+            finish=lambda document: self._traced(document, inner, resources),
         )
         return Rendered(Index.of([objects, *map(self._in_doubt, unbuilt)]), unread, output)
 
     def _files(self, inner: Mapping[str, Rendered], incomplete: bool) -> dict[str, bytes]:
-        files = {path: result.text for path, result in inner.items() if result.text and b"kind" in result.text}
+        files = {path: without_marks(own.text) for path, own in inner.items() if own.text and b"kind" in own.text}
         for part in self.parts:
             data = {**part.safe, **({"buildMetadata": ["originAnnotations"]} if part is self.parts[0] else {})}
             if stand_ins := {item["metadata"]["name"]: item for _, own in part.stand_ins for item in own}:
@@ -183,11 +186,22 @@ class Build:
             )
         return files
 
-    def _run(self, files: Mapping[str, bytes]) -> bytes:
+    def _resource_files(self, files: Mapping[str, bytes], inner: Mapping[str, Rendered]) -> list[str]:
+        """Returns the staged files that hold objects. An object's mark is the position of its file here."""
+        stand_ins = (os.path.join(part.folder, _STAND_INS) for part in self.parts if part.stand_ins)
+        return sorted(files.keys() & chain(inner, stand_ins, *(part.resources for part in self.parts)))
+
+    def _run(self, files: Mapping[str, bytes], resources: Sequence[str]) -> bytes:
+        def shortcut(plain: Stage) -> Shortcut:
+            quick = QuickBuild(plain, self.parts, resources)
+            if self.setup.options.exhaustive:
+                return quick.only_marked()
+            return quick.shortcut(self._patches, keeps_kinds=self._emits().kinds is not None)
+
         arguments = (staged(self.parts[0].folder), "--load-restrictor", "LoadRestrictionsNone")
         for command in (("kustomize", "build"), ("kubectl", "kustomize")):
             try:
-                return self.runner.run(Stage((*command, *arguments), files))
+                return self.runner.run(Stage((*command, *arguments), files), shortcut)
             except ToolMissing:
                 continue
         raise ToolMissing(f"neither kustomize nor kubectl is {ON_PATH}")
@@ -220,15 +234,11 @@ class Build:
             document = Document(document.data, KustomizeOrigin(document.data, entry, self.parts[0].place))
         return replace(document, doubt=UNPATCHED if may_change else document.doubt, listed=False)
 
-    def _traced(self, rendered: Document, inner: Mapping[str, Rendered]) -> Document:
+    def _traced(self, rendered: Document, inner: Mapping[str, Rendered], resources: Sequence[str]) -> Document:
         """Returns the object with the way back to the files that it was built from."""
-        annotation = rendered.annotations.get(_ORIGIN_ANNOTATION, "")
-        fields = dict(re.findall(r"(?m)^(\w+): ['\"]?(.*?)['\"]?$", annotation))
-        path = os.path.normpath(
-            os.path.join(self.parts[0].folder, fields.get("path") or fields.get("configuredIn", ""))
-        )
-        top = self.parts[0].place
-        origin = KustomizeOrigin(rendered.data, top, top, patch_files=self._own_patch_files)
+        path, top = self._path_of(rendered, resources), self.parts[0].place
+        data = {key: value for key, value in rendered.data.items() if key != MARK}
+        origin = KustomizeOrigin(data, top, top, patch_files=self._own_patch_files)
         if path not in inner and os.path.basename(path) != _STAND_INS and (entry := self._entry_of(path)):
             origin = replace(origin, entry=entry)
         elif path in inner or any(path in part.resources for part in self.parts):
@@ -239,7 +249,15 @@ class Build:
         else:
             owner = next((part.place for part in self.parts if part.folder == os.path.dirname(path)), None)
             origin = replace(origin, entry=owner or top)
-        return Document(rendered.data, origin, doubt=origin.source.doubt if path in inner and origin.source else "")
+        return Document(data, origin, doubt=origin.source.doubt if path in inner and origin.source else "")
+
+    def _path_of(self, rendered: Document, resources: Sequence[str]) -> str:
+        """Returns the staged file that an object comes from, by its mark or else by kustomize's annotation."""
+        if isinstance(mark := rendered.data.get(MARK), int) and 0 <= mark < len(resources):
+            return resources[mark]
+        fields = dict(re.findall(r"(?m)^(\w+): ['\"]?(.*?)['\"]?$", rendered.annotations.get(ORIGIN_ANNOTATION, "")))
+        relative = fields.get("path") or fields.get("configuredIn") or rendered.annotations.get(MARK, "")
+        return os.path.normpath(os.path.join(self.parts[0].folder, relative))
 
     def _stand_in_entry(self, rendered: Document) -> Place | None:
         entries = (entry for part in self.parts for entry in part.stand_ins)

@@ -21,8 +21,8 @@ OFFLINE = {
     **dict.fromkeys(("NO_PROXY", "no_proxy"), ""),
     "GIT_ALLOW_PROTOCOL": "none",
 }
-# These tools live for a moment, and would spend much of it on collecting garbage.
-_GO_SETTINGS = {"GOGC": "off", "GOMEMLIMIT": "240MiB"}
+# These tools live for a moment, and would spend much of it on collecting garbage. Several run at once, a core each.
+_GO_SETTINGS = {"GOGC": "400", "GOMEMLIMIT": "240MiB", "GOMAXPROCS": "1"}
 _VERSION_COMMANDS = {
     "kustomize": ("version",),
     "kubectl": ("version", "--client"),
@@ -45,6 +45,14 @@ class Stage:
     def digest(self, digest_of: Callable[[bytes], bytes]) -> bytes:
         files = sorted((path, digest_of(content)) for path, content in self.files.items())
         return sha256(repr((self.command, sorted(self.environment.items()), files)).encode())
+
+
+@record
+class Shortcut:
+    """A stage to try in the place of another. If the tool refuses it, or its output will not do, the other is run."""
+
+    stage: Stage
+    will_do: Callable[[bytes], bool] = lambda _: True
 
 
 def staged(path: str) -> str:
@@ -71,10 +79,10 @@ class Runner:
         self._locks: dict[object, threading.Lock] = {}
         self._digest_of = functools.cache(sha256)  # most files are in many stages
 
-    def run(self, stage: Stage) -> bytes:
-        """Returns what the tool prints. Raises ToolError."""
+    def run(self, stage: Stage, shortcut: Callable[[Stage], Shortcut] | None = None) -> bytes:
+        """Returns what the tool prints. Raises ToolError. The shortcut is worked out only if the cache has no entry."""
         digest = stage.digest(self._digest_of)
-        result = self._once(digest, lambda: self._through_cache(stage, digest))
+        result = self._once(digest, lambda: self._through_cache(stage, digest, lambda: self._run(stage, shortcut)))
         if isinstance(result, ToolError):
             raise result
         return result
@@ -104,20 +112,20 @@ class Runner:
                     self._results[key] = error
         return self._results[key]
 
-    def _through_cache(self, stage: Stage, digest: bytes) -> bytes:
+    def _through_cache(self, stage: Stage, digest: bytes, run: Callable[[], bytes]) -> bytes:
         tool = stage.command[0]
         question = _VERSION_COMMANDS.get(tool)
         if self._cache is None or question is None:
-            return self._run(stage)
+            return run()
         version = self._once((tool, question), lambda: run_tool((tool, *question), {**_GO_SETTINGS, **OFFLINE}))
         if isinstance(version, ToolError):
-            return self._run(stage)
+            return run()
         settings = sorted(item for item in os.environ.items() if item[0].startswith(_TOOL_VARIABLES))
         key = sha256(repr((VERSION, version, settings, digest)).encode())
         entry = self._cache.get(key)
         if entry is None:
             try:
-                entry = _PRINTED + self._run(stage)
+                entry = _PRINTED + run()
             except ToolRefusal as error:
                 entry = _REFUSED + str(error).encode(errors="replace")
             self._cache.put(key, entry)
@@ -125,9 +133,16 @@ class Runner:
             raise ToolRefusal(entry[1:].decode())
         return entry[1:]
 
-    def _run(self, stage: Stage) -> bytes:
+    def _run(self, stage: Stage, shortcut: Callable[[Stage], Shortcut] | None) -> bytes:
         if self._cache_only:
             raise NotCached
+        if shortcut:
+            quick = shortcut(stage)
+            result = self._once(("shortcut", quick.stage.digest(self._digest_of)), lambda: _run(quick.stage))
+            if isinstance(result, bytes) and quick.will_do(result):
+                return result
+            if isinstance(result, ToolError) and not isinstance(result, ToolRefusal):
+                raise result
         return _run(stage)
 
 
