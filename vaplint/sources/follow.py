@@ -15,7 +15,7 @@ from vaplint.parse.joined import Joined
 from vaplint.sources.apply import Apply, Chart, DeployerFile, Pool
 from vaplint.sources.capabilities import served_by_crds, stated_version
 from vaplint.sources.deployers import DEPLOYERS
-from vaplint.sources.deployers.deployer import Context, Deployer
+from vaplint.sources.deployers.deployer import Context, Deployer, Question
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.prepare import Preparer
@@ -26,7 +26,6 @@ DEPLOYER_KINDS = reduce(or_, (deployer.kinds for deployer in DEPLOYERS))
 _MAX_ROUNDS = 200
 _MAX_DEPTH = 30
 _NONE = Capabilities()
-Question = tuple[str, str]  # a kind, and a name that its objects mention
 
 
 @record(eq=False)
@@ -70,6 +69,7 @@ class Contents:
         self.applied = list(applied)
         self.objects = Joined(own.rendered.objects for own in self.applied if own.rendered)
         self.find = cache(self._find)
+        self.answer = cache(lambda question: question.answer_from(self.find))
 
     def _find(self, kind: str, name: str) -> tuple[Document, ...]:
         return tuple(self.objects.find([kind], [name] if name else ()))
@@ -108,9 +108,11 @@ class Follower:
             if state == previous and not walk.restart_from_own_deployer(applied):
                 if not (pending := self._next_to_render(applied)):
                     return applied
+                walk.asked_for.update((own.job, own.capabilities) for own in pending)
                 yield pending
+                waiting = set(pending)
                 # The new deployers are read with what came beside them, and need no second reading for it.
-                applied = list(map(self._with_rendering, applied))
+                applied = [self._with_rendering(own) if own in waiting else own for own in applied]
                 state = _state(applied)
             if state != previous:
                 previous = state
@@ -124,8 +126,7 @@ class Follower:
         return needed or self.setup.options.exhaustive
 
     def _with_rendering(self, own: Applied) -> Applied:
-        is_waiting = own.rendered is None and self.is_wanted(own.needed)
-        return replace(own, rendered=self.rendered(own.job, own.capabilities)) if is_waiting else own
+        return replace(own, rendered=self.rendered(own.job, own.capabilities))
 
     def _next_to_render(self, applied: Sequence[Applied]) -> list[Applied]:
         pending = [own for own in applied if own.rendered is None and self.is_wanted(own.needed)]
@@ -157,14 +158,14 @@ class Follower:
         self,
         key: object,
         reader: Callable[[Context], Iterable[Apply]],
-        find: Callable[[str, str], tuple[Document, ...]],
+        ask: Callable[[Question], tuple[Document, ...]],
     ) -> list[Apply]:
         for answers, applies in self._read[key]:
-            if all(find(*question) == answer for question, answer in answers.items()):
+            if all(ask(question) == answer for question, answer in answers.items()):
                 return applies
         answers = {}
         context = Context(
-            self.setup, self.preparer.runner, lambda kind, name: answers.setdefault((kind, name), find(kind, name))
+            self.setup, self.preparer.runner, lambda question: answers.setdefault(question, ask(question))
         )
         applies = list(reader(context))
         self._read[key].append((answers, applies))
@@ -198,6 +199,8 @@ class _Walk:
         self._contents: dict[str, Contents] = defaultdict(Contents)
         self._tried_as_start: set[Job] = set()
         self._known: dict[tuple[Job, str], Capabilities] = {}
+        # It sees no other rendering. So it takes the steps of an earlier walk, and finds its deployers already read.
+        self.asked_for: set[tuple[Job, Capabilities]] = set()
 
     def learn(self, applied: Sequence[Applied]) -> None:
         by_destination: dict[str, list[Applied]] = defaultdict(list)
@@ -242,10 +245,10 @@ class _Walk:
             above = above.parent
         return False
 
-    def _find(self, destination: str, kind: str, name: str) -> tuple[Document, ...]:
-        if not self._wanted[destination].has("", kind):
-            self._wanted[destination] |= Kinds.named([kind])
-        return self._contents[destination].find(kind, name)
+    def _ask(self, destination: str, question: Question) -> tuple[Document, ...]:
+        if not self._wanted[destination].has("", question.kind):
+            self._wanted[destination] |= Kinds.named([question.kind])
+        return self._contents[destination].answer(question)
 
     def _applied(self, apply: Apply, parent: Applied | None) -> list[Applied]:
         destination = apply.destination or (parent.destination if parent else "")
@@ -257,14 +260,18 @@ class _Walk:
                 or job.emits.any_of(self._wanted[destination])
             )
             capabilities = self._capabilities(job, destination) if needed else _NONE
-            rendered = self._follower.rendered(job, capabilities) if self._follower.is_wanted(needed) else None
+            is_known = self._follower.is_wanted(needed) and (not job.runs_tool or (job, capabilities) in self.asked_for)
+            rendered = self._follower.rendered(job, capabilities) if is_known else None
             found.append(Applied(apply, job, parent, destination, capabilities, needed, rendered))
         return found
 
     def _capabilities(self, job: Job, destination: str) -> Capabilities:
         if not job.asks_version and not job.asks_apis:
             return _NONE
-        find = partial(self._find, destination)
+
+        def find(kind: str, name: str) -> tuple[Document, ...]:
+            return self._ask(destination, Question(kind, name))
+
         version, contents = self._version_of(destination), self._contents[destination]
         now = capabilities_of(job, version, contents, find, self._follower.setup)
         # What was once seen is kept, since a chart may put out a CRD only where the cluster lacks it.
@@ -276,20 +283,20 @@ class _Walk:
         return known
 
     def _children(self, own: Applied) -> Iterator[Apply]:
-        follower, source, find = self._follower, own.apply.source, partial(self._find, own.destination)
+        follower, source, ask = self._follower, own.apply.source, partial(self._ask, own.destination)
         yield from own.job.applies
         if isinstance(source, DeployerFile):
             for deployer in (deployer for deployer in DEPLOYERS if deployer.owns_file(source.path, follower.setup)):
-                yield from follower.read((deployer, source), partial(deployer.read_file, source.path), find)
+                yield from follower.read((deployer, source), partial(deployer.read_file, source.path), ask)
         elif isinstance(source, Chart) and not source.path and not own.job.runs_tool:
-            yield from follower.read(own.apply, partial(_read_release, own.apply), find)
+            yield from follower.read(own.apply, partial(_read_release, own.apply), ask)
         if own.rendered and follower.deployers_in(own.rendered.objects):
-            yield from follower.read(own.rendered.objects, partial(self._read_all, own.rendered.objects), find)
+            yield from follower.read(own.rendered.objects, partial(self._read_all, own.rendered.objects), ask)
 
     def _read_all(self, objects: Index, context: Context) -> Iterator[Apply]:
         """Deployers that stand together mostly look up the same, so one test tells whether any has changed."""
         for deployer, document in self._follower.deployers_in(objects):
-            yield from self._follower.read((deployer, document), partial(deployer.read, document), context.find)
+            yield from self._follower.read((deployer, document), partial(deployer.read, document), context.ask)
 
 
 def capabilities_of(

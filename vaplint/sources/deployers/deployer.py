@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import field
 from functools import cache
 from importlib import import_module
+from typing import NamedTuple
 
 from vaplint.model.documents import Document, Place
 from vaplint.model.records import record
@@ -18,14 +19,35 @@ from vaplint.sources.values import Values
 _GENERATED_HASH = re.compile(r"-[2456789bcdfghkmt]{10}$")
 
 
+class Question(NamedTuple):
+    """What a deployer looks up in its own cluster. It is read again whenever the answer changes."""
+
+    kind: str
+    name: str  # that the objects mention; "" for all of the kind
+    # Keeps only the objects that matter, so that others cannot change the answer. It is also given the question.
+    narrow: Callable[[Sequence[Document], "Question"], tuple[Document, ...]] | None = None
+    namespace: str = ""  # for `narrow`
+
+    def answer_from(self, find: Callable[[str, str], tuple[Document, ...]]) -> tuple[Document, ...]:
+        found = find(self.kind, self.name)
+        return self.narrow(found, self) if self.narrow else found
+
+
 @record
 class Context:
     """What a deployer can look at."""
 
     setup: Setup
     runner: Runner
-    # Returns the objects of a kind in the deployer's own cluster that mention a name. With "", it returns all.
-    find: Callable[[str, str], tuple[Document, ...]]
+    ask: Callable[[Question], tuple[Document, ...]]
+
+    def find(self, kind: str, name: str) -> tuple[Document, ...]:
+        """Returns the objects of a kind in the deployer's own cluster that mention a name. With "", it returns all."""
+        return self.ask(Question(kind, name))
+
+    def ask_anywhere(self, question: Question) -> tuple[Document, ...]:
+        """Answers from the deployer's own cluster, or else from any file of the input."""
+        return self.ask(question) or question.answer_from(self.setup.written)
 
     def values(self) -> Values:
         return Values(self.setup.files)

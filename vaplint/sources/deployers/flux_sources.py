@@ -2,12 +2,12 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from vaplint.model.documents import Document, Place, dig, items_at, text_at, value_at
 from vaplint.model.locations import Unread
 from vaplint.model.records import record
-from vaplint.sources.deployers.deployer import Context
+from vaplint.sources.deployers.deployer import Context, Question
 from vaplint.sources.walk import patterns
 
 BOOTSTRAP_SOURCE = "flux-system"
@@ -48,10 +48,12 @@ def source_of(reference: Place, context: Context, kind: str = "", name: str = ""
     """Returns the object that a sourceRef or chartRef names, from the cluster or else from any file."""
     kind, name = kind or text_at(reference, "kind"), name or text_at(reference, "name")
     namespace = text_at(reference, "namespace") or reference.document.namespace
-    for find in (context.find, context.setup.written):
-        if found := [document for document in find(kind, name) if document.name == name and "fluxcd" in document.group]:
-            return max(found, key=lambda document: document.namespace == namespace)
-    return None
+    return next(iter(context.ask_anywhere(Question(kind, name, _named_source, namespace))), None)
+
+
+def _named_source(documents: Sequence[Document], question: Question) -> tuple[Document, ...]:
+    named = [document for document in documents if document.name == question.name and "fluxcd" in document.group]
+    return (max(named, key=lambda document: document.namespace == question.namespace),) if named else ()
 
 
 def trace(reference: Place, path: str, context: Context) -> SourcePath:
@@ -79,9 +81,7 @@ def included_below(origin: SourcePath) -> Iterator[Unread]:
 
 def _copied_from(artifact: str, path: str, context: Context) -> Iterator[tuple[str, str, str]]:
     """Yields the kind and name of the source, and the path in it, that an ArtifactGenerator copies to this path."""
-    for generator in context.find("ArtifactGenerator", artifact) or context.setup.written(
-        "ArtifactGenerator", artifact
-    ):
+    for generator in context.ask_anywhere(Question("ArtifactGenerator", artifact)):
         spec = Place(generator, ("spec",))
         sources = {f"@{text_at(entry, 'alias')}": entry for entry in items_at(spec, "sources")}
         own = (entry for entry in items_at(spec, "artifacts") if text_at(entry, "name") == artifact)

@@ -9,7 +9,7 @@ from vaplint.model.documents import Document, dig
 from vaplint.model.matching import Requirement, has_placeholder
 from vaplint.model.records import record
 from vaplint.model.releases import as_text
-from vaplint.sources.deployers.deployer import Context, entries_of
+from vaplint.sources.deployers.deployer import Context, Question, entries_of
 
 SECRET_TYPE = "argocd.argoproj.io/secret-type"
 LOCAL_NAME, LOCAL_SERVER = "in-cluster", "https://kubernetes.default.svc"
@@ -62,7 +62,7 @@ class Unknowns:
 
 def registered(context: Context) -> list[Cluster]:
     """Returns the clusters of the repository's Secrets and of the config, which wins."""
-    secrets = context.find("Secret", SECRET_TYPE) or context.setup.written("Secret", SECRET_TYPE)
+    secrets = context.ask_anywhere(Question("Secret", SECRET_TYPE))
     found = (_from_secret(secret) for secret in secrets if secret.labels.get(SECRET_TYPE) == "cluster")
     clusters = {cluster.facts.get("name", ""): cluster for cluster in found}
     stated = context.setup.config.clusters
