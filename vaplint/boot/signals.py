@@ -1,6 +1,5 @@
 """Looks in the input for the signs that profiles list, such as a distribution's node labels."""
 
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
@@ -32,7 +31,7 @@ def shows(signal: Signal, source: Snapshot, version: str = "") -> bool:
     if "version" in signal:
         return fnmatchcase(version, signal["version"])
     if "file" in signal:
-        return any(path.endswith(os.sep + signal["file"]) for path in source.paths)
+        return bool(source.paths_ending_in(signal["file"]))
     return any(_fits(signal, document) for document in _candidates(signal, source))
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from vaplint.admission import NamespaceLabels, Verdict, judge, may_reach
+from vaplint.admission import NamespaceLabels, Verdict, judge, shapes_in_reach
 from vaplint.model.findings import Blocked
 from vaplint.model.gates import Gate
 from vaplint.model.records import record
@@ -38,12 +38,12 @@ class Requests:
         self._alike: dict[Shape, list[BootRequest]] = defaultdict(list)
         for request in requests:
             self._alike[request.shape].append(request)
+        self._shapes = frozenset(self._alike)
 
     def denied_by(self, gate: Gate, namespaces: NamespaceLabels, *, up: bool = False) -> Iterator[Denial]:
-        for alike in self._alike.values():
-            if not may_reach(gate, alike[0]):
-                continue
-            for request in alike:
+        in_reach = shapes_in_reach(gate.match.rules, self._shapes)
+        for shape in filter(in_reach.__contains__, self._alike):
+            for request in self._alike[shape]:
                 verdict = judge(gate, request, namespaces, up=up)
                 if verdict.denied is not NO:
                     yield Denial(request, verdict)

@@ -10,6 +10,7 @@ from vaplint.model.records import record
 
 # "library" is a stand-in for a remote gatekeeper-library template, with the user's patches applied.
 Provenance = Literal["file", "kustomize", "helm", "library", "cluster"]
+_SCALARS = (str, int, float)
 
 
 class Origin(Protocol):
@@ -40,9 +41,11 @@ class FixedOrigin:
 def dig(value: Any, *keys: str | int) -> Any:
     """The value at `keys`, or None where the data has another shape."""
     for key in keys:
-        if value is None:
+        if type(value) is dict:  # this test is only quicker than the one for a Mapping
+            value = value.get(key)
+        elif value is None:
             break
-        if type(value) is dict or isinstance(value, Mapping):  # the first test is only quicker
+        elif isinstance(value, Mapping):
             value = value.get(key)
         elif isinstance(value, list) and isinstance(key, int) and key < len(value):
             value = value[key]
@@ -95,7 +98,7 @@ class Document:
     def name(self) -> str:
         return self.text_at("metadata", "name")
 
-    @property
+    @cached_property
     def namespace(self) -> str:
         return self.text_at("metadata", "namespace")
 
@@ -122,7 +125,7 @@ class Place:
     keys: KeyPath = ()
 
     def at(self, *keys: str | int) -> "Place":
-        return Place(self.document, (*self.keys, *keys))
+        return Place(self.document, self.keys + keys)
 
     def parent(self) -> "Place":
         return Place(self.document, self.keys[:-1])
@@ -132,12 +135,12 @@ class Place:
 
 
 def value_at(place: Place, *keys: str | int) -> Any:
-    return dig(place.document.data, *place.keys, *keys)
+    return dig(place.document.data, *(place.keys + keys))
 
 
 def text_at(place: Place, *keys: str | int) -> str:
-    value = value_at(place, *keys)
-    return str(value) if isinstance(value, str | int | float) else ""
+    value = dig(place.document.data, *(place.keys + keys))
+    return str(value) if isinstance(value, _SCALARS) else ""
 
 
 def items_at(place: Place, *keys: str | int) -> Iterator[Place]:

@@ -1,5 +1,6 @@
 """What loading ends in: all that each cluster receives, before any of it is judged."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import field
 
@@ -48,6 +49,11 @@ class Snapshot:
     doubt: str = ""  # why no real cluster may receive any of this; every finding is then only possible
     assumptions: tuple[str, ...] = ()  # made while loading, such as the version that a range stands for
     unread: tuple[Unread, ...] = ()
+
+    def paths_ending_in(self, *names: str) -> list[str]:
+        """Returns the files whose paths end in one of these names, each of which may have folders before it."""
+        endings = tuple(os.sep + name for name in names)
+        return [path for path in self.paths if path.endswith(endings)]
 
     def chain_to(self, document: Document) -> tuple[Step, ...]:
         """Returns the deployers that bring an object, or a release's values, to this cluster."""

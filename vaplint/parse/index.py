@@ -14,7 +14,6 @@ from vaplint.parse.objects import documents_of, fault_of, values_of
 
 T = TypeVar("T")
 _clues = lru_cache(maxsize=256)(Clues)
-_FEW = 4  # Most files hold no more objects, and looking at each is quicker than sorting them by kind.
 Entry = Chunk | Document
 # The positions of the entries of each kind or API group. The key None stands for "only parsing can tell".
 _Positions = dict[str | None, list[int]]
@@ -58,9 +57,10 @@ class Index:
 
     def may_hold(self, kinds: Collection[str]) -> bool:
         """Returns False only if `find` would yield nothing for these kinds. It parses nothing."""
-        if len(self._entries) <= _FEW:
-            return any(_may_be_of(entry, kinds) for entry in self._entries)
-        return bool(self._exhaustive) or None in self._by_kind or not self._by_kind.keys().isdisjoint(kinds)
+        return None in self._declared or not self._declared.isdisjoint(kinds)
+
+    def may_hold_group(self, group: str) -> bool:
+        return None in self._declared or None in self._by_group or group in self._by_group
 
     def search(self, kinds: frozenset[str], mentioning: frozenset[str]) -> Sequence[Document]:
         """Returns what `find` yields. Like the next two methods, it keeps the answer."""
@@ -125,6 +125,11 @@ class Index:
         return _faults(self.chunks)
 
     @cached_property
+    def _declared(self) -> set[str | None]:
+        """The kinds that are known without parsing, and None if parsing may show others."""
+        return {None if isinstance(own, Chunk) and own.source.exhaustive else own.kind for own in self._entries}
+
+    @cached_property
     def _by_kind(self) -> _Positions:
         positions: _Positions = defaultdict(list)
         for position, entry in enumerate(self._entries):
@@ -181,10 +186,6 @@ def each_once(results: Iterable[Iterable[Document]]) -> Iterator[Document]:
         if document not in seen:
             seen.add(document)
             yield document
-
-
-def _may_be_of(entry: Entry, kinds: Collection[str]) -> bool:
-    return entry.kind is None or entry.kind in kinds or (isinstance(entry, Chunk) and entry.source.exhaustive)
 
 
 def _documents(entry: Entry) -> Sequence[Document]:

@@ -24,7 +24,7 @@ class Joined:
         return each_once(part.search(*question) for part in self._holding(question[0]))
 
     def in_group(self, group: str) -> Iterator[Document]:
-        return each_once(part.all_in(group) for part in self._parts)
+        return each_once(part.all_in(group) for part in self._parts if part.may_hold_group(group))
 
     def faults(self, kinds: Collection[str], mentioning: Collection[str]) -> Iterator[Unread]:
         question = frozenset(kinds), frozenset(mentioning)

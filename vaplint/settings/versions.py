@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 Version = tuple[int, int, int]
 ANY_PATCH = 999  # X.Y alone stands for its latest patch
@@ -12,6 +13,7 @@ _TERM = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)
 def parse_version(text: str) -> Version | None:
     match = _VERSION.match(text.strip())
     return (int(match[1]), int(match[2]), int(match[3] or ANY_PATCH)) if match else None
@@ -25,6 +27,7 @@ def version_of(text: str) -> Version:
     return version
 
 
+@lru_cache(maxsize=1024)
 def lower_bound(text: str) -> Version:
     major, minor, patch = version_of(text)
     return major, minor, 0 if patch == ANY_PATCH else patch

@@ -69,10 +69,9 @@ def _cluster_info_dumps(source: Snapshot) -> Iterator[Unread]:
     """`kubectl cluster-info dump` writes a file of nodes, and a folder of fixed file names for each namespace."""
     roots = {
         root
-        for path in source.paths
         for suffix in (".json", ".yaml")
-        if path.endswith(f"{os.sep}replication-controllers{suffix}")
-        and os.path.join(root := os.path.dirname(os.path.dirname(path)), f"nodes{suffix}") in source.paths
+        for path in source.paths_ending_in(f"replication-controllers{suffix}")
+        if os.path.join(root := os.path.dirname(os.path.dirname(path)), f"nodes{suffix}") in source.paths
     }
     # The user may have saved the admission objects beside it.
     if roots and not any(document.live for document in source.plain.find(_GATE_KINDS)):

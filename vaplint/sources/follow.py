@@ -69,7 +69,7 @@ class Contents:
         self.applied = list(applied)
         self.objects = Joined(own.rendered.objects for own in self.applied if own.rendered)
         self.find = cache(self._find)
-        self.answer = cache(lambda question: question.answer_from(self.find))
+        self.answer = cache(partial(Question.answer_from, find=self.find))
 
     def _find(self, kind: str, name: str) -> tuple[Document, ...]:
         return tuple(self.objects.find([kind], [name] if name else ()))

@@ -89,15 +89,14 @@ class Emits:
         )
 
     def any_of(self, wanted: Kinds) -> bool:
-        return _overlap(self, wanted)
+        return _overlap(self.kinds, self.groups, wanted.pairs)
 
 
 @lru_cache(maxsize=4096)
-def _overlap(emits: Emits, wanted: Kinds) -> bool:
+def _overlap(kinds: frozenset[str] | None, groups: frozenset[str] | None, wanted: frozenset[tuple[str, str]]) -> bool:
     return any(
-        (emits.groups is None or group == ANY or group in emits.groups)
-        and (emits.kinds is None or kind == ANY or kind in emits.kinds)
-        for group, kind in wanted.pairs
+        (groups is None or group == ANY or group in groups) and (kinds is None or kind == ANY or kind in kinds)
+        for group, kind in wanted
     )
 
 

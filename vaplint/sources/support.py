@@ -95,9 +95,8 @@ def _stated(gate: Document, key: str) -> list[Any]:
 
 
 def _values_at(value: Any, key: str) -> list[Any]:
-    """Returns the value of this key wherever it stands."""
-    if isinstance(value, list):
-        return [found for item in value for found in _values_at(item, key)]
-    if isinstance(value, dict):
-        return [dig(value, key)] if key in value else _values_at(list(value.values()), key)
-    return []
+    """Returns the value of this key wherever it stands in a mapping or a list."""
+    if isinstance(value, dict) and key in value:
+        return [value[key]]
+    items = value.values() if isinstance(value, dict) else value
+    return [found for item in items if isinstance(item, dict | list) for found in _values_at(item, key)]

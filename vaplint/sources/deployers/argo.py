@@ -151,6 +151,8 @@ def _edits(source: Source) -> tuple[Edits, ...]:
     def given(key: str) -> Any:
         return value_at(source.field("kustomize", key))
 
+    if not source.overrides and not value_at(source.place, "kustomize"):
+        return ()
     fields = {key: given(key) for key in ("patches", "namePrefix", "nameSuffix", "namespace", "replicas") if given(key)}
     if given("commonLabels"):
         reach = {

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 from vaplint.model.documents import Place, items_at, text_at, value_at
 from vaplint.model.locations import InputError, Unread
@@ -20,11 +21,11 @@ class Source:
     uses: tuple[str, ...] = ()
     unread: tuple[Unread, ...] = ()
 
-    @property
+    @cached_property
     def url(self) -> str:
         return text_at(self.place, "repoURL")
 
-    @property
+    @cached_property
     def path(self) -> str:
         return text_at(self.place, "path")
 
@@ -39,6 +40,8 @@ class Source:
 
     def field(self, *keys: str) -> Place:
         """Returns the place whose value for this field counts."""
+        if not self.overrides:
+            return self.place.at(*keys)
         holders = (holder for holder in reversed(self.overrides) if value_at(holder, *keys) is not None)
         return next(holders, self.place).at(*keys)
 

@@ -21,7 +21,7 @@ from vaplint.sources.kinds import Emits
 from vaplint.sources.render.downloads import Downloads
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.kustomization import Kustomization
-from vaplint.sources.render.marks import MARK, without_marks
+from vaplint.sources.render.marks import MARK, numbered, without_marks
 from vaplint.sources.render.origins import KustomizeOrigin
 from vaplint.sources.render.patches import UNPATCHED, Patch, patch_documents, patch_text, patches_in
 from vaplint.sources.render.quick_build import ORIGIN_ANNOTATION, QuickBuild
@@ -156,12 +156,13 @@ class Build:
             objects = Index.of([self._as_written(), *(self._in_doubt(result.objects) for result in results)])
             return Rendered(objects, (*unread, self._failure(error, incomplete, shows_gate)))
         output = substitute(output, self.variables) if self.variables else output
+        by_mark = numbered(resources)
         objects = open_source(
             shown_path_of(self.parts[0].place.document),
             output,
             "kustomize",
             exhaustive=self.setup.options.exhaustive,
-            finish=lambda document: self._traced(document, inner, resources),
+            finish=lambda document: self._traced(document, inner, by_mark),
         )
         return Rendered(Index.of([objects, *map(self._in_doubt, unbuilt)]), unread, output)
 
@@ -186,12 +187,12 @@ class Build:
             )
         return files
 
-    def _resource_files(self, files: Mapping[str, bytes], inner: Mapping[str, Rendered]) -> list[str]:
-        """Returns the staged files that hold objects. An object's mark is the position of its file here."""
+    def _resource_files(self, files: Mapping[str, bytes], inner: Mapping[str, Rendered]) -> set[str]:
+        """Returns the staged files that hold objects."""
         stand_ins = (os.path.join(part.folder, _STAND_INS) for part in self.parts if part.stand_ins)
-        return sorted(files.keys() & chain(inner, stand_ins, *(part.resources for part in self.parts)))
+        return files.keys() & chain(inner, stand_ins, *(part.resources for part in self.parts))
 
-    def _run(self, files: Mapping[str, bytes], resources: Sequence[str]) -> bytes:
+    def _run(self, files: Mapping[str, bytes], resources: set[str]) -> bytes:
         def shortcut(plain: Stage) -> Shortcut:
             quick = QuickBuild(plain, self.parts, resources)
             if self.setup.options.exhaustive:
@@ -234,9 +235,9 @@ class Build:
             document = Document(document.data, KustomizeOrigin(document.data, entry, self.parts[0].place))
         return replace(document, doubt=UNPATCHED if may_change else document.doubt, listed=False)
 
-    def _traced(self, rendered: Document, inner: Mapping[str, Rendered], resources: Sequence[str]) -> Document:
+    def _traced(self, rendered: Document, inner: Mapping[str, Rendered], by_mark: Mapping[int, str]) -> Document:
         """Returns the object with the way back to the files that it was built from."""
-        path, top = self._path_of(rendered, resources), self.parts[0].place
+        path, top = self._path_of(rendered, by_mark), self.parts[0].place
         data = {key: value for key, value in rendered.data.items() if key != MARK}
         origin = KustomizeOrigin(data, top, top, patch_files=self._own_patch_files)
         if path not in inner and os.path.basename(path) != _STAND_INS and (entry := self._entry_of(path)):
@@ -251,10 +252,10 @@ class Build:
             origin = replace(origin, entry=owner or top)
         return Document(data, origin, doubt=origin.source.doubt if path in inner and origin.source else "")
 
-    def _path_of(self, rendered: Document, resources: Sequence[str]) -> str:
+    def _path_of(self, rendered: Document, by_mark: Mapping[int, str]) -> str:
         """Returns the staged file that an object comes from, by its mark or else by kustomize's annotation."""
-        if isinstance(mark := rendered.data.get(MARK), int) and 0 <= mark < len(resources):
-            return resources[mark]
+        if isinstance(mark := rendered.data.get(MARK), int) and mark in by_mark:
+            return by_mark[mark]
         fields = dict(re.findall(r"(?m)^(\w+): ['\"]?(.*?)['\"]?$", rendered.annotations.get(ORIGIN_ANNOTATION, "")))
         relative = fields.get("path") or fields.get("configuredIn") or rendered.annotations.get(MARK, "")
         return os.path.normpath(os.path.join(self.parts[0].folder, relative))

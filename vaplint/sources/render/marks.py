@@ -6,8 +6,10 @@ top of an object, which kustomize passes on like any other that it does not know
 mark is an annotation with the path of its kustomization.
 """
 
+import os
 import re
-from collections.abc import Mapping
+import zlib
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from vaplint.model.documents import dig
@@ -15,6 +17,14 @@ from vaplint.parse import open_source
 
 MARK = "x-resource-file"
 _MARK_LINE = re.compile(rb"(?m)^%s: \d+\n" % MARK.encode())
+
+
+def numbered(paths: Iterable[str]) -> dict[int, str]:
+    """A file has one number in all builds, so that they print the same text for an object, which is parsed once.
+
+    Of two files that would have the same number, one gets none.
+    """
+    return {zlib.crc32(os.fsencode(path)): path for path in sorted(paths)}
 
 
 def marked(content: bytes, number: int) -> bytes | None:

@@ -24,8 +24,13 @@ class KustomizeOrigin:
     @cached_property
     def source(self) -> Document | None:
         """An overlay can add a prefix or a suffix to the name, and change the namespace."""
+        if self.written_in is None:
+            return None
         name, namespace = (str(dig(self.data, "metadata", key) or "") for key in ("name", "namespace"))
-        candidates = self.written_in.find([str(self.data.get("kind"))]) if self.written_in else ()
+        kind = str(self.data.get("kind"))
+        # CRDs are large and get no prefix or suffix, so those that have the name are tried first.
+        named = self.written_in.find([kind], [name]) if kind == "CustomResourceDefinition" else ()
+        candidates = [c for c in named if c.name == name] or self.written_in.find([kind])
         return max(candidates, key=lambda c: (c.name in name, len(c.name), c.namespace == namespace), default=None)
 
     @cached_property

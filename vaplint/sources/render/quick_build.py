@@ -2,12 +2,12 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from vaplint.model.records import record
 from vaplint.sources.render.kustomization import Kustomization
 from vaplint.sources.render.list_merges import loads_schema_in_vain
-from vaplint.sources.render.marks import is_all_marked, marked, marked_generator
+from vaplint.sources.render.marks import is_all_marked, marked, marked_generator, numbered
 from vaplint.sources.render.patches import Patch
 from vaplint.sources.render.stage import Shortcut, Stage, staged
 
@@ -23,7 +23,7 @@ _EMPTY_SCHEMA = "vaplint-schema.json"
 class QuickBuild:
     plain: Stage
     parts: Sequence[Kustomization]  # the one to build, and then all that it includes
-    resources: Sequence[str]  # the staged files of objects, in the order of their marks
+    resources: Collection[str]  # the staged files that hold objects
 
     def only_marked(self) -> Shortcut:
         """Returns the build with marks and no other change, for a run that takes no shortcut."""
@@ -56,7 +56,7 @@ class QuickBuild:
 
     def _marked_files(self) -> dict[str, bytes]:
         has_other_use = {path for part in self.parts for path in (*part.patches, *part.other_files)}
-        own = ((path, number) for number, path in enumerate(self.resources) if path not in has_other_use)
+        own = ((path, number) for number, path in numbered(self.resources).items() if path not in has_other_use)
         attempts = ((path, marked(self.plain.files[path], number)) for path, number in own)
         return {path: content for path, content in attempts if content is not None}
 

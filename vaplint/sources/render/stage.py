@@ -22,7 +22,7 @@ OFFLINE = {
     "GIT_ALLOW_PROTOCOL": "none",
 }
 # These tools live for a moment, and would spend much of it on collecting garbage. Several run at once, a core each.
-_GO_SETTINGS = {"GOGC": "400", "GOMEMLIMIT": "240MiB", "GOMAXPROCS": "1"}
+_GO_SETTINGS = {"GOGC": "800", "GOMEMLIMIT": "240MiB", "GOMAXPROCS": "1"}
 _VERSION_COMMANDS = {
     "kustomize": ("version",),
     "kubectl": ("version", "--client"),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import field, replace
+from functools import cache
 from typing import Any
 
 from vaplint.model.documents import Document, dig
@@ -43,10 +44,12 @@ class Unknowns:
 
     def __init__(self) -> None:
         self._names: list[str] = []
+        self.as_placeholders = cache(self._as_placeholders)  # the Applications of a set share most of their texts
 
     def mark(self, name: str) -> str:
         if name not in self._names:
             self._names.append(name)
+            self.as_placeholders.cache_clear()
         return f"zq{self._names.index(name)}qz"
 
     def name_of(self, text: Any) -> str:
@@ -54,7 +57,7 @@ class Unknowns:
         match = MARK.fullmatch(text) if isinstance(text, str) else None
         return self._names[int(match[1])] if match and int(match[1]) < len(self._names) else ""
 
-    def as_placeholders(self, text: str) -> str:
+    def _as_placeholders(self, text: str) -> str:
         if not self._names:
             return text
         return MARK.sub(lambda mark: f"${{{name}}}" if (name := self.name_of(mark[0])) else mark[0], text)
@@ -107,6 +110,7 @@ def is_met(term: Requirement, value: str | None) -> bool:
 
 def label_terms(value: Any) -> Iterator[Requirement]:
     """Yields what the cluster generators in a value ask of labels."""
-    yield from requirements(dig(value, "clusters", "selector"))
+    if isinstance(value, dict) and "clusters" in value:
+        yield from requirements(dig(value, "clusters", "selector"))
     for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        yield from label_terms(item)
+        yield from label_terms(item) if isinstance(item, dict | list) else ()

@@ -62,8 +62,10 @@ class Generators:
     def __init__(self, spec: Place, context: Context, templates: Templates, unknowns: Unknowns, tree: Tree) -> None:
         self._context, self._templates, self._unknowns, self._tree = context, templates, unknowns, tree
         self._is_go = templates.is_go
-        mentions = (match for text in texts_in(spec.document.data["spec"]) for match in METADATA.finditer(text))
+        texts = set(texts_in(spec.document.data["spec"]))
+        mentions = (match for text in texts for match in METADATA.finditer(text))
         self._mentioned = sorted({f"metadata.{match[1]}.{match[2] or match[3]}" for match in mentions})
+        self._lists: dict[Place, tuple[Parameters, list[Row]]] = {}
         self.variants: list[Cluster] = []
         self.unread: dict[Unread, None] = {}
 
@@ -88,7 +90,7 @@ class Generators:
         if len(rows) > _MOST_ROWS:
             self.not_read(place, f"only the first {_MOST_ROWS} Applications of this generator were read")
         rows = rows[:_MOST_ROWS]
-        if terms := list(requirements(generator.get("selector"))):
+        if "selector" in generator and (terms := list(requirements(generator["selector"]))):
             return [row for row in rows if self._selects(terms, flattened(row.parameters), row.cluster, scope)]
         return rows
 
@@ -110,6 +112,12 @@ class Generators:
         self.variants += (cluster.assuming(facts) for facts in choices) if cluster else ()
 
     def _list(self, body: Parameters, place: Place, scope: Scope) -> list[Row]:
+        """A list is the same for each cluster that is tried, unless a matrix has filled it in."""
+        if place not in self._lists or self._lists[place][0] is not body:
+            self._lists[place] = body, self._elements(body, place)
+        return self._lists[place][1]
+
+    def _elements(self, body: Parameters, place: Place) -> list[Row]:
         try:
             parts = [body.get("elements") or [], load_data(as_text(body.get("elementsYaml"))) or []]
         except InputError as error:
@@ -121,7 +129,9 @@ class Generators:
         return [Row(own if self._is_go else flattened(own)) for own in elements if isinstance(own, dict)]
 
     def _clusters(self, body: Parameters, place: Place, scope: Scope) -> list[Row]:
-        terms = [replace(term, key=LABEL + term.key) for term in requirements(body.get("selector"))]
+        terms = [
+            Requirement(LABEL + term.key, term.operator, term.values) for term in requirements(body.get("selector"))
+        ]
         rows = []
         # The cluster that Argo CD runs in has no Secret by default, and any selector then leaves it out.
         for cluster in (cluster for cluster in scope.clusters if cluster.has_secret or not terms):
@@ -235,8 +245,7 @@ class Generators:
             return row
         cluster, needed = row.cluster or over.cluster, {}
         for one, other in ((row.parameters.get(key), over.parameters.get(key)) for key in keys):
-            mark, value = (one, other) if self._unknowns.name_of(one) else (other, one)
-            name = self._unknowns.name_of(mark)
+            name, value = (own, other) if (own := self._unknowns.name_of(one)) else (self._unknowns.name_of(other), one)
             if one == other or (name == "server" and cluster and cluster.address == value):
                 continue
             if not name or not isinstance(value, str) or (name == "server" and cluster and cluster.address):

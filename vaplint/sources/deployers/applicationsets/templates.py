@@ -94,18 +94,22 @@ def _for_helm(text: str, defined: dict[str, str]) -> str:
 
 
 def texts_in(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for item in (*value, *value.values()) if isinstance(value, dict) else value:
-            yield from texts_in(item)
+    pending = [value]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, str):
+            yield value
+        elif isinstance(value, dict):
+            pending += reversed((*value, *value.values()))
+        elif isinstance(value, list):
+            pending += reversed(value)
 
 
 def with_texts(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {change(k): change(v) if isinstance(v, str) else with_texts(v, change) for k, v in value.items()}
     if isinstance(value, str):
         return change(value)
-    if isinstance(value, dict):
-        return {with_texts(key, change): with_texts(item, change) for key, item in value.items()}
     return [with_texts(item, change) for item in value] if isinstance(value, list) else value
 
 
