@@ -7,12 +7,23 @@ from pathlib import Path
 import pytest
 
 import vaplint
-from tests.support import binding, checked, kustomize, need, obj, policy, text_of, verdicts, webhook, workload, write
+from tests.support import (
+    binding,
+    checked,
+    crd,
+    kustomize,
+    need,
+    obj,
+    policy,
+    text_of,
+    verdicts,
+    webhook,
+    workload,
+    write,
+)
 from vaplint.lint import analyse
 from vaplint.parse import open_source
 from vaplint.sources.render import stage
-from vaplint.sources.render.marks import MARK
-from vaplint.sources.render.quick_build import ORIGIN_ANNOTATION
 
 GUARD = [("error", "guard", "app/gate.yaml")]
 DEPLOYMENT = workload("web", "web")
@@ -42,12 +53,8 @@ def built_by_vaplint():
 
 
 def assert_same_as_kustomize():
-    def comparable(document):
-        annotations = {key: text for key, text in document.annotations.items() if key not in (MARK, ORIGIN_ANNOTATION)}
-        return {**document.data, "metadata": {**document.data["metadata"], "annotations": annotations}}
-
     printed = subprocess.run(["kustomize", "build", "app"], check=True, capture_output=True).stdout
-    assert list(map(comparable, built_by_vaplint())) == list(map(comparable, open_source("", printed).find(None)))
+    assert [own.data for own in built_by_vaplint()] == [own.data for own in open_source("", printed).find(None)]
 
 
 def merge_into(target, **fields):
@@ -141,3 +148,44 @@ def test_overlays_that_say_the_same_are_built_once(stages):
     kustomize("clusters/edge", "../../app", "hook.yaml")
     assert verdicts(vaplint.check()) == [(*GUARD[0], "dev", "edge", "prod", "test")]
     assert len(stages) == 2
+
+
+def large_crd():
+    fields = {
+        f"field{n}": {"type": "string", "description": "It has two lines.\n\n" + "word " * 40} for n in range(500)
+    }
+    own = crd()
+    own["spec"]["versions"][0]["schema"] = {"openAPIV3Schema": {"type": "object", "properties": fields}}
+    return own
+
+
+def schema_as_built():
+    (built,) = (own for own in built_by_vaplint() if own.kind == "CustomResourceDefinition")
+    return built.data["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+
+
+def test_a_large_crd_is_read_whole_once_for_all_overlays(stages):
+    write("app/crd.yaml", ACCOUNT, large_crd(), WIDGET)
+    kustomize("app", "gate.yaml", "crd.yaml")
+    for name in ("dev", "prod"):
+        kustomize(f"clusters/{name}", "../../app", labels=[{"pairs": {"cluster": name}}])
+    assert verdicts(vaplint.check()) == [(*GUARD[0], "dev", "prod")]
+    assert [top["resources"] for top in stages].count(["crds.yaml"]) == 1
+    assert (len(built_by_vaplint()), schema_as_built()) == (5, {})
+    assert verdicts(checked()) == [(*GUARD[0], "dev", "prod")]
+
+
+@pytest.mark.parametrize("fault", ["type: object", "type: ["], ids=["repeated-key", "syntax"])
+def test_a_fault_in_a_schema_still_fails_the_build(stages, fault):
+    write("app/crd.yaml", text_of(large_crd()).replace("type: object", "type: object\n          " + fault))
+    kustomize("app", "gate.yaml", "crd.yaml")
+    assert any(entry.broken and "kustomize failed" in entry.reason for entry in checked("app").unread)
+
+
+def test_a_patch_can_reach_into_a_schema(stages):
+    write("app/crd.yaml", large_crd())
+    path = "/spec/versions/0/schema/openAPIV3Schema/properties/field1/type"
+    kustomize(
+        "app", "gate.yaml", "crd.yaml", patches=[json_patch("CustomResourceDefinition", "replace", path, "integer")]
+    )
+    assert_same_as_kustomize()

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from vaplint.kinds.fields import Fields, read_each
 from vaplint.kinds.webhooks import read_service_reference
-from vaplint.model.documents import Document
+from vaplint.model.documents import Document, dig
 from vaplint.model.gates import ParamKind, Params, ParamSource
 from vaplint.model.locations import Unread
 from vaplint.model.objects import Crd, ObjectName
@@ -22,9 +22,9 @@ def read_params(source: Snapshot, wanted: Wanted, version: Version, faults: list
     groups = {group for group, _ in custom}
     documents = source.objects.find([CRD], groups) if custom else ()
     named = (d for d in documents if (d.text_at("spec", "group"), d.text_at("spec", "names", "kind")) in custom)
-    # The longest definition comes last and wins, so that a patch does not replace the full CRD.
-    by_length = sorted(named, key=lambda document: (len(text := repr(document.data)), text))
-    crds = {(crd.group, crd.kind): crd for crd in read_each(by_length, _crd, faults)}
+    # The fullest definition comes last and wins, so that a patch does not replace the whole CRD.
+    by_fullness = sorted(named, key=_fullness)
+    crds = {(crd.group, crd.kind): crd for crd in read_each(by_fullness, _crd, faults)}
     services = source.objects.find(["APIService"], groups) if custom else ()
     aggregated = {d.text_at("spec", "group") for d in services if d.text_at("spec", "service", "name")}
     crds_complete = bool(custom) and lists_all(source, CRD)
@@ -39,6 +39,14 @@ def read_params(source: Snapshot, wanted: Wanted, version: Version, faults: list
         )
         for kind, names in wanted.items()
     }
+
+
+def _fullness(crd: Document) -> tuple[bool, int, str]:
+    """What a schema holds does not count, since a rendered CRD may have lost that."""
+    versions = dig(crd.data, "spec", "versions")
+    listed = [version for version in (versions if isinstance(versions, list) else ()) if isinstance(version, dict)]
+    text = repr({**dig(crd.data, "spec"), "versions": [{**version, "schema": None} for version in listed]})
+    return any("schema" in version for version in listed), len(text), text
 
 
 def conversion_webhooks(source: Snapshot, faults: list[Unread]) -> list[Crd]:

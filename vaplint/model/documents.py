@@ -61,6 +61,7 @@ class Document:
     listed: bool = False  # an item of a list that kubectl or the API printed
     doubt: str = ""  # why the cluster may get it in another form; what its gates deny is then only possible
     partial: bool = False  # it may be merged into an object that has the fields which it lacks
+    made_from: str = ""  # the user's file, as it is shown, when that is known without tracing the object back
 
     def text_at(self, *keys: str | int) -> str:
         value = dig(self.data, *keys)

@@ -20,7 +20,8 @@ class Files:
         self.exhaustive = False
         self.progress: Callable[[str], None] | None = None
         self.contents: dict[str, bytes] = dict(overrides or {})
-        self.not_links: set[str] = set()  # Listing a folder shows this, and asking again takes a system call.
+        # What listing a folder has shown of its entries. Asking again would take a system call for each.
+        self.listed: dict[str, os.DirEntry[str]] = {}
         self._indexes: dict[str, Index] = {}
         self._values: dict[str, Document] = {}
         self._real_folder = cache(self._resolve)
@@ -46,7 +47,16 @@ class Files:
         return os.path.realpath(path) if self.is_link(path) else os.path.normpath(path)
 
     def is_link(self, path: str) -> bool:
-        return path not in self.not_links and os.path.islink(path)
+        return self.listed[path].is_symlink() if path in self.listed else os.path.islink(path)
+
+    def is_file(self, path: str) -> bool:
+        return self.listed[path].is_file() if self._is_listed_plainly(path) else os.path.isfile(path)
+
+    def is_folder(self, path: str) -> bool:
+        return self.listed[path].is_dir() if self._is_listed_plainly(path) else os.path.isdir(path)
+
+    def _is_listed_plainly(self, path: str) -> bool:
+        return path in self.listed and not self.listed[path].is_symlink()
 
     def read(self, path: str, *, named: bool = False) -> bytes:
         """Raises InputError. A pipe is read only when the user `named` it, as in `<(kubectl get ...)`."""
@@ -126,4 +136,10 @@ def absolute(shown: str) -> str:
 
 
 def is_within(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(os.path.join(folder, ""))
+    return path.startswith(folder) and (path == folder or path.startswith(os.path.join(folder, "")))
+
+
+def relative_to(path: str, folder: str) -> str:
+    """Returns the way from a folder to a path, starting with a dot. Both are absolute and normalised."""
+    is_below = path.startswith(folder + os.sep)
+    return os.curdir + os.sep + (path[len(folder) + 1 :] if is_below else os.path.relpath(path, folder))

@@ -12,7 +12,7 @@ from vaplint.model.documents import Document, FixedOrigin, Place, dig
 from vaplint.model.locations import InputError, Unread
 from vaplint.parse import open_source
 from vaplint.sources.apply import Apply
-from vaplint.sources.files import is_within
+from vaplint.sources.files import is_within, relative_to
 from vaplint.sources.render.addresses import base_targets
 from vaplint.sources.render.downloads import Download, Downloads
 from vaplint.sources.render.helm_charts import chart_apply, listed_charts
@@ -20,6 +20,8 @@ from vaplint.sources.render.notes import NETWORK_ADVICE, pull_failure, resolutio
 from vaplint.sources.repository import without_credentials
 from vaplint.sources.setup import Setup
 
+# Where a deployer's own kustomization is staged. It is never on disk.
+WRAPPER = os.path.join(os.path.abspath(os.sep), "vaplint-wrapper")
 _REMOTE = re.compile(r"[a-z+]+://|git@|git::|(github\.com|gitlab\.com|bitbucket\.org)[/:]", re.IGNORECASE)
 _INCLUDES = ("resources", "bases", "components")
 _PATCHES = ("patches", "patchesJson6902", "patchesStrategicMerge", "replacements")
@@ -53,6 +55,11 @@ class Kustomization:
     incomplete: bool = False  # some resource was left out, so a patch may find no target
 
     @cached_property
+    def safe_file(self) -> bytes:
+        """The safe form as it is staged for a base, which is part of many builds."""
+        return as_file(self.safe)
+
+    @cached_property
     def safe_text(self) -> str:
         """The safe form on one line, for a search."""
         return json.dumps(self.safe).replace("\\n", " ")
@@ -60,6 +67,11 @@ class Kustomization:
     @property
     def is_component(self) -> bool:
         return self.safe.get("kind") == "Component"
+
+
+def as_file(data: Mapping[str, Any]) -> bytes:
+    # kustomize refuses a kustomization with nothing in it, so the key is always there.
+    return json.dumps({**data, "resources": data.get("resources") or []}, ensure_ascii=False).encode(errors="replace")
 
 
 def read_kustomization(
@@ -140,10 +152,10 @@ class _Reader:
 
     def _found_file(self, entry: str, found: Download | None, place: Place, into: list[str]) -> list[str]:
         path = found.path if found else self._path(entry)
-        if os.path.isfile(path):
+        if self._setup.files.is_file(path):
             into.append(path)
             # A link's target stands for the link, so that a file is the same however it is reached.
-            return [os.path.join(os.curdir, os.path.relpath(path, self._result.folder))]
+            return [relative_to(path, self._result.folder)]
         if found and found.failure:
             self._result.incomplete = True
             return []
@@ -163,10 +175,10 @@ class _Reader:
         if not isinstance(entry, str):
             raise InputError("expected a path", place.locate())
         found = self._pull(entry, place) if self._is_remote(entry) else None
-        if os.path.isdir(folder := found.path if found else self._path(entry)):
+        if self._setup.files.is_folder(folder := found.path if found else self._path(entry)):
             if included := self._setup.walker.kustomization_in(folder):
                 result.includes.append(included)
-                return [os.path.join(os.curdir, os.path.relpath(folder, result.folder))]
+                return [relative_to(folder, result.folder)]
             broken = not self._setup.walker.is_expected_missing(os.path.join(folder, "kustomization.yaml"))
             return self._leave_out(place, f"{without_credentials(entry)} has no kustomization", broken=broken)
         if found and not found.path and (objects := self._setup.stand_ins(entry)):

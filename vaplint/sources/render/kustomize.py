@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache, partial, reduce
 from itertools import chain
 from operator import or_
 from typing import Any
@@ -15,16 +15,18 @@ from vaplint.model.locations import ON_PATH, InputError, Unread
 from vaplint.model.matching import has_placeholder
 from vaplint.model.records import record
 from vaplint.parse import Index, open_source
+from vaplint.parse.clues import contains
 from vaplint.sources.apply import Apply, Chart, Variables
-from vaplint.sources.files import path_of, shown_path_of
+from vaplint.sources.files import path_of, relative_to, shown_path_of
 from vaplint.sources.kinds import Emits
+from vaplint.sources.render.crd_schemas import without_schemas
 from vaplint.sources.render.downloads import Downloads
 from vaplint.sources.render.job import Capabilities, Job, Rendered
-from vaplint.sources.render.kustomization import Kustomization
-from vaplint.sources.render.marks import MARK, numbered, without_marks
+from vaplint.sources.render.kustomization import WRAPPER, Kustomization, as_file
+from vaplint.sources.render.marks import marked_path, numbered, without_marks, without_origin
 from vaplint.sources.render.origins import KustomizeOrigin
 from vaplint.sources.render.patches import UNPATCHED, Patch, patch_documents, patch_text, patches_in
-from vaplint.sources.render.quick_build import ORIGIN_ANNOTATION, QuickBuild
+from vaplint.sources.render.quick_build import QuickBuild
 from vaplint.sources.render.stage import Runner, Shortcut, Stage, staged
 from vaplint.sources.render.substitution import substitute
 from vaplint.sources.setup import Setup
@@ -52,11 +54,11 @@ class Build:
         """`definitions` are the files of the kustomizations themselves."""
         jobs = [job for _, job in self.inner]
         own = frozenset(path for part in self.parts for path in (*part.resources, *part.patches, *part.other_files))
-        objects = (path for part in self.parts for path in (*part.resources, *part.patches))
+        objects = [path for part in self.parts for path in (*part.resources, *part.patches)]
         gate_files = frozenset(filter(self.setup.shows_gate, objects)).union(*(job.gate_files for job in jobs))
         shows_gate = bool(gate_files) or any(job.shows_gate for job in jobs) or any(p.stand_ins for p in self.parts)
         unread = [entry for part in self.parts for entry in part.unread]
-        sources = Index.of([self._resources, self._patch_files])
+        faults = (*self._resources.file_faults, *self._patch_files.file_faults)
         return Job(
             key=("kustomize", key),
             render=lambda capabilities: self._render(capabilities, shows_gate),
@@ -72,17 +74,19 @@ class Build:
                 map(self._unpatched, (*self.remote_charts, *(apply for job in jobs for apply in job.applies)))
             ),
             assumptions=tuple(chain(*(part.assumptions for part in self.parts), *(job.assumptions for job in jobs))),
-            commented=tuple(own for own in sources.find(None, ["vaplint"]) if not self._is_pulled(own)),
-            unread=tuple(
-                map(self._relocated, (*unread, *sources.file_faults, *(e for job in jobs for e in job.unread)))
-            ),
+            commented=tuple(self._commented(dict.fromkeys(objects))),
+            unread=tuple(map(self._relocated, (*unread, *faults, *(e for job in jobs for e in job.unread)))),
         )
 
     def _own(self, paths: Iterable[str]) -> frozenset[str]:
         return frozenset(path for path in paths if not self.downloads.root_of(path))
 
-    def _is_pulled(self, document: Document) -> bool:
-        return bool(self.downloads.root_of(path_of(document)))
+    def _commented(self, paths: Iterable[str]) -> Iterator[Document]:
+        """Yields the objects of the user's files that may have a suppression."""
+        indexes = (self.setup.files.index(path) for path in paths if not self.downloads.root_of(path))
+        for index in indexes:
+            if index.chunks and contains(index.chunks[0].source.content, b"vaplint"):
+                yield from index.find(None, ["vaplint"])
 
     def _entry_of(self, path: str) -> Place | None:
         """Returns the line of the user's that brings in a downloaded file, or None for any other file."""
@@ -111,9 +115,7 @@ class Build:
         return Index.of(list(map(self.setup.files.index, paths)))
 
     def _patch_texts(self, part: Kustomization) -> Mapping[str, bytes]:
-        return {
-            os.path.join(os.curdir, os.path.relpath(p, part.folder)): self.setup.files.content(p) for p in part.patches
-        }
+        return {relative_to(path, part.folder): self.setup.files.content(path) for path in part.patches}
 
     @cached_property
     def _patches(self) -> list[Patch]:
@@ -169,23 +171,22 @@ class Build:
     def _files(self, inner: Mapping[str, Rendered], incomplete: bool) -> dict[str, bytes]:
         files = {path: without_marks(own.text) for path, own in inner.items() if own.text and b"kind" in own.text}
         for part in self.parts:
-            data = {**part.safe, **({"buildMetadata": ["originAnnotations"]} if part is self.parts[0] else {})}
             if stand_ins := {item["metadata"]["name"]: item for _, own in part.stand_ins for item in own}:
-                files[os.path.join(part.folder, _STAND_INS)] = "\n---\n".join(
-                    map(json.dumps, stand_ins.values())
-                ).encode()
-            added = [path for path in (*inner, os.path.join(part.folder, _STAND_INS)) if path in files]
-            names = [os.path.basename(path) for path in added if os.path.dirname(path) == part.folder]
-            # kustomize refuses a kustomization with nothing in it, so the key is always there.
-            data["resources"] = [*(data.get("resources") or ()), *names]
-            if incomplete:
-                data["patches"] = list(_with_targets(data, self._patch_texts(part)))
-                data.pop("patchesStrategicMerge", None)
+                texts = map(json.dumps, stand_ins.values())
+                files[os.path.join(part.folder, _STAND_INS)] = "\n---\n".join(texts).encode()
+            added = [os.path.basename(p) for p in inner if p in files and os.path.dirname(p) == part.folder]
+            added += [_STAND_INS] if stand_ins else []
             files |= {path: self.setup.files.read(path) for path in (*part.resources, *part.patches, *part.other_files)}
-            files[os.path.join(part.folder, "kustomization.yaml")] = json.dumps(data, ensure_ascii=False).encode(
-                errors="replace"
-            )
+            files[os.path.join(part.folder, "kustomization.yaml")] = self._kustomization_file(part, added, incomplete)
         return files
+
+    def _kustomization_file(self, part: Kustomization, added: Sequence[str], incomplete: bool) -> bytes:
+        changes: dict[str, Any] = {"buildMetadata": ["originAnnotations"]} if part is self.parts[0] else {}
+        if added:
+            changes["resources"] = [*(part.safe.get("resources") or ()), *added]
+        if incomplete and (part.safe.get("patches") or part.safe.get("patchesStrategicMerge")):
+            changes |= {"patches": list(_with_targets(part.safe, self._patch_texts(part))), "patchesStrategicMerge": []}
+        return as_file(part.safe | changes) if changes else part.safe_file
 
     def _resource_files(self, files: Mapping[str, bytes], inner: Mapping[str, Rendered]) -> set[str]:
         """Returns the staged files that hold objects."""
@@ -197,7 +198,10 @@ class Build:
             quick = QuickBuild(plain, self.parts, resources)
             if self.setup.options.exhaustive:
                 return quick.only_marked()
-            return quick.shortcut(self._patches, keeps_kinds=self._emits().kinds is not None)
+            cut_down = partial(without_schemas, gates=self.setup.gates, program=plain.command[:2], run=self.runner.run)
+            # A deployer's own build may go into another, whose patches can reach into a schema.
+            is_final = self.parts[0].folder != WRAPPER
+            return quick.shortcut(self._patches, self._emits().kinds is not None, cut_down if is_final else bytes)
 
         arguments = (staged(self.parts[0].folder), "--load-restrictor", "LoadRestrictionsNone")
         for command in (("kustomize", "build"), ("kubectl", "kustomize")):
@@ -237,28 +241,21 @@ class Build:
 
     def _traced(self, rendered: Document, inner: Mapping[str, Rendered], by_mark: Mapping[int, str]) -> Document:
         """Returns the object with the way back to the files that it was built from."""
-        path, top = self._path_of(rendered, by_mark), self.parts[0].place
-        data = {key: value for key, value in rendered.data.items() if key != MARK}
-        origin = KustomizeOrigin(data, top, top, patch_files=self._own_patch_files)
-        if path not in inner and os.path.basename(path) != _STAND_INS and (entry := self._entry_of(path)):
-            origin = replace(origin, entry=entry)
-        elif path in inner or any(path in part.resources for part in self.parts):
-            holder = inner[path].objects if path in inner else self.setup.files.index(path)
-            origin = replace(origin, written_in=holder)
-        elif os.path.basename(path) == _STAND_INS:
-            origin = replace(origin, provenance="library", entry=self._stand_in_entry(rendered) or top)
-        else:
-            owner = next((part.place for part in self.parts if part.folder == os.path.dirname(path)), None)
-            origin = replace(origin, entry=owner or top)
-        return Document(data, origin, doubt=origin.source.doubt if path in inner and origin.source else "")
-
-    def _path_of(self, rendered: Document, by_mark: Mapping[int, str]) -> str:
-        """Returns the staged file that an object comes from, by its mark or else by kustomize's annotation."""
-        if isinstance(mark := rendered.data.get(MARK), int) and mark in by_mark:
-            return by_mark[mark]
-        fields = dict(re.findall(r"(?m)^(\w+): ['\"]?(.*?)['\"]?$", rendered.annotations.get(ORIGIN_ANNOTATION, "")))
-        relative = fields.get("path") or fields.get("configuredIn") or rendered.annotations.get(MARK, "")
-        return os.path.normpath(os.path.join(self.parts[0].folder, relative))
+        path, top = marked_path(rendered, by_mark, self.parts[0].folder), self.parts[0].place
+        data = without_origin(rendered)
+        origin = partial(KustomizeOrigin, data, top=top, patch_files=self._own_patch_files)
+        if path in inner:
+            traced = origin(top, written_in=inner[path].objects)
+            return Document(data, traced, doubt=traced.source.doubt if traced.source else "")
+        if os.path.basename(path) == _STAND_INS:
+            return Document(data, origin(self._stand_in_entry(rendered) or top, provenance="library"))
+        if entry := self._entry_of(path):
+            return Document(data, origin(entry))
+        if any(path in part.resources for part in self.parts):
+            files = self.setup.files
+            return Document(data, origin(top, written_in=files.index(path)), made_from=files.show(path))
+        owner = next((part.place for part in self.parts if part.folder == os.path.dirname(path)), None)
+        return Document(data, origin(owner or top))
 
     def _stand_in_entry(self, rendered: Document) -> Place | None:
         entries = (entry for part in self.parts for entry in part.stand_ins)

@@ -12,11 +12,12 @@ import zlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from vaplint.model.documents import dig
+from vaplint.model.documents import Document, dig
 from vaplint.parse import open_source
 
 MARK = "x-resource-file"
-_MARK_LINE = re.compile(rb"(?m)^%s: \d+\n" % MARK.encode())
+ORIGIN_ANNOTATION = "config.kubernetes.io/origin"
+_MARK_LINE = re.compile(rb"\n%s: \d+\n" % MARK.encode())
 
 
 def numbered(paths: Iterable[str]) -> dict[int, str]:
@@ -49,7 +50,27 @@ def marked_generator(generator: Mapping[str, Any], path: str) -> Mapping[str, An
 
 def without_marks(output: bytes) -> bytes:
     """Returns what one build printed, in the form in which it can go into another."""
-    return _MARK_LINE.sub(b"", output)
+    return _MARK_LINE.sub(b"\n", output)
+
+
+def marked_path(built: Document, by_mark: Mapping[int, str], folder: str) -> str:
+    """Returns the staged file that an object comes from. Without a mark, kustomize's annotation tells."""
+    if isinstance(mark := built.data.get(MARK), int) and mark in by_mark:
+        return by_mark[mark]
+    fields = dict(re.findall(r"(?m)^(\w+): ['\"]?(.*?)['\"]?$", built.annotations.get(ORIGIN_ANNOTATION, "")))
+    relative = fields.get("path") or fields.get("configuredIn") or built.annotations.get(MARK, "")
+    return os.path.normpath(os.path.join(folder, relative))
+
+
+def without_origin(built: Document) -> dict[str, Any]:
+    """Returns the object as the cluster gets it, which is the same however its origin was noted."""
+    data = {key: value for key, value in built.data.items() if key != MARK}
+    annotations = dig(data, "metadata", "annotations")
+    if isinstance(annotations, dict) and (MARK in annotations or ORIGIN_ANNOTATION in annotations):
+        own = {key: value for key, value in annotations.items() if key not in (MARK, ORIGIN_ANNOTATION)}
+        others = {key: value for key, value in data["metadata"].items() if key != "annotations"}
+        data["metadata"] = {"annotations": own, **others} if own else others
+    return data
 
 
 def is_all_marked(output: bytes) -> bool:

@@ -18,7 +18,7 @@ from vaplint.sources.render.cache import RenderCache
 from vaplint.sources.render.chart_files import ChartFiles, read_chart
 from vaplint.sources.render.downloads import Download, Downloads
 from vaplint.sources.render.job import Job, Rendered
-from vaplint.sources.render.kustomization import Kustomization, read_kustomization
+from vaplint.sources.render.kustomization import WRAPPER, Kustomization, read_kustomization
 from vaplint.sources.render.notes import NETWORK_ADVICE, pull_failure, resolution
 from vaplint.sources.render.patches import UNPATCHED, patches_in
 from vaplint.sources.render.predicted import as_defined, or_else, with_predicted, with_run_time_objects
@@ -28,9 +28,6 @@ from vaplint.sources.render.stage import Runner
 from vaplint.sources.repository import without_credentials
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME
-
-# Where a deployer's own kustomization is staged. It is never on disk.
-_WRAPPER = os.path.join(os.path.abspath(os.sep), "vaplint-wrapper")
 
 
 class Preparer:
@@ -167,7 +164,7 @@ class Preparer:
         key = (json.dumps(data), last.place.locate(), inner and inner.key, variables)
         if key not in self._wrappers:
             try:
-                top = read_kustomization(_WRAPPER, last.place, data, self._setup, self._downloads)
+                top = read_kustomization(WRAPPER, last.place, data, self._setup, self._downloads)
             except InputError as error:
                 return Job(key=key, unread=(error.as_unread(),), lists_only=True)
             self._wrappers[key] = self._job(top, key, [inner] if inner else [], variables, set())

@@ -2,16 +2,15 @@
 
 import json
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from vaplint.model.records import record
 from vaplint.sources.render.kustomization import Kustomization
 from vaplint.sources.render.list_merges import loads_schema_in_vain
-from vaplint.sources.render.marks import is_all_marked, marked, marked_generator, numbered
+from vaplint.sources.render.marks import ORIGIN_ANNOTATION, is_all_marked, marked, marked_generator, numbered
 from vaplint.sources.render.patches import Patch
 from vaplint.sources.render.stage import Shortcut, Stage, staged
 
-ORIGIN_ANNOTATION = "config.kubernetes.io/origin"
 _GENERATORS = ("configMapGenerator", "secretGenerator")
 # With one of these, a build has a schema of its own, or moves values in ways that its patches do not show.
 _KEEP_SCHEMA = ("openapi", "replacements", "transformers", "generators", *_GENERATORS)
@@ -27,10 +26,11 @@ class QuickBuild:
 
     def only_marked(self) -> Shortcut:
         """Returns the build with marks and no other change, for a run that takes no shortcut."""
-        return Shortcut(Stage(self.plain.command, {**self.plain.files, **self._marked_files()}))
+        return Shortcut(Stage(self.plain.command, {**self.plain.files, **self._marked_files(bytes)}))
 
-    def shortcut(self, patches: Sequence[Patch], keeps_kinds: bool) -> Shortcut:
-        with_marks, folder = self._marked_files(), self.parts[0].folder
+    def shortcut(self, patches: Sequence[Patch], keeps_kinds: bool, cut_down: Callable[[bytes], bytes]) -> Shortcut:
+        """`cut_down` returns a file of objects without what vaplint has no use for."""
+        with_marks, folder = self._marked_files(cut_down), self.parts[0].folder
         needs_annotations = len(with_marks) < len(self.resources) or any(map(_needs_annotations, self.parts))
         files = {**self.plain.files, **with_marks, **({} if needs_annotations else self._marked_generators())}
         top = json.loads(files.pop(_file_in(folder)))
@@ -54,10 +54,10 @@ class QuickBuild:
             files[path] = json.dumps(data, ensure_ascii=False).encode()
         return files
 
-    def _marked_files(self) -> dict[str, bytes]:
+    def _marked_files(self, change: Callable[[bytes], bytes]) -> dict[str, bytes]:
         has_other_use = {path for part in self.parts for path in (*part.patches, *part.other_files)}
         own = ((path, number) for number, path in numbered(self.resources).items() if path not in has_other_use)
-        attempts = ((path, marked(self.plain.files[path], number)) for path, number in own)
+        attempts = ((path, marked(change(self.plain.files[path]), number)) for path, number in own)
         return {path: content for path, content in attempts if content is not None}
 
     def _can_spare_schema(self, patches: Sequence[Patch]) -> bool:
