@@ -175,3 +175,12 @@ def test_fix_keeps_an_expression(written):
     cli("fix", "--strategy", "ignore", "--write", ".")
     text = Path("apps.yaml").read_text()
     assert ("{{policy}}" in text) if "{{" in written else ("validatingWebhookFailurePolicy: Ignore" in text)
+
+
+def test_the_secret_of_a_repository_does_not_hide_a_cluster_that_is_registered_elsewhere():
+    need("kustomize")
+    application_set([{"clusters": {}}], {"path": "x"}, name="hub/apps")
+    write("hub/git.yaml", obj("v1", "Secret", "git", "argocd", {"argocd.argoproj.io/secret-type": "repository"}))
+    write("hub/kustomization.yaml", {"resources": ["apps.yaml", "git.yaml"]})
+    register("east"), hazard("x")
+    assert any("east" in clusters for _, *clusters in errors())

@@ -68,10 +68,17 @@ class Contents:
     def __init__(self, applied: Iterable[Applied] = ()) -> None:
         self.applied = list(applied)
         self.objects = Joined(own.rendered.objects for own in self.applied if own.rendered)
-        self.find = cache(self._find)
-        self.answer = cache(partial(Question.answer_from, find=self.find))
+        self._answers: dict[Question, tuple[Document, ...]] = {}
 
-    def _find(self, kind: str, name: str) -> tuple[Document, ...]:
+    def find(self, kind: str, name: str) -> tuple[Document, ...]:
+        return self.answer(Question(kind, name))
+
+    def answer(self, question: Question) -> tuple[Document, ...]:
+        if question not in self._answers:
+            self._answers[question] = question.answer_from(self._search)
+        return self._answers[question]
+
+    def _search(self, kind: str, name: str) -> tuple[Document, ...]:
         return tuple(self.objects.find([kind], [name] if name else ()))
 
 

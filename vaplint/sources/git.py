@@ -39,10 +39,10 @@ class Checkout:
     @cached_property
     def tracked(self) -> frozenset[str]:
         """The absolute paths of the tracked files and submodules, and of the folders that lead to them."""
-        paths = {self.root}
+        paths, top = {self.root}, os.path.join(self.root, "")
         for name in self._ask("ls-files", "-z"):
-            path = os.path.normpath(os.path.join(self.root, name))
+            path = top + name.replace("/", os.sep)
             while path not in paths:
                 paths.add(path)
-                path = os.path.dirname(path)
+                path = path.rpartition(os.sep)[0] or self.root
         return frozenset(paths)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from vaplint.model.documents import Document
 from vaplint.model.matching import has_placeholder
@@ -19,6 +19,7 @@ class Repository:
         self.walker = walker
         self.holds = cache(self._holds)
         self._root_of = cache(self._outermost)
+        self._folder_of = cache(lambda shown: os.path.dirname(absolute(shown)) or os.getcwd())
         self._remote_names = cache(self._names_of_remotes)
         here = os.getcwd()
         # Nothing outside these is followed. The outermost comes first.
@@ -33,7 +34,7 @@ class Repository:
 
     def is_named_by(self, document: Document, url: str) -> bool | None:
         """Says whether a URL is one of this checkout's remotes. None means that it cannot be told."""
-        names = self._remote_names(shown_path_of(document))
+        names = self._remote_names(_file_of(document))
         return repository_name(url) in names if url and names and not has_placeholder(url) else None
 
     def _names_of_remotes(self, shown: str) -> frozenset[str]:
@@ -52,10 +53,10 @@ class Repository:
 
         A repository may be checked as a folder of a larger one, so its root need not be the checkout's.
         """
-        return self._root_of(shown_path_of(document), path)
+        return self._root_of(self._folder_of(_file_of(document)), path)
 
-    def _outermost(self, shown: str, path: str) -> str | None:
-        roots = [os.path.dirname(absolute(shown)) or os.getcwd()]
+    def _outermost(self, folder: str, path: str) -> str | None:
+        roots = [folder]
         bound = self.bound_of(roots[0])
         while bound and roots[-1] != bound:
             roots.append(os.path.dirname(roots[-1]))
@@ -80,10 +81,15 @@ class Repository:
         return result
 
 
+def _file_of(document: Document) -> str:
+    return document.made_from or shown_path_of(document)
+
+
 def below(root: str, path: str) -> str:
     return os.path.normpath(os.path.join(root, path.lstrip("/")))
 
 
+@lru_cache(maxsize=1024)
 def repository_name(url: str) -> str:
     """Returns only the last part, since a fork or a mirror has another owner."""
     return re.split("[/:]", url.rstrip("/").removesuffix(".git"))[-1].lower()

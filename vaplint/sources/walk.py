@@ -3,13 +3,16 @@
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cache
-from typing import Any
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any
 
 from vaplint.model.locations import Location, Unread
 from vaplint.settings.data import read_rules
 from vaplint.sources.files import Files, is_within
 from vaplint.sources.git import Checkout, git_root
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 CHART_NAME = "Chart.yaml"
@@ -37,6 +40,12 @@ class Listing:
 
 
 def patterns(base: str, lines: Iterable[str]) -> Ignore:
+    """The lines are compiled when the first path is tested, which in a clean checkout is never."""
+    spec, prefix = cache(partial(_compiled, tuple(lines))), os.path.join(base, "")
+    return lambda path: spec().check_file(path[len(prefix) :]).include if path.startswith(prefix) else None
+
+
+def _compiled(lines: Iterable[str]) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec
 
     valid: list[Any] = []
@@ -45,8 +54,7 @@ def patterns(base: str, lines: Iterable[str]) -> Ignore:
             valid += GitIgnoreSpec.from_lines([line]).patterns
         except ValueError:
             continue  # git passes over a malformed pattern too
-    spec, prefix = GitIgnoreSpec(valid), os.path.join(base, "")
-    return lambda path: spec.check_file(path[len(prefix) :]).include if path.startswith(prefix) else None
+    return GitIgnoreSpec(valid)
 
 
 def is_manifest(name: str) -> bool:
@@ -64,7 +72,7 @@ class Walker:
 
     def _kustomization_in(self, folder: str) -> str | None:
         paths = (os.path.join(folder, name) for name in KUSTOMIZATION_NAMES)
-        return next((path for path in paths if os.path.isfile(path) and self.is_kustomization(path)), None)
+        return next((path for path in paths if self._files.is_file(path) and self.is_kustomization(path)), None)
 
     def is_kustomization(self, path: str) -> bool:
         """People also give this name to files of ordinary objects, such as Flux's Kustomizations."""
@@ -114,7 +122,7 @@ class Walker:
         if ".gitignore" in entries:
             ignores = (*self.ignore_file(folder, ".gitignore"), *ignores)
         below = []
-        self._files.not_links.update(entry.path for entry in entries.values() if not entry.is_symlink())
+        self._files.listed |= {entry.path: entry for entry in entries.values()}
         for name, entry in entries.items():
             is_folder = entry.is_dir(follow_symlinks=False)
             path = entry.path + "/" * is_folder
@@ -124,7 +132,7 @@ class Walker:
                 listing.skipped[entry.path] = "the config excludes it"
             elif is_folder and name in self._skipped and not applied_from:
                 listing.skipped[entry.path] = f"no deployer applies it, and folders named {name} are passed over"
-            elif name != CHART_NAME and _is_ignored(path, ignores) and entry.path not in checkout.tracked:
+            elif name != CHART_NAME and ignores and entry.path not in checkout.tracked and _is_ignored(path, ignores):
                 listing.skipped[entry.path] = "git ignores it"
             elif is_folder:
                 below.append((entry.path, ignores))

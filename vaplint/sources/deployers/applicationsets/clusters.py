@@ -1,7 +1,7 @@
 """The clusters that are registered with Argo CD, and stand-ins for those that are registered elsewhere."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import field, replace
 from functools import cache
 from typing import Any
@@ -32,7 +32,7 @@ class Cluster:
         return self.facts.get("server") == LOCAL_SERVER or self.facts.get("name") == LOCAL_NAME
 
     def assuming(self, facts: Facts) -> "Cluster":
-        return replace(self, facts={**facts, **self.facts})
+        return Cluster({**facts, **self.facts}, self.has_all_labels, self.has_secret, self.address)
 
 
 LOCAL = Cluster({"name": LOCAL_NAME, "server": LOCAL_SERVER, "project": ""}, has_all_labels=True, has_secret=False)
@@ -65,8 +65,7 @@ class Unknowns:
 
 def registered(context: Context) -> list[Cluster]:
     """Returns the clusters of the repository's Secrets and of the config, which wins."""
-    secrets = context.ask_anywhere(Question("Secret", SECRET_TYPE))
-    found = (_from_secret(secret) for secret in secrets if secret.labels.get(SECRET_TYPE) == "cluster")
+    found = map(_from_secret, context.ask_anywhere(Question("Secret", SECRET_TYPE, _of_clusters)))
     clusters = {cluster.facts.get("name", ""): cluster for cluster in found}
     stated = context.setup.config.clusters
     for own in stated if any(own.labels is not None for own in stated) else ():
@@ -76,6 +75,10 @@ def registered(context: Context) -> list[Cluster]:
             facts |= {"name": own.name, **STAND_IN.facts, **_as_facts(own.labels or {})}
             clusters[own.name] = replace(before, facts=facts, has_all_labels=own.labels is not None)
     return list(clusters.values())
+
+
+def _of_clusters(secrets: Sequence[Document], _: Question) -> tuple[Document, ...]:
+    return tuple(secret for secret in secrets if secret.labels.get(SECRET_TYPE) == "cluster")
 
 
 def _from_secret(secret: Document) -> Cluster:

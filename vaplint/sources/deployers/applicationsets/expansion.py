@@ -189,9 +189,10 @@ class _Expansion:
         data = with_texts(draft.data, self._unknowns.as_placeholders)
         # The name is also that of the Helm release, which must be a valid one.
         name = MARK.sub("cluster", as_text(dig(draft.data, "metadata", "name")))
-        metadata = {"name": name, "namespace": self._spec.document.namespace}
-        data |= {"apiVersion": self._spec.document.api_version, "kind": "Application", "metadata": metadata}
-        return Document(data, draft.origin, doubt=self._spec.document.doubt)
+        owner = self._spec.document
+        metadata = {"name": name, "namespace": owner.namespace}
+        data |= {"apiVersion": owner.api_version, "kind": "Application", "metadata": metadata}
+        return Document(data, draft.origin, doubt=owner.doubt, made_from=owner.made_from)
 
 
 def _paths(application: dict[str, Any]) -> Iterator[_Path]:
