@@ -47,7 +47,10 @@ def once(command: Command, expected: int | None) -> Cost:
 
 def side_by_side(runs: int, *commands: tuple[Command, int]) -> list[Cost]:
     """Medians, with the commands taking turns."""
-    rounds = [[once(*command) for command in commands] for _ in range(runs)]
+    return medians([[once(*command) for command in commands] for _ in range(runs)])
+
+
+def medians(rounds: Sequence[Sequence[Cost]]) -> list[Cost]:
     return [
         Cost(statistics.median(c.seconds for c in costs), statistics.median(c.megabytes for c in costs))
         for costs in zip(*rounds, strict=True)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.measure import VAPLINT, Cost, Row, once
+from benchmarks.measure import VAPLINT, Cost, Row, medians, once
 
 FIRST_RELEASE = "0ecd1fa"
 _WORKLOADS = r"^kind: (Deployment|HelmRelease)"
@@ -33,10 +33,13 @@ def cold_and_warm(name: str, checkout: Path, edited: Path, first: Path, cache: P
     def run(program: Path) -> Cost:
         return once(["env", "-C", checkout, f"XDG_CACHE_HOME={cache}", program, "check"], None)
 
-    shutil.rmtree(cache, ignore_errors=True)
-    old, cold = run(first), run(VAPLINT)
-    edited.write_bytes(edited.read_bytes() + b"\n# edited\n")
-    warm = run(VAPLINT)
+    def one_round() -> list[Cost]:
+        shutil.rmtree(cache, ignore_errors=True)
+        before = [run(VAPLINT), run(first)]
+        edited.write_bytes(edited.read_bytes() + b"\n# edited\n")
+        return [*before, run(VAPLINT)]
+
+    cold, old, warm = medians([one_round() for _ in range(3)])
     for state, cost, target in (("empty cache", cold, 1), ("one edit", warm, 10)):
         detail = f"{cost.seconds:.1f} s, {old.seconds:.1f} s"
         yield Row(f"{name}, {state}: times faster", old.seconds / cost.seconds, at_least=target, detail=detail)
