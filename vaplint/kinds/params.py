@@ -1,13 +1,13 @@
 """What the input shows of each paramKind: its CRD and its objects."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from vaplint.kinds.fields import Fields, read_each
 from vaplint.kinds.webhooks import read_service_reference
 from vaplint.model.documents import Document, dig
 from vaplint.model.gates import ParamKind, Params, ParamSource
 from vaplint.model.locations import Unread
-from vaplint.model.objects import Crd, ObjectName
+from vaplint.model.objects import Crd, Labels, ObjectName
 from vaplint.model.snapshot import Snapshot
 from vaplint.settings.builtin_kinds import built_in_kinds, is_served
 from vaplint.settings.versions import Version
@@ -90,9 +90,12 @@ def _params(
         origin = ParamSource.CRD_MISSING if crds_complete else ParamSource.CRD_UNSEEN
     if names is not None and not names:
         return Params(origin, namespaced, crd)
-    found: list[Document] = [d for d in source.objects.find([kind.kind], names or ()) if d.group == kind.group]
-    objects = tuple((ObjectName(d.namespace, d.name), d.labels) for d in found)
-    return Params(origin, namespaced, crd, objects, lists_all(source, kind.kind))
+
+    def find_objects() -> Iterator[tuple[ObjectName, Labels]]:
+        found = source.objects.find([kind.kind], names or ())
+        return ((ObjectName(d.namespace, d.name), d.labels) for d in found if d.group == kind.group)
+
+    return Params(origin, namespaced, crd, find_objects, lists_all(source, kind.kind))
 
 
 def _crd(fields: Fields) -> Crd | None:

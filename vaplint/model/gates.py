@@ -1,8 +1,9 @@
 """Everything that can deny a write: bound policies and webhooks."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 
 from vaplint.model.documents import Document, Place
 from vaplint.model.matching import Condition, Match, Selector
@@ -103,15 +104,20 @@ class ParamSource(Enum):
         return self in (ParamSource.CRD_MISSING, ParamSource.NOT_SERVED)
 
 
-@record
+@record(eq=False)
 class Params:
     """What is known of a policy's paramKind and of the objects of that kind."""
 
     source: ParamSource
     namespaced: bool | None = None  # None when unknown
     crd: Crd | None = None
-    objects: tuple[tuple[ObjectName, Labels], ...] = ()
+    find_objects: Callable[[], Iterable[tuple[ObjectName, Labels]]] = tuple
     complete: bool = False  # no other such object exists
+
+    @cached_property
+    def objects(self) -> tuple[tuple[ObjectName, Labels], ...]:
+        """They are parsed only if the policy matches a request, since they may be all the ConfigMaps of a cluster."""
+        return tuple(self.find_objects())
 
 
 @record(eq=False)

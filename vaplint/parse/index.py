@@ -46,6 +46,8 @@ class Index:
         """
         if kinds is None:
             return self._read(self._mentioning(range(len(self._entries)), mentioning), lambda _: True)
+        if not self.may_hold(kinds):
+            return iter(())
 
         def wanted(document: Document) -> bool:
             return document.kind in kinds and (not mentioning or mentions(document, mentioning))

@@ -2,6 +2,7 @@
 
 import re
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from vaplint.model.matching import Rule
 from vaplint.settings.builtin_kinds import built_in_kinds
@@ -23,7 +24,8 @@ def parse_kind(selector: str) -> tuple[str, str, str, str]:
     return group, version, kind, subresource
 
 
-def rules_for(selector: str, operations: tuple[str, ...]) -> list[Rule]:
+@lru_cache(maxsize=1024)
+def rules_for(selector: str, operations: tuple[str, ...]) -> tuple[Rule, ...]:
     """Returns one rule for each resource that the selector finds."""
     group, version, kind, subresource = parse_kind(selector)
     if kind == "*":
@@ -46,7 +48,7 @@ def rules_for(selector: str, operations: tuple[str, ...]) -> list[Rule]:
         if resources in (["pods"], ["*"]) and own in ("", "*"):
             resources.append("pods/ephemeralcontainers")
         rules.append(Rule(operations, (own,), ("*" if "*" in version else version,), tuple(resources)))
-    return rules
+    return tuple(rules)
 
 
 def _plural(kind: str) -> str:
