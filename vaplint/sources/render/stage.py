@@ -31,6 +31,7 @@ _VERSION_COMMANDS = {
 }
 _TOOL_VARIABLES = ("HELM_", "KUSTOMIZE_", "JSONNET_")
 _PRINTED, _REFUSED = b"+", b"-"
+_ENTRY_FORM = 2  # Commits of one version share a cache, so this goes up when a shortcut changes what an entry holds.
 
 
 @record
@@ -121,7 +122,7 @@ class Runner:
         if isinstance(version, ToolError):
             return run()
         settings = sorted(item for item in os.environ.items() if item[0].startswith(_TOOL_VARIABLES))
-        key = sha256(repr((VERSION, version, settings, digest)).encode())
+        key = sha256(repr((VERSION, _ENTRY_FORM, version, settings, digest)).encode())
         entry = self._cache.get(key)
         if entry is None:
             try:
