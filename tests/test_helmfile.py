@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import vaplint
 from tests.support import (
     binding,
     checked,
@@ -21,6 +22,7 @@ from tests.support import (
     verdicts,
     write,
 )
+from vaplint.sources.render import stage
 
 GUARD = "{{- if .Values.guard }}\n" + text_of(policy(), binding()) + "{{- end }}\n"
 TEMPLATE = "charts/guard/templates/all.yaml"
@@ -177,3 +179,15 @@ def test_commands_that_apply_to_every_release_are_listed():
     assert [(entry.location.line, entry.reason[:23]) for entry in checked().unread] == [
         (line, "this command is not run") for line in (1, 2)
     ]
+
+
+def test_what_helmfile_evaluated_is_kept_until_its_input_changes(monkeypatch):
+    tools, run = [], stage._run
+    monkeypatch.setattr(stage, "_run", lambda own: tools.append(own.command[0]) or run(own))
+
+    def outcome(guard):
+        tools.clear()
+        write("helmfile.yaml.gotmpl", RELEASE + "  values:\n  - guard: {{ not " + str(not guard).lower() + " }}\n")
+        return [verdict[0] for verdict in verdicts(vaplint.check())], "helmfile" in tools
+
+    assert [outcome(True), outcome(True), outcome(False)] == [(["error"], True), (["error"], False), ([], True)]

@@ -24,10 +24,12 @@ OFFLINE = {
 # These tools live for a moment, and would spend much of it on collecting garbage. Several run at once, a core each.
 _GO_SETTINGS = {"GOGC": "800", "GOMEMLIMIT": "240MiB", "GOMAXPROCS": "1"}
 _VERSION_COMMANDS = {
-    "kustomize": ("version",),
-    "kubectl": ("version", "--client"),
-    "helm": ("version",),
-    "jsonnet": ("--version",),
+    "kustomize": [("kustomize", "version")],
+    "kubectl": [("kubectl", "version", "--client")],
+    "helm": [("helm", "version")],
+    # helmfile runs helm. Its own `version` command would ask GitHub for a newer release.
+    "helmfile": [("helmfile", "--version"), ("helm", "version")],
+    "jsonnet": [("jsonnet", "--version")],
 }
 _TOOL_VARIABLES = ("HELM_", "KUSTOMIZE_", "JSONNET_")
 _PRINTED, _REFUSED = b"+", b"-"
@@ -114,15 +116,13 @@ class Runner:
         return self._results[key]
 
     def _through_cache(self, stage: Stage, digest: bytes, run: Callable[[], bytes]) -> bytes:
-        tool = stage.command[0]
-        question = _VERSION_COMMANDS.get(tool)
-        if self._cache is None or question is None:
+        if self._cache is None or stage.command[0] not in _VERSION_COMMANDS:
             return run()
-        version = self._once((tool, question), lambda: run_tool((tool, *question), {**_GO_SETTINGS, **OFFLINE}))
-        if isinstance(version, ToolError):
+        versions = list(map(self._version, _VERSION_COMMANDS[stage.command[0]]))
+        if any(isinstance(version, ToolError) for version in versions):
             return run()
         settings = sorted(item for item in os.environ.items() if item[0].startswith(_TOOL_VARIABLES))
-        key = sha256(repr((VERSION, _ENTRY_FORM, version, settings, digest)).encode())
+        key = sha256(repr((VERSION, _ENTRY_FORM, versions, settings, digest)).encode())
         entry = self._cache.get(key)
         if entry is None:
             try:
@@ -133,6 +133,9 @@ class Runner:
         if entry.startswith(_REFUSED):
             raise ToolRefusal(entry[1:].decode())
         return entry[1:]
+
+    def _version(self, command: tuple[str, ...]) -> bytes | ToolError:
+        return self._once(command, lambda: run_tool(command, {**_GO_SETTINGS, **OFFLINE}))
 
     def _run(self, stage: Stage, shortcut: Callable[[Stage], Shortcut] | None) -> bytes:
         if self._cache_only:
