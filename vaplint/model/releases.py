@@ -6,6 +6,8 @@ from typing import Any
 from vaplint.model.documents import Document, Place, dig
 from vaplint.model.records import record
 
+_NO_MAPPINGS = (str, int, list)  # the common ones; a test for these is quicker than one for a Mapping
+
 
 @record
 class ValuesLayer:
@@ -67,8 +69,12 @@ def merged_value(layers: Iterable[ValuesLayer], *keys: str) -> Any:
 
 
 def merge(base: Any, override: Any) -> Any:
-    if isinstance(base, Mapping) and isinstance(override, Mapping):
-        return {**base, **{key: merge(base.get(key), value) for key, value in override.items()}}
+    if base is not override and isinstance(base, Mapping) and isinstance(override, Mapping):
+        merged = {**base, **override}
+        for key in base.keys() & override.keys():
+            if not isinstance(override[key], _NO_MAPPINGS):
+                merged[key] = merge(base[key], override[key])
+        return merged
     return override
 
 

@@ -45,6 +45,10 @@ class BundleFiles:
         paths = (path for path in self.listing.manifests if path.endswith((".yaml", ".yml", ".json")))
         return [p for p in paths if p not in self.definitions and not any(is_within(p, own) for own in nested)]
 
+    @cached_property
+    def _not_ignored(self) -> list[str]:
+        return [path for path in self.own if not self.is_ignored(path)]
+
     def is_ignored(self, path: str) -> bool:
         """A pattern of a .fleetignore is held against each name below it, and never against a path."""
         folder, patterns = self.folder, [".*"]
@@ -58,7 +62,7 @@ class BundleFiles:
 
     def raw(self, overlays: Sequence[str], values_files: Sequence[str], uses: list[str]) -> Iterator[Part]:
         """Yields the plain files, after each overlay has replaced, added or patched some. Raises InputError."""
-        kept = [path for path in self.own if path not in values_files and not self.is_ignored(path)]
+        kept = [path for path in self._not_ignored if path not in values_files]
         top = os.path.join(self.folder, OVERLAYS)
         files = {os.path.relpath(path, self.folder): path for path in kept if not is_within(path, top)}
         patches: dict[str, list[str]] = {}

@@ -55,7 +55,8 @@ class Offline:
 
 def is_unknown(value: Any) -> bool:
     """A secret reference is unknown too, since only its backend can resolve it."""
-    return re.search(r"\$\(unknown\)|ref\+\w+://|ENC\[", json.dumps(value, default=str)) is not None
+    text = json.dumps(value, default=str)
+    return UNKNOWN in text or "ENC[" in text or re.search(r"ref\+\w+://", text) is not None
 
 
 @lru_cache(maxsize=4096)

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -214,9 +215,15 @@ class Loader:
 
 def _values_read(text: str, scope: Scope) -> str:
     """Returns, as a text, all the values that a template's result can depend on."""
-    keys = re.findall(r"Values\b\.?(\w*)", text)
-    is_indirect = "" in keys or re.search(r"\b(include|template|tpl) +[^\n]*\}\}", text)
-    return json.dumps(scope.values if is_indirect else [scope.values.get(key) for key in keys], default=str)
+    keys = _keys_read(text)
+    return json.dumps(scope.values if keys is None else [scope.values.get(key) for key in keys], default=str)
+
+
+@lru_cache(maxsize=1024)
+def _keys_read(text: str) -> tuple[str, ...] | None:
+    """Returns None for a template that may read any value."""
+    keys = tuple(dict.fromkeys(re.findall(r"Values\b\.?(\w*)", text)))
+    return None if "" in keys or re.search(r"\b(include|template|tpl) +[^\n]*\}\}", text) else keys
 
 
 def is_uncertain(state: State, release: Fields) -> bool:

@@ -75,7 +75,7 @@ class Templates:
     def read(self, folder: str, name: str) -> str | None:
         """Returns a file's text, or None when it is not a file of this repository."""
         path = os.path.normpath(os.path.join(folder, name))
-        if not os.path.isfile(path) or not self.setup.repository.holds(path):
+        if not self.setup.files.is_file(path) or not self.setup.repository.holds(path):
             return None
         self.used[path] = None
         return self.setup.files.content(path).decode("utf-8-sig", "replace").replace("\r\n", "\n")

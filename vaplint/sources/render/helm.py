@@ -59,7 +59,7 @@ class Template:
             gate_files=frozenset(file.path for file in self._gate_files.values() if not file.named_at),
             shows_gate=self._shows_gate,
             asks_version=b"Capabilities" in chart.text,
-            asks_apis=self._asked_apis,
+            asks_apis=_asked_apis(chart),
             applies=() if is_library else tuple(remote_dependencies(chart, self.source, self.setup)),
             unread=tuple(chart.unread),
         )
@@ -94,12 +94,6 @@ class Template:
     def _shows_gate(self) -> bool:
         return bool(self._gate_files) or self.setup.gates.shown_in(self._values_text)
 
-    @cached_property
-    def _asked_apis(self) -> frozenset[str]:
-        if b"APIVersions" not in self.chart.templates:
-            return frozenset()
-        return frozenset(map(bytes.decode, _API_VERSION.findall(self.chart.templates))) - _built_in_apis()
-
     def _render(self, capabilities: Capabilities) -> Rendered:
         served = capabilities.api_versions.union(self.source.api_versions)
         try:
@@ -127,7 +121,7 @@ class Template:
         templates = (origin.chart if isinstance(origin, PulledOrigin) else origin for origin in origins)
         rendered = {origin.path for origin in templates if isinstance(origin, HelmOrigin)}
         idle = {self._shown(name, file) for name, file in self._gate_files.items()} - rendered
-        if not idle or not (unknown := self._asked_apis - served):
+        if not idle or not (unknown := _asked_apis(self.chart) - served):
             return []
         try:
             output = self.runner.run(self._stage(capabilities, served | unknown))
@@ -264,6 +258,13 @@ def _gate_files(chart: ChartFiles, gates: Kinds) -> dict[str, ChartFile]:
         ):
             files[name] = file
     return files
+
+
+@lru_cache(maxsize=256)
+def _asked_apis(chart: ChartFiles) -> frozenset[str]:
+    if b"APIVersions" not in chart.templates:
+        return frozenset()
+    return frozenset(map(bytes.decode, _API_VERSION.findall(chart.templates))) - _built_in_apis()
 
 
 @cache

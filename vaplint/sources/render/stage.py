@@ -23,7 +23,7 @@ OFFLINE = {
 }
 # These tools live for a moment, and would spend much of it on collecting garbage. Several run at once, a core each.
 _GO_SETTINGS = {"GOGC": "800", "GOMEMLIMIT": "240MiB", "GOMAXPROCS": "1"}
-_VERSION_COMMANDS = {
+_VERSION_COMMANDS: dict[str, list[tuple[str, ...]]] = {
     "kustomize": [("kustomize", "version")],
     "kubectl": [("kubectl", "version", "--client")],
     "helm": [("helm", "version")],
