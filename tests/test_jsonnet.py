@@ -2,11 +2,13 @@
 
 import json
 import os
+import threading
 from pathlib import Path
 
 import pytest
 
-from tests.support import argo, binding, checked, commit_all, need, policy, verdicts, write
+from tests.support import argo, binding, checked, commit_all, need, obj, policy, verdicts, write
+from vaplint.sources.render import stage
 
 GUARD = json.dumps([policy(), binding()], indent=2)
 
@@ -68,3 +70,22 @@ def test_a_missing_tool_is_listed(monkeypatch):
     (entry,) = checked().unread
     assert entry.shows_gate
     assert "install jsonnet" in entry.advice
+
+
+def test_the_applications_of_a_set_are_evaluated_at_the_same_time(monkeypatch):
+    both, run = threading.Barrier(2, timeout=60), stage._run
+
+    def when_both_have_started(own):
+        both.wait()
+        return run(own)
+
+    monkeypatch.setattr(stage, "_run", when_both_have_started)
+    write("apps/guard/main.jsonnet", GUARD)
+    write("apps/broken/main.jsonnet", "error 'no'")
+    application = argo("{{name}}", path="apps/{{name}}")
+    spec = {"generators": [{"list": {"elements": [{"name": "broken"}, {"name": "guard"}]}}], "template": application}
+    write("set.yaml", obj("argoproj.io/v1alpha1", "ApplicationSet", "apps", "argocd", spec=spec))
+    commit_all("https://example.com/fleet.git")
+    report = checked()
+    assert verdicts(report) == [("error", "guard", "apps/guard/main.jsonnet")]
+    assert [entry.location.path for entry in report.unread] == ["apps/broken/main.jsonnet"]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import Any
 
 from vaplint.model.documents import Document, FixedOrigin, Place, items_at, text_at, value_at
@@ -34,9 +35,14 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
 def _application_set(spec: Place, label: str, context: Context) -> Iterator[Apply]:
     from vaplint.sources.deployers.applicationsets.expansion import expand
 
+    def applies_of(application: Document) -> list[Apply]:
+        return list(_application(Place(application, ("spec",)), label, context))
+
     generated, unread = expand(spec.document, context)
-    for own in generated:
-        for apply in _application(Place(own.application, ("spec",)), label, context):
+    # Reading an Application may evaluate jsonnet.
+    results = context.runner.side_by_side([partial(applies_of, own.application) for own in generated])
+    for own, applies in zip(generated, results, strict=True):
+        for apply in applies:
             destination = apply.destination if own.destination is None else own.destination
             pool = own.pool if destination else None
             yield replace(apply, destination=destination, pool=pool, uses=(*apply.uses, *own.uses))

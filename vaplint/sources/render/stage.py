@@ -3,14 +3,15 @@
 import functools
 import os
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import field
 from typing import TypeVar
 
 from vaplint.model.records import record
 from vaplint.model.version import VERSION
 from vaplint.sources.render.cache import RenderCache, sha256
-from vaplint.sources.tools import RENDER_SECONDS, ToolError, ToolRefusal, run_tool
+from vaplint.sources.tools import RENDER_SECONDS, ToolError, ToolRefusal, in_parallel, run_tool
 
 T = TypeVar("T")
 ROOT = "<stage>"  # in a command or in the environment, this stands for the folder of the copy
@@ -71,6 +72,10 @@ def _relative(path: str) -> str:
 class NotCached(Exception):
     """The stage would have to be run, and only the cache was to be asked."""
 
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage.command[0])
+        self.stage = stage
+
 
 class Runner:
     """Runs each stage once, however many clusters need it, and not at all if the cache has its result."""
@@ -92,15 +97,27 @@ class Runner:
 
     def from_cache(self, work: Callable[[], T]) -> T | None:
         """Returns the result of the work if the cache has all the stages that it runs, and otherwise None."""
-        if self._cache is None:
-            return None
+        result = self._without_running(work) if self._cache else None
+        return None if isinstance(result, NotCached) else result
+
+    def side_by_side(self, works: Sequence[Callable[[], T]]) -> list[T]:
+        """Does each work in turn, but runs the first stage of all at the same time. A work may be started twice."""
+        attempts = list(map(self._without_running, works))
+        in_parallel(self._run_ahead, [own.stage for own in attempts if isinstance(own, NotCached)])
+        return [work() if isinstance(own, NotCached) else own for work, own in zip(works, attempts, strict=True)]
+
+    def _without_running(self, work: Callable[[], T]) -> T | NotCached:
         self._cache_only = True
         try:
             return work()
-        except NotCached:
-            return None
+        except NotCached as missing:
+            return missing
         finally:
             self._cache_only = False
+
+    def _run_ahead(self, stage: Stage) -> None:
+        with suppress(ToolError):  # the work meets it again
+            self.run(stage)
 
     def close(self) -> None:
         if self._cache:
@@ -139,7 +156,7 @@ class Runner:
 
     def _run(self, stage: Stage, shortcut: Callable[[Stage], Shortcut] | None) -> bytes:
         if self._cache_only:
-            raise NotCached
+            raise NotCached(stage)
         if shortcut:
             quick = shortcut(stage)
             result = self._once(("shortcut", quick.stage.digest(self._digest_of)), lambda: _run(quick.stage))
