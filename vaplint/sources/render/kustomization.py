@@ -25,15 +25,14 @@ WRAPPER = os.path.join(os.path.abspath(os.sep), "vaplint-wrapper")
 _REMOTE = re.compile(r"[a-z+]+://|git@|git::|(github\.com|gitlab\.com|bitbucket\.org)[/:]", re.IGNORECASE)
 _INCLUDES = ("resources", "bases", "components")
 _PATCHES = ("patches", "patchesJson6902", "patchesStrategicMerge", "replacements")
-_GENERATORS = ("configMapGenerator", "secretGenerator")
+GENERATORS = ("configMapGenerator", "secretGenerator")
 _PLUGINS = ("generators", "transformers")
 _DROPPED = ("helmCharts", "helmGlobals", "helmChartInflationGenerator", "validators", "buildMetadata")
 # The keys under which kustomize and its built-in plugins take the path of a file.
 _PATH_KEYS = ("path", "paths", "files", "envs", "env", "targetFilePath")
 _OTHER_KEYS = ("kind", "namespace", "configurations", "crds", "openapi", "target", "patch", "images")
 _SPELLING = {
-    key.casefold(): key
-    for key in (*_INCLUDES, *_PATCHES, *_GENERATORS, *_PLUGINS, *_DROPPED, *_PATH_KEYS, *_OTHER_KEYS)
+    key.casefold(): key for key in (*_INCLUDES, *_PATCHES, *GENERATORS, *_PLUGINS, *_DROPPED, *_PATH_KEYS, *_OTHER_KEYS)
 }
 
 
@@ -69,6 +68,11 @@ class Kustomization:
         return self.safe.get("kind") == "Component"
 
 
+def file_in(folder: str) -> str:
+    """Returns where the kustomization of a folder is staged, whatever the user's file is called."""
+    return os.path.join(folder, "kustomization.yaml")
+
+
 def as_file(data: Mapping[str, Any]) -> bytes:
     # kustomize refuses a kustomization with nothing in it, so the key is always there.
     return json.dumps({**data, "resources": data.get("resources") or []}, ensure_ascii=False).encode(errors="replace")
@@ -101,7 +105,7 @@ class _Reader:
         readers: dict[str, Callable[[Any, Place], list[Any]]] = {
             **dict.fromkeys(_INCLUDES, self._include),
             **dict.fromkeys(_PATCHES, self._patch),
-            **dict.fromkeys(_GENERATORS, self._generator),
+            **dict.fromkeys(GENERATORS, self._generator),
             **dict.fromkeys(_PLUGINS, self._plugins),
             **dict.fromkeys(("configurations", "crds"), self._other),
         }

@@ -22,7 +22,7 @@ from vaplint.sources.kinds import Emits
 from vaplint.sources.render.crd_schemas import without_schemas
 from vaplint.sources.render.downloads import Downloads
 from vaplint.sources.render.job import Capabilities, Job, Rendered
-from vaplint.sources.render.kustomization import WRAPPER, Kustomization, as_file
+from vaplint.sources.render.kustomization import WRAPPER, Kustomization, as_file, file_in
 from vaplint.sources.render.marks import marked_path, numbered, without_marks, without_origin
 from vaplint.sources.render.origins import KustomizeOrigin
 from vaplint.sources.render.patches import UNPATCHED, Patch, patch_documents, patch_text, patches_in
@@ -177,7 +177,7 @@ class Build:
             added = [os.path.basename(p) for p in inner if p in files and os.path.dirname(p) == part.folder]
             added += [_STAND_INS] if stand_ins else []
             files |= {path: self.setup.files.read(path) for path in (*part.resources, *part.patches, *part.other_files)}
-            files[os.path.join(part.folder, "kustomization.yaml")] = self._kustomization_file(part, added, incomplete)
+            files[file_in(part.folder)] = self._kustomization_file(part, added, incomplete)
         return files
 
     def _kustomization_file(self, part: Kustomization, added: Sequence[str], incomplete: bool) -> bytes:

@@ -5,15 +5,14 @@ import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from vaplint.model.records import record
-from vaplint.sources.render.kustomization import Kustomization
+from vaplint.sources.render.kustomization import GENERATORS, Kustomization, as_file, file_in
 from vaplint.sources.render.list_merges import loads_schema_in_vain
 from vaplint.sources.render.marks import ORIGIN_ANNOTATION, is_all_marked, marked, marked_generator, numbered
 from vaplint.sources.render.patches import Patch
 from vaplint.sources.render.stage import Shortcut, Stage, staged
 
-_GENERATORS = ("configMapGenerator", "secretGenerator")
 # With one of these, a build has a schema of its own, or moves values in ways that its patches do not show.
-_KEEP_SCHEMA = ("openapi", "replacements", "transformers", "generators", *_GENERATORS)
+_KEEP_SCHEMA = ("openapi", "replacements", "transformers", "generators", *GENERATORS)
 _SHARED_FOLDER = "vaplint-overlay"
 _EMPTY_SCHEMA = "vaplint-schema.json"
 
@@ -33,7 +32,7 @@ class QuickBuild:
         with_marks, folder = self._marked_files(cut_down), self.parts[0].folder
         needs_annotations = len(with_marks) < len(self.resources) or any(map(_needs_annotations, self.parts))
         files = {**self.plain.files, **with_marks, **({} if needs_annotations else self._marked_generators())}
-        top = json.loads(files.pop(_file_in(folder)))
+        top = json.loads(files.pop(file_in(folder)))
         shared = _shared_folder(folder, files)
         if not needs_annotations:
             del top["buildMetadata"]
@@ -41,17 +40,17 @@ class QuickBuild:
             # The order is the default. Stating it turns away kustomize 4, which at first took scopes from the schema.
             top = {"sortOptions": {"order": "legacy"}, **top, "openapi": {"path": _EMPTY_SCHEMA}}
             files[os.path.join(shared, _EMPTY_SCHEMA)] = b"{}"
-        files[_file_in(shared)] = json.dumps(top, ensure_ascii=False).encode()
+        files[file_in(shared)] = as_file(top)
         stage = Stage(tuple(staged(shared) if word == staged(folder) else word for word in self.plain.command), files)
         return Shortcut(stage) if needs_annotations else Shortcut(stage, is_all_marked)
 
     def _marked_generators(self) -> dict[str, bytes]:
         """Returns each kustomization that has generators."""
         files = {}
-        for path in (_file_in(part.folder) for part in self.parts if any(map(part.safe.get, _GENERATORS))):
+        for path in (file_in(part.folder) for part in self.parts if any(map(part.safe.get, GENERATORS))):
             data, mark = json.loads(self.plain.files[path]), os.path.relpath(path, self.parts[0].folder)
-            data |= {key: [marked_generator(own, mark) for own in data[key]] for key in _GENERATORS if data.get(key)}
-            files[path] = json.dumps(data, ensure_ascii=False).encode()
+            data |= {key: [marked_generator(own, mark) for own in data[key]] for key in GENERATORS if data.get(key)}
+            files[path] = as_file(data)
         return files
 
     def _marked_files(self, change: Callable[[bytes], bytes]) -> dict[str, bytes]:
@@ -64,10 +63,6 @@ class QuickBuild:
         if any(part.safe.get(key) for part in self.parts for key in _KEEP_SCHEMA):
             return False
         return loads_schema_in_vain((self.plain.files[path] for path in self.resources), patches)
-
-
-def _file_in(folder: str) -> str:
-    return os.path.join(folder, "kustomization.yaml")
 
 
 def _needs_annotations(part: Kustomization) -> bool:
