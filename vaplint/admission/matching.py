@@ -115,10 +115,14 @@ def _names_object(names: tuple[str, ...], request: BootRequest) -> Tri:
 
 def may_reach(gate: Gate, request: BootRequest) -> bool:
     """Whether a rule could take in this request under some name and labels. A quick first test."""
-    return any(_fits_shape(rule, request.shape, True) is not NO for rule in gate.match.rules)
+    return _may_fit(gate.match.rules, request.shape)
 
 
 @lru_cache(maxsize=4096)
 def shapes_in_reach(rules: tuple[Rule, ...], shapes: frozenset[Shape]) -> frozenset[Shape]:
     """Makes the same test for many requests at once. Clusters mostly have the same rules and the same requests."""
-    return frozenset(shape for shape in shapes if any(_fits_shape(rule, shape, True) is not NO for rule in rules))
+    return frozenset(shape for shape in shapes if _may_fit(rules, shape))
+
+
+def _may_fit(rules: tuple[Rule, ...], shape: Shape) -> bool:
+    return any(_fits_shape(rule, shape, True) is not NO for rule in rules)

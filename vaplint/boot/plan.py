@@ -101,7 +101,7 @@ def _requests(profile: Profile, source: Snapshot, timeline: Timeline, guessed: b
         version_doubt = timeline.doubt_about(entry)
         if version_doubt is None or ("only_with" in entry and not _any_shows(entry, "only_with", source)):
             continue
-        if "unless" in entry and _any_shows(entry, "unless", source):
+        if _any_shows(entry, "unless", source):
             continue
         doubts = [f"{profile.get('title', profile['id'])} only"] if guessed else []
         if "rare" in entry and not _any_shows(entry, "certain_with", source):

@@ -140,7 +140,7 @@ def value_at(place: Place, *keys: str | int) -> Any:
 
 
 def text_at(place: Place, *keys: str | int) -> str:
-    value = dig(place.document.data, *(place.keys + keys))
+    value = value_at(place, *keys)
     return str(value) if isinstance(value, _SCALARS) else ""
 
 

@@ -50,10 +50,10 @@ class Snapshot:
     assumptions: tuple[str, ...] = ()  # made while loading, such as the version that a range stands for
     unread: tuple[Unread, ...] = ()
 
-    def paths_ending_in(self, *names: str) -> list[str]:
-        """Returns the files whose paths end in one of these names, each of which may have folders before it."""
-        endings = tuple(os.sep + name for name in names)
-        return [path for path in self.paths if path.endswith(endings)]
+    def paths_ending_in(self, name: str) -> list[str]:
+        """Returns the files whose paths end in this name, which may have folders before it."""
+        ending = os.sep + name
+        return [path for path in self.paths if path.endswith(ending)]
 
     def chain_to(self, document: Document) -> tuple[Step, ...]:
         """Returns the deployers that bring an object, or a release's values, to this cluster."""

@@ -119,7 +119,7 @@ class Follower:
                 yield pending
                 waiting = set(pending)
                 # The new deployers are read with what came beside them, and need no second reading for it.
-                applied = [self._with_rendering(own) if own in waiting else own for own in applied]
+                applied = [self.with_rendering(own) if own in waiting else own for own in applied]
                 state = _state(applied)
             if state != previous:
                 previous = state
@@ -132,7 +132,7 @@ class Follower:
         """An exhaustive run also renders what is not needed."""
         return needed or self.setup.options.exhaustive
 
-    def _with_rendering(self, own: Applied) -> Applied:
+    def with_rendering(self, own: Applied) -> Applied:
         return replace(own, rendered=self.rendered(own.job, own.capabilities))
 
     def _next_to_render(self, applied: Sequence[Applied]) -> list[Applied]:

@@ -45,10 +45,7 @@ def render_support(clusters: Sequence[Arrivals], follower: Follower) -> None:
     follower.render(own for cluster in clusters for own in cluster.applied if own.needed)
     for cluster in clusters:
         cluster.applied = [
-            replace(own, rendered=follower.rendered(own.job, own.capabilities))
-            if own.needed and own.rendered is None
-            else own
-            for own in cluster.applied
+            follower.with_rendering(own) if own.needed and own.rendered is None else own for own in cluster.applied
         ]
 
 

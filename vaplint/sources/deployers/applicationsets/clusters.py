@@ -32,7 +32,7 @@ class Cluster:
         return self.facts.get("server") == LOCAL_SERVER or self.facts.get("name") == LOCAL_NAME
 
     def assuming(self, facts: Facts) -> "Cluster":
-        return Cluster({**facts, **self.facts}, self.has_all_labels, self.has_secret, self.address)
+        return replace(self, facts={**facts, **self.facts})
 
 
 LOCAL = Cluster({"name": LOCAL_NAME, "server": LOCAL_SERVER, "project": ""}, has_all_labels=True, has_secret=False)

@@ -129,9 +129,7 @@ class Generators:
         return [Row(own if self._is_go else flattened(own)) for own in elements if isinstance(own, dict)]
 
     def _clusters(self, body: Parameters, place: Place, scope: Scope) -> list[Row]:
-        terms = [
-            Requirement(LABEL + term.key, term.operator, term.values) for term in requirements(body.get("selector"))
-        ]
+        terms = [replace(term, key=LABEL + term.key) for term in requirements(body.get("selector"))]
         rows = []
         # The cluster that Argo CD runs in has no Secret by default, and any selector then leaves it out.
         for cluster in (cluster for cluster in scope.clusters if cluster.has_secret or not terms):
@@ -245,7 +243,8 @@ class Generators:
             return row
         cluster, needed = row.cluster or over.cluster, {}
         for one, other in ((row.parameters.get(key), over.parameters.get(key)) for key in keys):
-            name, value = (own, other) if (own := self._unknowns.name_of(one)) else (self._unknowns.name_of(other), one)
+            mark, value = (one, other) if self._unknowns.name_of(one) else (other, one)
+            name = self._unknowns.name_of(mark)
             if one == other or (name == "server" and cluster and cluster.address == value):
                 continue
             if not name or not isinstance(value, str) or (name == "server" and cluster and cluster.address):
