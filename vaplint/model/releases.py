@@ -69,6 +69,7 @@ def merged_value(layers: Iterable[ValuesLayer], *keys: str) -> Any:
 
 
 def merge(base: Any, override: Any) -> Any:
+    """Mappings are merged, and all else is replaced."""
     if base is not override and isinstance(base, Mapping) and isinstance(override, Mapping):
         merged = {**base, **override}
         for key in base.keys() & override.keys():

@@ -8,14 +8,14 @@ from typing import Any
 from vaplint.model.documents import Document, Place, dig, items_at, text_at, value_at
 from vaplint.model.locations import InputError, Unread
 from vaplint.model.records import record
-from vaplint.model.releases import as_text
+from vaplint.model.releases import as_text, merge
 from vaplint.parse import load_data
 from vaplint.sources.apply import Pool
 from vaplint.sources.deployers.applicationsets.clusters import LOCAL, MARK, STAND_IN, Cluster, Unknowns, registered
 from vaplint.sources.deployers.applicationsets.generators import METADATA, Generators, Row, Scope, own_templates
 from vaplint.sources.deployers.applicationsets.naming import ANY_CLUSTER, title_of
 from vaplint.sources.deployers.applicationsets.origin import TemplateOrigin
-from vaplint.sources.deployers.applicationsets.templates import ACTION, Templates, merged, texts_in, with_texts
+from vaplint.sources.deployers.applicationsets.templates import ACTION, Templates, texts_in, with_texts
 from vaplint.sources.deployers.applicationsets.tree import Tree
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.tools import ToolMissing
@@ -112,7 +112,7 @@ class _Expansion:
 
     def _filled(self, rows: Sequence[Row], override: Place | None) -> Iterator[_Draft]:
         place = self._spec.at("template")
-        template = merged(value_at(place), _without_blanks(value_at(override))) if override else value_at(place)
+        template = merge(value_at(place), _without_blanks(value_at(override))) if override else value_at(place)
         texts = [template, text_at(self._spec, "templatePatch")]
         self._try_conditions(rows, [dig(template, "spec"), texts[1]])
         for row, filled in zip(rows, self._templates.fill([(texts, row.parameters) for row in rows]), strict=True):
@@ -126,7 +126,7 @@ class _Expansion:
                 where = self._spec.at("templatePatch") if filled[1] else place
                 self._generators.not_read(where, f"once it is filled in, this template is {error.reason}")
             else:
-                yield _Draft(merged(filled[0], patch), TemplateOrigin(place, override=override, patch=patch), row)
+                yield _Draft(merge(filled[0], patch), TemplateOrigin(place, override=override, patch=patch), row)
 
     def _try_conditions(self, rows: Sequence[Row], template: Any) -> None:
         """A Go template may branch on an unknown fact. Each text that it compares the fact with is tried."""

@@ -11,7 +11,7 @@ from vaplint.model.documents import Place, dig
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.model.matching import Requirement, has_placeholder
 from vaplint.model.records import record
-from vaplint.model.releases import as_text
+from vaplint.model.releases import as_text, merge
 from vaplint.parse import load_data
 from vaplint.sources.deployers.applicationsets.clusters import (
     LABEL,
@@ -26,7 +26,6 @@ from vaplint.sources.deployers.applicationsets.templates import (
     Parameters,
     Templates,
     flattened,
-    merged,
     normalized,
     texts_in,
     with_texts,
@@ -150,7 +149,7 @@ class Generators:
         if not isinstance(values := body.get("values"), dict) or not values:
             return rows
         texts = {"values": {key: as_text(value) for key, value in values.items()}}
-        filled = self._templates.fill([(texts, merged(row.parameters, scope.outer)) for row in rows])
+        filled = self._templates.fill([(texts, merge(row.parameters, scope.outer)) for row in rows])
         return [
             replace(row, parameters={**row.parameters, **(own if self._is_go else flattened(own))})
             for row, own in zip(rows, filled, strict=True)
@@ -219,7 +218,7 @@ class Generators:
         filled = self._templates.fill([(_held_back(inner[1]), row.parameters) for row in firsts])
         rows: list[Row] = []
         for first, generator in zip(firsts, filled, strict=True):
-            own = replace(scope, outer=merged(first.parameters, scope.outer))
+            own = replace(scope, outer=merge(first.parameters, scope.outer))
             if first.cluster and dig(generator, "git"):
                 own = replace(own, clusters=[first.cluster])
             if generator is not None and len(rows) <= _MOST_ROWS:
@@ -256,7 +255,7 @@ class Generators:
 
 
 def _joined(base: Row, over: Row) -> Row:
-    return Row(merged(base.parameters, over.parameters), over.cluster or base.cluster, (*base.files, *over.files))
+    return Row(merge(base.parameters, over.parameters), over.cluster or base.cluster, (*base.files, *over.files))
 
 
 def _held_back(generator: Any) -> Any:

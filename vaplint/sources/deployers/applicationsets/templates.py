@@ -121,12 +121,5 @@ def flattened(value: Any, prefix: str = "") -> dict[str, str]:
     return {name: text for key, item in items for name, text in flattened(item, f"{prefix}{key}.").items()}
 
 
-def merged(base: Any, over: Any) -> Any:
-    """Maps are merged, and all else is replaced."""
-    if isinstance(base, dict) and isinstance(over, dict):
-        return base | {key: merged(base.get(key), item) for key, item in over.items()}
-    return over
-
-
 def normalized(name: str) -> str:
     return re.sub(r"[^-a-z0-9.]", "-", name.lower())[:253].strip("-.")
