@@ -115,7 +115,7 @@ class Follower:
             if state == previous and not walk.restart_from_own_deployer(applied):
                 if not (pending := self._next_to_render(applied)):
                     return applied
-                walk.asked_for.update((own.job, own.capabilities) for own in pending)
+                walk.ask_for(pending)
                 yield pending
                 waiting = set(pending)
                 # The new deployers are read with what came beside them, and need no second reading for it.
@@ -207,7 +207,16 @@ class _Walk:
         self._tried_as_start: set[Job] = set()
         self._known: dict[tuple[Job, str], Capabilities] = {}
         # It sees no other rendering. So it takes the steps of an earlier walk, and finds its deployers already read.
-        self.asked_for: set[tuple[Job, Capabilities]] = set()
+        self._asked_for: set[tuple[Job, Capabilities]] = set()
+        self._last: list[Applied] = []
+        # All that the last pass looked up. `_is_outdated` says that something else which it used has changed.
+        self._answers: dict[tuple[str, Question], tuple[Document, ...]] = {}
+        self._told: dict[tuple[Job, str], Capabilities] = {}
+        self._is_outdated = True
+
+    def ask_for(self, applied: Iterable[Applied]) -> None:
+        self._asked_for.update((own.job, own.capabilities) for own in applied)
+        self._is_outdated = True
 
     def learn(self, applied: Sequence[Applied]) -> None:
         by_destination: dict[str, list[Applied]] = defaultdict(list)
@@ -223,10 +232,26 @@ class _Walk:
             if covered := [start for start, path in self._starts.items() if path in own.job.paths]:
                 path = self._starts[covered[0]]
                 self._starts = {own.apply: path} | {s: p for s, p in self._starts.items() if s not in covered}
+                self._is_outdated = True
                 return True
         return False
 
     def run(self) -> list[Applied]:
+        if self._follower.setup.options.exhaustive or not self._would_repeat():
+            self._answers, self._told, self._is_outdated = {}, {}, False
+            self._last = self._pass()
+        return self._last
+
+    def _would_repeat(self) -> bool:
+        """Says whether another pass would get the answers that the last one got, and so take the same steps."""
+        return (
+            not self._is_outdated
+            and all(self._ask(*question) == answer for question, answer in self._answers.copy().items())
+            and all(self._capabilities(*asker) == told for asker, told in self._told.copy().items())
+            and not self._is_outdated  # a chart may have asked for a further kind just now
+        )
+
+    def _pass(self) -> list[Applied]:
         applied = [own for start in self._starts for own in self._applied(start, None)]
         seen: set[tuple[Job, str]] = set()
         depths = dict.fromkeys(applied, 0)
@@ -235,7 +260,8 @@ class _Walk:
             is_new = (own.job, own.destination) not in seen or isinstance(own.apply.source, DeployerFile | Chart)
             seen.add((own.job, own.destination))
             applies = list(self._children(own)) if is_new and depths[own] < _MAX_DEPTH else []
-            self._follower.preparer.prefetch(applies)
+            if applies:
+                self._follower.preparer.prefetch(applies)
             for apply in applies:
                 if not self._is_own_ancestor(apply, own):
                     children = self._applied(apply, own)
@@ -255,7 +281,9 @@ class _Walk:
     def _ask(self, destination: str, question: Question) -> tuple[Document, ...]:
         if not self._wanted[destination].has("", question.kind):
             self._wanted[destination] |= Kinds.named([question.kind])
-        return self._contents[destination].answer(question)
+            self._is_outdated = True
+        answer = self._answers[destination, question] = self._contents[destination].answer(question)
+        return answer
 
     def _applied(self, apply: Apply, parent: Applied | None) -> list[Applied]:
         destination = apply.destination or (parent.destination if parent else "")
@@ -267,7 +295,8 @@ class _Walk:
                 or job.emits.any_of(self._wanted[destination])
             )
             capabilities = self._capabilities(job, destination) if needed else _NONE
-            is_known = self._follower.is_wanted(needed) and (not job.runs_tool or (job, capabilities) in self.asked_for)
+            is_at_hand = not job.runs_tool or (job, capabilities) in self._asked_for
+            is_known = is_at_hand and self._follower.is_wanted(needed)
             rendered = self._follower.rendered(job, capabilities) if is_known else None
             found.append(Applied(apply, job, parent, destination, capabilities, needed, rendered))
         return found
@@ -286,7 +315,7 @@ class _Walk:
         known = Capabilities(
             now.kubernetes_version or before.kubernetes_version, now.api_versions | before.api_versions
         )
-        self._known[job, destination] = known
+        self._known[job, destination] = self._told[job, destination] = known
         return known
 
     def _children(self, own: Applied) -> Iterator[Apply]:
