@@ -1,7 +1,8 @@
 """Chooses the boot requests of one cluster, by its distribution and version."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import field
+from functools import lru_cache
 from typing import Any
 
 from vaplint.boot import signals
@@ -30,6 +31,15 @@ class Boot:
     webhook_changes: tuple[Mapping[str, Any], ...] = ()  # the `webhooks` section of each profile that applies
 
 
+@record(eq=False)
+class _Candidate:
+    """An entry of a profile that a cluster's versions may send. The signs in the input decide the rest."""
+
+    entry: Mapping[str, Any]
+    request: BootRequest
+    when_certain: BootRequest  # for a cluster that shows one of the entry's `certain_with`
+
+
 def check_options(options: Options) -> None:
     for name in options.distributions:
         if name != UPSTREAM and name not in distribution_ids():
@@ -54,14 +64,16 @@ def plan_boot(source: Snapshot, settings: ClusterSettings, own: list[Profile], t
         assumptions.append(
             "no distribution was detected, so each one's requests count as possible (set --distribution)"
         )
-    upstream, networks = built_in_profile(UPSTREAM, tables), built_in_profile(NETWORKS, tables)
-    named = [built_in_profile(name, tables) for name in dict.fromkeys(distributions) if name != UPSTREAM]
-    guesses = [] if distributions else [built_in_profile(name, tables) for name in distribution_ids()]
+    named_ids = [name for name in dict.fromkeys(distributions) if name != UPSTREAM]
+    guessed_ids = [] if distributions else distribution_ids()
+    named, guesses = ([built_in_profile(name, tables) for name in ids] for ids in (named_ids, guessed_ids))
     removed = _removed(named, own)
-    requests = [r for r in _requests(upstream, source, timeline, guessed=False) if r.id not in removed]
-    for profile in (networks, *named, *guesses, *own):
-        requests += _requests(profile, source, timeline, guessed=any(profile is guess for guess in guesses))
-    certain = (upstream, *named, *own)
+    requests = [r for r in _requests(_built_in(UPSTREAM, tables, timeline, False), source) if r.id not in removed]
+    for name in (NETWORKS, *named_ids, *guessed_ids):
+        requests += _requests(_built_in(name, tables, timeline, name in guessed_ids), source)
+    for profile in own:
+        requests += _requests(_candidates(profile, timeline, guessed=False), source)
+    certain = (built_in_profile(UPSTREAM, tables), *named, *own)
     return Boot(
         version=timeline.present,
         distributions=tuple(distributions),
@@ -94,23 +106,40 @@ def _removed(distributions: Sequence[Profile], own: Sequence[Profile]) -> set[st
     return by_all.union(*(profile.get("removes", ()) for profile in own))
 
 
-def _requests(profile: Profile, source: Snapshot, timeline: Timeline, guessed: bool) -> list[BootRequest]:
+@lru_cache(maxsize=256)
+def _built_in(name: str, tables: Tables, timeline: Timeline, guessed: bool) -> tuple[_Candidate, ...]:
+    """The clusters of a fleet mostly have one version, and so share their requests."""
+    return tuple(_candidates(built_in_profile(name, tables), timeline, guessed))
+
+
+def _candidates(profile: Profile, timeline: Timeline, guessed: bool) -> Iterator[_Candidate]:
+    only_there = f"{profile.get('title', profile['id'])} only" if guessed else ""
+
+    def request_with(entry: Mapping[str, Any], *doubts: str) -> BootRequest:
+        return boot_request(entry, profile["id"], "; ".join(filter(None, (only_there, *doubts))), guessed)
+
+    for entry in profile["requests"]:
+        if (version_doubt := timeline.doubt_about(entry)) is not None:
+            request = request_with(entry, entry.get("rare", ""), version_doubt)
+            yield _Candidate(entry, request, request_with(entry, version_doubt) if "certain_with" in entry else request)
+
+
+def _requests(candidates: Iterable[_Candidate], source: Snapshot) -> list[BootRequest]:
     """An id has one entry for each range of versions. An upgrade may cross several, and the worst then counts."""
     by_id: dict[str, BootRequest] = {}
-    for entry in profile["requests"]:
-        version_doubt = timeline.doubt_about(entry)
-        if version_doubt is None or ("only_with" in entry and not _any_shows(entry, "only_with", source)):
+    for candidate in candidates:
+        entry = candidate.entry
+        if ("only_with" in entry and not _any_shows(entry, "only_with", source)) or _any_shows(entry, "unless", source):
             continue
-        if _any_shows(entry, "unless", source):
-            continue
-        doubts = [f"{profile.get('title', profile['id'])} only"] if guessed else []
-        if "rare" in entry and not _any_shows(entry, "certain_with", source):
-            doubts.append(entry["rare"])
-        request = boot_request(entry, profile["id"], "; ".join(filter(None, (*doubts, version_doubt))), guessed)
-        rivals = (by_id.get(request.id, request), request)
-        by_id[request.id] = min(rivals, key=lambda own: (bool(own.doubt), IMPACTS.index(own.impact)))
+        request = candidate.when_certain if _any_shows(entry, "certain_with", source) else candidate.request
+        rival = by_id.get(request.id)
+        by_id[request.id] = min(rival, request, key=_mildness) if rival else request
     return list(by_id.values())
 
 
+def _mildness(request: BootRequest) -> tuple[bool, int]:
+    return bool(request.doubt), IMPACTS.index(request.impact)
+
+
 def _any_shows(entry: Mapping[str, Any], key: str, source: Snapshot) -> bool:
-    return any(signals.shows(signal, source) for signal in entry.get(key, ()))
+    return key in entry and any(signals.shows(signal, source) for signal in entry[key])
