@@ -79,22 +79,7 @@ def _applies(source: Source, label: str, context: Context) -> list[Apply]:
     if not source.path:
         return []  # it only lends its files to another source
     if folder is None:
-        revision, apply = text_at(source.place, "targetRevision"), _remote_chart(source, label, context)
-        if isinstance(own := apply.source, Chart):
-            # An engine's chart in the engine's own repository is judged by its values.
-            is_chart = value_at(source.field("helm")) or "chart" in source.path
-            is_its_own = own.release.chart in repository_name(source.url)
-            if is_chart and is_its_own and any(engine.models_chart(own.release) for engine in setup.engines):
-                return [apply]
-        remote = RemoteFolder(
-            source.url,
-            source.path,
-            revision,
-            chart=None if value_at(source.field("directory")) else apply,
-            selects=lambda name: name.endswith((".yaml", ".yml", ".json", ".jsonnet")) and _selects(source, name),
-            components=tuple(map(text_at, items_at(source.field("kustomize", "components")))),
-        )
-        return [replace(elsewhere(remote, label, source.place, setup), edits=_edits(source))]
+        return [_absent_folder(source, label, context)]
     kustomization = setup.walker.kustomization_in(folder)
     is_directory = bool(value_at(source.field("directory")))
     more: list[Apply] = []
@@ -111,6 +96,29 @@ def _applies(source: Source, label: str, context: Context) -> list[Apply]:
         unread = Unread(plugin.locate(), reason, advice="check the plugin's output", shows_gate=False)
         apply = replace(apply, unread=(*apply.unread, unread))
     return [replace(own, folder=folder) for own in (apply, *more)]
+
+
+def _absent_folder(source: Source, label: str, context: Context) -> Apply:
+    setup = context.setup
+    if value_at(source.field("helm")) or "chart" in source.path:
+        apply = _remote_chart(source, label, context)
+        # An engine's chart in the engine's own repository is judged by its values.
+        release = apply.source.release if isinstance(apply.source, Chart) else None
+        is_modelled = release and any(engine.models_chart(release) for engine in setup.engines)
+        if release and is_modelled and release.chart in repository_name(source.url):
+            return apply
+    found = elsewhere(Remote(source.url, source.path), label, source.place, setup)
+    if found.source is None:
+        return found
+    remote = RemoteFolder(
+        source.url,
+        source.path,
+        text_at(source.place, "targetRevision"),
+        chart=None if value_at(source.field("directory")) else _remote_chart(source, label, context),
+        selects=lambda name: name.endswith((".yaml", ".yml", ".json", ".jsonnet")) and _selects(source, name),
+        components=tuple(map(text_at, items_at(source.field("kustomize", "components")))),
+    )
+    return replace(found, source=remote, edits=_edits(source))
 
 
 def _remote_chart(source: Source, label: str, context: Context) -> Apply:
