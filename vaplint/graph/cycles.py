@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Collection, Set
 from dataclasses import replace
+from functools import cache
 
 from vaplint.graph.components import components
 from vaplint.graph.needs import Graph, Need, reachable
@@ -52,10 +53,7 @@ def best_cycle(
     """Returns the shortest of the cycles through `start` that have the best rank."""
 
     def search(certain: bool, sent: bool, level: int) -> tuple[Node, ...]:
-        def usable(target: Node, need: Need) -> bool:
-            return need.level <= level and (need.certain or not certain) and (not sent or _is_sent(target))
-
-        return _shortest(graph, start, usable, may_pass, may_close)
+        return _shortest(graph, start, _needs_up_to(level, certain), sent, may_pass, may_close)
 
     for certain, sent in ((True, True), (False, True), (False, False)):
         if search(certain, sent, len(OCCASIONS)):
@@ -64,10 +62,16 @@ def best_cycle(
     return None
 
 
+@cache
+def _needs_up_to(level: int, only_certain: bool) -> frozenset[Need]:
+    return frozenset(Need(certain, own) for certain in (True, only_certain) for own in range(level + 1))
+
+
 def _shortest(
     graph: Graph,
     start: Node,
-    usable: Callable[[Node, Need], bool],
+    usable: Set[Need],
+    only_sent: bool,
     may_pass: Callable[[Node], bool],
     may_close: Callable[[Node], bool],
 ) -> tuple[Node, ...]:
@@ -76,13 +80,13 @@ def _shortest(
     while queue:
         node = queue.popleft()
         needs = graph[node]
-        if start in needs and usable(start, needs[start]) and may_close(node):
+        if needs.get(start) in usable and (not only_sent or _is_sent(start)) and may_close(node):
             path = [node]
             while path[-1] is not start:
                 path.append(came_from[path[-1]])
             return tuple(reversed(path))
         for target, need in needs.items() if may_pass(node) else ():
-            if target not in came_from and usable(target, need):
+            if target not in came_from and need in usable and (not only_sent or _is_sent(target)):
                 came_from[target] = node
                 queue.append(target)
     return ()
