@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import field
+from functools import cached_property
 
 from vaplint.model.config import ClusterSettings
 from vaplint.model.documents import Document, Inventory, Place
@@ -53,7 +54,12 @@ class Snapshot:
     def paths_ending_in(self, name: str) -> list[str]:
         """Returns the files whose paths end in this name, which may have folders before it."""
         ending = os.sep + name
-        return [path for path in self.paths if path.endswith(ending)]
+        return [path for path in self.paths if path.endswith(ending)] if ending in self._path_text else []
+
+    @cached_property
+    def _path_text(self) -> str:
+        """One search of this rules a name out for thousands of paths."""
+        return "\n".join(self.paths)
 
     def chain_to(self, document: Document) -> tuple[Step, ...]:
         """Returns the deployers that bring an object, or a release's values, to this cluster."""

@@ -18,7 +18,8 @@ class Repository:
     def __init__(self, walker: Walker, folders: Sequence[str]) -> None:
         self.walker = walker
         self.holds = cache(self._holds)
-        self._root_of = cache(self._outermost)
+        self._roots_above = cache(self._list_roots_above)
+        self._has = cache(self._has_path)
         self._folder_of = cache(lambda shown: os.path.dirname(absolute(shown)) or os.getcwd())
         self._remote_names = cache(self._names_of_remotes)
         here = os.getcwd()
@@ -53,15 +54,18 @@ class Repository:
 
         A repository may be checked as a folder of a larger one, so its root need not be the checkout's.
         """
-        return self._root_of(self._folder_of(_file_of(document)), path)
+        roots = self._roots_above(self._folder_of(_file_of(document)))
+        return next((root for root in roots if self._has(root, path)), None)
 
-    def _outermost(self, folder: str, path: str) -> str | None:
-        roots = [folder]
-        bound = self.bound_of(roots[0])
+    def _list_roots_above(self, folder: str) -> list[str]:
+        roots, bound = [folder], self.bound_of(folder)
         while bound and roots[-1] != bound:
             roots.append(os.path.dirname(roots[-1]))
-        targets = ((root, below(root, path)) for root in reversed(roots))
-        return next((root for root, target in targets if os.path.exists(target) and self.holds(target)), None)
+        return roots[::-1]
+
+    def _has_path(self, root: str, path: str) -> bool:
+        target = below(root, path)
+        return os.path.exists(target) and self.holds(target)
 
     def listing(self, folder: str) -> Listing:
         """Lists a folder as a deployer sees it: through its links, and with each path as it is reached."""

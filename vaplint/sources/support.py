@@ -8,6 +8,7 @@ from typing import Any
 from vaplint.model.documents import Document, dig
 from vaplint.model.locations import Unread
 from vaplint.model.objects import NAMESPACE_NAME_LABEL
+from vaplint.parse.clues import mentions
 from vaplint.parse.joined import Joined
 from vaplint.settings.data import profile_signals, read_rules
 from vaplint.sources.assemble import Arrivals
@@ -90,7 +91,7 @@ def _keys_of(selector: Any) -> Iterator[str]:
 @lru_cache(maxsize=1 << 14)
 def _stated(gate: Document, key: str) -> list[Any]:
     """Clusters share their gates, so each is searched once."""
-    return _values_at(gate.data, key)
+    return _values_at(gate.data, key) if mentions(gate, [key]) else []
 
 
 def _values_at(value: Any, key: str) -> list[Any]:

@@ -38,6 +38,8 @@ _GENERATED = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}
 _CHANGES_KIND = re.compile(
     r"""[\s"']/(kind|apiVersion)\b|path\W{1,4}(""|'')|(?i:allowKindChange)|(?i:fieldPaths)[^:]*:[^:]*(?<![\w.])(kind|apiVersion)\b(?!\\?"?:)"""
 )
+# Each form of it has one of these words, which are much quicker to look for.
+_WORDS_OF_KIND_CHANGE = ("/kind", "/apiversion", '""', "''", "allowkindchange", "fieldpaths")
 
 
 @record(eq=False)
@@ -265,7 +267,7 @@ class Build:
 @lru_cache(maxsize=4096)
 def _may_change_kind(text: str) -> bool:
     """A base is part of many builds, and is searched once."""
-    return _CHANGES_KIND.search(text) is not None
+    return any(map(text.casefold().__contains__, _WORDS_OF_KIND_CHANGE)) and _CHANGES_KIND.search(text) is not None
 
 
 def _with_targets(data: Mapping[str, Any], texts: Mapping[str, bytes]) -> Iterator[Any]:

@@ -86,6 +86,7 @@ class Runner:
         self._results: dict[object, bytes | ToolError] = {}
         self._locks: dict[object, threading.Lock] = {}
         self._digest_of = functools.cache(sha256)  # most files are in many stages
+        self._settings = sorted(item for item in os.environ.items() if item[0].startswith(_TOOL_VARIABLES))
 
     def run(self, stage: Stage, shortcut: Callable[[Stage], Shortcut] | None = None) -> bytes:
         """Returns what the tool prints. Raises ToolError. The shortcut is worked out only if the cache has no entry."""
@@ -138,8 +139,7 @@ class Runner:
         versions = list(map(self._version, _VERSION_COMMANDS[stage.command[0]]))
         if any(isinstance(version, ToolError) for version in versions):
             return run()
-        settings = sorted(item for item in os.environ.items() if item[0].startswith(_TOOL_VARIABLES))
-        key = sha256(repr((VERSION, _ENTRY_FORM, versions, settings, digest)).encode())
+        key = sha256(repr((VERSION, _ENTRY_FORM, versions, self._settings, digest)).encode())
         entry = self._cache.get(key)
         if entry is None:
             try:

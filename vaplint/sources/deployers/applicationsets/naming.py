@@ -36,7 +36,11 @@ def _name(cluster: Cluster) -> str:
 def _is_contested(fact: str, document: Document, setup: Setup) -> bool:
     """Says whether the repository's sets ask for values of a label that no one cluster can have."""
     key = fact.removeprefix(LABEL)
-    documents = (document, *setup.written("ApplicationSet", key)) if key != fact else ()
+    return key != fact and _conflict((document, *setup.written("ApplicationSet", key)), key)
+
+
+@lru_cache(maxsize=1024)
+def _conflict(documents: tuple[Document, ...], key: str) -> bool:
     terms = [term for own in documents for term in _terms_of(own) if term.key == key]
     wanted = {value for term in terms if term.operator == "In" for value in term.values}
     refused = any(term.operator in ("NotIn", "DoesNotExist") for term in terms)
