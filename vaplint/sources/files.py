@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cache, partial, reduce
 from pathlib import PurePath
 
@@ -21,7 +21,8 @@ class Files:
         self.progress: Callable[[str], None] | None = None
         self.contents: dict[str, bytes] = dict(overrides or {})
         # What listing a folder has shown of its entries. Asking again would take a system call for each.
-        self.listed: dict[str, os.DirEntry[str]] = {}
+        self._listed: dict[str, os.DirEntry[str]] = {}
+        self._without_links: set[str] = set()
         self._indexes: dict[str, Index] = {}
         self._values: dict[str, Document] = {}
         self._real_folder = cache(self._resolve)
@@ -29,13 +30,19 @@ class Files:
         self._cwd = os.path.join(os.getcwd(), "")
 
     def show(self, path: str) -> str:
-        if not self.relative or not os.path.isabs(path):
-            return path
-        shown = path[len(self._cwd) :] if path.startswith(self._cwd) else os.path.relpath(path)
-        return shown.replace(os.sep, "/")
+        if self.relative and path.startswith(self._cwd):
+            return path[len(self._cwd) :].replace(os.sep, "/")
+        return os.path.relpath(path).replace(os.sep, "/") if self.relative and os.path.isabs(path) else path
+
+    def note_listing(self, folder: str, entries: Collection[os.DirEntry[str]]) -> None:
+        self._listed |= {entry.path: entry for entry in entries}
+        if self.real(folder) == folder:
+            self._without_links.update(entry.path for entry in entries if not entry.is_symlink())
 
     def real(self, path: str) -> str:
         """Returns an absolute path without its links. Paths share their folders, so each is resolved once."""
+        if path in self._without_links:
+            return path
         folder, name = os.path.split(path)
         return self._real_child(self._real_folder(folder), name)
 
@@ -47,16 +54,16 @@ class Files:
         return os.path.realpath(path) if self.is_link(path) else os.path.normpath(path)
 
     def is_link(self, path: str) -> bool:
-        return self.listed[path].is_symlink() if path in self.listed else os.path.islink(path)
+        return self._listed[path].is_symlink() if path in self._listed else os.path.islink(path)
 
     def is_file(self, path: str) -> bool:
-        return self.listed[path].is_file() if self._is_listed_plainly(path) else os.path.isfile(path)
+        return self._listed[path].is_file() if self._is_listed_plainly(path) else os.path.isfile(path)
 
     def is_folder(self, path: str) -> bool:
-        return self.listed[path].is_dir() if self._is_listed_plainly(path) else os.path.isdir(path)
+        return self._listed[path].is_dir() if self._is_listed_plainly(path) else os.path.isdir(path)
 
     def _is_listed_plainly(self, path: str) -> bool:
-        return path in self.listed and not self.listed[path].is_symlink()
+        return path in self._listed and not self._listed[path].is_symlink()
 
     def read(self, path: str, *, named: bool = False) -> bytes:
         """Raises InputError. A pipe is read only when the user `named` it, as in `<(kubectl get ...)`."""

@@ -122,7 +122,7 @@ class Walker:
         if ".gitignore" in entries:
             ignores = (*self.ignore_file(folder, ".gitignore"), *ignores)
         below = []
-        self._files.listed |= {entry.path: entry for entry in entries.values()}
+        self._files.note_listing(folder, entries.values())
         for name, entry in entries.items():
             is_folder = entry.is_dir(follow_symlinks=False)
             path = entry.path + "/" * is_folder
