@@ -6,7 +6,7 @@ from dataclasses import field, replace
 
 from vaplint.model.records import record
 from vaplint.sources.apply import Apply, Chart, DeployerFile, Manifests
-from vaplint.sources.deployers import DEPLOYERS
+from vaplint.sources.deployers import owners_of
 from vaplint.sources.files import is_within
 from vaplint.sources.layout import cluster_named_by, folders_of, is_fixture
 from vaplint.sources.render.chart_files import ChartFiles
@@ -90,7 +90,7 @@ def _entries(listing: Listing, charts: dict[str, ChartFiles], kustomized: set[st
         yield replace(variant, environment=environment_of(path, folder), aside=aside)
     manifests = set(listing.manifests).difference(path for path, _ in variants)
     for path in (*listing.manifests, *listing.others):
-        if any(deployer.owns_file(path, setup) for deployer in DEPLOYERS):
+        if owners_of(path, setup):
             yield entry(path, Apply(source=DeployerFile(path), label=f"file {show(path)}"))
         elif path in manifests:
             aside = LEFT_OUT if os.path.dirname(path) in kustomized else BESIDE_TEMPLATES if path in in_charts else ""

@@ -14,7 +14,7 @@ from vaplint.parse import Index
 from vaplint.parse.joined import Joined
 from vaplint.sources.apply import Apply, Chart, DeployerFile, Pool
 from vaplint.sources.capabilities import served_by_crds, stated_version
-from vaplint.sources.deployers import DEPLOYERS
+from vaplint.sources.deployers import DEPLOYERS, owners_of
 from vaplint.sources.deployers.deployer import Context, Deployer, Question
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.job import Capabilities, Job, Rendered
@@ -322,7 +322,7 @@ class _Walk:
         follower, source, ask = self._follower, own.apply.source, partial(self._ask, own.destination)
         yield from own.job.applies
         if isinstance(source, DeployerFile):
-            for deployer in (deployer for deployer in DEPLOYERS if deployer.owns_file(source.path, follower.setup)):
+            for deployer in owners_of(source.path, follower.setup):
                 yield from follower.read((deployer, source), partial(deployer.read_file, source.path), ask)
         elif isinstance(source, Chart) and not source.path and not own.job.runs_tool:
             yield from follower.read(own.apply, partial(_read_release, own.apply), ask)

@@ -2,6 +2,7 @@
 
 from vaplint.sources.deployers import flux, unfollowed, wrappers
 from vaplint.sources.deployers.deployer import Deployer, on_demand
+from vaplint.sources.setup import Setup
 
 _K0S = {"k0s.k0sproject.io": ["ClusterConfig"], "k0sctl.k0sproject.io": ["Cluster"], "helm.k0sproject.io": ["Chart"]}
 
@@ -17,3 +18,8 @@ DEPLOYERS: tuple[Deployer, ...] = (
     wrappers.DEPLOYER,
     unfollowed.DEPLOYER,
 )
+
+
+def owners_of(path: str, setup: Setup) -> list[Deployer]:
+    """Returns the deployers that take a file which holds no Kubernetes object for one of theirs."""
+    return [deployer for deployer in DEPLOYERS if deployer.owns_file and deployer.owns_file(path, setup)]

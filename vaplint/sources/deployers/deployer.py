@@ -88,7 +88,7 @@ class Deployer:
     kinds: Kinds = field(default_factory=Kinds)
     read: Callable[[Document, Context], Iterable[Apply]] = lambda *_: ()
     # Says whether a file that holds no Kubernetes object is this deployer's.
-    owns_file: Callable[[str, Setup], bool] = lambda *_: False
+    owns_file: Callable[[str, Setup], bool] | None = None
     read_file: Callable[[str, Context], Iterable[Apply]] = lambda *_: ()
     # Returns what a remote chart is known to apply, going by its values.
     read_release: Callable[[Apply, Context], Iterable[Apply]] = lambda *_: ()
@@ -110,9 +110,13 @@ def on_demand(module: str, *, paths: str = "", kinds: Mapping[str, Sequence[str]
         deployer: Deployer = import_module(f"{__package__}.{module}").DEPLOYER
         return deployer
 
+    def owns_file(path: str, setup: Setup) -> bool:
+        test = real().owns_file if pattern.search(path) else None
+        return test is not None and test(path, setup)
+
     return Deployer(
         kinds=Kinds.of(kinds or {}),
         read=lambda document, context: real().read(document, context),
-        owns_file=lambda path, setup: bool(paths and pattern.search(path)) and real().owns_file(path, setup),
+        owns_file=owns_file if paths else None,
         read_file=lambda path, context: real().read_file(path, context),
     )
