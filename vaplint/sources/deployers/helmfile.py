@@ -6,6 +6,7 @@ import re
 import shutil
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from vaplint.model.documents import Document, Place, dig, text_at, value_at
@@ -142,13 +143,14 @@ class _Release:
         name = self._text("valuesPathPrefix") + self._evaluated(text_at(entry))
         return self._loader.paths(self._state.folder, name)
 
+    @cached_property
     def _needs_values(self) -> bool:
         setup, release = self._context.setup, self._source(self._context.values()).release
         may_render = bool(self._path) or setup.options.allow_network or has_downloads()
         return may_render or any(e.models_chart(release) for e in setup.engines)
 
     def prepare(self) -> None:
-        wanted = self._is_installed() is not False and self._needs_values()
+        wanted = self._is_installed() is not False and self._needs_values
         for entry in items_of(self._fields, "valuesTemplate", "values"):
             for path in self._paths(entry) or ():
                 text = self._templates.read("", path) or ""
@@ -170,7 +172,7 @@ class _Release:
             try:
                 if path.endswith(".gotmpl"):
                     key, template = self._templates.prepare(text, os.path.dirname(path), self._scope)
-                    yield Place(self._templates.document(path, text, key)), list(unknown_keys(template))
+                    yield Place(self._templates.document(path, text, key)), unknown_keys(template)
                 else:
                     yield Place(self._context.setup.files.value(path)), []
             except InputError:
@@ -250,7 +252,7 @@ class _Release:
             if os.path.isfile(definition := os.path.join(self._path, CHART_NAME)) and self._path:
                 self._templates.used[definition] = None
             return
-        values = self._values() if self._needs_values() else self._context.values()
+        values = self._values() if self._needs_values else self._context.values()
         chart = self._source(values)
         source: Chart | Manifests = chart
         unread = list(values.unread)

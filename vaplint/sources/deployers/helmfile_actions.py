@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
 from typing import Any
 
 from vaplint.model.records import record
 
 UNKNOWN = "$(unknown)"  # unlike braces, this is a plain scalar inside a flow mapping
+_PLACEHOLDER = re.compile(rf"{re.escape(UNKNOWN)}|ENC\[|ref\+\w+://", re.ASCII)
 _LITERAL = r""""(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)*'"""
 _ACTION = re.compile(rf"""\{{\{{(-\s)?(/\*.*?\*/|(?:{_LITERAL}|[^"`'])*?)(\s-)?\}}\}}""", re.DOTALL)
 # These run a program, connect, or read the machine. `tpl` could call any of them from a text that it is given.
@@ -44,30 +45,37 @@ class Scope:
         return is_unknown(value) or not (keys or self.complete)
 
 
-@dataclass
+@record
 class Offline:
     """A template that is safe to evaluate."""
 
-    text: str = ""
-    blocks: list[tuple[int, int]] = field(default_factory=list)  # spans of `source` behind an unknown condition
-    source: str = ""
+    text: str
+    blocks: tuple[tuple[int, int], ...]  # spans of `source` behind an unknown condition
+    source: str
+
+
+@record(eq=False, kw_only=True)
+class _Action:
+    """What the text between a pair of braces does, in any scope."""
+
+    code: str  # without its comments and the content of its strings
+    word: str  # the keyword or function that it starts with
+    is_unsafe: bool
+    assignment: str  # its start, if that is like `$name :=`
+    reads: frozenset[str]  # variables
+    changes: frozenset[str]  # variables
+    values: tuple[list[str], ...]  # the keys of each value that it reads
 
 
 def is_unknown(value: Any) -> bool:
     """A secret reference is unknown too, since only its backend can resolve it."""
-    text = json.dumps(value, default=str)
-    return UNKNOWN in text or "ENC[" in text or re.search(r"ref\+\w+://", text) is not None
+    return _PLACEHOLDER.search(value if isinstance(value, str) else json.dumps(value, default=str)) is not None
 
 
 @lru_cache(maxsize=4096)
 def is_safe(text: str) -> bool:
-    calls = any(_UNSAFE.search(_code(match[2])) for match in _ACTION.finditer(text))
+    calls = any(_action(match[2]).is_unsafe for match in _ACTION.finditer(text))
     return not calls and "{{" not in _ACTION.sub(" ", text)
-
-
-@lru_cache(maxsize=65536)
-def _code(body: str) -> str:
-    return "" if body.startswith("/*") else re.sub(_LITERAL, '""', body)
 
 
 def offline(source: str, scope: Scope, read: Callable[[str], str | None], *, keeps_branch: bool = False) -> Offline:
@@ -80,57 +88,70 @@ def offline(source: str, scope: Scope, read: Callable[[str], str | None], *, kee
         return json.dumps(content, ensure_ascii=False) if match[1] == "readFile" else "true"
 
     source = _INCLUDED.sub(lambda match: read(match[1]) or match[0], source)
-    result, at, skipped = Offline(source=source), 0, 0
+    pieces: list[str] = []
+    blocks: list[tuple[int, int]] = []
+    at, skipped = 0, 0
     tainted: set[str] = set()
     # Each open block has the offset from which it is unknown, or None.
     opened: list[int | None] = []
-    for match in _ACTION.finditer(source):
-        body = _READ.sub(inline, match[2])
-        code = _code(body)
-        word = "".join(re.findall(r"^\s*(\w+)", code))
-        result.text += "" if skipped else source[at : match.start()]
+    for match in _actions_in(source):
+        body = _READ.sub(inline, match[2]) if "File" in match[2] else match[2]
+        action = _action(body)
+        pieces.append("" if skipped else source[at : match.start()])
         at = match.end()
-        unknown = bool(code) and _is_unknown(body, code, scope, tainted)
-        assigned = re.match(r"\s*(\$\w+) *:?=", code)
+        unknown = action.is_unsafe or not tainted.isdisjoint(action.reads) or any(map(scope.lacks, action.values))
         if unknown or skipped or any(start is not None for start in opened):
-            tainted.update([assigned[1]] if assigned else re.findall(r"\b(?:set|unset|merge\w*) +(\$\w+)", code))
-            tainted.update(
-                re.findall(r"\b(?:set|unset|merge\w*) +(\$\w+)", code) if assigned and assigned[1] == "$_" else ()
-            )
-        if word in _OPENERS:
+            tainted |= action.changes
+        if action.word in _OPENERS:
             opened.append(None)
-        if word == "end" and opened:
+        if action.word == "end" and opened:
             skipped = 0 if skipped == len(opened) else skipped
             if (start := opened.pop()) is not None:
-                result.blocks.append((start, match.start()))
+                blocks.append((start, match.start()))
         if skipped:
             continue
-        if unknown and opened and word in (*_OPENERS, "else"):
+        if unknown and opened and action.word in (*_OPENERS, "else"):
             opened[-1] = opened[-1] or match.end()
-            is_taken = keeps_branch and re.match(r"\s*(else\s+)?if\b", code)
+            is_taken = keeps_branch and re.match(r"\s*(else\s+)?if\b", action.code)
             skipped = 0 if is_taken else len(opened)
-            body = f"{'else ' * (word == 'else')}if {'true' if is_taken else 'false'}"
-        elif unknown and assigned:
-            body = f'{assigned[0]} ""'
+            body = f"{'else ' * (action.word == 'else')}if {'true' if is_taken else 'false'}"
+        elif unknown and action.assignment:
+            body = f'{action.assignment} ""'
         elif unknown:
-            indent = re.search(r"\bnindent +(\d{1,2})\b", code)
+            indent = re.search(r"\bnindent +(\d{1,2})\b", action.code)
             body = json.dumps(UNKNOWN) + (f" | nindent {indent[1]}" if indent else "")
-        result.text += "{{" + (match[1] or "") + body + (match[3] or "") + "}}"
-    result.text += source[at:]
-    return result
+        pieces += ("{{", match[1] or "", body, match[3] or "", "}}")
+    return Offline("".join(pieces) + source[at:], tuple(blocks), source)
 
 
-def _is_unknown(body: str, code: str, scope: Scope, tainted: set[str]) -> bool:
-    if _UNSAFE.search(code) or tainted.intersection(re.findall(r"\$\w+", re.sub(r"^\s*\$\w+ *:?=", "", code))):
-        return True
-    for match in _REFERENCE.finditer(body) if "Values" in code else ():
-        keys, more = match[1].split(".")[1:], re.findall(r'"([^"]*)"', match[3] or "")
-        if match[2] == "dig":
-            keys += more[:-1] or more
-        elif match[2]:
-            keys += more[0].split(".")
-        elif match[0].startswith("index"):
-            keys += more
-        if scope.lacks(keys):
-            return True
-    return False
+@lru_cache(maxsize=1024)
+def _actions_in(source: str) -> list[re.Match[str]]:
+    """A template is used again for each environment and release."""
+    return list(_ACTION.finditer(source))
+
+
+@lru_cache(maxsize=65536)
+def _action(body: str) -> _Action:
+    code = "" if body.startswith("/*") else re.sub(_LITERAL, '""', body)
+    assigned = re.match(r"\s*(\$\w+) *:?=", code)
+    changes = {assigned[1]} if assigned else set()
+    if not assigned or assigned[1] == "$_":
+        changes.update(re.findall(r"\b(?:set|unset|merge\w*) +(\$\w+)", code))
+    return _Action(
+        code=code,
+        word="".join(re.findall(r"^\s*(\w+)", code)),
+        is_unsafe=_UNSAFE.search(code) is not None,
+        assignment=assigned[0] if assigned else "",
+        reads=frozenset(re.findall(r"\$\w+", code[assigned.end() if assigned else 0 :])),
+        changes=frozenset(changes),
+        values=tuple(map(_keys_of, _REFERENCE.finditer(body))) if "Values" in code else (),
+    )
+
+
+def _keys_of(reference: re.Match[str]) -> list[str]:
+    keys, more = reference[1].split(".")[1:], re.findall(r'"([^"]*)"', reference[3] or "")
+    if reference[2] == "dig":
+        return keys + (more[:-1] or more)
+    if reference[2]:
+        return keys + more[0].split(".")
+    return keys + more if reference[0].startswith("index") else keys

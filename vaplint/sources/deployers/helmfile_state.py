@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -43,17 +43,18 @@ class State:
         return {name: own[-1] for place in self.fields.get(key, ()) for name, own in fields_of(place).items()}
 
     def releases(self) -> Iterator[Fields]:
-        return (self._inherited(place, ()) for place in items_of(self.fields, "releases"))
-
-    def _inherited(self, place: Place, above: tuple[str, ...]) -> Fields:
         templates = self.named("templates")
-        layers = []
-        for entry in list(items_at(place, "inherit")) or [place.at("inherit")]:
-            if (name := text_at(entry, "template")) in templates and name not in above:
-                left_out = [text_at(item) for item in items_at(entry, "except")]
-                inherited = self._inherited(templates[name], (*above, name))
-                layers.append({key: own for key, own in inherited.items() if key not in left_out})
-        return _added(*layers, fields_of(place))
+        return (_inherited(place, templates, ()) for place in items_of(self.fields, "releases"))
+
+
+def _inherited(place: Place, templates: dict[str, Place], above: tuple[str, ...]) -> Fields:
+    layers = []
+    for entry in list(items_at(place, "inherit")) or [place.at("inherit")]:
+        if (name := text_at(entry, "template")) in templates and name not in above:
+            left_out = [text_at(item) for item in items_at(entry, "except")]
+            inherited = _inherited(templates[name], templates, (*above, name))
+            layers.append({key: own for key, own in inherited.items() if key not in left_out})
+    return _added(*layers, fields_of(place))
 
 
 def fields_of(place: Place) -> Fields:
@@ -75,11 +76,12 @@ class Loader:
         self.unread: dict[Unread, None] = {}
         self.environments: dict[str, None] = {}
         self.open_paths: set[str] = set()  # those that have the name of ANY_ENVIRONMENT in them
+        self.paths = cache(self._paths)
 
     def skip(self, location: Location, reason: str) -> None:
         self.unread[Unread(location, reason, advice=ADVICE, shows_gate=False)] = None
 
-    def paths(self, folder: str, name: str) -> list[str] | None:
+    def _paths(self, folder: str, name: str) -> list[str] | None:
         """Returns the files that a name or a pattern matches, or None when they would be outside the repository."""
         pattern, holds = os.path.normpath(os.path.join(folder, name)), self.templates.setup.repository.holds
         if not name or is_unknown(name) or "://" in name or "::" in name or "{{" in name or not holds(pattern):

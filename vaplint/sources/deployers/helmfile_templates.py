@@ -6,7 +6,7 @@ import json
 import os
 import re
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 
 from vaplint.model.documents import Document, Provenance, dig
 from vaplint.model.locations import InputError, KeyPath, Location
@@ -28,6 +28,7 @@ releases:
 - {name: results, chart: none/none, installed: false, labels: {results: "{{ toJson $results | b64enc }}"}}
 """
 _WORKING_FOLDER = re.compile(r'\b(?:env|requiredEnv) +"PWD"')
+_CALLS_HELPER = re.compile(r'(include|template) +"')
 # A helper file only defines templates, so what it prints up to this mark is dropped.
 _HELPER_MARK = "<end of helpers>"
 _HELPER_END = f'\n{{{{ "{_HELPER_MARK}" }}}}'
@@ -71,14 +72,21 @@ class Templates:
         self.used: dict[str, None] = {}
         self._pending: dict[str, tuple[str, Scope]] = {}
         self._results: dict[str, str | None] = {}
+        self._file = cache(self._read_file)
+        self._helpers_in = cache(lambda folder: sorted(glob.glob("_*.tpl", root_dir=folder)))
 
     def read(self, folder: str, name: str) -> str | None:
         """Returns a file's text, or None when it is not a file of this repository."""
+        path, text = self._file(folder, name)
+        if text is not None:
+            self.used[path] = None
+        return text
+
+    def _read_file(self, folder: str, name: str) -> tuple[str, str | None]:
         path = os.path.normpath(os.path.join(folder, name))
         if not self.setup.files.is_file(path) or not self.setup.repository.holds(path):
-            return None
-        self.used[path] = None
-        return self.setup.files.content(path).decode("utf-8-sig", "replace").replace("\r\n", "\n")
+            return path, None
+        return path, self.setup.files.content(path).decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
     def prepare(self, source: str, folder: str, scope: Scope, *, keeps_branch: bool = False) -> tuple[str, Offline]:
         """Returns the key of the result, and the template as it is evaluated."""
@@ -86,7 +94,7 @@ class Templates:
         # helmfile is taken to be run from the top of the repository.
         source = _WORKING_FOLDER.sub(lambda _: json.dumps(self.setup.repository.bound_of(folder)), source)
         template = offline(source, scope, read, keeps_branch=keeps_branch)
-        helpers = sorted(glob.glob("_*.tpl", root_dir=folder)) if re.search(r'(include|template) +"', source) else []
+        helpers = self._helpers_in(folder) if _CALLS_HELPER.search(source) else []
         text = "".join(offline(read(name) or "", scope, read).text + _HELPER_END for name in helpers) + template.text
         values = scope.values if "Values" in text else None
         key = json.dumps([text, "Environment" in text and scope.environment, values, scope.release], default=str)

@@ -1,8 +1,9 @@
 """Tells which of a release's values are unknown, so that only those weaken a finding."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import Any
 
 from vaplint.model.documents import Place, value_at
@@ -15,32 +16,32 @@ _LINE = re.compile(r"( *)(?:(-)(?: |$)|[\"']?([\w./-]+)[\"']?:(?: |$))?")
 _SILENT = re.compile(r"\{\{-?\s*(?:(?:if|else|end|range|with)\b|/\*|\$\w+ *:?=).*?\}\}", re.DOTALL)
 
 
-def unknown_keys(template: Offline) -> Iterator[Keys]:
-    """Yields the keys that the blocks which were left out could set, going by their indentation."""
-    for start, end in template.blocks:
-        before, inside = (_SILENT.sub("", text) for text in (template.source[:start], template.source[start:end]))
-        first, above = before.count("\n"), list[tuple[int, str]]()
-        found: list[Keys] = []
-        lines = (before + inside).split("\n")
-        for number, line in enumerate(lines):
-            match = _LINE.match(line)
-            if not match or not line.strip() or line.lstrip().startswith("#"):
-                continue
-            indent = len(match[1])
-            above = [(at, key) for at, key in above if at < indent or (at == indent and match[2] and key != "-")]
-            above += [(indent, match[2] or match[3])] if match[2] or match[3] else []
-            names = [key for _, key in above]
-            keys = tuple(names[: names.index("-")] if "-" in names else names)
-            is_inside = number > first or (number == first and inside.partition("\n")[0].strip())
-            only_opens = (
-                match[3]
-                and not line[match.end() :].strip()
-                and "-" not in names
-                and "".join(lines[number + 1 :]).strip()
-            )
-            if is_inside and not only_opens and not ("-" in names and _is_listed(keys, "followed")):
-                found.append(keys)
-        yield from dict.fromkeys(found)
+def unknown_keys(template: Offline) -> list[Keys]:
+    """Returns the keys that the blocks which were left out could set, going by their indentation."""
+    return [keys for start, end in template.blocks for keys in _keys_in_block(template.source, start, end)]
+
+
+@lru_cache(maxsize=4096)
+def _keys_in_block(source: str, start: int, end: int) -> tuple[Keys, ...]:
+    before, inside = (_SILENT.sub("", text) for text in (source[:start], source[start:end]))
+    first, above = before.count("\n"), list[tuple[int, str]]()
+    found: list[Keys] = []
+    lines = (before + inside).split("\n")
+    last = max((number for number, line in enumerate(lines) if line.strip()), default=0)
+    for number, line in enumerate(lines):
+        match = _LINE.match(line)
+        if not match or not line.strip() or line.lstrip().startswith("#"):
+            continue
+        indent = len(match[1])
+        above = [(at, key) for at, key in above if at < indent or (at == indent and match[2] and key != "-")]
+        above += [(indent, match[2] or match[3])] if match[2] or match[3] else []
+        names = [key for _, key in above]
+        keys = tuple(names[: names.index("-")] if "-" in names else names)
+        is_inside = number > first or (number == first and inside.partition("\n")[0].strip())
+        only_opens = match[3] and not line[match.end() :].strip() and "-" not in names and number < last
+        if is_inside and not only_opens and not ("-" in names and _is_listed(keys, "followed")):
+            found.append(keys)
+    return tuple(dict.fromkeys(found))
 
 
 def add_values(values: Values, place: Place, unknown: list[Keys]) -> None:
