@@ -75,12 +75,13 @@ def _send_on(plan: Plan, followed: Sequence[Applied], clusters: dict[str, Arriva
     here = by_destination[""] if not plan.name else []
     hubs = {own.start for own in here if own.apply.folder}
     loose = [own for own in here if isinstance(own.start.source, Manifests) and own.start not in hubs]
+    pools = _Pools(followed)
     is_passed_on = False
     for destination in sorted(by_destination.keys() - {"", plan.name}):
         own = by_destination[destination]
         is_environment = any(isinstance(applied.start.source, DeployerFile) for applied in own)
         is_passed_on |= is_environment
-        shared = [*_from_pools(destination, own, followed), *(loose if is_environment else ())]
+        shared = [*pools.sent_to(destination, own), *(loose if is_environment else ())]
         _send([*own, *shared], destination, plan, clusters, setup)
     has_own_cluster = any(
         own.job.shows_gate or own.job.release or own.pool or own.apply.folder for own in here if own not in loose
@@ -89,13 +90,24 @@ def _send_on(plan: Plan, followed: Sequence[Applied], clusters: dict[str, Arriva
         clusters[""].applied = [own for own in clusters[""].applied if own not in loose]
 
 
-def _from_pools(destination: str, own: Sequence[Applied], everything: Sequence[Applied]) -> Iterator[Applied]:
-    """Yields what a cluster gets because every cluster of its pool does."""
-    pools = {applied.apply.pool.name for applied in own if applied.apply.pool}
-    for applied in everything if pools else ():
-        pool = applied.pool if applied.destination != destination else None
-        if pool and pool.name in pools and pool.all_but is not None and destination not in pool.all_but:
-            yield applied
+class _Pools:
+    """What is sent to whole pools of clusters."""
+
+    def __init__(self, followed: Sequence[Applied]) -> None:
+        self._followed = followed
+        # For each pool, the positions of what it is sent, each with the clusters that are left out.
+        self._sent: dict[str, list[tuple[int, frozenset[str]]]] = defaultdict(list)
+        for position, applied in enumerate(followed):
+            if (pool := applied.pool) and pool.all_but is not None:
+                self._sent[pool.name].append((position, pool.all_but | {applied.destination}))
+
+    def sent_to(self, destination: str, own: Sequence[Applied]) -> list[Applied]:
+        """Returns what a cluster gets because every cluster of its pool does. `own` is what names the cluster."""
+        pools = {applied.apply.pool.name for applied in own if applied.apply.pool}
+        positions = (
+            position for pool in pools for position, left_out in self._sent[pool] if destination not in left_out
+        )
+        return [self._followed[position] for position in sorted(positions)]
 
 
 def _send(applied: list[Applied], destination: str, plan: Plan, clusters: dict[str, Arrivals], setup: Setup) -> None:

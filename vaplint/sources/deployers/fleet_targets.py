@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import field, replace
+from functools import lru_cache
 from typing import Any
 
 from vaplint.model.documents import Place, dig, items_at, text_at, value_at
@@ -31,6 +32,7 @@ class Cluster:
         return {*self.chosen_by, *(json.dumps(criteria, sort_keys=True) for criteria in by_label)}
 
 
+@lru_cache(maxsize=4096)
 def criteria_of(target: Place) -> str:
     given = {key: value_at(target, key) for key in _CRITERIA if value_at(target, key) not in (None, "")}
     return json.dumps(given, sort_keys=True)
