@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from vaplint.model.locations import InputError, Location
 from vaplint.sources.files import is_within
@@ -16,6 +17,12 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL | re.ASCII,
 )
 _PLAIN_STRING = re.compile(r"""@?(["'])([^"'\\\0\n]+)\1""")
+
+
+@lru_cache(maxsize=1024)
+def _listed_imports(content: bytes, shown: str) -> list[tuple[str, bool, Location]]:
+    """Many files import the same libraries."""
+    return list(imports_in(content.decode(errors="replace"), shown))
 
 
 def imports_in(text: str, shown: str) -> Iterator[tuple[str, bool, Location]]:
@@ -38,7 +45,7 @@ def files_of(path: str, libraries: Sequence[str], root: str, setup: Setup) -> di
         raise InputError("it is a link that leaves the repository", Location(setup.files.show(path)))
     files, code = {path: setup.files.read(path)}, [path]
     for own in code:
-        for name, is_code, location in imports_in(files[own].decode(errors="replace"), setup.files.show(own)):
+        for name, is_code, location in _listed_imports(files[own], setup.files.show(own)):
             if found := _resolved(name, [os.path.dirname(own), *reversed(libraries)], root, location, setup):
                 files[found] = setup.files.read(found)
                 code += [found] if is_code and found not in code else []
