@@ -66,6 +66,8 @@ def _common_end(clues: list[bytes]) -> bytes:
 
 def mentions(document: Document, strings: Collection[str]) -> bool:
     """Returns whether one of the strings occurs in a key or a value, at any depth."""
+    if any(map(document.name.__contains__, strings)):
+        return True  # this spares a walk through all of a large CRD
     if document not in _TEXTS:
         _TEXTS[document] = _text_of(document.data)
     return any(map(_TEXTS[document].__contains__, strings))

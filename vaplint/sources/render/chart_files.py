@@ -45,6 +45,10 @@ class ChartFile:
     is_packed: bool = False
     named_at: Place | None = None  # for a file of a pulled chart, where the user names that chart
 
+    @cached_property
+    def text(self) -> str:
+        return self.content.decode(errors="replace")
+
 
 @dataclass(eq=False)
 class ChartFiles:

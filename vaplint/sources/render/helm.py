@@ -224,13 +224,12 @@ class Template:
         if not values.document.data and not release.layers and self.chart.defaults and not self._pulled:
             values = Place(self.chart.defaults)
         subcharts = tuple(filter(None, name.rpartition("templates/")[0].split("/")[1::2]))
-        template = file.content.decode(errors="replace")
-        own = HelmOrigin(rendered, self._shown(name, file), template, values, release.layers, subcharts)
+        own = HelmOrigin(rendered, self._shown(name, file), file.text, values, release.layers, subcharts)
         traced = PulledOrigin(own, file.named_at) if file.named_at else own
         return Document(rendered.data, traced, doubt=doubt or release.doubt)
 
     def _may_depend_on_unknown(self, name: str, file: ChartFile) -> bool:
-        actions = " ".join(_ACTION.findall(file.content.decode(errors="replace")))
+        actions = " ".join(_ACTION.findall(file.text))
         if name.startswith("charts/") or _INDIRECT.search(_NAMING_HELPER.sub("", actions)):
             return True
         return not all(self.source.release.is_known(*keys.split(".")[1:]) for keys in _VALUE.findall(actions))
