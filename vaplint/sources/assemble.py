@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 
 from vaplint.model.config import ClusterSettings
 from vaplint.model.documents import Document
+from vaplint.sources.applied import Applied, Contents
 from vaplint.sources.apply import DeployerFile, Manifests
 from vaplint.sources.clusters import Plan
 from vaplint.sources.files import path_of
-from vaplint.sources.follow import DEPLOYER_KINDS, Applied, Contents, Follower, Search
+from vaplint.sources.follow import DEPLOYER_KINDS, Follower, Search
 from vaplint.sources.roots import Root, starts_of
 from vaplint.sources.setup import Setup
 

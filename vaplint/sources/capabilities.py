@@ -6,6 +6,9 @@ from collections.abc import Callable, Collection, Iterable
 from vaplint.model.documents import Document, Place, items_at, text_at
 from vaplint.settings.data import read_rules
 from vaplint.settings.versions import parse_version, version_of
+from vaplint.sources.applied import Contents
+from vaplint.sources.render.job import Capabilities, Job
+from vaplint.sources.setup import Setup
 
 Find = Callable[[str, str], Iterable[Document]]
 
@@ -39,3 +42,12 @@ def served_by_crds(asked: Collection[str], find: Find) -> set[str]:
                 api = f"{text_at(spec, 'group')}/{text_at(version, 'name')}"
                 served |= {api, f"{api}/{text_at(spec, 'names', 'kind')}"}
     return served.intersection(asked)
+
+
+def capabilities_of(job: Job, version: str, contents: Contents, find: Find, setup: Setup) -> Capabilities:
+    """Returns only what the job asks about, so that clusters which agree on that share one rendering."""
+    served = served_by_crds(job.asks_apis, find)
+    releases = [own.job.release for own in contents.applied if own.job.release] if job.asks_apis else []
+    for engine in (engine for engine in setup.engines if any(map(engine.models_chart, releases))):
+        served.update(api for api in job.asks_apis if "/".join(api.split("/")[:2]) in engine.api_versions)
+    return Capabilities((version or stated_version(find)) if job.asks_version else "", frozenset(served))

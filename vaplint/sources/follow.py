@@ -9,11 +9,10 @@ from operator import or_
 from vaplint.model.documents import Document
 from vaplint.model.locations import Location, Unread
 from vaplint.model.records import record
-from vaplint.model.snapshot import Step
 from vaplint.parse import Index
-from vaplint.parse.joined import Joined
-from vaplint.sources.apply import Apply, Chart, DeployerFile, Pool
-from vaplint.sources.capabilities import served_by_crds, stated_version
+from vaplint.sources.applied import Applied, Contents
+from vaplint.sources.apply import Apply, Chart, DeployerFile
+from vaplint.sources.capabilities import capabilities_of
 from vaplint.sources.deployers import DEPLOYERS, owners_of
 from vaplint.sources.deployers.deployer import Context, Deployer, Question
 from vaplint.sources.kinds import Kinds
@@ -29,57 +28,10 @@ _NONE = Capabilities()
 
 
 @record(eq=False)
-class Applied:
-    """One job, on its way to one cluster."""
-
-    apply: Apply
-    job: Job
-    parent: "Applied | None"
-    destination: str  # "" is the cluster from which following started
-    capabilities: Capabilities
-    needed: bool  # it could put out a kind that matters here
-    rendered: Rendered | None  # None when it is not needed, or not rendered yet
-
-    @property
-    def start(self) -> Apply:
-        return self.parent.start if self.parent else self.apply
-
-    @property
-    def pool(self) -> Pool | None:
-        """The pool of the nearest deployer that chose a cluster."""
-        is_chooser = self.apply.pool or self.apply.destination
-        return self.apply.pool if is_chooser or self.parent is None else self.parent.pool
-
-    @property
-    def chain(self) -> tuple[Step, ...]:
-        return (*(self.parent.chain if self.parent else ()), Step(self.apply.label, self.apply.place))
-
-
-@record(eq=False)
 class Search:
     starts: Mapping[Apply, str]  # each with its own file
     wanted: Kinds
     version_of: Callable[[str], str]  # returns the version of the cluster with this name
-
-
-class Contents:
-    """The objects that one cluster is known to get so far."""
-
-    def __init__(self, applied: Iterable[Applied] = ()) -> None:
-        self.applied = list(applied)
-        self.objects = Joined(own.rendered.objects for own in self.applied if own.rendered)
-        self._answers: dict[Question, tuple[Document, ...]] = {}
-
-    def find(self, kind: str, name: str) -> tuple[Document, ...]:
-        return self.answer(Question(kind, name))
-
-    def answer(self, question: Question) -> tuple[Document, ...]:
-        if question not in self._answers:
-            self._answers[question] = question.answer_from(self._search)
-        return self._answers[question]
-
-    def _search(self, kind: str, name: str) -> tuple[Document, ...]:
-        return tuple(self.objects.find([kind], [name] if name else ()))
 
 
 class Follower:
@@ -333,14 +285,3 @@ class _Walk:
         """Deployers that stand together mostly look up the same, so one test tells whether any has changed."""
         for deployer, document in self._follower.deployers_in(objects):
             yield from self._follower.read((deployer, document), partial(deployer.read, document), context.ask)
-
-
-def capabilities_of(
-    job: Job, version: str, contents: Contents, find: Callable[[str, str], tuple[Document, ...]], setup: Setup
-) -> Capabilities:
-    """Returns only what the job asks about, so that clusters which agree on that share one rendering."""
-    served = served_by_crds(job.asks_apis, find)
-    releases = [own.job.release for own in contents.applied if own.job.release] if job.asks_apis else []
-    for engine in (engine for engine in setup.engines if any(map(engine.models_chart, releases))):
-        served.update(api for api in job.asks_apis if "/".join(api.split("/")[:2]) in engine.api_versions)
-    return Capabilities((version or stated_version(find)) if job.asks_version else "", frozenset(served))

@@ -7,10 +7,11 @@ from dataclasses import replace
 from itertools import groupby
 
 from vaplint.model.records import record
+from vaplint.sources.applied import Applied
 from vaplint.sources.apply import Apply, DeployerFile, Manifests
 from vaplint.sources.entries import BESIDE_TEMPLATES, TEST_VALUES, Entry
 from vaplint.sources.files import is_within
-from vaplint.sources.follow import DEPLOYER_KINDS, Applied, Follower, Search
+from vaplint.sources.follow import DEPLOYER_KINDS, Follower, Search
 from vaplint.sources.layout import cluster_named_by
 
 STRAY = "it is inside a folder that a deployer applies, and that deployer does not reach it"

@@ -14,11 +14,12 @@ from vaplint.parse.joined import Joined
 from vaplint.parse.objects import fault_of
 from vaplint.settings.versions import version_of
 from vaplint.sources import dump_info
+from vaplint.sources.applied import Applied, Contents
 from vaplint.sources.apply import Manifests
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.capabilities import stated_version, version_in_text
 from vaplint.sources.deployers import unfollowed
-from vaplint.sources.follow import DEPLOYER_KINDS, Applied, Contents, Follower
+from vaplint.sources.follow import DEPLOYER_KINDS, Follower
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.layout import folders_of, is_fixture, names_suggested_by
 from vaplint.sources.roots import Root

@@ -11,8 +11,10 @@ from vaplint.model.objects import NAMESPACE_NAME_LABEL
 from vaplint.parse.clues import mentions
 from vaplint.parse.joined import Joined
 from vaplint.settings.data import profile_signals, read_rules
+from vaplint.sources.applied import Contents
 from vaplint.sources.assemble import Arrivals
-from vaplint.sources.follow import Contents, Follower, capabilities_of
+from vaplint.sources.capabilities import capabilities_of
+from vaplint.sources.follow import Follower
 from vaplint.sources.kinds import ANY, Kinds
 from vaplint.sources.setup import Setup
 

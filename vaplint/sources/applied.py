@@ -1,0 +1,58 @@
+"""What is applied to a cluster, and the objects that it gets by that."""
+
+from collections.abc import Iterable
+
+from vaplint.model.documents import Document
+from vaplint.model.records import record
+from vaplint.model.snapshot import Step
+from vaplint.parse.joined import Joined
+from vaplint.sources.apply import Apply, Pool
+from vaplint.sources.deployers.deployer import Question
+from vaplint.sources.render.job import Capabilities, Job, Rendered
+
+
+@record(eq=False)
+class Applied:
+    """One job, on its way to one cluster."""
+
+    apply: Apply
+    job: Job
+    parent: "Applied | None"
+    destination: str  # "" is the cluster from which following started
+    capabilities: Capabilities
+    needed: bool  # it could put out a kind that matters here
+    rendered: Rendered | None  # None when it is not needed, or not rendered yet
+
+    @property
+    def start(self) -> Apply:
+        return self.parent.start if self.parent else self.apply
+
+    @property
+    def pool(self) -> Pool | None:
+        """The pool of the nearest deployer that chose a cluster."""
+        is_chooser = self.apply.pool or self.apply.destination
+        return self.apply.pool if is_chooser or self.parent is None else self.parent.pool
+
+    @property
+    def chain(self) -> tuple[Step, ...]:
+        return (*(self.parent.chain if self.parent else ()), Step(self.apply.label, self.apply.place))
+
+
+class Contents:
+    """The objects that one cluster is known to get so far."""
+
+    def __init__(self, applied: Iterable[Applied] = ()) -> None:
+        self.applied = list(applied)
+        self.objects = Joined(own.rendered.objects for own in self.applied if own.rendered)
+        self._answers: dict[Question, tuple[Document, ...]] = {}
+
+    def find(self, kind: str, name: str) -> tuple[Document, ...]:
+        return self.answer(Question(kind, name))
+
+    def answer(self, question: Question) -> tuple[Document, ...]:
+        if question not in self._answers:
+            self._answers[question] = question.answer_from(self._search)
+        return self._answers[question]
+
+    def _search(self, kind: str, name: str) -> tuple[Document, ...]:
+        return tuple(self.objects.find([kind], [name] if name else ()))
