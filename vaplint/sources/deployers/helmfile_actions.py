@@ -151,7 +151,7 @@ def _action(body: str) -> _Action:
 def _keys_of(reference: re.Match[str]) -> list[str]:
     keys, more = reference[1].split(".")[1:], re.findall(r'"([^"]*)"', reference[3] or "")
     if reference[2] == "dig":
-        return keys + (more[:-1] or more)
+        return [*keys, *(more[:-1] or more)]
     if reference[2]:
-        return keys + more[0].split(".")
-    return keys + more if reference[0].startswith("index") else keys
+        return [*keys, *more[0].split(".")]
+    return [*keys, *(more if reference[0].startswith("index") else ())]
