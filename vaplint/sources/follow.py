@@ -200,7 +200,6 @@ class _Walk:
             not self._is_outdated
             and all(self._ask(*question) == answer for question, answer in self._answers.copy().items())
             and all(self._capabilities(*asker) == told for asker, told in self._told.copy().items())
-            and not self._is_outdated  # a chart may have asked for a further kind just now
         )
 
     def _pass(self) -> list[Applied]:
