@@ -191,3 +191,12 @@ def test_what_helmfile_evaluated_is_kept_until_its_input_changes(monkeypatch):
         return [verdict[0] for verdict in verdicts(vaplint.check())], "helmfile" in tools
 
     assert [outcome(True), outcome(True), outcome(False)] == [(["error"], True), (["error"], False), ([], True)]
+
+
+def test_a_file_that_a_template_reads_is_not_judged_as_a_manifest():
+    write("examples/gate.yaml", policy(), binding())
+    write("helmfile.yaml", RELEASE + "  values: [values.gotmpl]\n")
+    write("values.gotmpl", 'example: {{ readFile "examples/gate.yaml" | quote }}\n')
+    assert severities() == []
+    write("values.gotmpl", "example: none\n")
+    assert severities() == ["error"]

@@ -95,3 +95,13 @@ def test_a_conversion_webhook_without_its_service_is_a_warning_that_fix_explains
 def test_fail_open_webhooks_can_outlast_a_request(kind, timeouts, distribution, warned):
     hooks = [webhook(f"h{n}", None, kind, failurePolicy="Ignore", timeoutSeconds=t) for n, t in enumerate(timeouts)]
     assert len(found(lint(*hooks, distributions=(distribution,)), "webhook-timeouts-add-up")) == warned
+
+
+def test_clusters_of_one_version_each_get_the_writes_that_their_nodes_show():
+    def severity(**labels):
+        gate = policy(rules=[rule("leases", operations=["UPDATE"], resourceNames=["k3s"])])
+        report = lint(gate, binding(), obj("v1", "Node", "a", labels=labels), distributions=("k3s",))
+        return found(report, "param-crd-at-boot")["guard"]
+
+    with_etcd = {"node-role.kubernetes.io/etcd": "true"}
+    assert [severity(), severity(**with_etcd), severity()] == ["warning", "error", "warning"]

@@ -33,3 +33,14 @@ def test_a_path_is_resolved_as_the_system_resolves_it(tmp_path):
     files = Files()
     for name in ("link", "link/", "link/..", "link/../file", "link/./new", "real/file", "missing/../link"):
         assert files.real(f"{tmp_path}/{name}") == os.path.realpath(f"{tmp_path}/{name}")
+
+
+def test_listing_a_folder_changes_no_resolved_path(tmp_path):
+    (tmp_path / "real" / "inner").mkdir(parents=True)
+    (tmp_path / "link").symlink_to("real")
+    (tmp_path / "real" / "file").symlink_to("inner")
+    files = Files()
+    for folder in (tmp_path, tmp_path / "real", tmp_path / "link"):
+        entries = list(os.scandir(folder))
+        files.note_listing(str(folder), entries)
+        assert [files.real(entry.path) for entry in entries] == [os.path.realpath(entry) for entry in entries]
