@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable
 
-from vaplint.model.documents import Document, Place, items_at, text_at
+from vaplint.model.documents import Document, Place, items_at, text_at, value_at
 from vaplint.settings.data import read_rules
 from vaplint.settings.versions import parse_version, version_of
 from vaplint.sources.applied import Contents
@@ -38,7 +38,7 @@ def served_by_crds(asked: Collection[str], find: Find) -> set[str]:
     for group in {name.partition("/")[0] for name in asked}:
         for crd in find("CustomResourceDefinition", group):
             spec = Place(crd, ("spec",))
-            for version in items_at(spec, "versions"):
+            for version in (own for own in items_at(spec, "versions") if value_at(own, "served") is not False):
                 api = f"{text_at(spec, 'group')}/{text_at(version, 'name')}"
                 served |= {api, f"{api}/{text_at(spec, 'names', 'kind')}"}
     return served.intersection(asked)

@@ -1,0 +1,78 @@
+"""Deployers and charts get the right answers about their cluster, even when those arrive late."""
+
+import pytest
+
+from tests.support import (
+    binding,
+    checked,
+    crd,
+    flux,
+    kustomize,
+    local_chart,
+    local_release,
+    need,
+    obj,
+    policy,
+    release,
+    text_of,
+    verdicts,
+    write,
+)
+
+SYNC = "clusters/prod/sync.yaml"
+IN_CHART = [("error", "guard", "charts/guard/templates/all.yaml", "prod")]
+
+
+@pytest.fixture(autouse=True)
+def renderers():
+    need("kustomize", "helm")
+
+
+def config_map(name, **data):
+    return obj("v1", "ConfigMap", name, "flux-system", data=data)
+
+
+def guard_chart(condition):
+    local_chart("charts/guard", f"{{{{- if {condition} }}}}\n{text_of(policy(), binding())}{{{{- end }}}}\n")
+
+
+def release_with_values_from(name):
+    return local_release("charts/guard", valuesFrom=[{"kind": "ConfigMap", "name": name}])
+
+
+def test_a_chart_learns_of_an_engine_that_another_chart_leads_to():
+    guard_chart('.Capabilities.APIVersions.Has "templates.gatekeeper.sh/v1"')
+    local_chart("charts/sync", text_of(flux("engine", "./engine")))
+    write("engine/release.yaml", release())
+    write(SYNC, local_release("charts/guard"), local_release("charts/sync"))
+    assert [verdict for verdict in verdicts(checked()) if verdict[1] == "guard"] == IN_CHART
+
+
+def test_a_release_gets_the_values_that_a_chart_puts_out():
+    guard_chart(".Values.guard")
+    local_chart("charts/settings", text_of(config_map("settings", **{"values.yaml": "guard: true"})))
+    write(SYNC, release_with_values_from("settings"), local_release("charts/settings"))
+    assert verdicts(checked()) == IN_CHART
+
+
+def test_a_kustomization_that_was_passed_over_is_built_once_a_deployer_needs_its_kind():
+    write("settings/paths.yaml", config_map("paths", FOLDER="gates"))
+    kustomize("settings", "paths.yaml")
+    variables = {"substituteFrom": [{"kind": "ConfigMap", "name": "paths"}]}
+    write("later/sync.yaml", flux("middle", "./middle", postBuild=variables))
+    write("middle/sync.yaml", flux("gates", "./${FOLDER}"))
+    write("gates/guard.yaml", policy(), binding())
+    write(SYNC, flux("settings", "./settings"), flux("later", "./later"))
+    assert verdicts(checked()) == [("error", "guard", "gates/guard.yaml", "prod")]
+
+
+@pytest.mark.parametrize(
+    ("negation", "served", "severity"),
+    [("", True, "error"), ("", False, "warning"), ("not", True, None), ("not", False, "error")],
+)
+def test_a_chart_is_told_only_of_the_versions_that_a_crd_serves(negation, served, severity):
+    guard_chart(f'{negation} (.Capabilities.APIVersions.Has "policy.example.com/v1beta1")')
+    definition = crd(versions=("v1", "v1beta1"))
+    definition["spec"]["versions"][1]["served"] = served
+    write(SYNC, definition, local_release("charts/guard"))
+    assert verdicts(checked()) == ([(severity, *IN_CHART[0][1:])] if severity else [])
