@@ -41,29 +41,33 @@ def release_with_values_from(name):
 
 
 def test_a_chart_learns_of_an_engine_that_another_chart_leads_to():
-    guard_chart('.Capabilities.APIVersions.Has "templates.gatekeeper.sh/v1"')
+    guard_chart('not (.Capabilities.APIVersions.Has "templates.gatekeeper.sh/v1")')
     local_chart("charts/sync", text_of(flux("engine", "./engine")))
+    # With a remote chart of its own, the cluster has already asked all that the engine's release asks.
+    write(SYNC, local_release("charts/guard"), local_release("charts/sync"), release(chart="other"))
+    write("engine/release.yaml", config_map("unrelated"))
+    assert verdicts(checked()) == IN_CHART
     write("engine/release.yaml", release())
-    write(SYNC, local_release("charts/guard"), local_release("charts/sync"))
-    assert [verdict for verdict in verdicts(checked()) if verdict[1] == "guard"] == IN_CHART
+    assert [verdict for verdict in verdicts(checked()) if verdict[1] == "guard"] == []
 
 
-def test_a_release_gets_the_values_that_a_chart_puts_out():
+def test_a_release_gets_the_values_that_another_chart_leads_to():
     guard_chart(".Values.guard")
-    local_chart("charts/settings", text_of(config_map("settings", **{"values.yaml": "guard: true"})))
-    write(SYNC, release_with_values_from("settings"), local_release("charts/settings"))
+    local_chart("charts/sync", text_of(flux("settings", "./settings")))
+    write("settings/values.yaml", config_map("settings", **{"values.yaml": "guard: true"}))
+    write(SYNC, release_with_values_from("settings"), local_release("charts/sync"), flux("apps", "./apps"))
+    write("apps/unrelated.yaml", config_map("unrelated"))
     assert verdicts(checked()) == IN_CHART
 
 
 def test_a_kustomization_that_was_passed_over_is_built_once_a_deployer_needs_its_kind():
-    write("settings/paths.yaml", config_map("paths", FOLDER="gates"))
-    kustomize("settings", "paths.yaml")
-    variables = {"substituteFrom": [{"kind": "ConfigMap", "name": "paths"}]}
-    write("later/sync.yaml", flux("middle", "./middle", postBuild=variables))
-    write("middle/sync.yaml", flux("gates", "./${FOLDER}"))
-    write("gates/guard.yaml", policy(), binding())
+    values = {"values.yaml": "validatingWebhookFailurePolicy: Fail"}
+    write("settings/values.yaml", obj("v1", "ConfigMap", "settings", "gatekeeper-system", data=values))
+    kustomize("settings", "values.yaml")
+    write("later/sync.yaml", release(spec={"valuesFrom": [{"kind": "ConfigMap", "name": "settings"}]}))
     write(SYNC, flux("settings", "./settings"), flux("later", "./later"))
-    assert verdicts(checked()) == [("error", "guard", "gates/guard.yaml", "prod")]
+    errors = {(gate, cluster) for severity, gate, _, cluster in verdicts(checked()) if severity == "error"}
+    assert errors == {("gatekeeper-validating-webhook-configuration", "prod")}
 
 
 @pytest.mark.parametrize(
