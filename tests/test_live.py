@@ -20,6 +20,7 @@ from vaplint import Options
 from vaplint.lint import analyse
 from vaplint.rehearse.assets import find_assets
 from vaplint.rehearse.control_plane import control_plane
+from vaplint.rehearse.gate_loader import GateLoader
 from vaplint.rehearse.restart import ATTEMPTS, add_other_crds, watch_start
 from vaplint.rehearse.staging import stage
 
@@ -156,3 +157,13 @@ def test_a_wildcard_kills_ip_repair_once_the_service_cidr_exists():
             delete_from_etcd(running, "ipaddresses/10.0.0.1")
     assert "start-service-ip-repair-controllers" in events[-1].detail
     assert any(event.what == "admitted" for event in events), "the window closed before the server gave up"
+
+
+def test_a_loader_does_not_take_the_marker_of_an_earlier_one_for_its_own(plane):
+    for number in range(3):
+        name = f"guard-{number}"
+        denial = [{"expression": "false", "message": name}]
+        gate = policy(name, [rule("configmaps", "", resourceNames=[name])], paramKind=None, validations=denial)
+        assert not GateLoader(plane).load([gate, binding(name)])
+        probe = {"metadata": {"name": name}}
+        assert name in plane.client.send("POST", "/api/v1/namespaces/default/configmaps?dryRun=All", probe).message

@@ -4,6 +4,7 @@ Nothing reports that they are. So after each kind, a marker of that kind is made
 takes in the objects of one kind in order.
 """
 
+import itertools
 import select
 import time
 from collections.abc import Sequence
@@ -20,6 +21,8 @@ from vaplint.rehearse.control_plane import ControlPlane, loopback_socket, mutati
 from vaplint.settings.builtin_kinds import built_in_kinds
 
 _MARKER = "000-vaplint-marker"  # mutating webhooks are called in the order of their names
+# A deleted marker stays in force for up to a second, so no loader may use the name of another's.
+_MARKER_NUMBERS = itertools.count(1)
 _INFORMER_SECONDS = 0.5
 _EMPTY_PATCH = "[JSONPatch{}].filter(patch, false)"  # a bare [] has the wrong type
 NO_MUTATION = {
@@ -40,7 +43,6 @@ class GateLoader:
     def __init__(self, plane: ControlPlane) -> None:
         self._plane, self._client = plane, plane.client
         self._loaded: list[Manifest] = []
-        self._markers = 0
 
     def load(self, manifests: Sequence[Manifest]) -> list[tuple[Manifest, str]]:
         """Returns what the server refused, and why. Webhooks go first, since a policy can deny them."""
@@ -83,8 +85,7 @@ class GateLoader:
         self._client.send("DELETE", f"{self._path(entry['kind'])}/{entry['metadata']['name']}")
 
     def _settle(self, kind: str) -> None:
-        self._markers += 1
-        name = f"{_MARKER}-{self._markers}"
+        name = f"{_MARKER}-{next(_MARKER_NUMBERS)}"
         if kind in WEBHOOK_KINDS:
             self._settle_webhooks(kind, name)
         else:
