@@ -120,6 +120,12 @@ def dump(*objects):
     return {"apiVersion": "v1", "kind": "List", "items": list(objects)}
 
 
+def typed_list(item):
+    """Returns the list in which the API serves the object, where it has no kind and no version of its own."""
+    rest = {key: value for key, value in item.items() if key not in ("apiVersion", "kind")}
+    return {"apiVersion": item["apiVersion"], "kind": f"{item['kind']}List", "items": [rest]}
+
+
 def rule(resource="*", group="*", operations=("CREATE", "UPDATE"), **more):
     return {"apiGroups": [group], "apiVersions": ["*"], "operations": list(operations), "resources": [resource], **more}
 

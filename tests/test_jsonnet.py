@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import argo, binding, checked, commit_all, need, obj, policy, verdicts, write
+from tests.support import argo, binding, checked, commit_all, need, obj, policy, typed_list, verdicts, write
 from vaplint.sources.render import stage
 
 GUARD = json.dumps([policy(), binding()], indent=2)
@@ -41,6 +41,11 @@ def test_variables_and_libraries_reach_every_file(switch):
     tlas = [{"name": "on", "value": switch, "code": True}]
     report = judged(libs=["vendor"], tlas=tlas, extVars=[{"name": "e", "value": "x"}])
     assert [own[:3] for own in verdicts(report)] == [("error", "guard", "guard/a.jsonnet")] * (switch == "true")
+
+
+def test_the_items_of_a_typed_list_are_judged():
+    write("guard/main.jsonnet", json.dumps([typed_list(policy()), typed_list(binding())], indent=2))
+    assert [own[:3] for own in verdicts(judged())] == [("error", "guard", "guard/main.jsonnet")]
 
 
 def test_a_failure_stays_with_its_file():

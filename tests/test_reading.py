@@ -8,20 +8,13 @@ from pathlib import Path
 import pytest
 
 import vaplint
-from tests.support import backend, binding, cli, dump, lint, obj, policy, process, text_of, webhook, write
+from tests.support import backend, binding, cli, dump, lint, obj, policy, process, text_of, typed_list, webhook, write
 from vaplint.parse import load_data
 
 OBJECTS = [policy(), binding()]
 CLEAN = text_of(*OBJECTS)
 JSON = [json.dumps(item) for item in OBJECTS]
-TYPED = [
-    {
-        "apiVersion": item["apiVersion"],
-        "kind": f"{item['kind']}List",
-        "items": [{"metadata": item["metadata"], "spec": item["spec"]}],
-    }
-    for item in OBJECTS
-]
+TYPED = list(map(typed_list, OBJECTS))
 FORMS = {
     "BOM": b"\xef\xbb\xbf" + CLEAN.encode(),
     "BOM in a later document": CLEAN.replace("---\n", "---\n\ufeff").encode(),

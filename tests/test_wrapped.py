@@ -17,6 +17,7 @@ from tests.support import (
     release,
     rule,
     text_of,
+    typed_list,
     verdicts,
     webhook,
     write,
@@ -71,6 +72,7 @@ WRAPPED = {
         for n, item in enumerate(gate())
     ],
     "raw chart": [release("1.0.0", "raw", resources=gate())],
+    "typed lists": [release("1.0.0", "raw", resources=list(map(typed_list, gate())))],
     "map of manifests": [release("1.0.0", "app", extraManifests=dict(zip("ab", gate(), strict=True)))],
     "text in values": [
         with_text(
@@ -153,6 +155,7 @@ def test_inner_deployer_is_followed():
     assert verdicts(checked()) == [("error", "guard", "apps/one/a.yaml", "prod")]
 
 
-def test_gate_in_other_values_stays_listed():
-    write("a.yaml", release("1.0.0", "app", somewhere=gate()))
+@pytest.mark.parametrize("form", [dict, typed_list])
+def test_gate_in_other_values_stays_listed(form):
+    write("a.yaml", release("1.0.0", "app", somewhere=list(map(form, gate()))))
     assert len([entry for entry in checked().unread if "stands inside" in entry.reason]) == 2

@@ -54,6 +54,15 @@ def dig(value: Any, *keys: str | int) -> Any:
     return value
 
 
+def list_items(value: Any) -> list[Any] | None:
+    """Returns the items of a Kubernetes list, or None for any other value. A typed list gives its items their kind."""
+    kind, items = dig(value, "kind"), dig(value, "items")
+    if not (isinstance(kind, str) and kind.endswith("List") and isinstance(items, list)):
+        return None
+    implied = {} if kind == "List" else {"apiVersion": value.get("apiVersion"), "kind": kind.removesuffix("List")}
+    return [{**implied, **item} if isinstance(item, dict) else item for item in items]
+
+
 @record(eq=False)
 class Document:
     data: Mapping[str, Any]

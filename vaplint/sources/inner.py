@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from vaplint.model.documents import Document, Place, dig
+from vaplint.model.documents import Document, Place, dig, list_items
 from vaplint.model.locations import InputError, Unread
 from vaplint.model.matching import has_placeholder
 from vaplint.model.releases import as_text
@@ -44,6 +44,8 @@ class Contents:
                 self.add(item, place.at(index), doubt, namespace)
         elif dig(value, "kind") == "List":
             self.add(value.get("items"), place.at("items"), doubt, namespace)
+        elif items := list_items(value):
+            self.add(items, place.at("items"), doubt, namespace)
         elif is_object(value) and not has_placeholder(value["kind"] + value["apiVersion"]):
             if namespace and value["kind"] in TABLE["namespaced"] and not dig(value, "metadata", "namespace"):
                 value = with_field(value, "metadata", "namespace", namespace)

@@ -60,8 +60,9 @@ class Kinds:
         """Each group with the pattern of its kinds, below an ending that several share and that is searched first."""
         signs: dict[bytes, list[tuple[bytes, re.Pattern[bytes]]]] = {}
         for group in sorted(self.groups):
+            # The items of a typed list need not state their kind.
             kinds = "|".join(
-                sorted(r"\w*" if kind == ANY else rf"{kind}\b" for own, kind in self.pairs if own == group)
+                sorted(r"\w*" if kind == ANY else rf"{kind}(?:List)?\b" for own, kind in self.pairs if own == group)
             )
             # A template may fill the kind in.
             pattern = re.compile(rf"""kind\\?["']?\s*[:=]\s*\\?["']?(?:{kinds}|[{{$<%])""".encode())

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from vaplint.model.documents import Document, Place, dig
+from vaplint.model.documents import Document, Place, dig, list_items
 from vaplint.model.locations import Unread
 from vaplint.parse import Index, open_source
 from vaplint.parse.embedded import masked
@@ -53,6 +53,8 @@ def _walk(place: Place, value: Any, gates: Kinds) -> Iterator[tuple[Place, str, 
     if isinstance(value, list):
         for index, item in enumerate(value):
             yield from _walk(place.at(index), item, gates)
+    elif items := list_items(value):
+        yield from _walk(place.at("items"), items, gates)
     elif isinstance(value, dict) and gates.has_object(value) and value.keys() & {"spec", "webhooks"}:
         yield place.at("kind"), str(value.get("kind")), str(dig(value, "metadata", "name") or "")
     elif isinstance(value, dict):

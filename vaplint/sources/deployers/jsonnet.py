@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from vaplint.model.documents import Document, Place, Provenance, dig, items_at, text_at, value_at
+from vaplint.model.documents import Document, Place, Provenance, dig, items_at, list_items, text_at, value_at
 from vaplint.model.locations import InputError, KeyPath, Location, Unread
 from vaplint.model.records import record
 from vaplint.sources.apply import Apply, Objects
@@ -150,5 +150,5 @@ def _driver(paths: Sequence[str], names: Sequence[str]) -> bytes:
 
 def _objects(value: Any) -> Iterator[Any]:
     for item in value if isinstance(value, list) else [value]:
-        is_list = str(dig(item, "kind")).endswith("List") and isinstance(dig(item, "items"), list)
-        yield from item["items"] if is_list else [item]
+        items = list_items(item)
+        yield from [item] if items is None else items

@@ -146,9 +146,15 @@ def emits_of(text: bytes) -> Emits:
     if b"b64dec" in text:
         return Emits()
     stated = text if _DISTANT_KIND.search(text) else b" ".join(re.findall(rb"kind.*", text))
-    kinds = None if _COMPUTED_KIND.search(text) else frozenset(map(bytes.decode, re.findall(rb"[A-Z]\w+", stated)))
+    kinds = None if _COMPUTED_KIND.search(text) else frozenset(_kinds_in(stated))
     groups = None if _COMPUTED_GROUP.search(text) else frozenset(map(bytes.decode, {b"", *_groups_in(text)}))
     return Emits(kinds, groups)
+
+
+def _kinds_in(text: bytes) -> Iterator[str]:
+    """The items of a typed list need not state their kind."""
+    for word in map(bytes.decode, set(re.findall(rb"[A-Z]\w+", text))):
+        yield from (word, word.removesuffix("List"))
 
 
 def _groups_in(text: bytes) -> Iterator[bytes]:

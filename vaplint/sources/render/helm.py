@@ -253,7 +253,7 @@ def _gate_files(chart: ChartFiles, gates: Kinds) -> dict[str, ChartFile]:
         by_helper = is_template and re.search(rb"(?m)^apiVersion: *\{\{.*\n", file.content)
         own_kinds = re.findall(rb"(?m)^kind: *\"?(\w+)", file.content) if by_helper else ()
         if (is_template or (b".Files" in chart.templates and not name.endswith(".md"))) and (
-            gates.shown_in(file.content) or any(kind.decode() in gates.names for kind in own_kinds)
+            gates.shown_in(file.content) or any(kind.decode().removesuffix("List") in gates.names for kind in own_kinds)
         ):
             files[name] = file
     return files
