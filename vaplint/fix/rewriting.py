@@ -33,7 +33,7 @@ def rewrite(changes: Sequence[Change]) -> dict[str, bytes]:
 def _rewritten(changes: list[Change]) -> bytes:
     origin = changes[0].place.document.origin
     if isinstance(origin, HelmOrigin):
-        return _template(origin, changes).encode()
+        return origin.as_saved(_template(origin, changes).encode())
     by_chunk: dict[Chunk, list[tuple[FileOrigin, Change]]] = defaultdict(list)
     for change in changes:
         origin = change.place.document.origin

@@ -5,21 +5,23 @@ import json
 import os
 import posixpath
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 
 from vaplint.model.documents import Document, Place, dig, items_at, text_at
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.model.records import record
-from vaplint.parse import load_value
+from vaplint.parse import load_value, open_source
+from vaplint.parse.source import decode
 from vaplint.sources.kinds import Emits
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME
 
 _MAX_UNPACKED = 100 << 20  # helm's own limit
 _NO_VALUES = ("templates/", "crds/", ".")
+_MUST_BE_TEXT = re.compile(r"(?:templates|crds)/.+\.(?:ya?ml|json|tpl)|values\.yaml")
 _MAX_DEPTH = 12
 _IGNORE = ".helmignore"
 # A schema can refer to a URL, which helm would fetch. It changes no output.
@@ -44,6 +46,7 @@ class ChartFile:
     path: str  # of the file, or of the archive that holds it
     is_packed: bool = False
     named_at: Place | None = None  # for a file of a pulled chart, where the user names that chart
+    as_saved: Callable[[bytes], bytes] = bytes  # turns UTF-8 into the file's own encoding
 
     @cached_property
     def text(self) -> str:
@@ -268,6 +271,7 @@ def _assembled(files: dict[str, ChartFile], path: str, setup: Setup, depth: int)
         raise InputError(f"the chart cannot be loaded: {reason}", Location(setup.files.show(path)))
     own = {name: file for name, file in files.items() if not name.startswith("charts/")}
     chart = ChartFiles(document(CHART_NAME), document("values.yaml") if "values.yaml" in own else None, own)
+    _recode(chart, setup)
     chart.paths = {file.path for file in own.values()}
     for name in filter(own.__contains__, (CHART_NAME, "requirements.yaml")):
         chart.dependencies += items_at(Place(document(name)), "dependencies")
@@ -277,6 +281,19 @@ def _assembled(files: dict[str, ChartFile], path: str, setup: Setup, depth: int)
         chart.paths |= subchart.paths
         chart.unread += subchart.unread
     return chart
+
+
+def _recode(chart: ChartFiles, setup: Setup) -> None:
+    """Turns the chart's templates, CRDs and values into UTF-8, and lists those that are not text."""
+    for name, file in chart.files.items():
+        # Both other encodings and encrypted files have a zero byte near their start.
+        if b"\0" in file.content[:512] and _MUST_BE_TEXT.fullmatch(name):
+            shown = setup.files.show(file.path)
+            if faults := open_source(shown, file.content).file_faults:
+                chart.unread += faults
+            else:
+                source = decode(shown, file.content)
+                chart.files[name] = replace(file, content=source.content, as_saved=source.encode)
 
 
 def _subcharts(

@@ -224,7 +224,7 @@ class Template:
         if not values.document.data and not release.layers and self.chart.defaults and not self._pulled:
             values = Place(self.chart.defaults)
         subcharts = tuple(filter(None, name.rpartition("templates/")[0].split("/")[1::2]))
-        own = HelmOrigin(rendered, self._shown(name, file), file.text, values, release.layers, subcharts)
+        own = HelmOrigin(rendered, self._shown(name, file), file.text, values, release.layers, subcharts, file.as_saved)
         traced = PulledOrigin(own, file.named_at) if file.named_at else own
         return Document(rendered.data, traced, doubt=doubt or release.doubt)
 

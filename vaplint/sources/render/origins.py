@@ -1,7 +1,7 @@
 """The way back from a rendered object to the user's files."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -105,6 +105,7 @@ class HelmOrigin:
     values: Place  # where the user sets this chart's values
     layers: Sequence[ValuesLayer] = ()
     subchart: tuple[str, ...] = ()  # the keys below which the values of its own chart stand
+    as_saved: Callable[[bytes], bytes] = bytes  # turns UTF-8 into the template's own encoding
     provenance: Provenance = "helm"
 
     def set_at(self, keys: Sequence[str]) -> Place | None:
