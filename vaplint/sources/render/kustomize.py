@@ -23,6 +23,7 @@ from vaplint.sources.render.crd_schemas import without_schemas
 from vaplint.sources.render.downloads import Downloads
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.kustomization import WRAPPER, Kustomization, as_file, file_in
+from vaplint.sources.render.lost_documents import lost_documents
 from vaplint.sources.render.marks import marked_path, numbered, without_marks, without_origin
 from vaplint.sources.render.origins import KustomizeOrigin
 from vaplint.sources.render.patches import UNPATCHED, Patch, patch_documents, patch_text, patches_in
@@ -159,6 +160,8 @@ class Build:
         except (ToolError, InputError) as error:
             objects = Index.of([self._as_written(), *(self._in_doubt(result.objects) for result in results)])
             return Rendered(objects, (*unread, self._failure(error, incomplete, shows_gate)))
+        for written in (self._resources, self._patch_files):
+            unread += tuple(map(self._relocated, lost_documents(written, self.setup.gates)))
         output = substitute(output, self.variables) if self.variables else output
         by_mark = numbered(resources)
         objects = open_source(
