@@ -107,7 +107,8 @@ class Freezer:
             *(entry if entry.broken else replace(entry, shows_gate=False) for entry in deployers),
         ]
         # What vaplint would only list if it parsed is not broken input for it.
-        listed = {fault_of(chunk) for chunk in (objects.chunks if faults else ()) if _is_unfollowed(chunk.text)}
+        faulty = (chunk for chunk in (objects.chunks if faults else ()) if isinstance(chunk.parsed, Unread))
+        listed = {fault_of(chunk) for chunk in faulty if _is_unfollowed(chunk.text)}
         return [replace(entry, broken=False) if entry in listed else entry for entry in faults]
 
 
