@@ -54,13 +54,18 @@ def dig(value: Any, *keys: str | int) -> Any:
     return value
 
 
+def with_implied_kind(item: dict[str, Any], header: Mapping[str, Any]) -> dict[str, Any]:
+    """Returns a list's item with its kind and apiVersion, which the API leaves out of the items of a typed list."""
+    kind = str(header.get("kind") or "").removesuffix("List")
+    return {"apiVersion": header.get("apiVersion"), "kind": kind, **item} if kind else item
+
+
 def list_items(value: Any) -> list[Any] | None:
     """Returns the items of a Kubernetes list, or None for any other value. A typed list gives its items their kind."""
     kind, items = dig(value, "kind"), dig(value, "items")
     if not (isinstance(kind, str) and kind.endswith("List") and isinstance(items, list)):
         return None
-    implied = {} if kind == "List" else {"apiVersion": value.get("apiVersion"), "kind": kind.removesuffix("List")}
-    return [{**implied, **item} if isinstance(item, dict) else item for item in items]
+    return [with_implied_kind(item, value) if isinstance(item, dict) else item for item in items]
 
 
 @record(eq=False)

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import Any, cast
 
-from vaplint.model.documents import Document
+from vaplint.model.documents import Document, with_implied_kind
 from vaplint.model.locations import KeyPath, Unread
 from vaplint.parse.chunks import Chunk
 from vaplint.parse.limits import ParseError, UnknownAnchorError
@@ -87,9 +87,8 @@ def _walk(value: Any, chunk: Chunk, number: int, keys: KeyPath, header: dict[str
             yield from _walk(item, chunk, number, (index,), None)
     if not isinstance(value, dict) or len(keys) > 20:
         return
-    if header and (item_kind := str(header.get("kind") or "").removesuffix("List")):
-        # The API leaves kind and apiVersion out of the items of a typed list.
-        value = {"apiVersion": header.get("apiVersion"), "kind": item_kind, **value}
+    if header:
+        value = with_implied_kind(value, header)
     kind = value.get("kind")
     if isinstance(value.get("items"), list) and (kind is None or str(kind).endswith("List")):
         for index, item in enumerate(value["items"]):
