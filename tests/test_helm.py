@@ -8,7 +8,7 @@ import pytest
 
 from tests.charts import FAIL, TEMPLATE, chart, chart_files, errors, helm_release, packed, parent, unread
 from tests.support import constraint, need, obj, release, template, write
-from vaplint.sources.render.chart_files import emits_of
+from vaplint.sources.render.chart_emits import emits_of
 
 SYNC = "clusters/prod/sync.yaml"
 IN_CHART = [("guard", TEMPLATE, "prod")]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from vaplint.parse.clues import Clues
 from vaplint.sources.files import Files
-from vaplint.sources.render.chart_files import emits_of
+from vaplint.sources.render.chart_emits import emits_of
 
 WORDS = st.lists(st.sampled_from(["Policy", "Admission", "Binding", "Cluster", "x"]), min_size=1, max_size=3).map(
     "".join

@@ -18,7 +18,8 @@ from vaplint.settings.data import read_rules
 from vaplint.settings.versions import lower_bound, parse_version, show
 from vaplint.sources.apply import Chart
 from vaplint.sources.kinds import NOTHING, Kinds
-from vaplint.sources.render.chart_files import ChartFile, ChartFiles, emits_of
+from vaplint.sources.render.chart_emits import emits_of
+from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.render.dependencies import remote_dependencies
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin, PulledOrigin
