@@ -120,6 +120,11 @@ def dump(*objects):
     return {"apiVersion": "v1", "kind": "List", "items": list(objects)}
 
 
+def exported(item, **stamps):
+    """Returns the object with fields that only an API server sets."""
+    return {**item, "metadata": item["metadata"] | (stamps or {"uid": "1", "resourceVersion": "7"})}
+
+
 def typed_list(item):
     """Returns the list in which the API serves the object, where it has no kind and no version of its own."""
     rest = {key: value for key, value in item.items() if key not in ("apiVersion", "kind")}

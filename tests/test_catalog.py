@@ -7,7 +7,20 @@ import pytest
 
 from tests.catalog.facts import RECORDED, cases, digest, facts_of, predicted
 from tests.catalog.table import DOCS, with_current_table
-from tests.support import checked, cli, dump, local_chart, local_release, need, not_in, obj, release, webhook, write
+from tests.support import (
+    checked,
+    cli,
+    dump,
+    exported,
+    local_chart,
+    local_release,
+    need,
+    not_in,
+    obj,
+    release,
+    webhook,
+    write,
+)
 from vaplint.engines.charts.entries import entry_ids, read_entry
 
 VAULT, INJECTOR = "vault.hashicorp.com", "linkerd-proxy-injector.linkerd.io"
@@ -155,8 +168,11 @@ def test_a_release_with_patches_makes_the_verdict_only_possible():
 
 
 def test_a_release_in_a_dump_adds_no_gates():
-    write("a.yaml", dump(release("0.12.0", "vault", **CLOSED)))
+    vault = release("0.12.0", "vault", **CLOSED)
+    write("a.yaml", dump(exported(vault)))
     assert not checked().findings
+    write("a.yaml", dump(vault))
+    assert {finding.gate.webhook for finding in checked().findings} == {VAULT}
 
 
 def test_a_rendered_chart_gets_the_gates_that_its_controller_registers(monkeypatch):

@@ -11,6 +11,7 @@ from vaplint.model.records import record
 # "library" is a stand-in for a remote gatekeeper-library template, with the user's patches applied.
 Provenance = Literal["file", "kustomize", "helm", "library", "cluster"]
 _SCALARS = (str, int, float)
+_STAMPS = ("uid", "resourceVersion", "creationTimestamp")
 
 
 class Origin(Protocol):
@@ -128,8 +129,17 @@ class Document:
     @property
     def live(self) -> bool:
         """Whether it was read from a cluster, as opposed to written for one."""
-        stamps = ("uid", "resourceVersion", "creationTimestamp")
-        return self.listed or any(dig(self.data, "metadata", stamp) for stamp in stamps)
+        return self.listed or self.stored
+
+    @property
+    def stored(self) -> bool:
+        """Whether it has a field that only an API server sets. A list alone may have been written by hand."""
+        return any(dig(self.data, "metadata", stamp) for stamp in _STAMPS)
+
+    def as_written(self) -> "Document":
+        """Returns the object without the signs that it was read from a cluster."""
+        metadata = {key: value for key, value in self.data["metadata"].items() if key not in _STAMPS}
+        return replace(self, data={**self.data, "metadata": metadata}, listed=False)
 
 
 @record

@@ -42,6 +42,7 @@ class Follower:
         self._rendered: dict[tuple[Job, Capabilities], Rendered] = {}
         self._read: dict[object, list[tuple[dict[Question, tuple[Document, ...]], list[Apply]]]] = defaultdict(list)
         self.deployers_in = cache(_deployers_in)
+        self.as_written = cache(Document.as_written)
 
     def follow(self, searches: Sequence[Search]) -> list[list[Applied]]:
         """Returns all that is applied, for each search. They go on side by side, so that no core waits for one."""
@@ -278,9 +279,12 @@ class _Walk:
         elif isinstance(source, Chart) and not source.path and not own.job.runs_tool:
             yield from follower.read(own.apply, partial(_read_release, own.apply), ask)
         if own.rendered and follower.deployers_in(own.rendered.objects):
-            yield from follower.read(own.rendered.objects, partial(self._read_all, own.rendered.objects), ask)
+            objects, is_applied = own.rendered.objects, own.job.runs_tool or own.parent is not None
+            yield from follower.read((objects, is_applied), partial(self._read_all, objects, is_applied), ask)
 
-    def _read_all(self, objects: Index, context: Context) -> Iterator[Apply]:
+    def _read_all(self, objects: Index, is_applied: bool, context: Context) -> Iterator[Apply]:
         """Deployers that stand together mostly look up the same, so one test tells whether any has changed."""
-        for deployer, document in self._follower.deployers_in(objects):
+        for deployer, found in self._follower.deployers_in(objects):
+            # An object that was exported from a cluster is part of no dump when the repository applies it.
+            document = self._follower.as_written(found) if is_applied and found.stored else found
             yield from self._follower.read((deployer, document), partial(deployer.read, document), context.ask)

@@ -28,7 +28,7 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
     label = label_of("Argo CD", document)
     if document.kind == "Application":
         yield from _application(Place(document, ("spec",)), label, context)
-    elif not document.live:  # a cluster holds the Applications too
+    elif not document.stored:  # a cluster holds the Applications too
         yield from _application_set(Place(document, ("spec",)), label, context)
 
 
@@ -55,12 +55,12 @@ def _application(spec: Place, label: str, context: Context) -> Iterator[Apply]:
     unknown = tuple(unknown_fields(spec, "argo", "Application"))
     destination = _destination(spec)
     for source in sources_of(spec, context):
-        for apply in _applies(source, label, context) if not document.live or source.is_remote_chart else ():
+        for apply in _applies(source, label, context) if not document.stored or source.is_remote_chart else ():
             unread = (*apply.unread, *source.unread, *unknown, *unknown_fields(source.place, "argo", "source"))
             yield replace(apply, destination=destination, uses=(*apply.uses, *source.uses), unread=unread)
     metadata, namespace = spec.at("syncPolicy", "managedNamespaceMetadata"), text_at(spec, "destination", "namespace")
     creates = "CreateNamespace=true" in map(text_at, items_at(spec, "syncPolicy", "syncOptions"))
-    if creates and namespace and value_at(metadata, "labels") and not document.live:
+    if creates and namespace and value_at(metadata, "labels") and not document.stored:
         data = {"apiVersion": "v1", "kind": "Namespace", "metadata": {**value_at(metadata), "name": namespace}}
         made = Objects((Document(data, FixedOrigin(metadata.locate())),))
         yield Apply(source=made, label=label, place=metadata, destination=destination)

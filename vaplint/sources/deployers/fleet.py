@@ -41,7 +41,7 @@ class _Audience:
 
 
 def _read(document: Document, context: Context) -> Iterator[Apply]:
-    if document.live:
+    if document.stored:
         return
     spec, setup, label = Place(document, ("spec",)), context.setup, label_of("Fleet", document)
     if unknown := tuple(unknown_fields(spec, "fleet", "GitRepo")):

@@ -22,7 +22,7 @@ _PASSED_ON = ("patches", "patchesStrategicMerge", "patchesJson6902", "images", "
 
 def _read(document: Document, context: Context) -> Iterator[Apply]:
     spec, label = Place(document, ("spec",)), label_of("Flux", document)
-    if document.live:
+    if document.stored:
         return
     if document.kind == "FluxInstance" and value_at(spec, "sync"):
         yield _sync(spec.at("sync"), text_at(spec, "sync", "path"), label, context)
@@ -33,7 +33,7 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
 def _read_release(apply: Apply, context: Context) -> Iterator[Apply]:
     if isinstance(apply.source, Chart) and (release := apply.source.release).chart == _INSTANCE_CHART:
         path = release.value("instance", "sync", "path")
-        if isinstance(path, str) and not release.document.live:
+        if isinstance(path, str) and not release.document.stored:
             yield _sync(release.place_of("instance", "sync"), path, "Flux FluxInstance", context)
 
 

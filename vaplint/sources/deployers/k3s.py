@@ -47,7 +47,7 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
             place=spec,
             unread=(*values.unread, *unknown_fields(spec, "k3s", "HelmChart")),
         )
-    if context.setup.gates.shown_in(_unpacked(text_at(spec, "chartContent"))) and not document.live:
+    if context.setup.gates.shown_in(_unpacked(text_at(spec, "chartContent"))) and not document.stored:
         reason = "the chart that is packed in chartContent shows a gate, and was not rendered"
         unread = Unread(spec.at("chartContent").locate(), reason, advice="check the rendered output")
         yield Apply(source=None, label=label_of("k3s", document), place=spec, unread=(unread,))

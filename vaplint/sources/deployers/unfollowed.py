@@ -23,7 +23,7 @@ _ANY_FILE = re.compile("|".join(translate(pattern) for pattern, _ in _BY_FILE))
 
 def _read(document: Document, context: Context) -> Iterator[Apply]:
     tool = _BY_KIND[document.group, document.kind]
-    if not document.live:
+    if not document.stored:
         reason = f"vaplint does not follow this {tool['name']} {document.kind}"
         unread = Unread(document.locate("kind"), reason, advice=_ADVICE, shows_gate=False)
         label = label_of(tool["name"], document)

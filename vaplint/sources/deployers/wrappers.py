@@ -78,7 +78,7 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
 
 
 def _read_release(apply: Apply, context: Context) -> Iterator[Apply]:
-    if isinstance(apply.source, Chart) and not apply.source.release.document.live:
+    if isinstance(apply.source, Chart) and not apply.source.release.document.stored:
         release, contents = apply.source.release, Contents(context.setup.gates)
         chart_manifests.read(release, apply.edits, contents, context)
         yield from _applies(contents, f"the manifests in the values of {release.name}", release.values_place)

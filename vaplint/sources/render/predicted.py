@@ -20,7 +20,7 @@ def with_predicted(job: Job, setup: Setup) -> Job:
     prediction = predict(job.release, setup) if job.release else None
     if prediction is None:
         return job
-    if job.release and job.release.document.live:
+    if job.release and job.release.document.stored:
         return Job(key=None)  # a dump has the chart's objects themselves
     objects = Rendered(Index(documents=(*prediction.rendered, *prediction.at_run_time)))
     return replace(

@@ -229,7 +229,7 @@ class Preparer:
         failed = pull_failure(found, f"the chart {release.chart}", place)
         if is_modelled:
             return _with_own(apply, _noted(self._modelled(apply, source), failed, ()))
-        if release.document.live:
+        if release.document.stored:
             return Job(key=None)  # a dump has the chart's objects themselves
         reason = f"the chart {release.chart} is remote, and may install webhooks or policies"
         is_lost = self._setup.options.allow_network
@@ -262,7 +262,7 @@ class Preparer:
 
 def _targets(apply: Apply) -> list[Target]:
     source = apply.source
-    if isinstance(source, Chart) and not source.path and not source.release.document.live:
+    if isinstance(source, Chart) and not source.path and not source.release.document.stored:
         return chart_targets(source)
     return path_targets(source) if isinstance(source, Remote) else []
 
