@@ -1,9 +1,11 @@
 """No layout of a List loses an item, however large the List is."""
 
+import json
+
 import pytest
 import yaml
 
-from tests.support import dump, lint, obj, rule, webhook
+from tests.support import checked, dump, lint, obj, rule, webhook, write
 
 HOOK = webhook(rules=[rule()])
 FILLER = obj("v1", "ConfigMap", "filler", data={"a": "x" * 1_100_000})
@@ -40,3 +42,10 @@ def test_an_odd_item_hides_no_other(name, filler):
 @sizes
 def test_the_last_item_may_continue_at_the_margin(filler):
     assert_the_hook_is_found(f"apiVersion: v1\nkind: List\nitems:\n{yaml.dump([*filler, HOOK])}  note: 'a\nb'\n")
+
+
+def test_an_item_of_a_list_on_one_line_has_its_column_in_the_file():
+    text = json.dumps(dump(obj("v1", "ConfigMap", "a", data={"a": "é" * 40_000}), HOOK), ensure_ascii=False)
+    write("dump.json", text)
+    places = {(finding.location.line, finding.location.column) for finding in checked().findings}
+    assert places == {(1, text.index('{"name": "hook.example.com"') + 1)}

@@ -118,13 +118,17 @@ class Chunk:
         text = self.text
         line_start = text.rfind("\n", 0, start) + 1
         line = self.source.line_at(self.start) + text.count("\n", 0, start)
-        lead = text[line_start:start]
+        # A JSON object may start in the middle of a line.
+        before = self.source.characters_before(self.start) if self.is_json and not line_start else 0
+        column = before + start - line_start
         excerpt = text[start:end].partition("\n")[0].rstrip()
         if len(excerpt) > 100:
             excerpt = excerpt[:97] + "..."
-        if excerpt and len(lead) < 60 and not lead.strip(" -"):
-            excerpt = lead + excerpt
-        return Location(self.source.path, line, len(lead) + 1, excerpt)
+        if excerpt and column < 60:
+            lead = self.source.content[self.start - before : self.start].decode(errors="replace")
+            lead += text[line_start:start]
+            excerpt = excerpt if lead.strip(" -") else lead + excerpt
+        return Location(self.source.path, line, column + 1, excerpt)
 
     def input_error(self, error: ParseError) -> InputError:
         """Returns the error as the user should see it, with its place in the file."""
