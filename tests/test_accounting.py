@@ -128,3 +128,10 @@ def test_why_says_where_a_file_went(path, answer):
 def test_why_refuses_a_missing_file():
     fleet()
     assert cli("inventory", "--why", "absent.yaml").exit_code == 2
+
+
+@pytest.mark.parametrize("kind", [">-\n  ValidatingAdmissionPolicy", '"\\u0056alidatingAdmissionPolicy"'])
+def test_a_gate_whose_kind_only_a_parser_sees_is_accounted_for(kind):
+    fleet()
+    write("infra/old.yaml", text_of(policy("old")).replace("ValidatingAdmissionPolicy", kind))
+    assert [entry.location.path for entry in checked().not_applied] == ["infra/old.yaml"]

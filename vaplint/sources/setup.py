@@ -34,7 +34,10 @@ class Setup:
 
     def shows_gate(self, path: str) -> bool:
         if path not in self._shown:
-            chunks = self.files.index(path).chunks
+            index = self.files.index(path)
             # A chunk's source is UTF-8, whatever the file's own encoding.
-            self._shown[path] = bool(chunks) and self.gates.shown_in(chunks[0].source.content)
+            is_in_text = bool(index.chunks) and self.gates.shown_in(index.chunks[0].source.content)
+            # An alias, a tag or an escape hides a kind from the search.
+            needs_parser = any(chunk.is_json or chunk.kind is None or chunk.group is None for chunk in index.chunks)
+            self._shown[path] = is_in_text or (needs_parser and any(self.gates.find(index)))
         return self._shown[path]
