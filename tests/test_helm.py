@@ -97,6 +97,8 @@ def test_a_gate_in_the_chart_content_of_k3s_is_not_read():
         '{{ print "kind: " .x }}',
         '{{ dict "kind" .x }}',
         "{{ b64dec .x }}",
+        r'{{ printf "a: b\nkind: %s" .x }}',
+        "kind: !!binary Um9sZQ==",
     ],
 )
 def test_a_computed_kind_may_be_any(text):

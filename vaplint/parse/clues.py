@@ -69,11 +69,12 @@ def mentions(document: Document, strings: Collection[str]) -> bool:
     if any(map(document.name.__contains__, strings)):
         return True  # this spares a walk through all of a large CRD
     if document not in _TEXTS:
-        _TEXTS[document] = _text_of(document.data)
+        _TEXTS[document] = text_of(document.data)
     return any(map(_TEXTS[document].__contains__, strings))
 
 
-def _text_of(data: Any) -> str:
+def text_of(data: Any) -> str:
+    """Returns all the keys and values in the data, in no order, with a zero byte between them."""
     texts, pending = [], [data]
     while pending:
         value = pending.pop()

@@ -16,7 +16,7 @@ from vaplint.model.records import record
 from vaplint.parse import load_value, open_source
 from vaplint.parse.source import decode
 from vaplint.sources.kinds import Emits
-from vaplint.sources.render.chart_emits import emits_of
+from vaplint.sources.render.chart_emits import emits_of, with_empty_crds, with_escapes_resolved
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME
 
@@ -40,6 +40,14 @@ class ChartFile:
     @cached_property
     def text(self) -> str:
         return self.content.decode(errors="replace")
+
+    def searchable(self, name: str) -> bytes:
+        """Returns the text in which to look for kinds. `name` is the file's path in the chart."""
+        return with_escapes_resolved(self._with_empty_crds if is_crd_file(name) else self.content)
+
+    @cached_property
+    def _with_empty_crds(self) -> bytes:
+        return with_empty_crds(self.content)
 
 
 @dataclass(eq=False)
@@ -109,10 +117,11 @@ class ChartFiles:
 
     @cached_property
     def text(self) -> bytes:
-        """All that could reach the output, other than the CRDs' files."""
-        return b"\n".join(
-            content for name, content in self.staged.items() if not _is_crd(name) and not name.endswith(".md")
-        )
+        """All that could reach the output, with the CRDs' files cut down."""
+        files = [(prefix + name, file) for prefix, chart in self.walk() for name, file in chart.files.items()]
+        text = b"\n".join(file.searchable(name) for name, file in files if not name.endswith(".md"))
+        manuals = (file.searchable(name) for name, file in files if name.endswith(".md"))
+        return b"\n".join((text, *manuals)) if b".Files" in text else text
 
     @cached_property
     def templates(self) -> bytes:
@@ -120,16 +129,14 @@ class ChartFiles:
 
     @cached_property
     def emits(self) -> Emits:
-        crds = b"\n".join(content for name, content in self.staged.items() if _is_crd(name))
-        declared = b"\n".join(re.findall(rb"""(?m)^[ \t{-]{0,8}"?(?:kind|apiVersion)"?:.*""", crds))
-        return emits_of(self.text + b"\n" + declared)
+        return emits_of(self.text)
 
 
 def _is_named_values(path: str) -> bool:
     return re.search(r"(^|[._-])values[._-]", os.path.basename(path)) is not None
 
 
-def _is_crd(name: str) -> bool:
+def is_crd_file(name: str) -> bool:
     return "crds" in name.split("/") and "templates" not in name.split("/")
 
 

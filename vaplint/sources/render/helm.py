@@ -12,14 +12,14 @@ from vaplint.model.documents import Document, Place, text_at
 from vaplint.model.locations import Location, Unread
 from vaplint.model.records import record
 from vaplint.parse import FileOrigin, Index, open_source
-from vaplint.parse.clues import contains
+from vaplint.parse.clues import contains, text_of
 from vaplint.settings.builtin_kinds import built_in_kinds
 from vaplint.settings.data import read_rules
 from vaplint.settings.versions import lower_bound, parse_version, show
 from vaplint.sources.apply import Chart
 from vaplint.sources.kinds import NOTHING, Kinds
-from vaplint.sources.render.chart_emits import emits_of
-from vaplint.sources.render.chart_files import ChartFile, ChartFiles
+from vaplint.sources.render.chart_emits import emits_of, with_escapes_resolved
+from vaplint.sources.render.chart_files import ChartFile, ChartFiles, is_crd_file
 from vaplint.sources.render.dependencies import remote_dependencies
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin, PulledOrigin
@@ -55,7 +55,7 @@ class Template:
             key=key,
             render=(lambda _: Rendered()) if is_library else self._render,
             runs_tool=not is_library,
-            emits=NOTHING if is_library else chart.emits | emits_of(self._values_text),
+            emits=NOTHING if is_library else chart.emits | emits_of(self._searchable_values),
             paths=frozenset(chart.paths) - chart.values_files(self.setup),
             gate_files=frozenset(file.path for file in self._gate_files.values() if not file.named_at),
             shows_gate=self._shows_gate,
@@ -83,6 +83,14 @@ class Template:
         return json.dumps([layer.values for layer in self.source.release.layers]).encode()
 
     @cached_property
+    def _searchable_values(self) -> bytes:
+        """A value may be the text of a manifest, whose own escapes JSON would hide."""
+        if b"\\\\" not in self._values_text:
+            return self._values_text
+        texts = text_of([layer.values for layer in self.source.release.layers]).encode(errors="replace")
+        return b"\n".join((self._values_text, with_escapes_resolved(texts)))
+
+    @cached_property
     def _by_name(self) -> Mapping[str, ChartFile]:
         """The chart's files, by the names that helm prints for them."""
         return dict(_named_files(self.chart, ""))
@@ -93,7 +101,7 @@ class Template:
 
     @cached_property
     def _shows_gate(self) -> bool:
-        return bool(self._gate_files) or self.setup.gates.shown_in(self._values_text)
+        return bool(self._gate_files) or self.setup.gates.shown_in(self._searchable_values)
 
     def _render(self, capabilities: Capabilities) -> Rendered:
         served = capabilities.api_versions.union(self.source.api_versions)
@@ -247,17 +255,24 @@ def _named_files(chart: ChartFiles, prefix: str) -> Iterator[tuple[str, ChartFil
 @lru_cache(maxsize=256)
 def _gate_files(chart: ChartFiles, gates: Kinds) -> dict[str, ChartFile]:
     """A template may take its API version from a helper, so the group is looked for in the whole chart."""
-    groups = b" ".join(group.encode() + b"/v1" for group in gates.groups if contains(chart.text, f"{group}/v".encode()))
+    if not any(contains(chart.text, f"{group}/".encode()) for group in gates.groups):
+        return {}
+    reads_files = b".Files" in chart.templates
     files = {}
-    for name, file in _named_files(chart, "") if groups else ():
+    for name, file in _named_files(chart, ""):
         is_template = "templates" in name.split("/") and posixpath.basename(name) != "NOTES.txt"
-        by_helper = is_template and re.search(rb"(?m)^apiVersion: *\{\{.*\n", file.content)
-        own_kinds = re.findall(rb"(?m)^kind: *\"?(\w+)", file.content) if by_helper else ()
-        if (is_template or (b".Files" in chart.templates and not name.endswith(".md"))) and (
-            gates.shown_in(file.content) or any(kind.decode().removesuffix("List") in gates.names for kind in own_kinds)
+        if (is_template or is_crd_file(name) or (reads_files and not name.endswith(".md"))) and (
+            gates.shown_in(file.searchable(name)) or (is_template and _computes_version(file.content, gates))
         ):
             files[name] = file
     return files
+
+
+def _computes_version(template: bytes, gates: Kinds) -> bool:
+    """Says whether the template has a gate's kind, and an API version that an action gives."""
+    lines = b"\n" + template  # a pattern that starts with a line break is much quicker than one with `^`
+    kinds = re.findall(rb"""\nkind: *["']?(\w+)""", lines) if re.search(rb"\napiVersion:.*\{\{", lines) else ()
+    return any(kind.decode().removesuffix("List") in gates.names for kind in kinds)
 
 
 @lru_cache(maxsize=256)
