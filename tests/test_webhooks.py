@@ -73,6 +73,13 @@ def test_the_issuer_of_its_own_certificate():
     assert not lint(*objects).findings
 
 
+def test_a_gate_that_stands_twice_does_not_wait_for_itself():
+    copies = (webhook(namespaceSelector=not_in("kube-system"), timeoutSeconds=seconds) for seconds in (1, 2))
+    (finding,) = lint(*copies, *backend()).findings
+    assert (finding.rule, finding.gate.name, finding.other_gates) == ("admission-cycle", "hook", ())
+    assert finding.notes == ("the cluster gets this gate more than once, and each copy must change",)
+
+
 def test_a_dense_component_is_reported_once():
     names = [f"hook{number}" for number in range(25)]
     objects = [item for n in names for item in (webhook(n, namespaceSelector=not_in("kube-system", n)), *backend(n))]

@@ -21,7 +21,10 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         denied = sorted(analysis.denied_within(component), key=lambda entry: entry[0] is not closing)
         blocked = [Blocked(n.request, "certain" if certain else "possible") for n, certain in denied if n.request]
         on_cycle = [analysis.gate_at(node) for node in cycle.nodes if node.gate]
-        others = [node.gate for node in component.members if node.gate and node is not component.cut]
+        # A gate that two sources apply is in the graph twice.
+        others = list(dict.fromkeys(node.gate for node in component.members if node.gate and node.gate != gate.id))
+        several = f"{counted(len(others) + 1, 'gate')} wait for each other; more than one must change"
+        twice = "the cluster gets this gate more than once, and each copy must change"
         waiting = f"it waits for {listed(str(other.id) for other in on_cycle[1:])}, which needs that write"
         yield Finding(
             rule=RULE,
@@ -34,14 +37,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             when=common.occasions_of(blocked[:1], cycle),
             blocked=(blocked[0], *sorted(blocked[1:], key=lambda entry: entry.rank)),
             cycle=cycle.steps,
-            notes=(
-                *common.doubts_of(gate),
-                *(
-                    []
-                    if component.cut_is_enough
-                    else [f"{counted(len(others) + 1, 'gate')} wait for each other; more than one must change"]
-                ),
-            ),
+            notes=(*common.doubts_of(gate), *([] if component.cut_is_enough else [several if others else twice])),
             related=related_to(gate, cycle),
             other_gates=tuple(others),
             documents=tuple(dict.fromkeys(d for member in on_cycle for d in common.documents_of(member))),
