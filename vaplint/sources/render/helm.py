@@ -6,18 +6,18 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 
 from vaplint.model.documents import Document, Place, text_at
 from vaplint.model.locations import Location, Unread
 from vaplint.model.records import record
 from vaplint.parse import FileOrigin, Index, open_source
 from vaplint.parse.clues import contains, text_of
-from vaplint.settings.builtin_kinds import built_in_kinds
 from vaplint.settings.data import read_rules
 from vaplint.settings.versions import lower_bound, parse_version, show
 from vaplint.sources.apply import Chart
 from vaplint.sources.kinds import NOTHING, Kinds
+from vaplint.sources.render.chart_apis import asked_apis, built_in_apis
 from vaplint.sources.render.chart_emits import emits_of, with_escapes_resolved
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles, is_crd_file
 from vaplint.sources.render.dependencies import remote_dependencies
@@ -30,7 +30,6 @@ from vaplint.sources.walk import CHART_NAME
 
 VALUES_UNKNOWN = "some of the chart's values could not be read"
 _SOURCE = re.compile(rb"# Source: [^/\n]+/([^\r\n]+)")
-_API_VERSION = re.compile(rb"""["`]([a-z][\w-]*(?:\.[\w-]+)+/v\d\w*(?:/[A-Z]\w+)?)["`]""")
 _ACTION = re.compile(r"\{\{(?!-? */\*).*?\}\}", re.DOTALL)
 _VALUE = re.compile(r"\.Values((?:\.\w+)*)")
 # Helpers that by Helm's conventions give only names and labels.
@@ -60,7 +59,7 @@ class Template:
             gate_files=frozenset(file.path for file in self._gate_files.values() if not file.named_at),
             shows_gate=self._shows_gate,
             asks_version=b"Capabilities" in chart.text,
-            asks_apis=_asked_apis(chart),
+            asks_apis=asked_apis(chart),
             applies=() if is_library else tuple(remote_dependencies(chart, self.source, self.setup)),
             unread=tuple(chart.unread),
         )
@@ -130,7 +129,7 @@ class Template:
         templates = (origin.chart if isinstance(origin, PulledOrigin) else origin for origin in origins)
         rendered = {origin.path for origin in templates if isinstance(origin, HelmOrigin)}
         idle = {self._shown(name, file) for name, file in self._gate_files.items()} - rendered
-        if not idle or not (unknown := _asked_apis(self.chart) - served):
+        if not idle or not (unknown := asked_apis(self.chart) - served):
             return []
         try:
             output = self.runner.run(self._stage(capabilities, served | unknown))
@@ -161,7 +160,7 @@ class Template:
             *("helm", "template", "--skip-tests", *([] if self.source.skip_crds else ["--include-crds"])),
             f"--namespace={release.namespace or 'default'}",
             f"--kube-version={show(version)}",
-            f"--api-versions={','.join(sorted(_built_in_apis() | served))}",
+            f"--api-versions={','.join(sorted(built_in_apis() | served))}",
         ]
         files = {f"chart/{name}": content for name, content in self.chart.staged.items()}
         layers = [layer for layer in release.layers if layer.unknown is None]
@@ -273,21 +272,3 @@ def _computes_version(template: bytes, gates: Kinds) -> bool:
     lines = b"\n" + template  # a pattern that starts with a line break is much quicker than one with `^`
     kinds = re.findall(rb"""\nkind: *["']?(\w+)""", lines) if re.search(rb"\napiVersion:.*\{\{", lines) else ()
     return any(kind.decode().removesuffix("List") in gates.names for kind in kinds)
-
-
-@lru_cache(maxsize=256)
-def _asked_apis(chart: ChartFiles) -> frozenset[str]:
-    if b"APIVersions" not in chart.templates:
-        return frozenset()
-    return frozenset(map(bytes.decode, _API_VERSION.findall(chart.templates))) - _built_in_apis()
-
-
-@cache
-def _built_in_apis() -> frozenset[str]:
-    """A cluster tells helm of each API version, and of each kind in it."""
-    kinds = (
-        (f"{group}/{version}".lstrip("/"), kind)
-        for (group, kind), info in built_in_kinds().items()
-        for version in info.versions
-    )
-    return frozenset(name for api, kind in kinds for name in (api, f"{api}/{kind}"))
