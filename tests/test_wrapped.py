@@ -7,10 +7,12 @@ import pytest
 
 from tests.support import (
     ADMISSION,
+    argo,
     binding,
     checked,
     cli,
     flux,
+    local_chart,
     need,
     obj,
     policy,
@@ -159,3 +161,13 @@ def test_inner_deployer_is_followed():
 def test_gate_in_other_values_stays_listed(form):
     write("a.yaml", release("1.0.0", "app", somewhere=list(map(form, gate()))))
     assert len([entry for entry in checked().unread if "stands inside" in entry.reason]) == 2
+
+
+@pytest.mark.parametrize(("key", "errors", "unread"), [("extra", ["guard"], []), ("unused", [], ["a.yaml"])])
+def test_a_gate_in_a_text_of_values_is_listed_only_if_the_chart_did_not_put_it_out(key, errors, unread):
+    need("helm")
+    local_chart("app", "{{ range .Values.extra }}\n---\n{{ toYaml . }}\n{{ end }}\n")
+    write("a.yaml", argo("app", path="app", helm={"values": text_of({key: [policy(), binding()]})}))
+    report = checked()
+    assert [finding.gate.name for finding in report.findings] == errors
+    assert [entry.location.path for entry in report.unread] == unread

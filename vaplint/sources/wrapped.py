@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from vaplint.model.documents import Document, Place, dig, list_items
-from vaplint.model.locations import Unread
-from vaplint.parse import Index, open_source
+from vaplint.model.documents import Document, Place, dig, list_items, text_at
+from vaplint.model.locations import InputError, Unread
+from vaplint.parse import Index, load_value, open_source
 from vaplint.parse.embedded import masked
 from vaplint.settings.data import read_rules
 from vaplint.sources.inner import written_place
@@ -40,13 +40,25 @@ def wrapped_gates(holder: Document, gates: Kinds, judged: Collection[tuple[str, 
     followed = [place.keys for place in held_in(holder)]
     for place, kind, name in _walk(Place(holder), holder.data, gates):
         is_followed = any(place.keys[: len(keys)] == keys for keys in followed)
-        if not is_followed and (kind, name) not in judged and (kind, str(place.locate())) not in judged:
+        if is_followed or (kind, name) in judged or (kind, str(place.locate())) in judged:
+            continue
+        if kind or not _holds_only_judged(place, gates, judged):
             what = "a gate" if holder.kind == "Secret" or not kind else f"the {kind} {name}".strip()
             yield Unread(
                 place.locate(),
                 f"{what} stands inside this {holder.kind or 'file'}, which was not followed",
                 advice=ADVICE,
             )
+
+
+def _holds_only_judged(place: Place, gates: Kinds, judged: Collection[tuple[str, str]]) -> bool:
+    """A text may be a chart's values, with gates that the chart has put out."""
+    try:
+        values = load_value("", text_at(place).encode(errors="replace"))
+    except InputError:
+        return False
+    marks = [(kind, name) for _, kind, name in _walk(Place(values), values.data, gates)]
+    return bool(marks) and all(mark in judged for mark in marks)
 
 
 def _walk(place: Place, value: Any, gates: Kinds) -> Iterator[tuple[Place, str, str]]:
