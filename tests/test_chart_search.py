@@ -84,6 +84,27 @@ def test_a_gate_of_a_chart_that_nothing_applies_is_accounted_for(path, text):
     assert [entry.location.path for entry in report.not_applied] == [f"app/{path}"]
 
 
+def behind(condition):
+    return f"{{{{ if {condition} }}}}\n{TEXT}{{{{ end }}}}\n"
+
+
+@pytest.mark.parametrize(("crds", "severity"), [([crd()], "error"), ([], "warning")], ids=["served", "not seen"])
+@pytest.mark.parametrize("holder", ["values.yaml", "the deployer"])
+@pytest.mark.parametrize(
+    ("template", "value"),
+    [
+        (behind(".Capabilities.APIVersions.Has .Values.own"), "policy.example.com/v1"),
+        ("{{ tpl .Values.own . }}", behind('.Capabilities.APIVersions.Has "policy.example.com/v1"')),
+    ],
+    ids=["a value names it", "a value asks for it"],
+)
+def test_a_chart_is_told_of_an_api_that_only_its_values_have(template, value, holder, crds, severity):
+    own, given = ({"own": value}, {}) if holder == "values.yaml" else ({"own": ""}, {"own": value})
+    local_chart("app", template, own)
+    write("app.yaml", argo("app", path="app", helm={"valuesObject": given}), *crds)
+    assert gates_found() == [(severity, "hook")]
+
+
 def test_what_a_schema_or_a_chart_label_names_makes_no_chart_worth_rendering():
     described = text_of(crd(description="apiVersion: argoproj.io/v1alpha1, kind: Application")).encode()
     emits = emits_of(with_empty_crds(described) + b'{{ .Chart.Version | replace "." "_" | replace "v" "" }}')

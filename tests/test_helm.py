@@ -39,6 +39,12 @@ def test_a_chart_gets_the_capabilities_of_its_cluster(condition):
     assert [error for error in errors() if error[0] == "guard"] == IN_CHART
 
 
+def test_a_gate_behind_an_api_with_a_computed_name_is_not_read():
+    chart("Fail", '.Capabilities.APIVersions.Has (printf "%s/v1" "example.com")')
+    write(SYNC, helm_release())
+    assert unread("with a computed name") == [TEMPLATE]
+
+
 def test_a_gate_behind_a_lookup_is_not_read():
     chart("Fail", 'lookup "v1" "Namespace" "" "kube-system"')
     write(SYNC, helm_release())

@@ -55,7 +55,7 @@ class Chunk:
     def group(self) -> str | None:
         """The declared API group, or None if only parsing can tell."""
         declared = self.api_version or (self.whole and self.whole.api_version)
-        return declared.rpartition("/")[0] if self.kind is not None and declared else None
+        return declared.rpartition("/")[0] if self.kind is not None and declared and "$" not in declared else None
 
     @property
     def _inherited(self) -> str:

@@ -18,5 +18,11 @@ def unescaped(content: bytes, start: int, end: int) -> bytes:
     return _ESCAPE.sub(_resolved, content[start:end])
 
 
+def with_escapes_resolved(content: bytes) -> bytes:
+    """Only a parser knows what stands in quotes, so the text is given in both readings."""
+    resolved = unescaped(content, 0, len(content))
+    return b"\n".join((content, resolved)) if resolved else content
+
+
 def _resolved(escape: re.Match[bytes]) -> bytes:
     return bytes([int(escape[1], 16)]) if escape[1] else escape[2] or b""

@@ -108,10 +108,14 @@ class Index:
         return frozenset(kinds - {""})
 
     def groups(self) -> frozenset[str]:
-        """Returns the API group of every object, in the same way. The core group is the empty string."""
+        """Returns the API group of every object, in the same way. The core group is the empty string.
+
+        A variable that stands for a whole API version is returned as it is.
+        """
         groups = {group for group in self._by_group if group is not None}
         for chunk in self._undeclared(self._by_group):
-            groups.update(version.rpartition("/")[0] for version in values_of(chunk, "apiVersion") if version)
+            versions = filter(None, values_of(chunk, "apiVersion"))
+            groups.update(own if "$" in own and "/" not in own else own.rpartition("/")[0] for own in versions)
         return frozenset(groups)
 
     def faults(

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from vaplint.parse import open_source
 from vaplint.parse.clues import contains
-from vaplint.parse.escapes import unescaped
 from vaplint.sources.kinds import Emits
 
 # The pattern starts with the key and stops at the end of its value, so that a long line is read only once.
@@ -25,12 +24,6 @@ _EMPTY_CRD = f"apiVersion: apiextensions.k8s.io/v1\nkind: {_CRD}\n".encode()
 _VERSION = re.compile(rb"/v\d")
 _GROUP_BACKWARDS = re.compile(rb"[a-z\d.-]*[a-z](?![\w.-])")
 _LONGEST_GROUP = 254  # one more than a DNS name has
-
-
-def with_escapes_resolved(content: bytes) -> bytes:
-    """Only a parser knows what stands in quotes, so the text is given in both readings."""
-    resolved = unescaped(content, 0, len(content))
-    return b"\n".join((content, resolved)) if resolved else content
 
 
 def with_empty_crds(content: bytes) -> bytes:

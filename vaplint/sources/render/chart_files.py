@@ -14,9 +14,10 @@ from vaplint.model.documents import Document, Place, dig, items_at, text_at
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.model.records import record
 from vaplint.parse import load_value, open_source
+from vaplint.parse.escapes import with_escapes_resolved
 from vaplint.parse.source import decode
 from vaplint.sources.kinds import Emits
-from vaplint.sources.render.chart_emits import emits_of, with_empty_crds, with_escapes_resolved
+from vaplint.sources.render.chart_emits import emits_of, with_empty_crds
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME
 
@@ -122,6 +123,11 @@ class ChartFiles:
         text = b"\n".join(file.searchable(name) for name, file in files if not name.endswith(".md"))
         manuals = (file.searchable(name) for name, file in files if name.endswith(".md"))
         return b"\n".join((text, *manuals)) if b".Files" in text else text
+
+    @cached_property
+    def default_values(self) -> bytes:
+        """Those of this chart and of all below it, as JSON. Unlike the files, they have no examples in comments."""
+        return json.dumps([chart.defaults.data for _, chart in self.walk() if chart.defaults]).encode()
 
     @cached_property
     def templates(self) -> bytes:

@@ -13,12 +13,13 @@ from vaplint.model.locations import Location, Unread
 from vaplint.model.records import record
 from vaplint.parse import FileOrigin, Index, open_source
 from vaplint.parse.clues import contains, text_of
+from vaplint.parse.escapes import with_escapes_resolved
 from vaplint.settings.data import read_rules
 from vaplint.settings.versions import lower_bound, parse_version, show
 from vaplint.sources.apply import Chart
 from vaplint.sources.kinds import NOTHING, Kinds
 from vaplint.sources.render.chart_apis import asked_apis, built_in_apis
-from vaplint.sources.render.chart_emits import emits_of, with_escapes_resolved
+from vaplint.sources.render.chart_emits import emits_of
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles, is_crd_file
 from vaplint.sources.render.dependencies import remote_dependencies
 from vaplint.sources.render.job import Capabilities, Job, Rendered
@@ -34,6 +35,10 @@ _ACTION = re.compile(r"\{\{(?!-? */\*).*?\}\}", re.DOTALL)
 _VALUE = re.compile(r"\.Values((?:\.\w+)*)")
 # Helpers that by Helm's conventions give only names and labels.
 _NAMING_HELPER = re.compile(r'(include|template) +"[^"]*(?i:name|labels|chart)" +[.$]')
+_QUESTIONS = {
+    "`lookup`": re.compile(rb"\{\{[^}]*\blookup\b"),
+    "`APIVersions.Has` with a computed name": re.compile(rb"APIVersions\.Has +\(print"),
+}
 _INDIRECT = re.compile(r"\b(include|template|tpl)\b")
 
 
@@ -58,8 +63,8 @@ class Template:
             paths=frozenset(chart.paths) - chart.values_files(self.setup),
             gate_files=frozenset(file.path for file in self._gate_files.values() if not file.named_at),
             shows_gate=self._shows_gate,
-            asks_version=b"Capabilities" in chart.text,
-            asks_apis=asked_apis(chart),
+            asks_version=b"Capabilities" in chart.text or b"Capabilities" in self._values_text,
+            asks_apis=asked_apis(chart, self._values_text),
             applies=() if is_library else tuple(remote_dependencies(chart, self.source, self.setup)),
             unread=tuple(chart.unread),
         )
@@ -109,8 +114,8 @@ class Template:
         except ToolError as error:
             return Rendered(self._as_written(), (self._failure(error, capabilities),))
         objects = self._objects(output, "")
-        extra = self._with_unknown_apis(capabilities, served, objects) if self._shows_gate else []
-        unread = self._behind_lookups(output)
+        extra = self._with_unknown_apis(capabilities, served, objects)
+        unread = self._behind_questions(output)
         return Rendered(Index.of([objects, Index(documents=extra)]) if extra else objects, tuple(unread), output)
 
     def _objects(self, output: bytes, doubt: str) -> Index:
@@ -124,13 +129,10 @@ class Template:
 
     def _with_unknown_apis(self, capabilities: Capabilities, served: frozenset[str], found: Index) -> list[Document]:
         """Returns the gates that the chart adds if the cluster serves APIs that the input does not show."""
-        names = {(document.kind, document.name) for document in self.setup.gates.find(found)}
-        origins = (document.origin for document in self.setup.gates.find(found))
-        templates = (origin.chart if isinstance(origin, PulledOrigin) else origin for origin in origins)
-        rendered = {origin.path for origin in templates if isinstance(origin, HelmOrigin)}
-        idle = {self._shown(name, file) for name, file in self._gate_files.items()} - rendered
-        if not idle or not (unknown := asked_apis(self.chart) - served):
+        unknown = asked_apis(self.chart, self._values_text) - served
+        if not unknown or not self._may_hold_back_a_gate(found):
             return []
+        names = {(document.kind, document.name) for document in self.setup.gates.find(found)}
         try:
             output = self.runner.run(self._stage(capabilities, served | unknown))
         except ToolError:
@@ -138,12 +140,25 @@ class Template:
         objects = self._objects(output, "the chart makes it only if the cluster serves an API that is not in the input")
         return [document for document in self.setup.gates.find(objects) if (document.kind, document.name) not in names]
 
-    def _behind_lookups(self, output: bytes) -> Iterator[Unread]:
-        """helm answers `lookup` from the cluster when it installs, and with nothing when it only renders."""
+    def _may_hold_back_a_gate(self, found: Index) -> bool:
+        """Says whether the values hold a gate, or a template that shows one has put out none."""
+        gates = self.setup.gates
+        if gates.shown_in(self._searchable_values) or gates.shown_in(self.chart.default_values):
+            return True
+        if not self._gate_files:
+            return False
+        origins = (document.origin for document in gates.find(found))
+        templates = (origin.chart if isinstance(origin, PulledOrigin) else origin for origin in origins)
+        rendered = {origin.path for origin in templates if isinstance(origin, HelmOrigin)}
+        return any(self._shown(name, file) not in rendered for name, file in self._gate_files.items())
+
+    def _behind_questions(self, output: bytes) -> Iterator[Unread]:
+        """helm answers these from the cluster when it installs, and with nothing when it only renders."""
         printed = {name.decode(errors="replace") for name in _SOURCE.findall(output)}
         for name, file in self._gate_files.items():
-            if name not in printed and re.search(rb"\{\{[^}]*\blookup\b", file.content):
-                reason = "the gate in this template may depend on `lookup`, which only a cluster can answer"
+            asked = (question for question, pattern in _QUESTIONS.items() if pattern.search(file.content))
+            if name not in printed and (question := next(asked, "")):
+                reason = f"the gate in this template may depend on {question}, which only a cluster can answer"
                 where = Location(self.setup.files.show(file.path))
                 if file.named_at:
                     where, reason = file.named_at.locate(), reason.replace("this template", f"the chart's {name}")

@@ -16,6 +16,7 @@ from vaplint.model.matching import has_placeholder
 from vaplint.model.records import record
 from vaplint.parse import Index, open_source
 from vaplint.parse.clues import contains
+from vaplint.parse.escapes import with_escapes_resolved
 from vaplint.sources.apply import Apply, Chart, Variables
 from vaplint.sources.files import path_of, relative_to, shown_path_of
 from vaplint.sources.kinds import Emits
@@ -270,6 +271,8 @@ class Build:
 @lru_cache(maxsize=4096)
 def _may_change_kind(text: str) -> bool:
     """A base is part of many builds, and is searched once."""
+    # A patch that stands in a kustomization is quoted once more, so its escapes are resolved twice.
+    text = with_escapes_resolved(with_escapes_resolved(text.encode(errors="replace"))).decode(errors="replace")
     return any(map(text.casefold().__contains__, _WORDS_OF_KIND_CHANGE)) and _CHANGES_KIND.search(text) is not None
 
 
