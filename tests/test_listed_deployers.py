@@ -6,6 +6,7 @@ from tests.support import (
     argo,
     binding,
     checked,
+    commit_all,
     constraint,
     dump,
     exported,
@@ -42,9 +43,15 @@ def test_a_deployer_in_a_written_list_is_followed(chart, deployer):
     assert verdicts(checked()) == FOUND
 
 
-def test_an_application_in_a_dump_is_not_followed(chart):
-    write("apps.yaml", dump(exported(SWITCHING_ON["Argo CD"])))
-    assert verdicts(checked()) == []
+@pytest.mark.parametrize(
+    ("saved", "remote", "found"),
+    [(dump, "fleet", []), (text_of, "backups", []), (text_of, "fleet", FOUND)],
+    ids=["in a dump", "in another repository", "in its own repository"],
+)
+def test_an_exported_application_is_followed_only_in_its_own_repository(chart, saved, remote, found):
+    write("apps.yaml", saved(exported(SWITCHING_ON["Argo CD"])))
+    commit_all(f"https://example.com/{remote}.git")
+    assert verdicts(checked()) == found
 
 
 @deployers

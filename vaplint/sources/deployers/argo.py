@@ -55,7 +55,9 @@ def _application(spec: Place, label: str, context: Context) -> Iterator[Apply]:
     unknown = tuple(unknown_fields(spec, "argo", "Application"))
     destination = _destination(spec)
     for source in sources_of(spec, context):
-        for apply in _applies(source, label, context) if not document.stored or source.is_remote_chart else ():
+        for apply in (
+            _applies(source, label, context) if source.is_remote_chart or not _is_dumped(source, context) else ()
+        ):
             unread = (*apply.unread, *source.unread, *unknown, *unknown_fields(source.place, "argo", "source"))
             yield replace(apply, destination=destination, uses=(*apply.uses, *source.uses), unread=unread)
     metadata, namespace = spec.at("syncPolicy", "managedNamespaceMetadata"), text_at(spec, "destination", "namespace")
@@ -64,6 +66,12 @@ def _application(spec: Place, label: str, context: Context) -> Iterator[Apply]:
         data = {"apiVersion": "v1", "kind": "Namespace", "metadata": {**value_at(metadata), "name": namespace}}
         made = Objects((Document(data, FixedOrigin(metadata.locate())),))
         yield Apply(source=made, label=label, place=metadata, destination=destination)
+
+
+def _is_dumped(source: Source, context: Context) -> bool:
+    """An Application that was exported on its own into the repository that it names is meant to be applied."""
+    document = source.spec.document
+    return document.stored and (document.listed or not context.setup.repository.is_named_by(document, source.url))
 
 
 def _destination(spec: Place) -> str:
