@@ -38,6 +38,6 @@ class Setup:
             # A chunk's source is UTF-8, whatever the file's own encoding.
             is_in_text = bool(index.chunks) and self.gates.shown_in(index.chunks[0].source.content)
             # An alias, a tag or an escape hides a kind from the search.
-            needs_parser = any(chunk.is_json or chunk.kind is None or chunk.group is None for chunk in index.chunks)
+            needs_parser = any(chunk.is_json or not (chunk.kind and chunk.api_version) for chunk in index.chunks)
             self._shown[path] = is_in_text or (needs_parser and any(self.gates.find(index)))
         return self._shown[path]
