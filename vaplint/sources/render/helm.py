@@ -64,7 +64,7 @@ class Template:
             gate_files=frozenset(file.path for file in self._gate_files.values() if not file.named_at),
             shows_gate=self._shows_gate,
             asks_version=b"Capabilities" in chart.text or b"Capabilities" in self._values_text,
-            asks_apis=asked_apis(chart, self._values_text),
+            asks_apis=self._asked_apis,
             applies=() if is_library else tuple(remote_dependencies(chart, self.source, self.setup)),
             unread=tuple(chart.unread),
         )
@@ -95,6 +95,14 @@ class Template:
         return b"\n".join((self._values_text, with_escapes_resolved(texts)))
 
     @cached_property
+    def _values_show_gate(self) -> bool:
+        return self.setup.gates.shown_in(self._searchable_values)
+
+    @cached_property
+    def _asked_apis(self) -> frozenset[str]:
+        return asked_apis(self.chart, self._values_text)
+
+    @cached_property
     def _by_name(self) -> Mapping[str, ChartFile]:
         """The chart's files, by the names that helm prints for them."""
         return dict(_named_files(self.chart, ""))
@@ -105,7 +113,7 @@ class Template:
 
     @cached_property
     def _shows_gate(self) -> bool:
-        return bool(self._gate_files) or self.setup.gates.shown_in(self._searchable_values)
+        return bool(self._gate_files) or self._values_show_gate
 
     def _render(self, capabilities: Capabilities) -> Rendered:
         served = capabilities.api_versions.union(self.source.api_versions)
@@ -129,7 +137,7 @@ class Template:
 
     def _with_unknown_apis(self, capabilities: Capabilities, served: frozenset[str], found: Index) -> list[Document]:
         """Returns the gates that the chart adds if the cluster serves APIs that the input does not show."""
-        unknown = asked_apis(self.chart, self._values_text) - served
+        unknown = self._asked_apis - served
         if not unknown or not self._may_hold_back_a_gate(found):
             return []
         names = {(document.kind, document.name) for document in self.setup.gates.find(found)}
@@ -143,7 +151,7 @@ class Template:
     def _may_hold_back_a_gate(self, found: Index) -> bool:
         """Says whether the values hold a gate, or a template that shows one has put out none."""
         gates = self.setup.gates
-        if gates.shown_in(self._searchable_values) or gates.shown_in(self.chart.default_values):
+        if self._values_show_gate or gates.shown_in(self.chart.default_values):
             return True
         if not self._gate_files:
             return False
