@@ -8,6 +8,7 @@ from vaplint.model.config import Config, Options
 from vaplint.model.documents import Document
 from vaplint.model.engines import EngineInputs
 from vaplint.model.records import record
+from vaplint.parse import Index
 from vaplint.sources.files import Files
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.repository import Repository
@@ -34,10 +35,13 @@ class Setup:
 
     def shows_gate(self, path: str) -> bool:
         if path not in self._shown:
-            index = self.files.index(path)
-            # A chunk's source is UTF-8, whatever the file's own encoding.
-            is_in_text = bool(index.chunks) and self.gates.shown_in(index.chunks[0].source.content)
-            # An alias, a tag or an escape hides a kind from the search.
-            needs_parser = any(chunk.is_json or not (chunk.kind and chunk.api_version) for chunk in index.chunks)
-            self._shown[path] = is_in_text or (needs_parser and any(self.gates.find(index)))
+            self._shown[path] = self._has_gate(self.files.index(path))
         return self._shown[path]
+
+    def _has_gate(self, index: Index) -> bool:
+        # A chunk's source is UTF-8, whatever the file's own encoding.
+        if index.chunks and self.gates.shown_in(index.chunks[0].source.content):
+            return True
+        # An alias, a tag or an escape hides a kind from the search.
+        needs_parser = any(chunk.is_json or not (chunk.kind and chunk.api_version) for chunk in index.chunks)
+        return needs_parser and any(self.gates.find(index))
