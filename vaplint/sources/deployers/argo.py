@@ -55,9 +55,9 @@ def _application(spec: Place, label: str, context: Context) -> Iterator[Apply]:
     unknown = tuple(unknown_fields(spec, "argo", "Application"))
     destination = _destination(spec)
     for source in sources_of(spec, context):
-        for apply in (
-            _applies(source, label, context) if source.is_remote_chart or not _is_dumped(source, context) else ()
-        ):
+        if _is_dumped(source, context) and not source.is_remote_chart:
+            continue
+        for apply in _applies(source, label, context):
             unread = (*apply.unread, *source.unread, *unknown, *unknown_fields(source.place, "argo", "source"))
             yield replace(apply, destination=destination, uses=(*apply.uses, *source.uses), unread=unread)
     metadata, namespace = spec.at("syncPolicy", "managedNamespaceMetadata"), text_at(spec, "destination", "namespace")
