@@ -3,7 +3,8 @@
 import os
 import re
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 from vaplint.model.locations import ON_PATH
@@ -11,10 +12,12 @@ from vaplint.parse import MAX_FILE_BYTES
 
 if TYPE_CHECKING:
     import subprocess
+    from concurrent.futures import Executor
 
 T = TypeVar("T")
 R = TypeVar("R")
 RENDER_SECONDS = 120
+CORES = min(os.cpu_count() or 2, 15)  # that vaplint uses
 _POLL_SECONDS = 0.2
 _ERRORS = ("error", "runtime error", "static error")
 _PASSING_FAULT = re.compile(rb"(?i)no space|quota|memory|too many open|temporarily|input/output|permission|signal")
@@ -97,14 +100,20 @@ def in_parallel(work: Callable[[T], R], items: Sequence[T], workers: int = 0) ->
     """Does the work on threads. When the caller is interrupted, the tools that they run are stopped."""
     if len(items) < 2:
         return list(map(work, items))
+    # One more than the cores, since a thread also stages files and waits for its tool to start.
+    with tool_threads(workers or CORES + 1) as pool:
+        return list(pool.map(work, items))
+
+
+@contextmanager
+def tool_threads(count: int) -> Iterator["Executor"]:
+    """Yields a pool of threads. At the end, waiting work is dropped and the tools that still run are stopped."""
     from concurrent.futures import ThreadPoolExecutor
 
     interrupted = threading.Event()
-    # One more than the cores, since a thread also stages files and waits for its tool to start.
-    count = workers or min((os.cpu_count() or 2) + 1, 16)
     pool = ThreadPoolExecutor(count, initializer=setattr, initargs=(_worker, "interrupted", interrupted))
     try:
-        return list(pool.map(work, items))
+        yield pool
     finally:
         interrupted.set()
         pool.shutdown(cancel_futures=True)
