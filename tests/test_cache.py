@@ -4,6 +4,7 @@ import base64
 import os
 import shutil
 import stat
+import time
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -21,6 +22,7 @@ from tests.support import (
     local_chart,
     local_release,
     need,
+    obj,
     policy,
     process,
     rule,
@@ -29,6 +31,7 @@ from tests.support import (
     webhook,
     write,
 )
+from vaplint.sources.follow import Follower
 from vaplint.sources.render import cache
 
 
@@ -80,8 +83,8 @@ def test_no_cache_writes_nothing(builds):
 @pytest.mark.parametrize("damage", [lambda _: b"", lambda old: old[:-1], lambda old: old[:60] + b"?" * 9 + old[69:]])
 def test_a_damaged_entry_is_rendered_again(builds, damage):
     builds()
-    (entry,) = entries()
-    entry.write_bytes(damage(entry.read_bytes()))
+    for entry in entries():
+        entry.write_bytes(damage(entry.read_bytes()))
     assert [builds(), builds()] == [1, 0]
 
 
@@ -93,12 +96,13 @@ def test_a_cache_that_cannot_be_written_costs_only_time(builds, monkeypatch):
 
 def test_an_entry_is_private_and_shows_nothing_of_a_secret(builds):
     builds()
-    (entry,) = entries()
-    assert [stat.S_IMODE(path.stat().st_mode) for path in (entry, *entry.parents[:2])] == [0o600, 0o700, 0o700]
-    content = entry.read_bytes()
-    assert not any(word in content for word in (b"hunter2", base64.b64encode(b"hunter2hunter2"), b"Secret"))
-    with pytest.raises(zlib.error):
-        zlib.decompress(content[48:])
+    assert len(entries()) == 2  # the build, and the list of needed builds
+    for entry in entries():
+        assert [stat.S_IMODE(path.stat().st_mode) for path in (entry, *entry.parents[:2])] == [0o600, 0o700, 0o700]
+        content = entry.read_bytes()
+        assert not any(word in content for word in (b"hunter2", base64.b64encode(b"hunter2hunter2"), b"Secret"))
+        with pytest.raises(zlib.error):
+            zlib.decompress(content[48:])
 
 
 def test_the_entries_that_were_used_longest_ago_go_first(monkeypatch):
@@ -116,7 +120,45 @@ def test_the_entries_that_were_used_longest_ago_go_first(monkeypatch):
 def test_runs_can_share_the_cache_at_the_same_time(builds):
     with ThreadPoolExecutor(4) as pool:
         outputs = {(done.returncode, done.stdout) for done in pool.map(lambda _: process("check", "repo"), range(4))}
-    assert ([code for code, _ in outputs], len(entries())) == ([1], 1)
+    assert ([code for code, _ in outputs], len(entries())) == ([1], 2)
+
+
+def follow_once_it_exists(path, monkeypatch):
+    """Holds back the following of deployers until a build has written to the file."""
+    follow = Follower.follow
+
+    def held_back(*arguments):
+        for _ in range(3000):
+            if os.path.exists(path) and os.path.getsize(path):
+                return follow(*arguments)
+            time.sleep(0.01)
+        pytest.fail("no build was started")
+
+    monkeypatch.setattr(Follower, "follow", held_back)
+
+
+def test_an_outdated_build_starts_before_deployers_are_followed_and_runs_once(builds, monkeypatch):
+    builds()
+    write("repo/gate.yaml", policy(rules=[rule("nodes")]), binding())
+    follow_once_it_exists("builds", monkeypatch)
+    assert builds() == 1
+
+
+def test_a_build_that_is_no_longer_needed_is_stopped_and_forgotten(builds, monkeypatch):
+    builds()
+    write("repo/gate.yaml", obj("v1", "ConfigMap", "plain"))
+    script = f"""import os, sys, time
+if sys.argv[1] == "build":
+    print(os.getpid(), file=open({os.path.abspath("started")!r}, "a"), flush=True)
+    time.sleep(100)"""
+    install_fake("kustomize", script, monkeypatch)
+    with monkeypatch.context() as first_run:
+        follow_once_it_exists("started", first_run)
+        assert vaplint.check("repo") == vaplint.check("repo", vaplint.Options(cache=False))
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(Path("started").read_text()), 0)
+    monkeypatch.setattr(Follower, "render_from_cache", lambda *_: pytest.fail("the build is still on the list"))
+    assert verdicts(vaplint.check("repo")) == []
 
 
 FILES = st.sampled_from(["apps/a.yaml", "apps/b.yaml", "chart/templates/all.yaml", "chart/templates/b.yaml"])
@@ -141,6 +183,8 @@ def test_a_cached_report_equals_a_fresh_one_after_any_edit(edits):
     write("apps/a.yaml", policy(), binding())
     local_chart("chart", text_of(webhook("other")))
     write("clusters/prod/sync.yaml", flux("apps", "./apps", targetNamespace="apps"), local_release("chart"))
+    kustomize("overlay", "../apps/a.yaml")
+    write("clusters/test/sync.yaml", flux("overlay", "./overlay"))
     vaplint.check()
     for action, path, other, text in edits:
         if action == "write" or not os.path.exists(path):

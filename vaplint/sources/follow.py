@@ -18,6 +18,7 @@ from vaplint.sources.deployers.deployer import Context, Deployer, Question
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.prepare import Preparer
+from vaplint.sources.render.stage import NotCached
 from vaplint.sources.setup import Setup
 from vaplint.sources.tools import in_parallel
 
@@ -40,6 +41,7 @@ class Follower:
     def __init__(self, setup: Setup, preparer: Preparer) -> None:
         self.setup, self.preparer = setup, preparer
         self._rendered: dict[tuple[Job, Capabilities], Rendered] = {}
+        self.needed: set[tuple[Job, Capabilities]] = set()  # all that `render` was asked for
         self._read: dict[object, list[tuple[dict[Question, tuple[Document, ...]], list[Apply]]]] = defaultdict(list)
         self.deployers_in = cache(_deployers_in)
         self.as_written = cache(Document.as_written)
@@ -95,10 +97,10 @@ class Follower:
 
     def render(self, applied: Iterable[Applied]) -> None:
         labels = {(own.job, own.capabilities): own.apply.label for own in applied}
+        self.needed.update(labels)
         # Threads would only slow down the reading of the cache.
-        for job, capabilities in (key for key in labels if key not in self._rendered):
-            if rendered := self.preparer.runner.from_cache(partial(job.render, capabilities)):
-                self._rendered[job, capabilities] = rendered
+        for key in labels if self.preparer.cache else ():
+            self.render_from_cache(*key)
         pending = [key for key in labels if key not in self._rendered]
 
         def render(number: int) -> Rendered:
@@ -108,6 +110,15 @@ class Follower:
             return job.render(capabilities)
 
         self._rendered.update(zip(pending, in_parallel(render, range(len(pending))), strict=True))
+
+    def render_from_cache(self, job: Job, capabilities: Capabilities) -> NotCached | None:
+        """Returns what would have to be run first, or None when the job is now rendered."""
+        if (job, capabilities) not in self._rendered:
+            result = self.preparer.runner.without_running(partial(job.render, capabilities))
+            if isinstance(result, NotCached):
+                return result
+            self._rendered[job, capabilities] = result
+        return None
 
     def rendered(self, job: Job, capabilities: Capabilities) -> Rendered | None:
         if not job.runs_tool and (job, capabilities) not in self._rendered:

@@ -12,6 +12,7 @@ from vaplint.model.locations import CLUSTER, Location, Unread
 from vaplint.model.snapshot import Loaded
 from vaplint.parse import Index
 from vaplint.sources.accounting import account_for
+from vaplint.sources.ahead import building_ahead
 from vaplint.sources.assemble import Arrivals, assemble, settings_for
 from vaplint.sources.clusters import Plan, plan_clusters
 from vaplint.sources.entries import TEST_VALUES, Entry, find_entries
@@ -47,12 +48,14 @@ def load(
         written=_written(listings, files),
     )
     follower = Follower(setup, Preparer(setup))
-    plans, roots = _plans(named, listings, follower)
-    clusters = _worth_judging(assemble(plans or [Plan("", "nothing was found", ())], follower))
-    render_support(clusters, follower)
+    with building_ahead(listings, follower):
+        plans, roots = _plans(named, listings, follower)
+        clusters = _worth_judging(assemble(plans or [Plan("", "nothing was found", ())], follower))
+        render_support(clusters, follower)
     snapshots = tuple(map(Freezer(follower, roots).snapshot, clusters))
     account = account_for(listings, roots, clusters, snapshots, follower)
-    follower.preparer.runner.close()
+    if follower.preparer.cache:
+        follower.preparer.cache.trim()
     return Loaded(
         snapshots=snapshots,
         unread=(*account.unread, *_nothing_found(named, listings, roots, files)),

@@ -34,6 +34,7 @@ class Job:
     key: Hashable  # two jobs with one key give the same objects
     render: Callable[[Capabilities], Rendered] = lambda _: Rendered()
     runs_tool: bool = False
+    kustomization: str = ""  # the file that it builds, if no deployer changes the build
     emits: Emits = NOTHING
     paths: frozenset[str] = frozenset()  # the files that it is made from
     bases: frozenset[str] = frozenset()  # the kustomizations that it includes, other than components

@@ -33,7 +33,8 @@ from vaplint.sources.walk import CHART_NAME
 class Preparer:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        self.runner = Runner(RenderCache() if setup.options.cache and not setup.options.exhaustive else None)
+        self.cache = RenderCache() if setup.options.cache and not setup.options.exhaustive else None
+        self.runner = Runner(self.cache)
         self._downloads = Downloads(setup.options.allow_network)
         self._pulled = PulledCharts(setup, self._downloads)
         self.kustomization = cache(self._kustomization)
@@ -124,7 +125,8 @@ class Preparer:
         return os.path.join(self._setup.files.real(folder), name)
 
     def _build(self, path: str, variables: Variables | None) -> Job:
-        return self._job(self.kustomization(path), (path, variables), (), variables, {path})
+        job = self._job(self.kustomization(path), (path, variables), (), variables, {path})
+        return job if variables else replace(job, kustomization=path)
 
     def _job(
         self, top: Kustomization, key: object, inner: Sequence[Job], variables: Variables | None, seen: set[str]

@@ -72,9 +72,13 @@ def _relative(path: str) -> str:
 class NotCached(Exception):
     """The stage would have to be run, and only the cache was to be asked."""
 
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stage: Stage, shortcut: Callable[[Stage], Shortcut] | None) -> None:
         super().__init__(stage.command[0])
-        self.stage = stage
+        self.stage, self.shortcut = stage, shortcut
+
+
+class _Mode(threading.local):
+    cache_only = False
 
 
 class Runner:
@@ -82,7 +86,7 @@ class Runner:
 
     def __init__(self, cache: RenderCache | None) -> None:
         self._cache = cache
-        self._cache_only = False
+        self._mode = _Mode()
         self._results: dict[object, bytes | ToolError] = {}
         self._locks: dict[object, threading.Lock] = {}
         self._digest_of = functools.cache(sha256)  # most files are in many stages
@@ -96,33 +100,25 @@ class Runner:
             raise result
         return result
 
-    def from_cache(self, work: Callable[[], T]) -> T | None:
-        """Returns the result of the work if the cache has all the stages that it runs, and otherwise None."""
-        result = self._without_running(work) if self._cache else None
-        return None if isinstance(result, NotCached) else result
-
     def side_by_side(self, works: Sequence[Callable[[], T]]) -> list[T]:
         """Does each work in turn, but runs the first stage of all at the same time. A work may be started twice."""
-        attempts = list(map(self._without_running, works))
-        in_parallel(self._run_ahead, [own.stage for own in attempts if isinstance(own, NotCached)])
+        attempts = list(map(self.without_running, works))
+        in_parallel(self.run_missing, [own for own in attempts if isinstance(own, NotCached)])
         return [work() if isinstance(own, NotCached) else own for work, own in zip(works, attempts, strict=True)]
 
-    def _without_running(self, work: Callable[[], T]) -> T | NotCached:
-        self._cache_only = True
+    def without_running(self, work: Callable[[], T]) -> T | NotCached:
+        """Returns the result of the work, or the first of its stages that would have to be run."""
+        self._mode.cache_only = True
         try:
             return work()
         except NotCached as missing:
             return missing
         finally:
-            self._cache_only = False
+            self._mode.cache_only = False
 
-    def _run_ahead(self, stage: Stage) -> None:
+    def run_missing(self, missing: NotCached) -> None:
         with suppress(ToolError):  # the work meets it again
-            self.run(stage)
-
-    def close(self) -> None:
-        if self._cache:
-            self._cache.trim()
+            self.run(missing.stage, missing.shortcut)
 
     def _once(self, key: object, work: Callable[[], bytes]) -> bytes | ToolError:
         with self._locks.setdefault(key, threading.Lock()):
@@ -155,8 +151,8 @@ class Runner:
         return self._once(command, lambda: run_tool(command, {**_GO_SETTINGS, **OFFLINE}))
 
     def _run(self, stage: Stage, shortcut: Callable[[Stage], Shortcut] | None) -> bytes:
-        if self._cache_only:
-            raise NotCached(stage)
+        if self._mode.cache_only:
+            raise NotCached(stage, shortcut)
         if shortcut:
             quick = shortcut(stage)
             result = self._once(("shortcut", quick.stage.digest(self._digest_of)), lambda: _run(quick.stage))
