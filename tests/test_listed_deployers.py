@@ -15,6 +15,7 @@ from tests.support import (
     local_chart,
     local_release,
     need,
+    obj,
     policy,
     release,
     template,
@@ -28,6 +29,13 @@ SWITCHING_ON = {
     "Argo CD": argo("app", path="app", helm={"valuesObject": {"guard": True}}),
     "Flux": local_release("app", values={"guard": True}),
 }
+URL = "https://example.com/fleet.git"
+APPLICATION_SET = obj(
+    "argoproj.io/v1alpha1",
+    "ApplicationSet",
+    "apps",
+    spec={"generators": [{"list": {"elements": [{}]}}], "template": {"spec": SWITCHING_ON["Argo CD"]["spec"]}},
+)
 deployers = pytest.mark.parametrize("deployer", SWITCHING_ON.values(), ids=list(SWITCHING_ON))
 
 
@@ -43,15 +51,46 @@ def test_a_deployer_in_a_written_list_is_followed(chart, deployer):
     assert verdicts(checked()) == FOUND
 
 
-@pytest.mark.parametrize(
-    ("saved", "remote", "found"),
-    [(dump, "fleet", []), (text_of, "backups", []), (text_of, "fleet", FOUND)],
+places = pytest.mark.parametrize(
+    ("saved", "remote", "is_followed"),
+    [(dump, "fleet", False), (text_of, "backups", False), (text_of, "fleet", True)],
     ids=["in a dump", "in another repository", "in its own repository"],
 )
-def test_an_exported_application_is_followed_only_in_its_own_repository(chart, saved, remote, found):
-    write("apps.yaml", saved(exported(SWITCHING_ON["Argo CD"])))
+
+
+@places
+@pytest.mark.parametrize("deployer", [SWITCHING_ON["Argo CD"], APPLICATION_SET], ids=["Application", "ApplicationSet"])
+def test_an_exported_application_is_followed_only_in_its_own_repository(chart, deployer, saved, remote, is_followed):
+    write("apps.yaml", saved(exported(deployer)))
     commit_all(f"https://example.com/{remote}.git")
-    assert verdicts(checked()) == found
+    assert verdicts(checked()) == (FOUND if is_followed else [])
+
+
+@places
+def test_an_exported_flux_kustomization_is_followed_only_in_its_own_repository(saved, remote, is_followed):
+    need("kustomize")
+    write("policies/guard.yaml", policy(failurePolicy="Ignore"), binding())
+    write("source.yaml", obj("source.toolkit.fluxcd.io/v1", "GitRepository", "fleet", "flux-system", spec={"url": URL}))
+    patches = [{"patch": text_of(policy(failurePolicy="Fail"))}]
+    write("sync.yaml", saved(exported(flux("policies", "policies", "fleet", patches=patches))))
+    commit_all(f"https://example.com/{remote}.git")
+    assert verdicts(checked()) == ([("error", "guard", "policies/guard.yaml")] if is_followed else [])
+
+
+@places
+@pytest.mark.parametrize(
+    "deployer",
+    [
+        obj("fluxcd.controlplane.io/v1", "FluxInstance", "flux", spec={"sync": {"url": URL, "path": "gone"}}),
+        obj("fleet.cattle.io/v1alpha1", "GitRepo", "apps", spec={"repo": URL, "paths": ["gone"]}),
+    ],
+    ids=["FluxInstance", "GitRepo"],
+)
+def test_the_missing_path_of_an_export_is_reported_only_in_its_own_repository(deployer, saved, remote, is_followed):
+    write("root.yaml", saved(exported(deployer)))
+    commit_all(f"https://example.com/{remote}.git")
+    unread = [(entry.location.path, entry.reason) for entry in checked().unread]
+    assert unread == ([("root.yaml", "gone is not in the input")] if is_followed else [])
 
 
 @deployers

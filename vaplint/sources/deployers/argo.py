@@ -25,11 +25,13 @@ _SKIP_FILE = b"+argocd:skip-file-rendering"
 
 
 def _read(document: Document, context: Context) -> Iterator[Apply]:
-    label = label_of("Argo CD", document)
+    spec, label = Place(document, ("spec",)), label_of("Argo CD", document)
     if document.kind == "Application":
-        yield from _application(Place(document, ("spec",)), label, context)
-    elif not document.stored:  # a cluster holds the Applications too
-        yield from _application_set(Place(document, ("spec",)), label, context)
+        yield from _application(spec, label, context)
+        return
+    urls = (source.url for source in sources_of(spec.at("template", "spec"), context))
+    if not context.setup.repository.is_dumped(document, urls):  # a dump holds the Applications too
+        yield from _application_set(spec, label, context)
 
 
 def _application_set(spec: Place, label: str, context: Context) -> Iterator[Apply]:
@@ -55,7 +57,7 @@ def _application(spec: Place, label: str, context: Context) -> Iterator[Apply]:
     unknown = tuple(unknown_fields(spec, "argo", "Application"))
     destination = _destination(spec)
     for source in sources_of(spec, context):
-        if _is_dumped(source, context) and not source.is_remote_chart:
+        if context.setup.repository.is_dumped(document, [source.url]) and not source.is_remote_chart:
             continue
         for apply in _applies(source, label, context):
             unread = (*apply.unread, *source.unread, *unknown, *unknown_fields(source.place, "argo", "source"))
@@ -66,12 +68,6 @@ def _application(spec: Place, label: str, context: Context) -> Iterator[Apply]:
         data = {"apiVersion": "v1", "kind": "Namespace", "metadata": {**value_at(metadata), "name": namespace}}
         made = Objects((Document(data, FixedOrigin(metadata.locate())),))
         yield Apply(source=made, label=label, place=metadata, destination=destination)
-
-
-def _is_dumped(source: Source, context: Context) -> bool:
-    """An Application that was exported on its own into the repository that it names is meant to be applied."""
-    document = source.spec.document
-    return document.stored and (document.listed or not context.setup.repository.is_named_by(document, source.url))
 
 
 def _destination(spec: Place) -> str:

@@ -22,12 +22,17 @@ _PASSED_ON = ("patches", "patchesStrategicMerge", "patchesJson6902", "images", "
 
 def _read(document: Document, context: Context) -> Iterator[Apply]:
     spec, label = Place(document, ("spec",)), label_of("Flux", document)
-    if document.stored:
+    if context.setup.repository.is_dumped(document, _urls(spec, context)):
         return
     if document.kind == "FluxInstance" and value_at(spec, "sync"):
         yield _sync(spec.at("sync"), text_at(spec, "sync", "path"), label, context)
     elif value_at(spec, "sourceRef"):  # without one, it is a patch
         yield _kustomization(spec, label, context)
+
+
+def _urls(spec: Place, context: Context) -> Iterator[str]:
+    """Yields the repository's URL. It is looked up only when it is asked for."""
+    yield text_at(spec, "sync", "url") or trace(spec.at("sourceRef"), text_at(spec, "path") or ".", context).url
 
 
 def _read_release(apply: Apply, context: Context) -> Iterator[Apply]:
