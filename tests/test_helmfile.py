@@ -62,6 +62,49 @@ def test_layers_agree_with_helmfile():
     assert verdicts(checked()) == [("error", "guard", TEMPLATE, "prod")]
 
 
+ON_AND_OFF = "templates: {enabling: {values: [{guard: true}]}, disabling: {values: [{guard: false}]}}\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "has_gate"),
+    [
+        (f"{ON_AND_OFF}defaultInherit: enabling\n{RELEASE}", True),
+        (f"{ON_AND_OFF}defaultInherit: [disabling, enabling]\n{RELEASE}", True),
+        (f"{ON_AND_OFF}defaultInherit: [enabling]\n{RELEASE}  inherit: [{{template: disabling}}]", False),
+        (
+            f"{ON_AND_OFF}defaultInherit: enabling\n{RELEASE}  inherit: [{{template: enabling, except: [values]}}]",
+            False,
+        ),
+        ("chart: ./charts/guard\nreleases: [{name: guard, chart: ./other, values: [{guard: true}]}]", True),
+        (f"helmDefaults: {{args: [--set, guard=true]}}\n{RELEASE}", True),
+        (f"helmDefaults: {{args: ['--set=a=b,guard=true']}}\n{RELEASE}", True),
+        (f"helmDefaults: {{args: [--set-string guard=false]}}\n{RELEASE}", True),
+        (f"helmDefaults: {{args: [--set guard=false]}}\n{RELEASE}  set: [{{name: guard, value: true}}]", False),
+    ],
+)
+def test_what_the_top_level_gives_to_every_release_agrees_with_helmfile(text, has_gate):
+    write("helmfile.yaml", text)
+    real = subprocess.run(["helmfile", "template", "--skip-deps"], capture_output=True, check=True)
+    assert (b"AdmissionPolicy" in real.stdout) == has_gate
+    report = checked()
+    assert (verdicts(report), report.unread) == ([("error", "guard", TEMPLATE)] * has_gate, ())
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("charts: [{name: old}]", "vaplint does not follow the field charts"),
+        ("helmDefaults: {syncArgs: [--values, more.yaml]}", "the chart values in the argument --values were not read"),
+        ("helmDefaults: {args: ['--set-json=guard=true']}", "the chart values in the argument --set-json were not"),
+        ("helmDefaults: {args: [--post-renderer, ./patch.sh]}", "this command is not run"),
+    ],
+)
+def test_a_top_level_field_that_is_not_followed_is_reported(line, reason):
+    write("helmfile.yaml", f"{RELEASE}{line}\n")
+    (entry,) = checked().unread
+    assert (entry.location.path, entry.location.line, entry.reason[: len(reason)]) == ("helmfile.yaml", 4, reason)
+
+
 @pytest.mark.parametrize(
     ("fields", "expected"),
     [

@@ -16,6 +16,7 @@ from vaplint.parse import dump_yaml
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects
 from vaplint.sources.deployers.deployer import Context, Deployer
 from vaplint.sources.deployers.helmfile_actions import UNKNOWN, Scope, is_unknown
+from vaplint.sources.deployers.helmfile_arguments import add_arguments, arguments_of, names_post_renderer
 from vaplint.sources.deployers.helmfile_state import ANY_ENVIRONMENT, Fields, Loader, State, is_uncertain, items_of
 from vaplint.sources.deployers.helmfile_templates import Templates
 from vaplint.sources.deployers.helmfile_values import Keys, add_values, unknown_keys
@@ -68,7 +69,8 @@ def _read_file(path: str, context: Context) -> Iterator[Apply]:
 
 def _commands(state: State) -> Iterator[Place]:
     renderers = (place.at("postRenderer") for place in state.fields.get("helmDefaults", ()))
-    return (place for place in (*state.fields.get("hooks", ()), *renderers) if value_at(place))
+    yield from (place for place in (*state.fields.get("hooks", ()), *renderers) if value_at(place))
+    yield from filter(names_post_renderer, arguments_of(state))
 
 
 def _environments(path: str, templates: Templates) -> list[str]:
@@ -97,7 +99,7 @@ class _Release:
         keys = {"Name": "name", "Namespace": "namespace", "Chart": "chart", "ChartVersion": "version"}
         self._scope = replace(state.scope, release=own | {name: text_at(self._place(k)) for name, k in keys.items()})
         self._scope = replace(state.scope, release=own | {name: self._text(key) for name, key in keys.items()})
-        self._chart = self._text("chart") or self._text("directory")
+        self._chart = state.text("chart") or self._text("chart") or self._text("directory")
         found = loader.paths(state.folder, self._chart)
         self._path = found[0] if found else ""
 
@@ -193,6 +195,8 @@ class _Release:
                     values.unknown(entry, "this encrypted file", (key,) if key else ())
         for entry in items_of(self._fields, "setTemplate", "set", "setString"):
             self._set(entry, values)
+        for place in arguments_of(self._state):
+            add_arguments(values, place)
         return values
 
     def _set(self, entry: Place, values: Values) -> None:
@@ -225,7 +229,7 @@ class _Release:
         version = self._place("version")
         if "{{" in text_at(version):
             version = Place(Document({"version": self._text("version")}, derived({}, version).origin), ("version",))
-        namespace = "".join(map(text_at, self._state.fields.get("namespace", [])[-1:])) or self._text("namespace")
+        namespace = self._state.text("namespace") or self._text("namespace")
         release = values.release(
             chart=self._chart,
             repository=urls.get(self._chart.partition("/")[0], ""),
@@ -236,7 +240,7 @@ class _Release:
                               self._top.at("values", 0)),
         )  # fmt: skip
         apis = items_of(self._fields, "apiVersions") or items_of(self._state.fields, "apiVersions")
-        stated = self._text("kubeVersion") or "".join(map(text_at, self._state.fields.get("kubeVersion", [])[-1:]))
+        stated = self._text("kubeVersion") or self._state.text("kubeVersion")
         return Chart(release, self._path and local_chart(self._path), stated, tuple(map(text_at, apis)))
 
     def _manifests(self) -> Manifests:

@@ -21,6 +21,7 @@ from vaplint.parse import TemplateError, load_value
 from vaplint.sources.deployers.helmfile_actions import UNKNOWN, Scope, is_unknown
 from vaplint.sources.deployers.helmfile_templates import Templates
 from vaplint.sources.deployers.helmfile_values import unknown_keys
+from vaplint.sources.fields import unknown_fields
 from vaplint.sources.setup import Setup
 
 ADVICE = "check the output of `helmfile template`"
@@ -38,18 +39,30 @@ class State:
     fields: Fields = field(default_factory=dict)
     uncertain: str = ""  # the text that stands behind conditions that are unknown
 
+    def text(self, key: str) -> str:
+        return text_at(self.fields[key][-1]) if self.fields.get(key) else ""
+
     def named(self, key: str) -> dict[str, Place]:
         """Returns the entries of a mapping such as `templates`."""
         return {name: own[-1] for place in self.fields.get(key, ()) for name, own in fields_of(place).items()}
 
     def releases(self) -> Iterator[Fields]:
         templates = self.named("templates")
-        return (_inherited(place, templates, ()) for place in items_of(self.fields, "releases"))
+        defaults = [own for place in self.fields.get("defaultInherit", ()) for own in _one_or_many(place)]
+        for place in items_of(self.fields, "releases"):
+            named = {text_at(entry, "template") for entry in _one_or_many(place.at("inherit"))}
+            names = (name for name in dict.fromkeys(map(text_at, defaults)) if name in templates and name not in named)
+            layers = (_inherited(templates[name], templates, (name,)) for name in names)
+            yield _added(*layers, _inherited(place, templates, ()))
+
+
+def _one_or_many(place: Place) -> list[Place]:
+    return list(items_at(place)) or [place]
 
 
 def _inherited(place: Place, templates: dict[str, Place], above: tuple[str, ...]) -> Fields:
     layers = []
-    for entry in list(items_at(place, "inherit")) or [place.at("inherit")]:
+    for entry in _one_or_many(place.at("inherit")):
         if (name := text_at(entry, "template")) in templates and name not in above:
             left_out = [text_at(item) for item in items_at(entry, "except")]
             inherited = _inherited(templates[name], templates, (*above, name))
@@ -132,6 +145,7 @@ class Loader:
                 self.skip(error.location or Location(self.templates.setup.files.show(path)), error.reason)
                 state.scope = replace(state.scope, complete=False)
                 continue
+            self.unread |= dict.fromkeys(unknown_fields(top, "helmfile", "state"))
             paths = [p for entry in items_at(top, "bases") for p in self._files(entry, state.folder) if p not in above]
             for base in (base for base in paths if base.endswith(".gotmpl")):
                 self.templates.prepare(self._parts(base)[0], state.folder, state.scope, keeps_branch=True)
