@@ -17,6 +17,7 @@ from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects
 from vaplint.sources.deployers.deployer import Context, Deployer
 from vaplint.sources.deployers.helmfile_actions import UNKNOWN, Scope, is_unknown
 from vaplint.sources.deployers.helmfile_arguments import add_arguments, arguments_of, names_post_renderer
+from vaplint.sources.deployers.helmfile_files import is_helmfile
 from vaplint.sources.deployers.helmfile_state import ANY_ENVIRONMENT, Fields, Loader, State, is_uncertain, items_of
 from vaplint.sources.deployers.helmfile_templates import Templates
 from vaplint.sources.deployers.helmfile_values import Keys, add_values, unknown_keys
@@ -24,23 +25,11 @@ from vaplint.sources.deployers.paths import local_chart
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.render.downloads import has_downloads
 from vaplint.sources.render.origins import derived
-from vaplint.sources.setup import Setup
 from vaplint.sources.values import Values, names_in
 from vaplint.sources.walk import CHART_NAME
 
 _INSTALL = "install helmfile: https://helmfile.readthedocs.io/en/latest/#installation"
-_STATE_KEY = re.compile(rb"(?m)^(releases|helmfiles|bases):")
 _MAY_BE_OFF = "whether helmfile installs the release depends on a value that is not in the input"
-
-
-def _owns_file(path: str, setup: Setup) -> bool:
-    folder, name = os.path.split(path)
-    if not name.endswith((".yaml", ".yml", ".gotmpl")):
-        return False
-    if name.startswith("helmfile"):
-        return not re.search(rb"(?m)^kind:", setup.files.content(path))
-    is_candidate = name.endswith(".gotmpl") or "helmfile.d" in folder.split(os.sep)[-2:]
-    return is_candidate and _STATE_KEY.search(setup.files.content(path)) is not None
 
 
 def _read_file(path: str, context: Context) -> Iterator[Apply]:
@@ -278,4 +267,4 @@ class _Release:
         )
 
 
-DEPLOYER = Deployer(owns_file=_owns_file, read_file=_read_file)
+DEPLOYER = Deployer(owns_file=is_helmfile, read_file=_read_file)
