@@ -23,6 +23,10 @@ def unknown_fields(place: Place, deployer: str, kind: str) -> Iterator[Unread]:
                 yield Unread(holder.at(key).locate(), reason, advice="check the rendered output", shows_gate=False)
 
 
+def known_fields(deployer: str, kind: str) -> frozenset[str]:
+    return _known(deployer, kind)[0]
+
+
 @cache
 def _known(deployer: str, kind: str) -> tuple[frozenset[str], frozenset[str]]:
     lists = read_rules(f"deployers/{deployer}")[kind]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from vaplint.model.documents import Document, Place
 from vaplint.model.records import record
+from vaplint.parse.clues import contains
 from vaplint.sources.apply import Apply
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.stage import Runner
@@ -98,10 +99,13 @@ def label_of(tool: str, document: Document) -> str:
     return f"{tool} {document.kind} {'/'.join(filter(None, (document.namespace, document.name)))}".strip()
 
 
-def on_demand(module: str, *, paths: str = "", kinds: Mapping[str, Sequence[str]] | None = None) -> Deployer:
+def on_demand(
+    module: str, *, paths: str = "", words: Sequence[bytes] = (), kinds: Mapping[str, Sequence[str]] | None = None
+) -> Deployer:
     """Stands for the DEPLOYER of a module, which is imported when it is needed.
 
-    `paths` matches the files that it may own, and `kinds` has those that it reads, by their API groups.
+    It may own the files that `paths` matches, and YAML files that have one of the `words`. `kinds` has the kinds that
+    it reads, by their API groups.
     """
     pattern = re.compile(paths)
 
@@ -110,8 +114,12 @@ def on_demand(module: str, *, paths: str = "", kinds: Mapping[str, Sequence[str]
         deployer: Deployer = import_module(f"{__package__}.{module}").DEPLOYER
         return deployer
 
+    def has_word(path: str, setup: Setup) -> bool:
+        content = setup.files.content(path) if path.endswith((".yaml", ".yml")) else b""
+        return any(contains(content, word) for word in words)
+
     def owns_file(path: str, setup: Setup) -> bool:
-        test = real().owns_file if pattern.search(path) else None
+        test = real().owns_file if pattern.search(path) or (words and has_word(path, setup)) else None
         return test is not None and test(path, setup)
 
     return Deployer(

@@ -17,7 +17,7 @@ from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects
 from vaplint.sources.deployers.deployer import Context, Deployer
 from vaplint.sources.deployers.helmfile_actions import UNKNOWN, Scope, is_unknown
 from vaplint.sources.deployers.helmfile_arguments import add_arguments, arguments_of, names_post_renderer
-from vaplint.sources.deployers.helmfile_files import is_helmfile
+from vaplint.sources.deployers.helmfile_files import cluster_of, is_helmfile
 from vaplint.sources.deployers.helmfile_state import ANY_ENVIRONMENT, Fields, Loader, State, is_uncertain, items_of
 from vaplint.sources.deployers.helmfile_templates import Templates
 from vaplint.sources.deployers.helmfile_values import Keys, add_values, unknown_keys
@@ -51,7 +51,7 @@ def _read_file(path: str, context: Context) -> Iterator[Apply]:
         for release in releases:
             release.prepare()
         for release in releases:
-            yield from release.applies("" if names == ["default"] else name)
+            yield from release.applies(cluster_of(path) if names == ["default"] else name)
     uses = tuple(own for own in templates.used if own != path)
     yield Apply(source=Objects(()), label=label, uses=uses, unread=tuple(loader.unread), open_ended=True)
 

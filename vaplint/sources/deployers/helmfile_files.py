@@ -1,18 +1,40 @@
-"""Tells which files are helmfiles."""
+"""Tells which files are helmfiles. With `helmfile --file`, one can have any name."""
 
 import os
 import re
 
+from vaplint.sources.fields import known_fields
+from vaplint.sources.layout import cluster_named_by
 from vaplint.sources.setup import Setup
+from vaplint.sources.walk import CHART_NAME
 
-_STATE_KEY = re.compile(rb"(?m)^(releases|helmfiles|bases):")
+_TOP_KEY = re.compile(r"(?m)^([A-Za-z][\w.-]*):")
+_NAMES_A_CHART = re.compile(r"(?m)^helmfiles:|[ {,]chart: ")
 
 
 def is_helmfile(path: str, setup: Setup) -> bool:
-    folder, name = os.path.split(path)
-    if not name.endswith((".yaml", ".yml", ".gotmpl")):
+    if not path.endswith((".yaml", ".yml", ".gotmpl")):
         return False
-    if name.startswith("helmfile"):
-        return not re.search(rb"(?m)^kind:", setup.files.content(path))
-    is_candidate = name.endswith(".gotmpl") or "helmfile.d" in folder.split(os.sep)[-2:]
-    return is_candidate and _STATE_KEY.search(setup.files.content(path)) is not None
+    text = setup.files.content(path).decode("utf-8-sig", "replace")
+    keys = set(_TOP_KEY.findall(text))
+    if os.path.basename(path).startswith("helmfile"):
+        return "kind" not in keys
+    if keys.isdisjoint(("releases", "helmfiles", "bases")):
+        return False
+    if path.endswith(".gotmpl") or _is_in_helmfile_folder(path):
+        return True
+    # Chart values and other tools also have a list of releases. helmfile refuses a key that it does not know.
+    is_values = os.path.isfile(os.path.join(os.path.dirname(path), CHART_NAME))
+    return not is_values and keys <= known_fields("helmfile", "state") and _NAMES_A_CHART.search(text) is not None
+
+
+def cluster_of(path: str) -> str:
+    """Returns `prod` for a helmfile such as clusters/prod.yaml, and "" for one that is named after no cluster."""
+    folder, name = os.path.split(path)
+    if name.startswith("helmfile") or _is_in_helmfile_folder(path):
+        return ""
+    return cluster_named_by((os.path.basename(folder), re.sub(r"(\.ya?ml)?(\.gotmpl)?$", "", name)), explicit_only=True)
+
+
+def _is_in_helmfile_folder(path: str) -> bool:
+    return "helmfile.d" in path.split(os.sep)[-3:-1]

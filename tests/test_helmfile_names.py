@@ -1,0 +1,59 @@
+"""A helmfile is followed whatever it is called, and a file that only resembles one is not."""
+
+import pytest
+
+from tests.support import argo, binding, checked, local_chart, need, policy, text_of, verdicts, write
+
+TEMPLATE = "charts/guard/templates/all.yaml"
+
+
+def releases(guard=True):
+    return f"releases:\n- name: guard\n  chart: ../charts/guard\n  values: [{{guard: {str(guard).lower()}}}]\n"
+
+
+@pytest.fixture(autouse=True)
+def chart(tmp_path, monkeypatch):
+    need("helm", "helmfile")
+    monkeypatch.chdir(tmp_path)
+    local_chart("charts/guard", f"{{{{ if .Values.guard }}}}\n{text_of(policy(), binding())}{{{{ end }}}}\n")
+
+
+@pytest.mark.parametrize("path", ["deploy/platform.yaml", "deploy/platform.yml", "helmfile.d/10-guard.yaml"])
+@pytest.mark.parametrize("saved", [str, "\ufeff{}".format, lambda text: text.replace("\n", "\r\n")])
+def test_a_helmfile_of_any_name_is_followed(path, saved):
+    write(path, saved(releases()))
+    assert verdicts(checked()) == [("error", "guard", TEMPLATE)]
+
+
+def test_each_helmfile_in_a_folder_of_clusters_is_a_cluster():
+    write("clusters/east.yaml", releases())
+    write("clusters/west.yaml", releases(guard=False))
+    assert verdicts(checked()) == [("error", "guard", TEMPLATE, "east")]
+
+
+def test_a_nested_helmfile_belongs_to_the_cluster_of_the_one_that_names_it():
+    write("clusters/east.yaml", "helmfiles: [../parts/guard.yaml]\n")
+    write("parts/guard.yaml", releases())
+    assert verdicts(checked()) == [("error", "guard", TEMPLATE, "east")]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("deploy/other-tool.yaml", f"project: shop\n{releases()}"),
+        ("charts/guard/settings.yaml", releases().replace("../charts", "..")),
+        ("deploy/changes.yaml", "releases:\n- {name: first, version: 1.0.0}\n"),
+    ],
+    ids=["another tool's file", "in a chart", "with no chart"],
+)
+def test_another_list_of_releases_is_no_helmfile(path, text):
+    write(path, text)
+    report = checked()
+    assert (verdicts(report), report.unread) == ([], ())
+
+
+def test_values_that_a_deployer_gives_to_a_chart_are_no_helmfile():
+    local_chart("charts/apps", "")
+    write("settings/apps.yaml", releases())
+    write("app.yaml", argo("apps", path="charts/apps", helm={"valueFiles": ["/settings/apps.yaml"]}))
+    assert verdicts(checked()) == []
