@@ -91,9 +91,37 @@ def test_what_the_top_level_gives_to_every_release_agrees_with_helmfile(text, ha
 
 
 @pytest.mark.parametrize(
+    ("strategy", "layers", "has_gate"),
+    [
+        ("override", [True, False], False),
+        ("fallback", [True, False], True),
+        ("fallback", [False, True], False),
+        ("fallback", [None, True], True),
+    ],
+)
+def test_the_merge_strategy_of_an_environment_agrees_with_helmfile(strategy, layers, has_gate):
+    environment = {"mergeStrategy": strategy, "values": [{"wanted": value} for value in layers]}
+    top = text_of({"values": [{"wanted": False}], "environments": {"default": environment}})
+    write("helmfile.yaml.gotmpl", f"{top}---\n{RELEASE}  values:\n  - guard: {{{{ .Values.wanted }}}}\n")
+    real = subprocess.run(["helmfile", "template", "--skip-deps"], capture_output=True, check=True)
+    assert (b"AdmissionPolicy" in real.stdout) == has_gate
+    assert verdicts(checked()) == [("error", "guard", TEMPLATE)] * has_gate
+
+
+def test_what_a_nested_helmfile_inherits_is_unknown():
+    nested = {"path": "guard.yaml.gotmpl", "inherits": ["environments"]}
+    write("helmfile.yaml", {"environments": {"default": {"values": [{"wanted": True}]}}, "helmfiles": [nested]})
+    write("guard.yaml.gotmpl", f"{RELEASE}  condition: wanted.enabled\n  values: [{{guard: true}}]\n")
+    report = checked()
+    assert verdicts(report) == [("warning", "guard", TEMPLATE)]
+    assert [entry.reason.partition(",")[0] for entry in report.unread] == ["vaplint does not follow the field inherits"]
+
+
+@pytest.mark.parametrize(
     ("line", "reason"),
     [
         ("charts: [{name: old}]", "vaplint does not follow the field charts"),
+        ("environments: {default: {later: 1}}", "vaplint does not follow the field later"),
         ("helmDefaults: {syncArgs: [--values, more.yaml]}", "the chart values in the argument --values were not read"),
         ("helmDefaults: {args: ['--set-json=guard=true']}", "the chart values in the argument --set-json were not"),
         ("helmDefaults: {args: [--post-renderer, ./patch.sh]}", "this command is not run"),

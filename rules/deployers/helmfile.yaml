@@ -1,9 +1,15 @@
-# The fields of a helmfile and of a release. One that is in neither list is reported as not read.
-# Upstream: ReleaseSetSpec and ReleaseSpec in pkg/state/state.go in helmfile/helmfile.
+# The fields of a helmfile and of its parts. One that is in neither list is reported as not read.
+# Upstream: pkg/state/state.go and pkg/state/environment.go in helmfile/helmfile.
 state:
   followed: [values, environments, bases, helmDefaults, helmfiles, namespace, chart, repositories, commonLabels,
     releases, apiVersions, kubeVersion, hooks, templates, defaultInherit, missingFileHandler]
   harmless: [helmBinary, kustomizeBinary, kubeContext, context, llm, missingFileHandlerConfig, lockFilePath]
+environment:
+  followed: [values, secrets, missingFileHandler, mergeStrategy]
+  harmless: [kubeContext, missingFileHandlerConfig]
+nested:  # an entry of `helmfiles`
+  followed: [path, selectors, values]
+  harmless: [selectorsInherited]
 release:
   followed: [name, namespace, chart, directory, version, installed, installedTemplate, condition, values,
     valuesTemplate, valuesPathPrefix, secrets, set, setString, setTemplate, inherit, labels, missingFileHandler,

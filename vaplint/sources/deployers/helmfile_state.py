@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -94,6 +94,12 @@ class Loader:
     def skip(self, location: Location, reason: str) -> None:
         self.unread[Unread(location, reason, advice=ADVICE, shows_gate=False)] = None
 
+    def _has_unknown_field(self, place: Place, kind: str) -> bool:
+        """Also reports each such field."""
+        unknown = dict.fromkeys(unknown_fields(place, "helmfile", kind))
+        self.unread |= unknown
+        return bool(unknown)
+
     def _paths(self, folder: str, name: str) -> list[str] | None:
         """Returns the files that a name or a pattern matches, or None when they would be outside the repository."""
         pattern, holds = os.path.normpath(os.path.join(folder, name)), self.templates.setup.repository.holds
@@ -113,8 +119,10 @@ class Loader:
             return
         yield state
         for entry in items_of(state.fields, "helmfiles"):
-            scope = self._with_values(Scope(given.environment, {}, True), items_at(entry, "values"), state.folder)
-            scope = replace(scope, values=merge(given.values, scope.values), complete=given.complete and scope.complete)
+            layers = self._layers(items_at(entry, "values"), Scope(given.environment, {}, True), state.folder)
+            if self._has_unknown_field(entry, "nested"):
+                layers.append(None)
+            scope = _with_layers(given, layers)
             if value_at(entry, "selectors"):
                 self.skip(entry.locate(), "selectors are not applied, so every release of this helmfile is judged")
             for nested in self._files(entry, state.folder):
@@ -145,7 +153,7 @@ class Loader:
                 self.skip(error.location or Location(self.templates.setup.files.show(path)), error.reason)
                 state.scope = replace(state.scope, complete=False)
                 continue
-            self.unread |= dict.fromkeys(unknown_fields(top, "helmfile", "state"))
+            self._has_unknown_field(top, "state")
             paths = [p for entry in items_at(top, "bases") for p in self._files(entry, state.folder) if p not in above]
             for base in (base for base in paths if base.endswith(".gotmpl")):
                 self.templates.prepare(self._parts(base)[0], state.folder, state.scope, keeps_branch=True)
@@ -176,13 +184,18 @@ class Loader:
 
     def _scope(self, scope: Scope, state: State, given: Scope) -> Scope:
         own = [place.at(given.environment) for place in state.fields.get("environments", ())]
-        entries = [*items_of(state.fields, "values"), *(item for place in own for item in items_at(place, "values"))]
         optional = any(text_at(place, "missingFileHandler") not in ("", "Error") for place in own)
-        scope = self._with_values(scope, entries, state.folder, optional=optional)
-        has_secrets = any(value_at(place, "secrets") for place in own)
-        return replace(scope, values=merge(scope.values, given.values), complete=scope.complete and not has_secrets)
+        layers = self._layers(items_of(state.fields, "values"), scope, state.folder, optional=optional)
+        for place in own:
+            listed = self._layers(items_at(place, "values"), scope, state.folder, optional=optional)
+            is_fallback = text_at(place, "mergeStrategy") == "fallback"
+            layers += map(_without_nulls, reversed(listed)) if is_fallback else listed
+            if self._has_unknown_field(place, "environment") or value_at(place, "secrets"):
+                layers.append(None)
+        return _with_layers(scope, [*layers, given.values])
 
-    def _with_values(self, scope: Scope, entries: Iterable[Place], folder: str, *, optional: bool = False) -> Scope:
+    def _layers(self, entries: Iterable[Place], scope: Scope, folder: str, *, optional: bool = False) -> list[Any]:
+        """Returns the values that the entries hold or name. None stands for those that were not read."""
         layers: list[Any] = []
         for entry in entries:
             if isinstance(value_at(entry), dict):
@@ -194,10 +207,7 @@ class Loader:
             if None in own or paths is None or not (paths or optional):
                 layers.append(None)
                 self.skip(entry.locate(), "these environment values were not read")
-        values = scope.values
-        for layer in filter(None, layers):
-            values = merge(values, layer)
-        return replace(scope, values=values, complete=scope.complete and None not in layers)
+        return layers
 
     def _values_in(self, path: str, scope: Scope) -> Any:
         """Helmfiles tend to name the same files, so each is evaluated once for the values that it reads."""
@@ -227,6 +237,17 @@ class Loader:
                 layer = {name: layer}
             data = merge(data, layer)
         return data
+
+
+def _with_layers(scope: Scope, layers: list[Any]) -> Scope:
+    values = reduce(merge, filter(None, layers), scope.values)
+    return replace(scope, values=values, complete=scope.complete and None not in layers)
+
+
+def _without_nulls(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    return {key: _without_nulls(inner) for key, inner in value.items() if inner is not None}
 
 
 def _values_read(text: str, scope: Scope) -> str:
