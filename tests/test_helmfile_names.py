@@ -43,10 +43,11 @@ def test_a_nested_helmfile_belongs_to_the_cluster_of_the_one_that_names_it():
         ("deploy/other-tool.yaml", f"project: shop\n{releases()}"),
         ("charts/guard/settings.yaml", releases().replace("../charts", "..")),
         ("deploy/changes.yaml", "releases:\n- {name: first, version: 1.0.0}\n"),
+        (".github/workflows/helmfile-apply.yaml", "name: apply\njobs: {}\n"),
     ],
-    ids=["another tool's file", "in a chart", "with no chart"],
+    ids=["another tool's file", "in a chart", "with no chart", "a workflow"],
 )
-def test_another_list_of_releases_is_no_helmfile(path, text):
+def test_a_file_that_only_resembles_a_helmfile_is_not_followed(path, text):
     write(path, text)
     report = checked()
     assert (verdicts(report), report.unread) == ([], ())

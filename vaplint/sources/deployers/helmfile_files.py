@@ -16,16 +16,17 @@ def is_helmfile(path: str, setup: Setup) -> bool:
     if not path.endswith((".yaml", ".yml", ".gotmpl")):
         return False
     text = setup.files.content(path).decode("utf-8-sig", "replace")
-    keys = set(_TOP_KEY.findall(text))
+    keys, known = set(_TOP_KEY.findall(text)), known_fields("helmfile", "state")
     if os.path.basename(path).startswith("helmfile"):
-        return "kind" not in keys
+        # A workflow may have such a name too, and a template may compute all its keys.
+        return "kind" not in keys and (not keys or not keys.isdisjoint(known))
     if keys.isdisjoint(("releases", "helmfiles", "bases")):
         return False
     if path.endswith(".gotmpl") or _is_in_helmfile_folder(path):
         return True
     # Chart values and other tools also have a list of releases. helmfile refuses a key that it does not know.
     is_values = os.path.isfile(os.path.join(os.path.dirname(path), CHART_NAME))
-    return not is_values and keys <= known_fields("helmfile", "state") and _NAMES_A_CHART.search(text) is not None
+    return not is_values and keys <= known and _NAMES_A_CHART.search(text) is not None
 
 
 def cluster_of(path: str) -> str:
