@@ -8,14 +8,15 @@ from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any
 
-from vaplint.model.documents import Document, FixedOrigin, Place, items_at, text_at, value_at
+from vaplint.model.documents import Document, Place, items_at, text_at, value_at
 from vaplint.model.locations import Unread
 from vaplint.model.matching import has_placeholder
-from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects, Remote
+from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Remote
 from vaplint.sources.deployers.argo_helm import helm_apply
 from vaplint.sources.deployers.argo_source import Source, sources_of
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
 from vaplint.sources.deployers.jsonnet import jsonnet_applies
+from vaplint.sources.deployers.namespaces import created_namespace
 from vaplint.sources.deployers.paths import elsewhere, local_chart
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.remote import GitChart, RemoteFolder
@@ -65,9 +66,7 @@ def _application(spec: Place, label: str, context: Context) -> Iterator[Apply]:
     metadata, namespace = spec.at("syncPolicy", "managedNamespaceMetadata"), text_at(spec, "destination", "namespace")
     creates = "CreateNamespace=true" in map(text_at, items_at(spec, "syncPolicy", "syncOptions"))
     if creates and namespace and value_at(metadata, "labels") and not document.stored:
-        data = {"apiVersion": "v1", "kind": "Namespace", "metadata": {**value_at(metadata), "name": namespace}}
-        made = Objects((Document(data, FixedOrigin(metadata.locate())),))
-        yield Apply(source=made, label=label, place=metadata, destination=destination)
+        yield replace(created_namespace(namespace, value_at(metadata), metadata, label), destination=destination)
 
 
 def _destination(spec: Place) -> str:
