@@ -4,7 +4,21 @@ import os
 
 import pytest
 
-from tests.support import binding, checked, commit_all, kustomize, local_chart, need, obj, policy, rule, text_of, write
+from tests.support import (
+    backend,
+    binding,
+    checked,
+    commit_all,
+    kustomize,
+    local_chart,
+    need,
+    obj,
+    policy,
+    rule,
+    text_of,
+    webhook,
+    write,
+)
 
 URL = "https://example.com/fleet.git"
 GATEKEEPER = {
@@ -43,6 +57,20 @@ def test_a_customization_for_all_clusters_hides_the_default_and_those_after_it()
     targets = [{"clusterSelector": {}, "helm": {"values": IGNORE}}, PROD]
     write("gk/fleet.yaml", {"helm": GATEKEEPER | {"values": FAIL}, "targetCustomizations": targets})
     assert errors() == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "clusters"),
+    [
+        ({}, []),
+        ({"namespaceLabels": {"inject": "yes"}}, [""]),
+        ({"targetCustomizations": [PROD | {"namespaceLabels": {"inject": "yes"}}]}, ["prod"]),
+    ],
+)
+def test_namespace_labels_bring_the_backend_under_its_own_webhook(fields, clusters):
+    write("mesh/all.yaml", webhook(namespaceSelector={"matchLabels": {"inject": "yes"}}), *backend())
+    write("mesh/fleet.yaml", {"defaultNamespace": "hook", **fields})
+    assert errors() == [("mesh/all.yaml", cluster) for cluster in clusters]
 
 
 def test_a_template_is_an_unknown_value():

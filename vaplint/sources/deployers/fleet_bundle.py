@@ -10,6 +10,7 @@ from vaplint.model.locations import InputError, Unread
 from vaplint.sources.apply import Apply, Chart, Manifests
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.deployers.fleet_files import BundleFiles, over_chart
+from vaplint.sources.deployers.namespaces import created_namespace
 from vaplint.sources.deployers.paths import local_chart
 from vaplint.sources.repository import below
 from vaplint.sources.values import Values
@@ -43,6 +44,10 @@ def _applies(
     files: BundleFiles, options: Sequence[Place], namespace: str, label: str, context: Context
 ) -> Iterator[Apply]:
     setup, place = context.setup, options[-1]
+    namespace = namespace or text_at(_last(options, "namespace")) or text_at(_last(options, "defaultNamespace"))
+    if labelling := [own for own in options if isinstance(value_at(own, "namespaceLabels"), dict)]:
+        labels = {key: text for own in labelling for key, text in value_at(own, "namespaceLabels").items()}
+        yield created_namespace(namespace or "default", {"labels": labels}, labelling[-1].at("namespaceLabels"), label)
     uses: list[str] = []
     directory = _last(options, "kustomize", "dir")
     kustomization = os.path.join(_path(files.folder, directory), "kustomization.yaml")
@@ -75,7 +80,6 @@ def _chart(folder: str, options: Sequence[Place], namespace: str, label: str, co
         if text_at(chart):
             raise InputError(f"{text_at(chart)} is not a chart of this repository", chart.locate())
         return None
-    namespace = namespace or text_at(_last(options, "namespace")) or text_at(_last(options, "defaultNamespace"))
     values = _values(folder, options, namespace, context)
     release = values.release(
         # An OCI chart's whole address is in `repo`.
