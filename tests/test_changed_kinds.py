@@ -15,8 +15,8 @@ def renderer():
 
 
 @pytest.mark.parametrize("text", [text_of(HOOK), json.dumps(HOOK)], ids=["YAML", "JSON"])
-@pytest.mark.parametrize("word", [ADMISSION, "admissionregistration"])
-def test_a_flux_variable_gives_the_api_version(word, text):
+@pytest.mark.parametrize("word", [ADMISSION, "admissionregistration", HOOK["kind"]])
+def test_a_flux_variable_gives_the_api_version_or_the_kind(word, text):
     write("sync.yaml", flux("apps", "apps", postBuild={"substitute": {"WORD": word}}))
     write("apps/hook.yaml", text.replace(word, "${WORD}"))
     kustomize("apps", "hook.yaml")
@@ -32,4 +32,4 @@ def test_a_patch_gives_the_kind_and_the_api_version(slash, is_inline):
     write("apps/patch.json", patch)
     entry = {"patch": patch} if is_inline else {"path": "patch.json"}
     kustomize("apps", "hook.yaml", patches=[{**entry, "target": {"kind": "Draft"}}])
-    assert [verdict[:2] for verdict in verdicts(checked())] == [("error", "hook")]
+    assert verdicts(checked()) == [("error", "hook", "apps/hook.yaml")]

@@ -30,7 +30,9 @@ class KustomizeOrigin:
         kind = str(self.data.get("kind"))
         # CRDs are large and get no prefix or suffix, so those that have the name are tried first.
         named = self.written_in.find([kind], [name]) if kind == "CustomResourceDefinition" else ()
-        candidates = [c for c in named if c.name == name] or self.written_in.find([kind])
+        candidates = [c for c in named if c.name == name] or list(self.written_in.find([kind]))
+        # A variable or a patch can give it another kind.
+        candidates = candidates or [c for c in self.written_in.find(None) if c.name and c.name in name]
         return max(candidates, key=lambda c: (c.name in name, len(c.name), c.namespace == namespace), default=None)
 
     @cached_property
