@@ -48,12 +48,17 @@ def jsonnet():
     write("hook.jsonnet", f"local hook = {json.dumps(webhook())};\nhook\n")
 
 
+def deployer_in_jsonnet():
+    write("root.jsonnet", f"local root = {json.dumps(flux('apps', './apps'))};\nroot\n")
+
+
 UNREAD = {
     remote_chart: ("shop.yaml", False),
     wrapped_gate: ("wrapped.yaml", True),
     unused_values: ("values/prod.yaml", False),
     unfollowed_deployer: ("bundle.yaml", False),
     jsonnet: ("hook.jsonnet", True),
+    deployer_in_jsonnet: ("root.jsonnet", False),
 }
 
 
@@ -72,7 +77,7 @@ def test_text_prints_what_shows_a_gate_and_counts_the_rest_while_json_has_all():
     assert {(entry["path"], entry["shows_gate"]) for entry in report_json()["unread"]} == set(UNREAD.values())
     *full, count = [line for line in cli("check").stdout.splitlines() if line.startswith("not read: ")]
     assert {line.split(":")[1].strip() for line in full} == {path for path, shows in UNREAD.values() if shows}
-    assert count.startswith("not read: 3 ")
+    assert count.startswith("not read: 4 ")
 
 
 def fleet():

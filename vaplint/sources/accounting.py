@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from vaplint.model.locations import InputError, Location, NotApplied, Notice, Unread
 from vaplint.model.snapshot import Snapshot
@@ -11,7 +11,8 @@ from vaplint.sources.apply import DeployerFile
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.clusters import NO_DEPLOYER
 from vaplint.sources.entries import LEFT_OUT
-from vaplint.sources.follow import Follower
+from vaplint.sources.follow import DEPLOYER_KINDS, Follower
+from vaplint.sources.kinds import Kinds
 from vaplint.sources.roots import Root
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
@@ -90,20 +91,24 @@ def _outside_objects(path: str, setup: Setup, users: Sequence[Snapshot]) -> Iter
     except InputError:
         # A gate that is only quoted, as in an editor's snippets, has no key of its own.
         if _KIND_AS_KEY.search(setup.files.content(path)):
-            yield _shown_in_text(path, "it shows a gate, and holds no Kubernetes object that could be read", setup)
+            reason = "it shows a gate, and holds no Kubernetes object that could be read"
+            yield _shown_in_text(path, setup.gates, reason, setup)
 
 
-def _shown_in_text(path: str, reason: str, setup: Setup) -> Unread:
+def _shown_in_text(path: str, kinds: Kinds, reason: str, setup: Setup) -> Unread:
     text = setup.files.content(path)
-    at = min((found for group in setup.gates.groups if (found := text.find(f"{group}/v".encode())) >= 0), default=0)
+    at = min((found for group in kinds.groups if (found := text.find(f"{group}/v".encode())) >= 0), default=0)
     return Unread(Location(setup.files.show(path), text.count(b"\n", 0, at) + 1), reason, advice=ADVICE)
 
 
 def _programs(listing: Listing, rendered: frozenset[str], setup: Setup) -> Iterator[Unread]:
     suffixes = tuple(read_rules("layout")["program_suffixes"])
-    for path in listing.others:
-        if path.endswith(suffixes) and path not in rendered and setup.gates.shown_in(setup.files.content(path)):
-            yield _shown_in_text(path, "it shows a gate, and is in a language that vaplint does not evaluate", setup)
+    for path in (path for path in listing.others if path.endswith(suffixes) and path not in rendered):
+        text, reason = setup.files.content(path), "it shows {}, and is in a language that vaplint does not evaluate"
+        if setup.gates.shown_in(text):
+            yield _shown_in_text(path, setup.gates, reason.format("a gate"), setup)
+        elif DEPLOYER_KINDS.shown_in(text):
+            yield replace(_shown_in_text(path, DEPLOYER_KINDS, reason.format("a deployer"), setup), shows_gate=False)
 
 
 def _unused_values(listing: Listing, used: Collection[str], setup: Setup) -> Iterator[Unread]:
