@@ -73,6 +73,23 @@ def test_namespace_labels_bring_the_backend_under_its_own_webhook(fields, cluste
     assert errors() == [("mesh/all.yaml", cluster) for cluster in clusters]
 
 
+def test_namespace_labels_that_all_targets_share_set_no_cluster_apart():
+    write("a/policy.yaml", policy(), binding())
+    write("a/fleet.yaml", {"defaultNamespace": "a"})
+    chart = {"repo": "https://example.com/charts", "chart": "shop"}
+    targets = [PROD | {"helm": {"values": {"replicas": 2}}}]
+    write("b/fleet.yaml", {"helm": chart, "namespaceLabels": {"team": "b"}, "targetCustomizations": targets})
+    assert errors() == [("a/policy.yaml", "")]
+
+
+def test_namespace_labels_do_not_split_a_cluster_that_two_managers_fill():
+    write("a/policy.yaml", policy(), binding())
+    write("a/fleet.yaml", {"namespaceLabels": {"team": "a"}})
+    for manager in ("east", "west"):
+        write(f"clusters/{manager}/repo.yaml", git_repo("all", ["a"], {"clusterName": "edge"}))
+    assert errors() == [("a/policy.yaml", "edge")]
+
+
 def test_a_template_is_an_unknown_value():
     values = {"validatingWebhookFailurePolicy": "${ .ClusterValues.policy }"}
     write("gk/fleet.yaml", {"helm": GATEKEEPER | {"values": values}})

@@ -14,7 +14,7 @@ from vaplint.parse import TemplateError
 from vaplint.settings.data import read_rules
 from vaplint.sources.apply import Apply, Chart, Manifests, Objects, Pool, Remote
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
-from vaplint.sources.deployers.fleet_bundle import bundle_applies, values_files
+from vaplint.sources.deployers.fleet_bundle import bundle_applies, labelled_namespace, values_files
 from vaplint.sources.deployers.fleet_files import FILE_NAMES, OVERLAYS, BundleFiles
 from vaplint.sources.deployers.fleet_targets import Cluster, chooses, criteria_of, narrowed
 from vaplint.sources.deployers.paths import elsewhere
@@ -26,6 +26,7 @@ from vaplint.sources.repository import below
 from vaplint.sources.setup import Setup
 
 _LOCAL_WORKSPACE = "fleet-local"
+_SETS_APART = ("doNotDeploy", "namespaceLabels")  # these count whatever the bundle holds
 _NO_OBJECTS = Objects(())
 
 
@@ -142,6 +143,7 @@ class _Bundle:
             label = ", ".join((self._label, *(f"target {text_at(own, 'name') or own.keys[-1]}" for own in chosen)))
             if not any(value_at(own, "doNotDeploy") for own in chosen):
                 applies = bundle_applies(self._files, [self.top, *chosen], namespace, label, self._context)
+                applies += labelled_namespace([self.top, *chosen], namespace, label)
                 yield from (replace(apply, destination=destination, pool=pool) for apply in applies)
             # The cluster also gets what is sent to each wider choice of clusters.
             wider = (f"{audience.workspace} {own}" for own in (cluster.name, *cluster.criteria_met()) if own)
@@ -153,7 +155,7 @@ class _Bundle:
         if chosen == usual:
             return False
         may_render = self._context.setup.options.allow_network or has_downloads()
-        if may_render or any(value_at(own, "doNotDeploy") for own in (*usual, *chosen)):
+        if may_render or any(value_at(own, key) for own in (*usual, *chosen) for key in _SETS_APART):
             return True
         versions = (bundle_applies(self._files, [self.top, *own], "", "", self._context) for own in (usual, chosen))
         return not all(self._is_unread_chart(apply) for version in versions for apply in version)

@@ -28,6 +28,17 @@ def bundle_applies(
         return [Apply(source=None, label=label, place=options[-1], unread=(replace(error.as_unread(), broken=False),))]
 
 
+def labelled_namespace(options: Sequence[Place], namespace: str, label: str) -> Iterator[Apply]:
+    """Yields the bundle's namespace, if Fleet gives it labels."""
+    if places := [own.at("namespaceLabels") for own in options if isinstance(value_at(own, "namespaceLabels"), dict)]:
+        labels = {key: text for place in places for key, text in value_at(place).items()}
+        yield created_namespace(_namespace(options, namespace) or "default", {"labels": labels}, places[-1], label)
+
+
+def _namespace(options: Sequence[Place], forced: str) -> str:
+    return forced or text_at(_last(options, "namespace")) or text_at(_last(options, "defaultNamespace"))
+
+
 def _last(options: Sequence[Place], *keys: str) -> Place:
     return next((own for own in reversed(options) if text_at(own, *keys)), options[0]).at(*keys)
 
@@ -44,10 +55,6 @@ def _applies(
     files: BundleFiles, options: Sequence[Place], namespace: str, label: str, context: Context
 ) -> Iterator[Apply]:
     setup, place = context.setup, options[-1]
-    namespace = namespace or text_at(_last(options, "namespace")) or text_at(_last(options, "defaultNamespace"))
-    if labelling := [own for own in options if isinstance(value_at(own, "namespaceLabels"), dict)]:
-        labels = {key: text for own in labelling for key, text in value_at(own, "namespaceLabels").items()}
-        yield created_namespace(namespace or "default", {"labels": labels}, labelling[-1].at("namespaceLabels"), label)
     uses: list[str] = []
     directory = _last(options, "kustomize", "dir")
     kustomization = os.path.join(_path(files.folder, directory), "kustomization.yaml")
@@ -80,6 +87,7 @@ def _chart(folder: str, options: Sequence[Place], namespace: str, label: str, co
         if text_at(chart):
             raise InputError(f"{text_at(chart)} is not a chart of this repository", chart.locate())
         return None
+    namespace = _namespace(options, namespace)
     values = _values(folder, options, namespace, context)
     release = values.release(
         # An OCI chart's whole address is in `repo`.
