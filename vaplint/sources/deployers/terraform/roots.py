@@ -9,7 +9,7 @@ from typing import Any
 
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.sources.apply import Apply, Objects
-from vaplint.sources.deployers.deployer import Context, Deployer
+from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.deployers.terraform.expressions import Evaluator
 from vaplint.sources.deployers.terraform.folders import RULES, SUFFIXES, folders_for
 from vaplint.sources.deployers.terraform.modules import Module, read_hcl
@@ -22,15 +22,7 @@ from vaplint.sources.setup import Setup
 _VARIABLES = re.compile(r"(.*)\.tfvars(\.json)?")
 
 
-def _owns_file(path: str, setup: Setup) -> bool:
-    """Any file of a module stands for all of them, and uses the others."""
-    if not path.endswith(SUFFIXES):
-        return False
-    folders = folders_for(setup)
-    return folders.matters(os.path.dirname(path)) or folders.calls_remote(path)
-
-
-def _read_file(path: str, context: Context) -> Iterator[Apply]:
+def read_root(path: str, context: Context) -> Iterator[Apply]:
     setup, folder = context.setup, os.path.dirname(path)
     folders, shown = folders_for(setup), setup.files.show(path)
     if not folders.matters(folder):
@@ -97,6 +89,3 @@ def _environments(folder: str, setup: Setup) -> dict[str, list[str]]:
     # With one file for each environment, the defaults alone are applied nowhere.
     base = {"": default + automatic} if default or not named else {}
     return base | {name: default + automatic + paths for name, paths in named.items()}
-
-
-DEPLOYER = Deployer(owns_file=_owns_file, read_file=_read_file)
