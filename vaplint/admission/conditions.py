@@ -20,7 +20,7 @@ _HOLD, _SKIP = Conditions(YES, NO, NO), Conditions(NO, YES, NO)
 def check_conditions(conditions: tuple[Condition, ...], request: BootRequest) -> Conditions:
     if not conditions:
         return _HOLD
-    results = {evaluate(condition.expression, request) for condition in conditions}
+    results = [evaluate(condition.expression, request) for condition in conditions]
     if Result.FALSE in results:
         return _SKIP
     if Result.UNKNOWN in results:

@@ -29,6 +29,9 @@ CONTROL_PLANE = {
 _FOR_NEW_PODS = ("scheduler", "nodes")
 _ADD_ONS = {"pod-network": "the pod network", "dns": "cluster DNS", "certificates": "the certificate issuer"}
 
+# A dense graph has millions of edges, which share these few values.
+_NEEDS = {(certain, when): Need(certain, level) for certain in (True, False) for level, when in enumerate(OCCASIONS)}
+
 
 class Builder:
     def __init__(self, cluster: Cluster, denials: Mapping[Gate, Sequence[Denial]]) -> None:
@@ -78,8 +81,7 @@ class Builder:
         return node
 
     def _needs(self, source: Node, target: Node, certain: bool = True, when: Occasion = "restart") -> None:
-        level = OCCASIONS.index(target.request.when if target.request else when)
-        self.graph[source][target] = Need(certain, level)
+        self.graph[source][target] = _NEEDS[certain, target.request.when if target.request else when]
 
     def _request(self, request: BootRequest) -> Node:
         if request not in self.nodes:

@@ -113,7 +113,8 @@ def _around(gates: set[str], picture: NeedsPicture) -> set[str]:
     waiting = _reached(gates, _following((edge.target, edge.source) for edge in edges))
     needed = _reached(gates, _following((edge.source, edge.target) for edge in edges))
     cyclic = waiting & needed & frozenset().union(*picture.components)
-    return cyclic.union(*((edge.source, edge.target) for edge in edges if {edge.source, edge.target} & gates))
+    touching = [edge for edge in edges if edge.source in gates or edge.target in gates]
+    return cyclic.union((edge.source for edge in touching), (edge.target for edge in touching))
 
 
 def _roles(nodes: Sequence[Node], edges: Sequence[Edge]) -> dict[str, int]:
@@ -124,13 +125,16 @@ def _roles(nodes: Sequence[Node], edges: Sequence[Edge]) -> dict[str, int]:
         is_webhook = bool(node.gate and node.gate.webhook)
         return node.kind == "request" or (node.kind in _PLURALS and not is_webhook and policies > _POLICIES_KEPT_APART)
 
+    def roles_of(names: Iterable[str]) -> frozenset[int]:
+        return frozenset(map(role.__getitem__, names))
+
+    needs = _following((edge.source, edge.target) for edge in edges)
+    needed_by = _following((edge.target, edge.source) for edge in edges)
     role = _numbered({node.id: node.kind if may_merge(node) else node.id for node in nodes})
     while True:
-        neighbours: dict[str, set[tuple[str, int]]] = defaultdict(set)
-        for edge in edges:
-            neighbours[edge.source].add(("needs", role[edge.target]))
-            neighbours[edge.target].add(("needed by", role[edge.source]))
-        refined = _numbered({name: (own, frozenset(neighbours[name])) for name, own in role.items()})
+        refined = _numbered(
+            {name: (own, roles_of(needs[name]), roles_of(needed_by[name])) for name, own in role.items()}
+        )
         if refined == role:
             return role
         role = refined
