@@ -64,6 +64,7 @@ def test_a_customization_for_all_clusters_hides_the_default_and_those_after_it()
     [
         ({}, []),
         ({"namespaceLabels": {"inject": "yes"}}, [""]),
+        ({"namespaceLabels": {"inject": "yes", "tier": 1}}, [""]),
         ({"targetCustomizations": [PROD | {"namespaceLabels": {"inject": "yes"}}]}, ["prod"]),
     ],
 )

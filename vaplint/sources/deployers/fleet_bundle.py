@@ -7,6 +7,7 @@ from typing import Any
 
 from vaplint.model.documents import Place, items_at, text_at, value_at
 from vaplint.model.locations import InputError, Unread
+from vaplint.model.releases import as_text
 from vaplint.sources.apply import Apply, Chart, Manifests
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.deployers.fleet_files import BundleFiles, over_chart
@@ -31,7 +32,7 @@ def bundle_applies(
 def labelled_namespace(options: Sequence[Place], namespace: str, label: str) -> Iterator[Apply]:
     """Yields the bundle's namespace, if Fleet gives it labels."""
     if places := [own.at("namespaceLabels") for own in options if isinstance(value_at(own, "namespaceLabels"), dict)]:
-        labels = {key: text for place in places for key, text in value_at(place).items()}
+        labels = {key: as_text(value) for place in places for key, value in value_at(place).items()}
         yield created_namespace(_namespace(options, namespace) or "default", {"labels": labels}, places[-1], label)
 
 

@@ -94,8 +94,8 @@ class Loader:
     def skip(self, location: Location, reason: str) -> None:
         self.unread[Unread(location, reason, advice=ADVICE, shows_gate=False)] = None
 
-    def _has_unknown_field(self, place: Place, kind: str) -> bool:
-        """Also reports each such field."""
+    def _report_unknown_fields(self, place: Place, kind: str) -> bool:
+        """Returns whether there are any."""
         unknown = dict.fromkeys(unknown_fields(place, "helmfile", kind))
         self.unread |= unknown
         return bool(unknown)
@@ -120,7 +120,7 @@ class Loader:
         yield state
         for entry in items_of(state.fields, "helmfiles"):
             layers = self._layers(items_at(entry, "values"), Scope(given.environment, {}, True), state.folder)
-            if self._has_unknown_field(entry, "nested"):
+            if self._report_unknown_fields(entry, "nested"):
                 layers.append(None)
             scope = _with_layers(given, layers)
             if value_at(entry, "selectors"):
@@ -153,7 +153,7 @@ class Loader:
                 self.skip(error.location or Location(self.templates.setup.files.show(path)), error.reason)
                 state.scope = replace(state.scope, complete=False)
                 continue
-            self._has_unknown_field(top, "state")
+            self._report_unknown_fields(top, "state")
             paths = [p for entry in items_at(top, "bases") for p in self._files(entry, state.folder) if p not in above]
             for base in (base for base in paths if base.endswith(".gotmpl")):
                 self.templates.prepare(self._parts(base)[0], state.folder, state.scope, keeps_branch=True)
@@ -190,7 +190,7 @@ class Loader:
             listed = self._layers(items_at(place, "values"), scope, state.folder, optional=optional)
             is_fallback = text_at(place, "mergeStrategy") == "fallback"
             layers += map(_without_nulls, reversed(listed)) if is_fallback else listed
-            if self._has_unknown_field(place, "environment") or value_at(place, "secrets"):
+            if self._report_unknown_fields(place, "environment") or value_at(place, "secrets"):
                 layers.append(None)
         return _with_layers(scope, [*layers, given.values])
 
