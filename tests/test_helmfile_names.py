@@ -19,9 +19,9 @@ def chart(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("path", ["deploy/platform.yaml", "deploy/platform.yml", "helmfile.d/10-guard.yaml"])
-@pytest.mark.parametrize("saved", [str, "\ufeff{}".format, lambda text: text.replace("\n", "\r\n")])
-def test_a_helmfile_of_any_name_is_followed(path, saved):
-    write(path, saved(releases()))
+@pytest.mark.parametrize(("start", "line_end"), [("", "\n"), ("\ufeff", "\r\n"), ("# The platform.\r", "\r")])
+def test_a_helmfile_of_any_name_is_followed(path, start, line_end):
+    write(path, start + releases().replace("\n", line_end))
     assert verdicts(checked()) == [("error", "guard", TEMPLATE)]
 
 

@@ -8,8 +8,8 @@ from vaplint.sources.layout import cluster_named_by
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME
 
-_TOP_KEY = re.compile(r"(?m)^([A-Za-z][\w.-]*):")
-_NAMES_A_CHART = re.compile(r"(?m)^helmfiles:|[ {,]chart: ")
+_TOP_KEY = re.compile(r"(?:^|[\r\n])([A-Za-z][\w.-]*):")
+_NAMES_A_CHART = re.compile(r"[ {,]chart: ")
 
 
 def is_helmfile(path: str, setup: Setup) -> bool:
@@ -26,7 +26,7 @@ def is_helmfile(path: str, setup: Setup) -> bool:
         return True
     # Chart values and other tools also have a list of releases. helmfile refuses a key that it does not know.
     is_values = os.path.isfile(os.path.join(os.path.dirname(path), CHART_NAME))
-    return not is_values and keys <= known and _NAMES_A_CHART.search(text) is not None
+    return not is_values and keys <= known and ("helmfiles" in keys or _NAMES_A_CHART.search(text) is not None)
 
 
 def cluster_of(path: str) -> str:
