@@ -79,6 +79,13 @@ def merge(base: Any, override: Any) -> Any:
     return override
 
 
+def without_nulls(value: Any) -> Any:
+    """Drops each key whose value is null, from mappings at any depth."""
+    if isinstance(value, Mapping):
+        return {key: without_nulls(item) for key, item in value.items() if item is not None}
+    return value
+
+
 def as_text(value: Any) -> str:
     """Returns what a Go template prints for a scalar."""
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)

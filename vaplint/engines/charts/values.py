@@ -1,10 +1,9 @@
 """A release's values over the defaults that an entry declares."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from vaplint.model.documents import dig
-from vaplint.model.releases import ChartRelease, merge
+from vaplint.model.releases import ChartRelease, merge, without_nulls
 
 
 def nested(key: str, value: Any) -> Any:
@@ -16,10 +15,4 @@ def nested(key: str, value: Any) -> Any:
 
 def effective(release: ChartRelease, key: str, default: Any) -> Any:
     """Merges as Helm does: maps are joined, and a null removes the default."""
-    return _without_nulls(dig(merge(nested(key, default), release.value() or {}), *key.split(".")))
-
-
-def _without_nulls(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
-    return value
+    return without_nulls(dig(merge(nested(key, default), release.value() or {}), *key.split(".")))

@@ -16,7 +16,7 @@ from weakref import WeakKeyDictionary
 
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
 from vaplint.model.locations import InputError, Location, Unread
-from vaplint.model.releases import merge
+from vaplint.model.releases import merge, without_nulls
 from vaplint.parse import TemplateError, load_value
 from vaplint.sources.deployers.helmfile_actions import UNKNOWN, Scope, is_unknown
 from vaplint.sources.deployers.helmfile_templates import Templates
@@ -189,7 +189,7 @@ class Loader:
         for place in own:
             listed = self._layers(items_at(place, "values"), scope, state.folder, optional=optional)
             is_fallback = text_at(place, "mergeStrategy") == "fallback"
-            layers += map(_without_nulls, reversed(listed)) if is_fallback else listed
+            layers += map(without_nulls, reversed(listed)) if is_fallback else listed
             if self._report_unknown_fields(place, "environment") or value_at(place, "secrets"):
                 layers.append(None)
         return _with_layers(scope, [*layers, given.values])
@@ -242,12 +242,6 @@ class Loader:
 def _with_layers(scope: Scope, layers: list[Any]) -> Scope:
     values = reduce(merge, filter(None, layers), scope.values)
     return replace(scope, values=values, complete=scope.complete and None not in layers)
-
-
-def _without_nulls(value: Any) -> Any:
-    if not isinstance(value, dict):
-        return value
-    return {key: _without_nulls(inner) for key, inner in value.items() if inner is not None}
 
 
 def _values_read(text: str, scope: Scope) -> str:
