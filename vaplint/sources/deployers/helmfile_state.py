@@ -48,11 +48,11 @@ class State:
 
     def releases(self) -> Iterator[Fields]:
         templates = self.named("templates")
-        defaults = [own for place in self.fields.get("defaultInherit", ()) for own in _one_or_many(place)]
+        names = (text_at(own) for place in self.fields.get("defaultInherit", ()) for own in _one_or_many(place))
+        defaults = {name: _inherited(templates[name], templates, (name,)) for name in names if name in templates}
         for place in items_of(self.fields, "releases"):
             named = {text_at(entry, "template") for entry in _one_or_many(place.at("inherit"))}
-            names = (name for name in dict.fromkeys(map(text_at, defaults)) if name in templates and name not in named)
-            layers = (_inherited(templates[name], templates, (name,)) for name in names)
+            layers = (fields for name, fields in defaults.items() if name not in named)
             yield _added(*layers, _inherited(place, templates, ()))
 
 
