@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import (
     argo,
+    backend,
     binding,
     checked,
     commit_all,
@@ -21,6 +22,7 @@ from tests.support import (
     template,
     text_of,
     verdicts,
+    webhook,
     write,
 )
 
@@ -64,6 +66,33 @@ def test_an_exported_application_is_followed_only_in_its_own_repository(chart, d
     write("apps.yaml", saved(exported(deployer)))
     commit_all(f"https://example.com/{remote}.git")
     assert verdicts(checked()) == (FOUND if is_followed else [])
+
+
+@places
+def test_an_exported_application_labels_its_namespace_only_in_its_own_repository(saved, remote, is_followed):
+    write("mesh/all.yaml", webhook(namespaceSelector={"matchLabels": {"inject": "yes"}}), *backend())
+    application = argo("mesh", path="mesh")
+    application["spec"]["destination"]["namespace"] = "hook"
+    application["spec"]["syncPolicy"] = {
+        "syncOptions": ["CreateNamespace=true"],
+        "managedNamespaceMetadata": {"labels": {"inject": "yes"}},
+    }
+    write("apps.yaml", saved(exported(application)))
+    commit_all(f"https://example.com/{remote}.git")
+    assert verdicts(checked()) == ([("error", "hook", "mesh/all.yaml")] if is_followed else [])
+
+
+@places
+def test_the_remote_chart_of_an_export_counts_when_its_values_are_in_this_repository(saved, remote, is_followed):
+    application = argo("app")
+    application["spec"]["sources"] = [
+        {"repoURL": "https://charts.example.com", "chart": "other", "targetRevision": "1.0.0"},
+        {"repoURL": URL, "ref": "values"},
+    ]
+    write("apps.yaml", saved(exported(application)))
+    commit_all(f"https://example.com/{remote}.git")
+    reasons = [entry.reason for entry in checked().unread]
+    assert ("the chart other is remote, and may install webhooks or policies" in reasons) == is_followed
 
 
 @places

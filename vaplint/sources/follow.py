@@ -151,6 +151,12 @@ def _read_release(apply: Apply, context: Context) -> Iterator[Apply]:
     return (own for deployer in DEPLOYERS for own in deployer.read_release(apply, context))
 
 
+def _names_own_repository(deployer: Deployer, export: Document, context: Context) -> bool:
+    """A deployer that was exported on its own into the repository that it names is meant to be applied."""
+    urls = () if export.listed else deployer.repositories(export, context)
+    return any(context.setup.repository.is_named_by(export, url) for url in urls)
+
+
 def _deployers_in(objects: Index) -> list[tuple[Deployer, Document]]:
     documents = (
         DEPLOYER_KINDS.find(objects) if DEPLOYER_KINDS.whole_groups or objects.may_hold(DEPLOYER_KINDS.names) else ()
@@ -297,5 +303,6 @@ class _Walk:
         """Deployers that stand together mostly look up the same, so one test tells whether any has changed."""
         for deployer, found in self._follower.deployers_in(objects):
             # An object that was exported from a cluster is part of no dump when the repository applies it.
-            document = self._follower.as_written(found) if is_applied and found.stored else found
+            is_written = found.stored and (is_applied or _names_own_repository(deployer, found, context))
+            document = self._follower.as_written(found) if is_written else found
             yield from self._follower.read((deployer, document), partial(deployer.read, document), context.ask)

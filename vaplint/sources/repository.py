@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from vaplint.model.documents import Document
@@ -37,10 +37,6 @@ class Repository:
         """Says whether a URL is one of this checkout's remotes. None means that it cannot be told."""
         names = self._remote_names(_file_of(document))
         return repository_name(url) in names if url and names and not has_placeholder(url) else None
-
-    def is_dumped(self, document: Document, urls: Iterable[str]) -> bool:
-        """A deployer that was exported on its own into the repository that it names is meant to be applied."""
-        return document.stored and (document.listed or not any(self.is_named_by(document, url) for url in urls))
 
     def _names_of_remotes(self, shown: str) -> frozenset[str]:
         bound = self.bound_of(absolute(shown))

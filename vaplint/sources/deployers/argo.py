@@ -29,10 +29,13 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
     spec, label = Place(document, ("spec",)), label_of("Argo CD", document)
     if document.kind == "Application":
         yield from _application(spec, label, context)
-        return
-    urls = (source.url for source in sources_of(spec.at("template", "spec"), context))
-    if not context.setup.repository.is_dumped(document, urls):  # a dump holds the Applications too
+    elif not document.stored:  # a dump holds the Applications too
         yield from _application_set(spec, label, context)
+
+
+def _repositories(document: Document, context: Context) -> Iterator[str]:
+    keys = ("spec",) if document.kind == "Application" else ("spec", "template", "spec")
+    return (source.url for source in sources_of(Place(document, keys), context))
 
 
 def _application_set(spec: Place, label: str, context: Context) -> Iterator[Apply]:
@@ -58,7 +61,7 @@ def _application(spec: Place, label: str, context: Context) -> Iterator[Apply]:
     unknown = tuple(unknown_fields(spec, "argo", "Application"))
     destination = _destination(spec)
     for source in sources_of(spec, context):
-        if context.setup.repository.is_dumped(document, [source.url]) and not source.is_remote_chart:
+        if document.stored and not source.is_remote_chart:
             continue
         for apply in _applies(source, label, context):
             unread = (*apply.unread, *source.unread, *unknown, *unknown_fields(source.place, "argo", "source"))
@@ -196,4 +199,4 @@ def _image(entry: str) -> dict[str, str]:
     return {"name": old or name or new, "newName": name or new, "newTag": tag if name else ""}
 
 
-DEPLOYER = Deployer(read=_read)
+DEPLOYER = Deployer(read=_read, repositories=_repositories)

@@ -88,6 +88,8 @@ def entries_of(document: Document) -> dict[str, tuple[str, Place]] | None:
 class Deployer:
     kinds: Kinds = field(default_factory=Kinds)
     read: Callable[[Document, Context], Iterable[Apply]] = lambda *_: ()
+    # Returns the URLs of the repositories that an object takes files from.
+    repositories: Callable[[Document, Context], Iterable[str]] = lambda *_: ()
     # Says whether a file that holds no Kubernetes object is this deployer's.
     owns_file: Callable[[str, Setup], bool] | None = None
     read_file: Callable[[str, Context], Iterable[Apply]] = lambda *_: ()
@@ -125,6 +127,7 @@ def on_demand(
     return Deployer(
         kinds=Kinds.of(kinds or {}),
         read=lambda document, context: real().read(document, context),
+        repositories=lambda document, context: real().repositories(document, context),
         owns_file=owns_file if paths else None,
         read_file=lambda path, context: real().read_file(path, context),
     )

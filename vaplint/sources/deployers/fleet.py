@@ -43,7 +43,7 @@ class _Audience:
 
 def _read(document: Document, context: Context) -> Iterator[Apply]:
     spec, setup, label = Place(document, ("spec",)), context.setup, label_of("Fleet", document)
-    if setup.repository.is_dumped(document, [text_at(spec, "repo")]):
+    if document.stored:
         return
     if unknown := tuple(unknown_fields(spec, "fleet", "GitRepo")):
         yield Apply(source=None, label=label, place=spec, unread=unknown)
@@ -220,4 +220,9 @@ def _read_file(path: str, context: Context) -> list[Apply]:
     return _Bundle(folder, path, f"Fleet bundle {setup.files.show(folder)}", context, by_repo=False).applies([audience])
 
 
-DEPLOYER = Deployer(read=_read, owns_file=_owns_file, read_file=_read_file)
+DEPLOYER = Deployer(
+    read=_read,
+    repositories=lambda document, _: [document.text_at("spec", "repo")],
+    owns_file=_owns_file,
+    read_file=_read_file,
+)

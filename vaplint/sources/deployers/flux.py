@@ -22,7 +22,7 @@ _PASSED_ON = ("patches", "patchesStrategicMerge", "patchesJson6902", "images", "
 
 def _read(document: Document, context: Context) -> Iterator[Apply]:
     spec, label = Place(document, ("spec",)), label_of("Flux", document)
-    if context.setup.repository.is_dumped(document, _urls(spec, context)):
+    if document.stored:
         return
     if document.kind == "FluxInstance" and value_at(spec, "sync"):
         yield _sync(spec.at("sync"), text_at(spec, "sync", "path"), label, context)
@@ -30,8 +30,8 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
         yield _kustomization(spec, label, context)
 
 
-def _urls(spec: Place, context: Context) -> Iterator[str]:
-    """Yields the repository's URL. It is looked up only when it is asked for."""
+def _repositories(document: Document, context: Context) -> Iterator[str]:
+    spec = Place(document, ("spec",))
     yield text_at(spec, "sync", "url") or trace(spec.at("sourceRef"), text_at(spec, "path") or ".", context).url
 
 
@@ -116,5 +116,6 @@ def _variables(post_build: Place, context: Context) -> Variables:
 DEPLOYER = Deployer(
     kinds=Kinds.of({"kustomize.toolkit.fluxcd.io": ["Kustomization"], "fluxcd.controlplane.io": ["FluxInstance"]}),
     read=_read,
+    repositories=_repositories,
     read_release=_read_release,
 )
