@@ -25,12 +25,16 @@ from tests.support import (
     webhook,
     write,
 )
+from vaplint.sources import dump_info
 
 FOUND = [("error", "guard", "app/templates/all.yaml")]
 SWITCHING_ON = {
     "Argo CD": argo("app", path="app", helm={"valuesObject": {"guard": True}}),
     "Flux": local_release("app", values={"guard": True}),
 }
+NOT_FOLLOWED = (
+    "this {} was read from a cluster and is not followed, and the input has no policy or webhook from a cluster"
+)
 URL = "https://example.com/fleet.git"
 APPLICATION_SET = obj(
     "argoproj.io/v1alpha1",
@@ -118,8 +122,59 @@ def test_an_exported_flux_kustomization_is_followed_only_in_its_own_repository(s
 def test_the_missing_path_of_an_export_is_reported_only_in_its_own_repository(deployer, saved, remote, is_followed):
     write("root.yaml", saved(exported(deployer)))
     commit_all(f"https://example.com/{remote}.git")
-    unread = [(entry.location.path, entry.reason) for entry in checked().unread]
-    assert unread == ([("root.yaml", "gone is not in the input")] if is_followed else [])
+    [entry] = checked().unread
+    assert entry.location.path == "root.yaml"
+    assert entry.reason == ("gone is not in the input" if is_followed else NOT_FOLLOWED.format(deployer["kind"]))
+
+
+exports = pytest.mark.parametrize(
+    "export",
+    [
+        exported(flux("policies", "policies", "absent")),
+        exported(argo("app", path="app")),
+        exported(APPLICATION_SET),
+        exported(release(chart="cert-manager")),
+        exported(release(chart="other")),
+        exported(obj("helm.cattle.io/v1", "HelmChart", "mesh", spec={"chart": "mesh"})),
+    ],
+    ids=["Kustomization", "Application", "ApplicationSet", "known chart", "unknown chart", "HelmChart"],
+)
+
+
+@exports
+@pytest.mark.parametrize("saved", [dump, text_of])
+def test_exports_without_the_gates_of_their_cluster_are_reported_once_for_a_file(export, saved):
+    write("exports.yaml", saved(export, exported(argo("second", path="second"))))
+    write("written.yaml", policy(failurePolicy="Ignore"), binding())
+    [entry] = checked().unread
+    assert (entry.location.path, entry.reason) == ("exports.yaml", NOT_FOLLOWED.format(export["kind"]))
+    assert entry.fails(strict=True) and not entry.fails(strict=False)
+
+
+@exports
+@pytest.mark.parametrize(
+    "sign",
+    [exported(policy(failurePolicy="Ignore")), dump_info.record("v1.34.0", [], [], {})],
+    ids=["a gate", "the record of vaplint dump"],
+)
+def test_an_export_beside_the_gates_of_its_cluster_is_not_reported(export, sign):
+    write("exports.yaml", dump(export))
+    write("gates.yaml", dump(sign))
+    assert not checked().unread
+
+
+def test_an_exported_release_that_is_judged_by_its_values_is_not_reported():
+    write("policy.yaml", template(), constraint())
+    write("release.yaml", release())
+    written = checked()
+    write("release.yaml", exported(release()))
+    assert (verdicts(checked()), checked().unread) == (verdicts(written), written.unread)
+
+
+def test_an_exported_release_whose_chart_is_rendered_is_not_reported(chart):
+    write("release.yaml", exported(SWITCHING_ON["Flux"]))
+    report = checked()
+    assert (verdicts(report), list(report.unread)) == (FOUND, [])
 
 
 @deployers

@@ -44,7 +44,12 @@ class Follower:
         self.needed: set[tuple[Job, Capabilities]] = set()  # all that `render` was asked for
         self._read: dict[object, list[tuple[dict[Question, tuple[Document, ...]], list[Apply]]]] = defaultdict(list)
         self.deployers_in = cache(_deployers_in)
-        self.as_written = cache(Document.as_written)
+        self.written_exports: dict[Document, Document] = {}  # each export that is followed, and what is read for it
+
+    def as_written(self, export: Document) -> Document:
+        if export not in self.written_exports:
+            self.written_exports[export] = export.as_written()
+        return self.written_exports[export]
 
     def follow(self, searches: Sequence[Search]) -> list[list[Applied]]:
         """Returns all that is applied, for each search. They go on side by side, so that no core waits for one."""

@@ -19,6 +19,7 @@ from vaplint.sources.apply import Manifests
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.capabilities import stated_version, version_in_text
 from vaplint.sources.deployers import unfollowed
+from vaplint.sources.exports import unfollowed_exports
 from vaplint.sources.follow import DEPLOYER_KINDS, Follower
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.layout import folders_of, is_fixture, names_suggested_by
@@ -36,7 +37,7 @@ class Freezer:
         # In a repository with deployers, a kustomization that none of them names may be a template or a leftover.
         has_deployers = any(root.folders or root.open_ended for root in roots)
         self._optional = {root.entry.apply for root in roots if has_deployers or is_fixture(root.entry.folders)}
-        self._setup = follower.setup
+        self._follower, self._setup = follower, follower.setup
         self._wrappers = cache(lambda objects: wrappers_in(objects, self._setup.gates))
         self._faults = cache(self._faults_in)
         self._suppressing = cache(lambda objects: tuple(objects.find(None, ["vaplint"])))
@@ -94,6 +95,7 @@ class Freezer:
                 parts = map(self._setup.files.index, sorted(own.job.gate_files)) if is_files else [own.rendered.objects]
                 for holder in (holder for part in parts for holder in self._wrappers(part)):
                     yield from wrapped_gates(holder, self._setup.gates, judged)
+        yield from unfollowed_exports(applied, gates, self._follower)
         if gates or any(own.job.release for own in applied):
             yield from syntax_faults(objects, gates, self._setup)
 
