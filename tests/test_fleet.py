@@ -46,6 +46,10 @@ def git_repo(name, paths, *targets):
     return obj("fleet.cattle.io/v1alpha1", "GitRepo", name, "fleet-default", spec=spec)
 
 
+def labelling(cluster, inject):
+    return {"clusterName": cluster, "namespaceLabels": {"inject": inject}}
+
+
 def test_a_values_file_of_a_customization_wins():
     edge = {"clusterName": "edge", "helm": {"values": IGNORE, "valuesFiles": ["edge.yaml"]}}
     write("gk/fleet.yaml", {"helm": GATEKEEPER, "targetCustomizations": [PROD, edge]})
@@ -65,13 +69,26 @@ def test_a_customization_for_all_clusters_hides_the_default_and_those_after_it()
         ({}, []),
         ({"namespaceLabels": {"inject": "yes"}}, [""]),
         ({"namespaceLabels": {"inject": "yes", "tier": 1}}, [""]),
-        ({"targetCustomizations": [PROD | {"namespaceLabels": {"inject": "yes"}}]}, ["prod"]),
+        ({"targetCustomizations": [labelling("prod", "yes")]}, ["prod"]),
+        ({"targetCustomizations": [labelling("prod", "yes"), {"clusterName": "edge"}]}, ["edge", "prod"]),
+        ({"targetCustomizations": [{"clusterSelector": {}}, labelling("prod", "yes")]}, [""]),
+        ({"targetCustomizations": [labelling("edge", "no"), labelling("prod", "yes")]}, ["edge", "prod"]),
+        ({"targetCustomizations": [labelling("edge", "yes"), labelling("prod", "no")]}, []),
     ],
 )
 def test_namespace_labels_bring_the_backend_under_its_own_webhook(fields, clusters):
     write("mesh/all.yaml", webhook(namespaceSelector={"matchLabels": {"inject": "yes"}}), *backend())
     write("mesh/fleet.yaml", {"defaultNamespace": "hook", **fields})
     assert errors() == [("mesh/all.yaml", cluster) for cluster in clusters]
+
+
+def test_a_customization_that_moves_a_remote_chart_moves_its_namespace_labels():
+    write("mesh/all.yaml", webhook(namespaceSelector={"matchLabels": {"inject": "yes"}}), *backend())
+    write("mesh/fleet.yaml", {"defaultNamespace": "hook"})
+    chart = {"repo": "https://example.com/charts", "chart": "shop"}
+    targets = [PROD | {"defaultNamespace": "hook"}]
+    write("shop/fleet.yaml", {"helm": chart, "namespaceLabels": {"inject": "yes"}, "targetCustomizations": targets})
+    assert errors() == [("mesh/all.yaml", "prod")]
 
 
 def test_namespace_labels_that_all_targets_share_set_no_cluster_apart():

@@ -26,7 +26,6 @@ from vaplint.sources.repository import below
 from vaplint.sources.setup import Setup
 
 _LOCAL_WORKSPACE = "fleet-local"
-_SETS_APART = ("doNotDeploy", "namespaceLabels")  # these count whatever the bundle holds
 _NO_OBJECTS = Objects(())
 
 
@@ -143,7 +142,7 @@ class _Bundle:
             label = ", ".join((self._label, *(f"target {text_at(own, 'name') or own.keys[-1]}" for own in chosen)))
             if not any(value_at(own, "doNotDeploy") for own in chosen):
                 applies = bundle_applies(self._files, [self.top, *chosen], namespace, label, self._context)
-                applies += labelled_namespace([self.top, *chosen], namespace, label)
+                applies += labelled_namespace([self.top, *chosen], self._customizations, namespace, label)
                 yield from (replace(apply, destination=destination, pool=pool) for apply in applies)
             # The cluster also gets what is sent to each wider choice of clusters.
             wider = (f"{audience.workspace} {own}" for own in (cluster.name, *cluster.criteria_met()) if own)
@@ -155,10 +154,15 @@ class _Bundle:
         if chosen == usual:
             return False
         may_render = self._context.setup.options.allow_network or has_downloads()
-        if may_render or any(value_at(own, key) for own in (*usual, *chosen) for key in _SETS_APART):
+        if may_render or any(value_at(own, "doNotDeploy") for own in (*usual, *chosen)):
+            return True
+        if self._labelled(usual) != self._labelled(chosen):
             return True
         versions = (bundle_applies(self._files, [self.top, *own], "", "", self._context) for own in (usual, chosen))
         return not all(self._is_unread_chart(apply) for version in versions for apply in version)
+
+    def _labelled(self, chosen: Sequence[Place]) -> list[object]:
+        return [apply.source for apply in labelled_namespace([self.top, *chosen], self._customizations, "", "")]
 
     def _is_unread_chart(self, apply: Apply) -> bool:
         chart, setup = apply.source, self._context.setup

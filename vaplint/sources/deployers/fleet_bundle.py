@@ -29,9 +29,12 @@ def bundle_applies(
         return [Apply(source=None, label=label, place=options[-1], unread=(replace(error.as_unread(), broken=False),))]
 
 
-def labelled_namespace(options: Sequence[Place], namespace: str, label: str) -> Iterator[Apply]:
-    """Yields the bundle's namespace, if Fleet gives it labels."""
-    if places := [own.at("namespaceLabels") for own in options if isinstance(value_at(own, "namespaceLabels"), dict)]:
+def labelled_namespace(
+    options: Sequence[Place], customizations: Sequence[Place], namespace: str, label: str
+) -> Iterator[Apply]:
+    """Yields the bundle's namespace, if it has labels. Fleet gives every cluster the labels of all customizations."""
+    fields = (own.at("namespaceLabels") for own in (options[0], *customizations))
+    if places := [place for place in fields if isinstance(value_at(place), dict)]:
         labels = {key: as_text(value) for place in places for key, value in value_at(place).items()}
         yield created_namespace(_namespace(options, namespace) or "default", {"labels": labels}, places[-1], label)
 
