@@ -11,6 +11,7 @@ from tests.support import (
     binding,
     checked,
     cli,
+    exported,
     flux,
     local_chart,
     need,
@@ -171,3 +172,10 @@ def test_a_gate_in_a_text_of_values_is_listed_only_if_the_chart_did_not_put_it_o
     report = checked()
     assert [finding.gate.name for finding in report.findings] == errors
     assert [entry.location.path for entry in report.unread] == unread
+
+
+@pytest.mark.parametrize(("beside", "is_reported"), [((), True), ((exported(webhook(failurePolicy="Ignore")),), False)])
+def test_a_gate_inside_an_export_is_reported_unless_the_gates_of_its_cluster_are_there(beside, is_reported):
+    write("a.yaml", exported(obj("v1", "ConfigMap", "addons", "default", data={"a.yaml": text_of(policy())})), *beside)
+    reason = "the ValidatingAdmissionPolicy guard stands inside this ConfigMap, which was not followed"
+    assert [(entry.location.path, entry.reason) for entry in checked().unread] == [("a.yaml", reason)] * is_reported

@@ -1,8 +1,8 @@
-"""Reports the deployers that were taken for part of a dump, when the input has no dump of the cluster's gates."""
+"""Objects that were exported from a cluster. What they made there is known only if its gates are in the input."""
 
 from collections.abc import Iterator, Sequence
 
-from vaplint.model.documents import Document
+from vaplint.model.documents import Document, Inventory
 from vaplint.model.locations import Unread
 from vaplint.sources import dump_info
 from vaplint.sources.applied import Applied
@@ -12,14 +12,15 @@ from vaplint.sources.follow import Follower
 _ADVICE = "check the cluster with --cluster, or remove uid, resourceVersion and creationTimestamp"
 
 
-def unfollowed_exports(applied: Sequence[Applied], gates: Sequence[Document], follower: Follower) -> Iterator[Unread]:
-    """Yields one entry for each file that holds such a deployer. `gates` are those that the cluster gets."""
-    if any(gate.stored for gate in gates):
-        return
-    named = [own.rendered.objects for own in applied if own.rendered and not own.parent and not own.job.runs_tool]
+def has_dumped_gates(objects: Inventory, gates: Sequence[Document]) -> bool:
+    """Says whether the objects show which gates a real cluster has. `gates` are the gates among them."""
+    return any(gate.stored for gate in gates) or any(objects.find([dump_info.KIND]))
+
+
+def unfollowed_exports(applied: Sequence[Applied], follower: Follower) -> Iterator[Unread]:
+    """Yields one entry for each file with a deployer that was taken for part of a dump."""
+    named = (own.rendered.objects for own in applied if own.rendered and not own.parent and not own.job.runs_tool)
     exports = [document for objects in named for _, document in follower.deployers_in(objects) if document.stored]
-    if not exports or any(any(objects.find([dump_info.KIND])) for objects in named):
-        return
     followed = {
         own.apply.place.document
         for own in applied

@@ -19,7 +19,7 @@ from vaplint.sources.apply import Manifests
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.capabilities import stated_version, version_in_text
 from vaplint.sources.deployers import unfollowed
-from vaplint.sources.exports import unfollowed_exports
+from vaplint.sources.exports import has_dumped_gates, unfollowed_exports
 from vaplint.sources.follow import DEPLOYER_KINDS, Follower
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.layout import folders_of, is_fixture, names_suggested_by
@@ -81,7 +81,7 @@ class Freezer:
 
     def _unread(self, applied: list[Applied], objects: Joined, is_guess: bool) -> Iterator[Unread]:
         gates = list(self._setup.gates.find(objects))
-        judged = marks_of(gates)
+        judged, is_dump = marks_of(gates), has_dumped_gates(objects, gates)
         for own in applied:
             is_optional = is_guess and own.apply in self._optional and own.job.runs_tool
             yield from (
@@ -94,8 +94,10 @@ class Freezer:
                 is_files = isinstance(own.apply.source, Manifests) and not own.job.runs_tool
                 parts = map(self._setup.files.index, sorted(own.job.gate_files)) if is_files else [own.rendered.objects]
                 for holder in (holder for part in parts for holder in self._wrappers(part)):
-                    yield from wrapped_gates(holder, self._setup.gates, judged)
-        yield from unfollowed_exports(applied, gates, self._follower)
+                    if not (is_dump and holder.stored):  # a dump has the inner gates themselves
+                        yield from wrapped_gates(holder, self._setup.gates, judged)
+        if not is_dump:
+            yield from unfollowed_exports(applied, self._follower)
         if gates or any(own.job.release for own in applied):
             yield from syntax_faults(objects, gates, self._setup)
 

@@ -21,7 +21,7 @@ ADVICE = "check the objects that it makes"
 def wrappers_in(objects: Index, gates: Kinds) -> list[Document]:
     candidates = objects.find(None, [f"{group}/" for group in sorted(gates.groups)])
     test_groups = read_rules("layout")["test_groups"]
-    return [d for d in candidates if not gates.has(d.group, d.kind) and not d.stored and d.group not in test_groups]
+    return [d for d in candidates if not gates.has(d.group, d.kind) and d.group not in test_groups]
 
 
 def marks_of(gates: Iterable[Document]) -> set[tuple[str, str]]:
