@@ -28,6 +28,11 @@ class Applied:
         return self.parent.start if self.parent else self.apply
 
     @property
+    def is_named_directly(self) -> bool:
+        """Whether its objects are read as they stand in the input, with no deployer or renderer leading to them."""
+        return self.parent is None and not self.job.runs_tool
+
+    @property
     def pool(self) -> Pool | None:
         """The pool of the nearest deployer that chose a cluster."""
         is_chooser = self.apply.pool or self.apply.destination

@@ -19,8 +19,10 @@ def has_dumped_gates(objects: Inventory, gates: Sequence[Document]) -> bool:
 
 def unfollowed_exports(applied: Sequence[Applied], follower: Follower) -> Iterator[Unread]:
     """Yields one entry for each file with a deployer that was taken for part of a dump."""
-    named = (own.rendered.objects for own in applied if own.rendered and not own.parent and not own.job.runs_tool)
+    named = (own.rendered.objects for own in applied if own.rendered and own.is_named_directly)
     exports = [document for objects in named for _, document in follower.deployers_in(objects) if document.stored]
+    if not exports:
+        return
     followed = {
         own.apply.place.document
         for own in applied

@@ -301,7 +301,7 @@ class _Walk:
         elif isinstance(source, Chart) and not source.path and not own.job.runs_tool:
             yield from follower.read(own.apply, partial(_read_release, own.apply), ask)
         if own.rendered and follower.deployers_in(own.rendered.objects):
-            objects, is_applied = own.rendered.objects, own.job.runs_tool or own.parent is not None
+            objects, is_applied = own.rendered.objects, not own.is_named_directly
             yield from follower.read((objects, is_applied), partial(self._read_all, objects, is_applied), ask)
 
     def _read_all(self, objects: Index, is_applied: bool, context: Context) -> Iterator[Apply]:
