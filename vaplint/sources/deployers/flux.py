@@ -32,7 +32,11 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
 
 def _repositories(document: Document, context: Context) -> Iterator[str]:
     spec = Place(document, ("spec",))
-    yield text_at(spec, "sync", "url") or trace(spec.at("sourceRef"), text_at(spec, "path") or ".", context).url
+    yield text_at(spec, "sync", "url") or _origin(spec, context).url
+
+
+def _origin(spec: Place, context: Context) -> SourcePath:
+    return trace(spec.at("sourceRef"), text_at(spec, "path") or ".", context)
 
 
 def _read_release(apply: Apply, context: Context) -> Iterator[Apply]:
@@ -71,7 +75,7 @@ def _is_scanned(path: str) -> bool:
 
 
 def _kustomization(spec: Place, label: str, context: Context) -> Apply:
-    apply = _path(trace(spec.at("sourceRef"), text_at(spec, "path") or ".", context), spec, label, context)
+    apply = _path(_origin(spec, context), spec, label, context)
     fields = {key: value_at(spec, key) for key in _PASSED_ON if value_at(spec, key)} | common_metadata(spec)
     if namespace := text_at(spec, "targetNamespace"):
         fields["namespace"] = namespace
