@@ -41,9 +41,9 @@ class _Audience:
 
 
 def _read(document: Document, context: Context) -> Iterator[Apply]:
-    spec, setup, label = Place(document, ("spec",)), context.setup, label_of("Fleet", document)
     if document.stored:
         return
+    spec, setup, label = Place(document, ("spec",)), context.setup, label_of("Fleet", document)
     if unknown := tuple(unknown_fields(spec, "fleet", "GitRepo")):
         yield Apply(source=None, label=label, place=spec, unread=unknown)
     targets = list(items_at(spec, "targets"))
