@@ -33,7 +33,7 @@ SWITCHING_ON = {
     "Flux": local_release("app", values={"guard": True}),
 }
 NOT_FOLLOWED = (
-    "this {} was read from a cluster and is not followed, and the input has no policy or webhook from a cluster"
+    "this {} was read from a cluster and is not followed, and the input has no list of a cluster's policies or webhooks"
 )
 URL = "https://example.com/fleet.git"
 APPLICATION_SET = obj(
@@ -154,13 +154,27 @@ def test_exports_without_the_gates_of_their_cluster_are_reported_once_for_a_file
 @exports
 @pytest.mark.parametrize(
     "sign",
-    [exported(policy(failurePolicy="Ignore")), dump_info.record("v1.34.0", [], [], {})],
-    ids=["a gate", "the record of vaplint dump"],
+    [
+        [dump(exported(policy(failurePolicy="Ignore")))],
+        [exported(policy(name, failurePolicy="Ignore")) for name in ("first", "second")],
+        [dump(dump_info.record("v1.34.0", [], [], {}))],
+    ],
+    ids=["a listed gate", "several gates of a kind", "the record of vaplint dump"],
 )
 def test_an_export_beside_the_gates_of_its_cluster_is_not_reported(export, sign):
     write("exports.yaml", dump(export))
-    write("gates.yaml", dump(sign))
+    write("gates.yaml", *sign)
     assert not checked().unread
+
+
+@exports
+@pytest.mark.parametrize("copies", [["guard.yaml"], ["guard.yaml", "backup/guard.yaml"]], ids=["once", "twice"])
+def test_a_gate_that_was_fetched_by_name_does_not_stand_for_what_an_export_made(export, copies):
+    write("exports.yaml", export)
+    for path in copies:
+        write(path, exported(policy(failurePolicy="Ignore")), exported(binding()))
+    [entry] = checked().unread
+    assert (entry.location.path, entry.reason) == ("exports.yaml", NOT_FOLLOWED.format(export["kind"]))
 
 
 def test_an_exported_release_that_is_judged_by_its_values_is_not_reported():

@@ -11,6 +11,7 @@ from tests.support import (
     binding,
     checked,
     cli,
+    dump,
     exported,
     flux,
     local_chart,
@@ -174,7 +175,14 @@ def test_a_gate_in_a_text_of_values_is_listed_only_if_the_chart_did_not_put_it_o
     assert [entry.location.path for entry in report.unread] == unread
 
 
-@pytest.mark.parametrize(("beside", "is_reported"), [((), True), ((exported(webhook(failurePolicy="Ignore")),), False)])
+EXPORTED_GATE = exported(webhook(failurePolicy="Ignore"))
+
+
+@pytest.mark.parametrize(
+    ("beside", "is_reported"),
+    [([], True), ([EXPORTED_GATE], True), ([dump(EXPORTED_GATE)], False)],
+    ids=["no gate", "one that was fetched by name", "a list"],
+)
 def test_a_gate_inside_an_export_is_reported_unless_the_gates_of_its_cluster_are_there(beside, is_reported):
     write("a.yaml", exported(obj("v1", "ConfigMap", "addons", "default", data={"a.yaml": text_of(policy())})), *beside)
     reason = "the ValidatingAdmissionPolicy guard stands inside this ConfigMap, which was not followed"

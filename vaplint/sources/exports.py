@@ -14,7 +14,10 @@ _ADVICE = "check the cluster with --cluster, or remove uid, resourceVersion and 
 
 def has_dumped_gates(objects: Inventory, gates: Sequence[Document]) -> bool:
     """Says whether the objects show which gates a real cluster has. `gates` are the gates among them."""
-    return any(gate.stored for gate in gates) or any(objects.find([dump_info.KIND]))
+    stored = [gate for gate in gates if gate.stored]
+    # One object that was fetched by name says nothing of the others of its kind.
+    has_several = len({(gate.kind, gate.name) for gate in stored}) > len({gate.kind for gate in stored})
+    return has_several or any(gate.listed for gate in stored) or any(objects.find([dump_info.KIND]))
 
 
 def unfollowed_exports(applied: Sequence[Applied], follower: Follower) -> Iterator[Unread]:
@@ -33,7 +36,7 @@ def unfollowed_exports(applied: Sequence[Applied], follower: Follower) -> Iterat
         if export not in followed and export not in follower.written_exports:
             reason = (
                 f"this {export.kind} was read from a cluster and is not followed, "
-                "and the input has no policy or webhook from a cluster"
+                "and the input has no list of a cluster's policies or webhooks"
             )
             location = export.locate("kind")
             by_file.setdefault(location.path, Unread(location, reason, advice=_ADVICE, shows_gate=False))
