@@ -160,3 +160,20 @@ def test_a_kustomization_that_is_only_a_template_may_name_missing_files(folder, 
     kustomize(folder, "../base")
     report = checked()
     assert (report.exit_code(), [entry.reason for entry in report.unread]) == (code, ["../base does not exist"])
+
+
+def test_a_finding_says_so_when_the_unnamed_cluster_shares_it_with_named_ones():
+    write("guard/all.yaml", *hazard())
+    write("apps.yaml", argo("here", path="guard"), argo("there", {"name": "prod"}, path="guard"))
+    report = checked()
+    assert verdicts(report) == [("error", "guard", "guard/all.yaml", "prod")]
+    assert "the unnamed cluster is affected too; `vaplint inventory` shows what it gets" in report.findings[0].notes
+    assert [link.deployer for link in report.findings[0].chain] == ["Argo CD Application argocd/there"]
+
+
+@pytest.mark.parametrize("destinations", [[None], [{"name": "prod"}, {"name": "staging"}]], ids=["unnamed", "named"])
+def test_a_finding_does_not_mention_the_unnamed_cluster_otherwise(destinations):
+    write("guard/all.yaml", *hazard())
+    write("apps.yaml", *(argo(f"app-{number}", own, path="guard") for number, own in enumerate(destinations)))
+    [finding] = checked().findings
+    assert not any("unnamed" in note for note in finding.notes)

@@ -71,7 +71,7 @@ class Finding:
     remedies: tuple[str, ...] = ()  # best first
     notes: tuple[str, ...] = ()  # doubts, and what the user tried that does not help
     other_gates: tuple[GateName, ...] = ()  # the rest of a cycle
-    clusters: tuple[str, ...] = ()  # empty when the input is one unnamed cluster
+    clusters: tuple[str, ...] = ()  # the named ones; a note says when the unnamed cluster is affected too
     generated_by: str = ""  # Gatekeeper or Kyverno, for a policy that is made at run time
     cause: str = ""  # a headline; findings that share it are one problem
     chain: tuple[Link, ...] = ()  # how the gate gets to the first of `clusters`, outermost first

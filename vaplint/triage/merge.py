@@ -8,6 +8,8 @@ from vaplint.model.documents import Document, FixedOrigin
 from vaplint.model.findings import Blocked, Finding
 from vaplint.model.requests import OCCASIONS
 
+_UNNAMED_TOO = "the unnamed cluster is affected too; `vaplint inventory` shows what it gets"
+
 
 def one_per_gate(findings: Iterable[Finding]) -> list[Finding]:
     """Within a cluster, an object that stands twice is judged twice. The worse verdict is kept."""
@@ -31,14 +33,18 @@ def joined(findings: Sequence[Finding]) -> Finding:
     blocked: dict[tuple[str, str], Blocked] = {}
     for entry in sorted(dict.fromkeys(e for f in findings for e in f.blocked), key=lambda entry: entry.rank):
         blocked.setdefault((entry.request.profile, entry.request.id), entry)
+    named = [finding for finding in findings if finding.clusters]
+    notes = [note for finding in findings for note in finding.notes]
+    if 0 < len(named) < len(findings):
+        notes.append(_UNNAMED_TOO)  # `clusters` holds only names
     return replace(
         findings[0],
         blocked=tuple(blocked.values()),
         when=tuple(occasion for occasion in OCCASIONS if any(occasion in f.when for f in findings)),
-        chain=min(findings, key=lambda finding: finding.clusters).chain,
+        chain=min(named or findings, key=lambda finding: finding.clusters).chain,
         switched_on_by=tuple(sorted({location for finding in findings for location in finding.switched_on_by})),
         related=tuple(dict.fromkeys(own for finding in findings for own in finding.related)),
-        notes=tuple(dict.fromkeys(note for finding in findings for note in finding.notes)),
+        notes=tuple(dict.fromkeys(notes)),
         clusters=tuple(sorted({name for finding in findings for name in finding.clusters})),
     )
 
