@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable
 
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
+from vaplint.parse import Index
 from vaplint.settings.data import read_rules
 from vaplint.settings.versions import parse_version, version_of
 from vaplint.sources.applied import Contents
@@ -24,8 +25,12 @@ def stated_version(find: Find) -> str:
     return ""
 
 
-def version_in_text(content: bytes) -> str:
+def version_in_file(index: Index) -> str:
     """Returns the version that a file with no Kubernetes kind states, or "" when it states none."""
+    # What an object says of a version is read by its kind.
+    if all(chunk.kind is not None for chunk in index.chunks):
+        return ""
+    content = index.chunks[0].source.content
     for entry in read_rules("kubernetes")["version_texts"]:
         if entry["word"].encode() in content and (match := re.search(entry["pattern"].encode(), content)):
             return f"{match[1].decode()}{entry['suffix']}"

@@ -24,13 +24,17 @@ class Root:
     bases: frozenset[str] = frozenset()
     folders: tuple[str, ...] = ()  # those that its deployers keep some cluster in step with
     deployers: frozenset[str] = frozenset()  # the labels of the deployers that it holds itself
-    fills_own_cluster: bool = False  # some of its deployers apply to the cluster that they are in
+    destinations: frozenset[str] = frozenset()  # the clusters that get those folders; "" is the one that it is in
     applies_itself: bool = False
     is_app_of_apps: bool = False
     open_ended: bool = False
     may_hold_gate: bool = False
     has_objects: bool = True  # False for a file that is no manifest, such as a chart's values
     aside: str = ""  # why it is probably not applied
+
+    @property
+    def fills_own_cluster(self) -> bool:
+        return "" in self.destinations
 
 
 def starts_of(entries: Sequence[Entry], follower: Follower) -> dict[Apply, str]:
@@ -121,7 +125,7 @@ def _with_deployed(root: Root, applied: Sequence[Applied]) -> Root:
         paths=root.paths.union(*(own.job.paths for own in deployed)),
         folders=tuple(dict.fromkeys(own.apply.folder for own in filling)),
         deployers=frozenset(own.apply.label for own in filling if _is_first(own)),
-        fills_own_cluster=any(not own.destination for own in filling),
+        destinations=frozenset(own.destination for own in filling),
         applies_itself=applies_itself,
         is_app_of_apps=is_app_of_apps,
         open_ended=any(own.apply.open_ended for own in deployed),

@@ -17,7 +17,7 @@ from vaplint.sources import dump_info
 from vaplint.sources.applied import Applied, Contents
 from vaplint.sources.apply import Manifests
 from vaplint.sources.assemble import Arrivals
-from vaplint.sources.capabilities import stated_version, version_in_text
+from vaplint.sources.capabilities import stated_version, version_in_file
 from vaplint.sources.deployers import unfollowed
 from vaplint.sources.exports import has_dumped_gates, unfollowed_exports
 from vaplint.sources.follow import DEPLOYER_KINDS, Follower
@@ -75,9 +75,7 @@ class Freezer:
     def _version_in_files(self, cluster: Arrivals) -> str:
         entries = (root.entry for plan in cluster.plans if plan.name == cluster.name for root in plan.roots)
         indexes = (self._setup.files.index(entry.path) for entry in entries if entry.is_plain)
-        # What an object says of a version is read by its kind.
-        texts = (index.chunks[0].source.content for index in indexes if any(c.kind is None for c in index.chunks))
-        return max(filter(None, map(version_in_text, texts)), key=version_of, default="")
+        return max(filter(None, map(version_in_file, indexes)), key=version_of, default="")
 
     def _unread(self, applied: list[Applied], objects: Joined, is_guess: bool) -> Iterator[Unread]:
         gates = list(self._setup.gates.find(objects))
