@@ -12,6 +12,11 @@ skipped_folders: [.archive, .git, .hg, .terraform, .tox, .venv, __pycache__, nod
 # No folder below one of these names a cluster.
 fixture_folders: [test, tests, testdata, fixtures, e2e, ci, hack, docs, example, examples, samples, vendor, upstream,
   third_party]
+# The files from which an installer makes a cluster, by their names or by the API groups of their objects. So is a
+# file that matches `version_texts` in kubernetes.yaml.
+cluster_definitions:
+  files: [talconfig.yaml, talconfig.yml, talenv.yaml, topf.yaml]
+  groups: [eksctl.io, k0s.k0sproject.io, k0sctl.k0sproject.io, kubeadm.k8s.io]
 # Files that programs turn into manifests. One that shows a gate is listed as not read.
 program_suffixes: [.jsonnet, .libsonnet, .cue, .tf, .tofu, .tftpl, .hcl, .nix, .k, .pkl, .dhall, .ts, .j2, .jinja, .tpl,
   .tmpl, .gotmpl, .erb, .template, .in]

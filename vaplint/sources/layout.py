@@ -53,6 +53,12 @@ def is_part(folders: Sequence[str]) -> bool:
     return any(name in read_rules("layout")["parts"] for name in folders)
 
 
+def is_common_name(folder: str) -> bool:
+    """Says whether a folder of this name could be in the path of any cluster."""
+    rules = read_rules("layout")
+    return any(folder in rules[key] for key in ("cluster_parents", "environment_parents", "parts"))
+
+
 def names_suggested_by(folders: tuple[str, ...]) -> set[str]:
     """Returns each name that a cluster could take from this path."""
     name = cluster_named_by(folders)

@@ -15,6 +15,7 @@ from vaplint.sources.accounting import account_for
 from vaplint.sources.ahead import building_ahead
 from vaplint.sources.assemble import Arrivals, assemble, settings_for
 from vaplint.sources.clusters import Plan, plan_clusters
+from vaplint.sources.definitions import with_definitions
 from vaplint.sources.entries import TEST_VALUES, Entry, find_entries
 from vaplint.sources.files import STDIN, Files, is_within
 from vaplint.sources.follow import Follower
@@ -125,7 +126,7 @@ def _plans(named: Sequence[str], listings: Sequence[Listing], follower: Follower
     )
     entries = [entry for entry in find_entries(listings, setup, follower.preparer) if entry.path not in taken]
     others = find_roots(entries, follower, settings_for(setup).kubernetes_version or "")
-    for plan in plan_clusters(others):
+    for plan in with_definitions(plan_clusters(others), others, follower):
         plans.append(replace(plan, name=f"{plan.name} (detected)") if plan.name in stated else plan)
     return plans, [*roots, *others]
 
