@@ -80,3 +80,16 @@ def test_a_chart_is_told_only_of_the_versions_that_a_crd_serves(negation, served
     definition["spec"]["versions"][1]["served"] = served
     write(SYNC, definition, local_release("charts/guard"))
     assert verdicts(checked()) == ([(severity, *IN_CHART[0][1:])] if severity else [])
+
+
+@pytest.mark.parametrize("depth", [0, 2])
+def test_a_deployer_gets_the_variables_that_it_leads_to_itself(depth):
+    variables = {"postBuild": {"substituteFrom": [{"kind": "ConfigMap", "name": "settings", "optional": True}]}}
+    write(SYNC, flux("root", "level-0", **variables))
+    for level in range(depth):
+        write(f"level-{level}/next.yaml", flux(f"level-{level + 1}", f"level-{level + 1}", **variables))
+    write(f"level-{depth}/settings.yaml", config_map("settings", ON_FAILURE="Fail"))
+    write(f"level-{depth}/guard.yaml", policy(failurePolicy="${ON_FAILURE:=Ignore}"), binding())
+    report = checked()
+    assert verdicts(report) == [("error", "guard", f"level-{depth}/guard.yaml", "prod")]
+    assert not report.unread

@@ -68,21 +68,24 @@ class Follower:
     def _rounds(self, search: Search) -> Generator[list[Applied], None, list[Applied]]:
         """Yields what must be rendered before the search can go on, and returns all that is applied."""
         walk = _Walk(self, dict(search.starts), search.wanted, search.version_of)
-        previous: object = None
+        states: list[object] = [None]
         for _ in range(_MAX_ROUNDS):
             applied = walk.run()
             state = _state(applied)
-            if state == previous and not walk.restart_from_own_deployer(applied):
-                if not (pending := self._next_to_render(applied)):
-                    return applied
+            is_settled = state == states[-1] and not walk.restart_from_own_deployer(applied)
+            # A deployer may lead to its own variables. They come and go until it is rendered with them.
+            has_come_back = state != states[-1] and state in states
+            if pending := self._next_to_render(applied) if is_settled or has_come_back else []:
                 walk.ask_for(pending)
                 yield pending
                 waiting = set(pending)
                 # The new deployers are read with what came beside them, and need no second reading for it.
                 applied = [self.with_rendering(own) if own in waiting else own for own in applied]
                 state = _state(applied)
-            if state != previous:
-                previous = state
+            elif is_settled:
+                return applied
+            if state != states[-1]:
+                states.append(state)
                 walk.learn(applied)
         reason = "its deployers keep changing each other, so what they apply was not all followed"
         job = Job(key=reason, unread=(Unread(Location(next(iter(search.starts)).label), reason),))
