@@ -17,9 +17,20 @@
 - {name: Tanka or jsonnet-bundler, files: [jsonnetfile.json], applies_files: true}
 - {name: Pulumi, files: [Pulumi.yaml], applies_files: true}
 - {name: Ansible, files: ["*.yml"], containing: 'kubernetes\.core\.(k8s|helm):', applies_files: true}
+- {name: Plural, kinds: {deployments.plural.sh: [ServiceDeployment]}, applies_files: true}
+- {name: PipeCD, kinds: {pipecd.dev: [KubernetesApp]}, applies_files: true}
+- {name: Zarf, files: [zarf.yaml], containing: ZarfPackageConfig, applies_files: true}
+- {name: Helmwave, files: [helmwave.yml, helmwave.yml.tpl], applies_files: true}
 - {name: Skaffold, files: [skaffold.yaml], applies_files: false}
 - {name: Crossplane, kinds: {helm.crossplane.io: [Release], helm.m.crossplane.io: [Release]}, applies_files: false}
 - {name: Cluster API, kinds: {addons.cluster.x-k8s.io: [HelmChartProxy, ClusterResourceSet]}, applies_files: false}
+- {name: Giant Swarm, kinds: {application.giantswarm.io: [App]}, applies_files: false}
+- {name: Rancher, kinds: {management.cattle.io: [ManagedChart]}, applies_files: false}
+- {name: k0rdent, kinds: {k0rdent.mirantis.com: [ClusterDeployment, MultiClusterService]}, applies_files: false}
+- {name: Kubermatic, kinds: {apps.kubermatic.k8c.io: [ApplicationInstallation]}, applies_files: false}
+- {name: Kommander, kinds: {apps.kommander.d2iq.io: [AppDeployment]}, applies_files: false}
+- {name: Glasskube, kinds: {packages.glasskube.dev: [ClusterPackage, Package]}, applies_files: false}
+- {name: KubeVela, kinds: {core.oam.dev: [Application]}, applies_files: false}
 - name: Operator Lifecycle Manager
   kinds: {operators.coreos.com: [Subscription], olm.operatorframework.io: [ClusterExtension]}
   applies_files: false

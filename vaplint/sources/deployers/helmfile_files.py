@@ -9,7 +9,7 @@ from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME
 
 _TOP_KEY = re.compile(r"(?:^|[\r\n])([A-Za-z][\w.-]*):")
-_NAMES_A_CHART = re.compile(r"[ {,]chart: ")
+_NAMES_A_CHART = re.compile(r"[ {,]chart: (?!\{[^{])")  # with a text or a template, and not a mapping
 
 
 def is_helmfile(path: str, setup: Setup) -> bool:

@@ -1,0 +1,63 @@
+"""A tool that deploys to the cluster, and that vaplint cannot follow, is listed as not read."""
+
+import pytest
+
+from tests.support import binding, checked, flux, obj, policy, verdicts, write
+
+INSTALLS_CHARTS = {
+    "Giant Swarm App": "application.giantswarm.io/v1alpha1",
+    "Rancher ManagedChart": "management.cattle.io/v3",
+    "k0rdent MultiClusterService": "k0rdent.mirantis.com/v1beta1",
+    "Kubermatic ApplicationInstallation": "apps.kubermatic.k8c.io/v1",
+    "Kommander AppDeployment": "apps.kommander.d2iq.io/v1alpha3",
+    "Glasskube ClusterPackage": "packages.glasskube.dev/v1alpha1",
+    "KubeVela Application": "core.oam.dev/v1beta1",
+}
+APPLIES_FILES = {
+    "Plural ServiceDeployment": "deployments.plural.sh/v1alpha1",
+    "PipeCD KubernetesApp": "pipecd.dev/v1beta1",
+}
+
+
+@pytest.fixture(autouse=True)
+def gate_that_no_followed_deployer_applies():
+    write("clusters/prod/sync.yaml", flux("apps", "apps"))
+    write("apps/settings.yaml", obj("v1", "ConfigMap", "settings"))
+    write("guard/all.yaml", policy(), binding())
+
+
+def unread(report):
+    return [(entry.location.path, entry.reason) for entry in report.unread]
+
+
+def severities(report):
+    return [verdict[0] for verdict in verdicts(report)]
+
+
+@pytest.mark.parametrize(("name", "api_version"), [*INSTALLS_CHARTS.items(), *APPLIES_FILES.items()])
+def test_its_object_is_listed(name, api_version):
+    write("apps/tool.yaml", obj(api_version, name.rpartition(" ")[2], "mesh"))
+    report = checked()
+    assert unread(report) == [("apps/tool.yaml", f"vaplint does not follow this {name}")]
+    assert severities(report) == ["error" if name in APPLIES_FILES else "warning"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "name"),
+    [
+        ("zarf.yaml", "kind: ZarfPackageConfig\ncomponents: [{name: mesh}]\n", "Zarf"),
+        ("helmwave.yml", "project: mesh\nreleases: [{name: mesh, chart: mesh/mesh}]\n", "Helmwave"),
+        ("helmwave.yml", "releases:\n- name: mesh\n  chart: {name: mesh/mesh}\n", "Helmwave"),
+        ("helmwave.yml.tpl", 'project: {{ env "NAME" }}\n', "Helmwave"),
+    ],
+)
+def test_its_file_is_listed(path, text, name):
+    write(path, text)
+    report = checked()
+    assert unread(report) == [(path, f"vaplint does not follow {name}")]
+    assert severities(report) == ["error"]
+
+
+def test_a_kind_of_the_same_name_in_another_group_is_not_listed():
+    write("apps/service.yaml", obj("networking.gke.io/v1", "MultiClusterService", "web"))
+    assert not checked().unread
