@@ -9,7 +9,6 @@ from vaplint.model.changes import Change
 from vaplint.model.documents import Place, value_at
 from vaplint.model.gates import Binding
 from vaplint.model.matching import Match, has_placeholder
-from vaplint.sources.deployers.applicationsets.origin import TemplateOrigin
 from vaplint.sources.render.origins import DerivedOrigin, HelmOrigin, KustomizeOrigin
 
 _ACTION = re.compile(r"\{\{.*?\}\}", re.DOTALL)
@@ -66,9 +65,7 @@ def _is_literal(word: str, place: Place) -> bool:
 def _source_of(place: Place) -> Place | None:
     """Returns where a rendered field is written, or None when it is not rendered from another object."""
     origin = place.document.origin
-    if isinstance(origin, KustomizeOrigin | TemplateOrigin):
-        return origin.written_at(place.keys)
-    return origin.place.at(*place.keys) if isinstance(origin, DerivedOrigin) else None
+    return origin.written_at(place.keys) if isinstance(origin, KustomizeOrigin | DerivedOrigin) else None
 
 
 def _words(value: Any) -> Iterator[str]:

@@ -35,13 +35,12 @@ def _ways(changes: Changes, is_own: Callable[[str], bool]) -> Iterator[Changes]:
     origin = document.origin
     if isinstance(origin, FileOrigin):
         yield changes
-    elif isinstance(origin, TemplateOrigin):
-        for keys in (change.place.keys for change in changes if origin.is_computed(change.place.keys)):
-            at, name = origin.locate(keys), ".".join(map(str, keys))
-            raise CannotEdit(f"{name} comes from the template at {at.path}:{at.line}; change it or its parameter")
-        yield from _ways([replace(change, place=origin.written_at(change.place.keys)) for change in changes], is_own)
     elif isinstance(origin, DerivedOrigin):
-        yield from _ways([replace(change, place=origin.place.at(*change.place.keys)) for change in changes], is_own)
+        for keys in (change.place.keys for change in changes):
+            if isinstance(origin, TemplateOrigin) and origin.is_computed(keys):
+                at, name = origin.locate(keys), ".".join(map(str, keys))
+                raise CannotEdit(f"{name} comes from the template at {at.path}:{at.line}; change it or its parameter")
+        yield from _ways([replace(change, place=origin.written_at(change.place.keys)) for change in changes], is_own)
     elif isinstance(origin, KustomizeOrigin) and origin.provenance != "helm":
         places = [origin.written_at(change.place.keys) for change in changes]
         written = [

@@ -66,8 +66,11 @@ class DerivedOrigin:
     place: Place
     provenance: Provenance = "file"
 
+    def written_at(self, keys: KeyPath) -> Place:
+        return self.place.at(*keys)
+
     def locate(self, keys: KeyPath) -> Location:
-        return self.place.at(*keys).locate()
+        return self.written_at(keys).locate()
 
     def comments(self) -> Sequence[tuple[str, Location]]:
         return self.place.document.origin.comments()

@@ -5,7 +5,7 @@ from dataclasses import field
 from typing import Any
 
 from vaplint.model.documents import Place, dig, value_at
-from vaplint.model.locations import KeyPath, Location
+from vaplint.model.locations import KeyPath
 from vaplint.model.records import record
 from vaplint.sources.deployers.applicationsets.templates import texts_in
 from vaplint.sources.render.origins import DerivedOrigin
@@ -27,9 +27,6 @@ class TemplateOrigin(DerivedOrigin):
                 if dig(data, *keys[:depth]) not in (None, ""):
                     return place
         return self.place.at(*keys)
-
-    def locate(self, keys: KeyPath) -> Location:
-        return self.written_at(keys).locate()
 
     def is_computed(self, keys: KeyPath) -> bool:
         """Says whether writing this field would replace a template expression."""
