@@ -62,3 +62,19 @@ chart_values:
       - additionalObjects
       - additionalManifests
       - additionalResources
+
+# By a chart's name, the values from each of whose entries it makes one object. `spec` has the fields that it copies
+# into the object's spec. With one of `templates` set, the chart may make any other deployer too.
+chart_specs:
+  # argoproj/argo-helm, charts/argocd-apps/templates
+  argocd-apps:
+    values:
+      applications:
+        apiVersion: argoproj.io/v1alpha1
+        kind: Application
+        spec: [project, source, sources, sourceHydrator, destination, syncPolicy]
+      applicationsets:
+        apiVersion: argoproj.io/v1alpha1
+        kind: ApplicationSet
+        spec: [goTemplate, goTemplateOptions, generators, template, templatePatch]
+    templates: [itemTemplates]

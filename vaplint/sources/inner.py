@@ -140,8 +140,5 @@ def _embedded(place: Place) -> tuple[Document, ...]:
     origin = place.document.origin
     if isinstance(origin, FileOrigin):
         return tuple(replace(d, doubt=place.document.doubt) for d in documents_in(origin, place.keys))
-    if isinstance(origin, DerivedOrigin):
-        written: Place | None = origin.place.at(*place.keys)
-    else:
-        written = origin.written_at(place.keys) if isinstance(origin, KustomizeOrigin) else None
+    written = origin.written_at(place.keys) if isinstance(origin, DerivedOrigin | KustomizeOrigin) else None
     return tuple(replace(d, doubt=place.document.doubt) for d in _embedded(written)) if written else ()

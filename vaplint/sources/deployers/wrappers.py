@@ -8,7 +8,7 @@ from vaplint.model.documents import Document, Place, dig, items_at, text_at, val
 from vaplint.model.locations import InputError
 from vaplint.parse import load_data
 from vaplint.sources.apply import Apply, Chart, Objects
-from vaplint.sources.deployers import chart_manifests, ocm, resource_sets
+from vaplint.sources.deployers import chart_manifests, chart_specs, ocm, resource_sets
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
 from vaplint.sources.inner import Contents, each_text, with_field
 from vaplint.sources.kinds import Kinds
@@ -81,11 +81,12 @@ def _read_release(apply: Apply, context: Context) -> Iterator[Apply]:
     if isinstance(apply.source, Chart) and not apply.source.release.document.stored:
         release, contents = apply.source.release, Contents(context.setup.gates)
         chart_manifests.read(release, apply.edits, contents, context)
+        chart_specs.read(release, contents)
         yield from _applies(contents, f"the manifests in the values of {release.name}", release.values_place)
 
 
 def _applies(contents: Contents, label: str, place: Place) -> Iterator[Apply]:
-    if contents.documents or contents.unread:
+    if contents.documents or contents.unread or contents.open_ended:
         yield Apply(
             source=Objects(tuple(contents.documents)) if contents.documents else None,
             label=label,

@@ -1,0 +1,60 @@
+"""The objects that a remote chart makes from entries of its values, such as the Applications of argocd-apps."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from vaplint.model.documents import Document, Place, dig
+from vaplint.model.locations import KeyPath
+from vaplint.model.records import record
+from vaplint.model.releases import ChartRelease, ValuesLayer, without_nulls
+from vaplint.sources.inner import Contents
+from vaplint.sources.render.origins import DerivedOrigin
+from vaplint.sources.wrapper_table import TABLE
+
+
+@record(eq=False)
+class EntryOrigin(DerivedOrigin):
+    """`place` is the entry, whose fields become the object's spec."""
+
+    entry: KeyPath = ()  # where it is in the values
+    layers: tuple[ValuesLayer, ...] = ()
+
+    def written_at(self, keys: KeyPath) -> Place:
+        """Returns the field in the last layer that has most of its path."""
+        if keys[:1] != ("spec",):
+            return self.place
+        path = (*self.entry, *keys[1:])
+        for depth in range(len(path), 0, -1):
+            for layer in reversed(self.layers):
+                if dig(layer.values, *path[:depth]) is not None:
+                    return layer.place.at(*path)
+        return self.place
+
+
+def read(release: ChartRelease, contents: Contents) -> None:
+    chart = TABLE["chart_specs"].get(release.chart)
+    if not chart:
+        return
+    for key, made in chart["values"].items():
+        for keys, name, entry in _entries(release, key):
+            data = {
+                "apiVersion": made["apiVersion"],
+                "kind": made["kind"],
+                "metadata": {"name": name, "namespace": entry.get("namespace") or release.namespace},
+                "spec": {field: without_nulls(entry[field]) for field in made["spec"] if entry.get(field)},
+            }
+            place = release.place_of(key, name) if keys == (key, name) else release.place_of(key).at(keys[-1])
+            origin = EntryOrigin(place, entry=keys, layers=release.layers)
+            contents.documents.append(Document(data, origin, doubt=place.document.doubt))
+    is_all_known = all(map(release.is_known, chart["values"]))
+    contents.open_ended |= not is_all_known or any(map(release.value, chart["templates"]))
+
+
+def _entries(release: ChartRelease, key: str) -> Iterator[tuple[KeyPath, str, Mapping[str, Any]]]:
+    """The value is a map by name, or a list of entries that have one."""
+    value = release.value(key)
+    if isinstance(value, list):
+        named = ((index, dig(entry, "name"), entry) for index, entry in enumerate(value))
+        yield from (((key, index), str(name), entry) for index, name, entry in named if name)
+    elif isinstance(value, Mapping):
+        yield from (((key, name), str(name), entry) for name, entry in value.items() if isinstance(entry, Mapping))
