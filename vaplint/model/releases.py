@@ -1,6 +1,6 @@
 """A Helm chart that something installs, with its values."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from vaplint.model.documents import Document, Place, dig
@@ -55,6 +55,14 @@ class ChartRelease:
             if dig(layer.values, *keys) is not None:
                 return layer.place.at(*keys)
         return self.values_place.at(*keys)
+
+    def entries_of(self, key: str) -> Iterator[tuple[str | int, Any, Place]]:
+        """Yields each entry of a value that is a list or a map, with its index or name and where it is set."""
+        value = self.value(key)
+        if isinstance(value, list):
+            yield from ((index, item, self.place_of(key).at(index)) for index, item in enumerate(value))
+        elif isinstance(value, Mapping):
+            yield from ((name, item, self.place_of(key, name)) for name, item in value.items())
 
 
 def merged_value(layers: Iterable[ValuesLayer], *keys: str) -> Any:

@@ -47,10 +47,8 @@ def _manifests(release: ChartRelease) -> Iterator[tuple[str, Any, Place]]:
     entries = (e for e in TABLE["chart_values"] if any(fnmatchcase(release.chart, name) for name in e["charts"]))
     for key in (key for entry in entries for key in entry["keys"]):
         value = release.value(key)
-        if isinstance(value, list):
-            yield from ((key, item, release.place_of(key).at(index)) for index, item in enumerate(value))
-        elif isinstance(value, dict) and "kind" not in value:
-            yield from ((key, item, release.place_of(key, name)) for name, item in value.items())
+        if isinstance(value, list) or (isinstance(value, dict) and "kind" not in value):
+            yield from ((key, item, place) for _, item, place in release.entries_of(key))
         elif value:
             yield key, value, release.place_of(key)
 

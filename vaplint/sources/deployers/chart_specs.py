@@ -1,7 +1,6 @@
 """The objects that a remote chart makes from entries of its values, such as the Applications of argocd-apps."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Mapping
 
 from vaplint.model.documents import Document, Place, dig
 from vaplint.model.locations import KeyPath
@@ -36,25 +35,18 @@ def read(release: ChartRelease, contents: Contents) -> None:
     if not chart:
         return
     for key, made in chart["values"].items():
-        for keys, name, entry in _entries(release, key):
+        for position, entry, place in release.entries_of(key):
+            # An entry of a list states its own name.
+            name = position if isinstance(position, str) else dig(entry, "name") or None
+            if name is None or not isinstance(entry, Mapping):
+                continue
             data = {
                 "apiVersion": made["apiVersion"],
                 "kind": made["kind"],
-                "metadata": {"name": name, "namespace": entry.get("namespace") or release.namespace},
+                "metadata": {"name": str(name), "namespace": entry.get("namespace") or release.namespace},
                 "spec": {field: without_nulls(entry[field]) for field in made["spec"] if entry.get(field)},
             }
-            place = release.place_of(key, name) if keys == (key, name) else release.place_of(key).at(keys[-1])
-            origin = EntryOrigin(place, entry=keys, layers=release.layers)
+            origin = EntryOrigin(place, entry=(key, position), layers=release.layers)
             contents.documents.append(Document(data, origin, doubt=place.document.doubt))
     is_all_known = all(map(release.is_known, chart["values"]))
     contents.open_ended |= not is_all_known or any(map(release.value, chart["templates"]))
-
-
-def _entries(release: ChartRelease, key: str) -> Iterator[tuple[KeyPath, str, Mapping[str, Any]]]:
-    """The value is a map by name, or a list of entries that have one."""
-    value = release.value(key)
-    if isinstance(value, list):
-        named = ((index, dig(entry, "name"), entry) for index, entry in enumerate(value))
-        yield from (((key, index), str(name), entry) for index, name, entry in named if name)
-    elif isinstance(value, Mapping):
-        yield from (((key, name), str(name), entry) for name, entry in value.items() if isinstance(entry, Mapping))
