@@ -72,18 +72,20 @@ class Follower:
         for _ in range(_MAX_ROUNDS):
             applied = walk.run()
             state = _state(applied)
-            is_settled = state == states[-1] and not walk.restart_from_own_deployer(applied)
+            is_unchanged = state == states[-1]
+            is_settled = is_unchanged and not walk.restart_from_own_deployer(applied)
             # A deployer may lead to its own variables. They come and go until it is rendered with them.
-            has_come_back = state != states[-1] and state in states
-            if pending := self._next_to_render(applied) if is_settled or has_come_back else []:
+            has_come_back = not is_unchanged and state in states
+            pending = self._next_to_render(applied) if is_settled or has_come_back else []
+            if is_settled and not pending:
+                return applied
+            if pending:
                 walk.ask_for(pending)
                 yield pending
                 waiting = set(pending)
                 # The new deployers are read with what came beside them, and need no second reading for it.
                 applied = [self.with_rendering(own) if own in waiting else own for own in applied]
                 state = _state(applied)
-            elif is_settled:
-                return applied
             if state != states[-1]:
                 states.append(state)
                 walk.learn(applied)
