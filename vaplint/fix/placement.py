@@ -36,10 +36,8 @@ def _ways(changes: Changes, is_own: Callable[[str], bool]) -> Iterator[Changes]:
     if isinstance(origin, FileOrigin):
         yield changes
     elif isinstance(origin, DerivedOrigin):
-        for keys in (change.place.keys for change in changes):
-            if isinstance(origin, TemplateOrigin) and origin.is_computed(keys):
-                at, name = origin.locate(keys), ".".join(map(str, keys))
-                raise CannotEdit(f"{name} comes from the template at {at.path}:{at.line}; change it or its parameter")
+        if isinstance(origin, TemplateOrigin):
+            _refuse_computed(origin, changes)
         yield from _ways([replace(change, place=origin.written_at(change.place.keys)) for change in changes], is_own)
     elif isinstance(origin, KustomizeOrigin) and origin.provenance != "helm":
         places = [origin.written_at(change.place.keys) for change in changes]
@@ -59,6 +57,13 @@ def _ways(changes: Changes, is_own: Callable[[str], bool]) -> Iterator[Changes]:
         yield changes
     elif not isinstance(origin, KustomizeOrigin):
         yield changes  # rewriting says what to change by hand
+
+
+def _refuse_computed(origin: TemplateOrigin, changes: Changes) -> None:
+    """Raises CannotEdit if a change would replace a template expression."""
+    for keys in (change.place.keys for change in changes if origin.is_computed(change.place.keys)):
+        at, name = origin.locate(keys), ".".join(map(str, keys))
+        raise CannotEdit(f"{name} comes from the template at {at.path}:{at.line}; change it or its parameter")
 
 
 def _as_patch(document: Document, origin: KustomizeOrigin, changes: Changes) -> Change:
