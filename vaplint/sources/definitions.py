@@ -5,7 +5,7 @@ No deployer applies such a file, yet it states the cluster's distribution and ve
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from vaplint.settings.data import read_rules
@@ -63,20 +63,24 @@ def _owners(definitions: Sequence[Root], plans: Sequence[Plan], has_others: bool
     """`has_others` says that the repository has more clusters than these."""
     # A folder tells only when there are other clusters to tell from.
     words = {plan: _words_of(plan) if len(plans) > 1 else {plan.name} for plan in plans}
-    owners: dict[Root, Plan] = {}
-    for root in definitions:
-        stem = os.path.splitext(os.path.basename(root.entry.path))[0]
-        # `prod-eu.yaml` is not the file of `prod` if there is a cluster `prod-eu`.
-        for path_words in ({*root.entry.folders, stem}, set(re.split(r"[-_.]", stem))):
-            telling = {word for word in path_words if sum(word in own for own in words.values()) == 1}
-            named = [plan for plan in plans if telling & words[plan] and _may_define(root, plan)]
-            if len(named) == 1:
-                owners.setdefault(root, named[0])
+    owners = {root: plan for root in definitions if (plan := _named_by_path(root, words))}
     if owners or has_others or len(plans) != 1 or not _are_together(definitions):
         return owners
     (only,) = plans
     is_alone = all(root.destinations <= {"", only.name} for root in only.roots)
     return {root: only for root in definitions if is_alone and _may_define(root, only)}
+
+
+def _named_by_path(root: Root, words: Mapping[Plan, set[str]]) -> Plan | None:
+    """Returns the one cluster that has a word of the file's path to itself."""
+    stem = os.path.splitext(os.path.basename(root.entry.path))[0]
+    # Whole names go first: `prod-eu.yaml` is not the file of `prod` if there is a cluster `prod-eu`.
+    for path_words in ({*root.entry.folders, stem}, set(re.split(r"[-_.]", stem))):
+        telling = {word for word in path_words if sum(word in own for own in words.values()) == 1}
+        named = [plan for plan, own in words.items() if telling & own and _may_define(root, plan)]
+        if len(named) == 1:
+            return named[0]
+    return None
 
 
 def _words_of(plan: Plan) -> set[str]:
