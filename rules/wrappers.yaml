@@ -78,3 +78,11 @@ chart_specs:
         kind: ApplicationSet
         spec: [goTemplate, goTemplateOptions, generators, template, templatePatch]
     templates: [itemTemplates]
+
+# How any other chart is told the source of the deployers that it makes. Each entry is the end of a value's dotted path.
+source_values:
+  urls:
+    - repoURL
+    - repoUrl
+    - gitRepository.spec.url # fluxcd-community/helm-charts, charts/flux2-sync/templates
+  paths: [path]

@@ -96,7 +96,8 @@ def test_an_entry_that_makes_no_application_applies_nothing(applications):
 
 def test_another_charts_applications_are_not_followed():
     write("apps.yaml", release("1.0.0", "portal", applications={"guard": GUARD}))
-    assert verdicts(checked()) == NOT_APPLIED
+    (finding,) = checked().findings
+    assert not any(link.deployer.startswith("Argo CD") for link in finding.chain)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Says which objects hold others, and where, from `rules/wrappers.yaml`."""
 
 from collections.abc import Mapping
+from fnmatch import fnmatchcase
 from typing import Any
 
 from vaplint.model.documents import Document, Place, items_at, value_at
@@ -24,3 +25,9 @@ def held_in(document: Document) -> list[Place]:
     """Returns the places at which a known wrapper holds objects."""
     paths = WRAPPERS.get((document.group, document.kind), {}).get("holds", ())
     return [place for path in paths for place in places_at(Place(document), path) if value_at(place)]
+
+
+def manifest_keys(chart: str) -> list[str]:
+    """Returns the values in which the chart of this name takes whole manifests."""
+    entries = (entry for entry in TABLE["chart_values"] if any(fnmatchcase(chart, name) for name in entry["charts"]))
+    return [key for entry in entries for key in entry["keys"]]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from fnmatch import fnmatchcase
 from typing import Any
 
 from vaplint.model.documents import Place, dig
@@ -14,7 +13,7 @@ from vaplint.sources.inner import GO_ACTION, Contents, each_text, substituted
 from vaplint.sources.render.go_templates import evaluate
 from vaplint.sources.render.patches import patches_in
 from vaplint.sources.tools import ToolError
-from vaplint.sources.wrapper_table import TABLE
+from vaplint.sources.wrapper_table import manifest_keys
 
 # Without the chart, a template that uses one of these cannot be evaluated.
 _NEEDS_CHART = re.compile(r"\b(include|template|tpl|lookup)\b|\.(Chart|Files|Capabilities|Template)\b|\.Values(?!\.)")
@@ -44,8 +43,7 @@ def _filled(value: Any, known: Mapping[str, Any]) -> Any:
 
 def _manifests(release: ChartRelease) -> Iterator[tuple[str, Any, Place]]:
     """Each value is a list, a map by name, or one manifest."""
-    entries = (e for e in TABLE["chart_values"] if any(fnmatchcase(release.chart, name) for name in e["charts"]))
-    for key in (key for entry in entries for key in entry["keys"]):
+    for key in manifest_keys(release.chart):
         value = release.value(key)
         if isinstance(value, list) or (isinstance(value, dict) and "kind" not in value):
             yield from ((key, item, place) for _, item, place in release.entries_of(key))

@@ -8,7 +8,7 @@ from vaplint.model.documents import Document, Place, dig, items_at, text_at, val
 from vaplint.model.locations import InputError
 from vaplint.parse import load_data
 from vaplint.sources.apply import Apply, Chart, Objects
-from vaplint.sources.deployers import chart_manifests, chart_specs, ocm, resource_sets
+from vaplint.sources.deployers import chart_manifests, chart_sources, chart_specs, ocm, resource_sets
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
 from vaplint.sources.inner import Contents, each_text, with_field
 from vaplint.sources.kinds import Kinds
@@ -82,6 +82,7 @@ def _read_release(apply: Apply, context: Context) -> Iterator[Apply]:
         release, contents = apply.source.release, Contents(context.setup.gates)
         chart_manifests.read(release, apply.edits, contents, context)
         chart_specs.read(release, contents)
+        contents.open_ended |= chart_sources.may_apply_files(release, context.setup.repository)
         yield from _applies(contents, f"the manifests in the values of {release.name}", release.values_place)
 
 
