@@ -17,8 +17,8 @@ fixture_folders: [test, tests, testdata, fixtures, e2e, ci, hack, docs, example,
 cluster_definitions:
   files: [talconfig.yaml, talconfig.yml, talenv.yaml, topf.yaml]
   groups: [eksctl.io, k0s.k0sproject.io, k0sctl.k0sproject.io, kubeadm.k8s.io]
-# Files that programs turn into manifests. One that shows a gate is listed as not read.
-program_suffixes: [.jsonnet, .libsonnet, .cue, .tf, .tofu, .tftpl, .hcl, .nix, .k, .pkl, .dhall, .ts, .j2, .jinja, .tpl,
-  .tmpl, .gotmpl, .erb, .template, .in]
+# Programs and templates that make manifests. One that shows a gate is listed as not read.
+program_suffixes: [.jsonnet, .libsonnet, .cue, .tf, .tofu, .hcl, .nix, .k, .pkl, .dhall, .ts]
+template_suffixes: [.j2, .jinja, .tpl, .tftpl, .tmpl, .gotmpl, .erb, .template, .in]
 # The API groups of test definitions. The objects in them are not deployed.
 test_groups: [chainsaw.kyverno.io, cli.kyverno.io, kuttl.dev, test.gatekeeper.sh]

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 
 from vaplint.model.locations import InputError, Location, NotApplied, Notice, Unread
 from vaplint.model.snapshot import Snapshot
-from vaplint.settings.data import read_rules
 from vaplint.sources.apply import DeployerFile
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.clusters import NO_DEPLOYER
 from vaplint.sources.entries import LEFT_OUT
 from vaplint.sources.follow import DEPLOYER_KINDS, Follower
 from vaplint.sources.kinds import Kinds
+from vaplint.sources.layout import is_program, is_template
 from vaplint.sources.roots import Root
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
@@ -102,8 +102,7 @@ def _shown_in_text(path: str, kinds: Kinds, reason: str, setup: Setup) -> Unread
 
 
 def _programs(listing: Listing, rendered: frozenset[str], setup: Setup) -> Iterator[Unread]:
-    suffixes = tuple(read_rules("layout")["program_suffixes"])
-    for path in (path for path in listing.others if path.endswith(suffixes) and path not in rendered):
+    for path in (path for path in listing.others if (is_program(path) or is_template(path)) and path not in rendered):
         text, reason = setup.files.content(path), "it shows {}, and is in a language that vaplint does not evaluate"
         if setup.gates.shown_in(text):
             yield _shown_in_text(path, setup.gates, reason.format("a gate"), setup)

@@ -33,6 +33,12 @@ class Applied:
         return self.parent is None and not self.job.runs_tool
 
     @property
+    def has_failed(self) -> bool:
+        """Whether its tool was needed, and did not run to its end."""
+        rendered = self.rendered if self.job.runs_tool and self.needed else None
+        return bool(rendered and rendered.text is None and rendered.unread)
+
+    @property
     def pool(self) -> Pool | None:
         """The pool of the nearest deployer that chose a cluster."""
         is_chooser = self.apply.pool or self.apply.destination

@@ -59,6 +59,19 @@ def is_common_name(folder: str) -> bool:
     return any(folder in rules[key] for key in ("cluster_parents", "environment_parents", "parts"))
 
 
+def is_program(path: str) -> bool:
+    return path.endswith(_suffixes("program_suffixes"))
+
+
+def is_template(path: str) -> bool:
+    return path.endswith(_suffixes("template_suffixes"))
+
+
+@cache
+def _suffixes(key: str) -> tuple[str, ...]:
+    return tuple(read_rules("layout")[key])
+
+
 def names_suggested_by(folders: tuple[str, ...]) -> set[str]:
     """Returns each name that a cluster could take from this path."""
     name = cluster_named_by(folders)

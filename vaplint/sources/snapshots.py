@@ -121,15 +121,7 @@ def _is_unfollowed(text: str) -> bool:
 
 def _delivery(applied: Applied) -> Delivery:
     job = applied.job
-    if job.runs_tool:
-        is_read = (
-            not applied.needed
-            or not applied.rendered
-            or applied.rendered.text is not None
-            or not applied.rendered.unread
-        )
-    else:
-        is_read = not job.lists_only
+    is_read = not (applied.has_failed if job.runs_tool else job.lists_only)
     return Delivery(
         applied.chain, applied.rendered.objects if applied.rendered else Index(), job.paths, job.release, is_read
     )
