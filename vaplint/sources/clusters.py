@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from vaplint.model.records import record
@@ -25,16 +25,20 @@ class Plan:
     doubt: str = ""  # why no real cluster may get any of it
 
 
-def plan_clusters(roots: Sequence[Root]) -> list[Plan]:
-    """Files that a kustomization beside them leaves out are in no plan."""
+def plan_clusters(roots: Sequence[Root], named_by_unseen: Callable[[Sequence[Root]], set[Root]]) -> list[Plan]:
+    """Files that a kustomization beside them leaves out are in no plan.
+
+    `named_by_unseen` returns those of some roots that a deployer which was not read may apply.
+    """
     applied = [root for root in roots if not root.aside]
     unapplied = [root for root in roots if root.aside not in ("", LEFT_OUT)]
     hubs = [root for root in applied if root.folders]
     if hubs and not any(root.open_ended for root in applied):
         # The deployers account for the repository.
         left_over = [root for root in applied if not root.folders and _is_left_over(root, hubs)]
-        applied = [root for root in applied if root not in set(left_over)]
-        unapplied += (replace(root, aside=NO_DEPLOYER) for root in left_over)
+        unreached = set(left_over) - named_by_unseen(left_over)
+        unapplied += (replace(root, aside=NO_DEPLOYER) for root in left_over if root in unreached)
+        applied = [root for root in applied if root not in unreached]
     plans = _grouped(applied)
     for reason in sorted({root.aside for root in unapplied}):
         for plan in _grouped([root for root in unapplied if root.aside == reason]):

@@ -27,6 +27,7 @@ from vaplint.sources.secrets import Concealer, public_texts
 from vaplint.sources.setup import Setup
 from vaplint.sources.snapshots import Freezer
 from vaplint.sources.support import render_support
+from vaplint.sources.unseen import named_by_unseen
 from vaplint.sources.variants import chart_apply
 from vaplint.sources.walk import CHART_NAME, Listing, Walker, patterns
 
@@ -126,7 +127,10 @@ def _plans(named: Sequence[str], listings: Sequence[Listing], follower: Follower
     )
     entries = [entry for entry in find_entries(listings, setup, follower.preparer) if entry.path not in taken]
     others = find_roots(entries, follower, settings_for(setup).kubernetes_version or "")
-    for plan in with_definitions(plan_clusters(others), others, follower):
+    detected = plan_clusters(
+        others, lambda left_over: named_by_unseen(left_over, [*roots, *others], listings, follower)
+    )
+    for plan in with_definitions(detected, others, follower):
         plans.append(replace(plan, name=f"{plan.name} (detected)") if plan.name in stated else plan)
     return plans, [*roots, *others]
 

@@ -21,6 +21,7 @@ STRAY = "it is inside a folder that a deployer applies, and that deployer does n
 class Root:
     entry: Entry
     paths: frozenset[str]  # every file that it is made from or leads to
+    unrendered: frozenset[str] = frozenset()  # the files of the renderings that failed, and of no other
     bases: frozenset[str] = frozenset()
     folders: tuple[str, ...] = ()  # those that its deployers keep some cluster in step with
     deployers: frozenset[str] = frozenset()  # the labels of the deployers that it holds itself
@@ -105,7 +106,7 @@ class _Finder:
         jobs = self._follower.preparer.jobs(entry.apply)
         bases = frozenset[str]().union(*(job.bases for job in jobs))
         may_hold_gate = any(job.emits.any_of(setup.gates) or job.applies for job in jobs)
-        return Root(entry, paths, bases, may_hold_gate=may_hold_gate, aside=entry.aside)
+        return Root(entry, paths, bases=bases, may_hold_gate=may_hold_gate, aside=entry.aside)
 
     def _search(self, entry: Entry) -> Search:
         # The files beside a deployer may hold its variables.
@@ -120,8 +121,10 @@ def _with_deployed(root: Root, applied: Sequence[Applied]) -> Root:
     filling = [own for own in deployed if own.apply.folder]
     applies_itself = any(entry.path in own.job.paths for own in filling)
     is_app_of_apps = any(own.parent and own.parent.apply.folder for own in filling)
+    failed = frozenset[str]().union(*(own.job.paths for own in applied if own.has_failed))
     return replace(
         root,
+        unrendered=failed and failed.difference(*(own.job.paths for own in applied if not own.has_failed)),
         paths=root.paths.union(*(own.job.paths for own in deployed)),
         folders=tuple(dict.fromkeys(own.apply.folder for own in filling)),
         deployers=frozenset(own.apply.label for own in filling if _is_first(own)),
