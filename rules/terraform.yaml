@@ -3,7 +3,7 @@ followed: [helm_release, kubernetes_manifest, kubectl_manifest, kubernetes_names
 data: [kubectl_path_documents, kubectl_file_documents, kubectl_filename_list, template_file, local_file]
 # Patterns for other resources that may make gates, and for provisioners that may. They are listed as not read.
 listed: ['kubernetes_\w*(?:webhook|admission)\w*', kustomization_resource, k8s_manifest, argocd_application\w*,
-  flux_bootstrap_git, rancher2_app\w*]
+  flux_bootstrap_git, rancher2_app\w*, azurerm_\w*flux_configuration, google_gke_hub_feature_membership]
 commands: '\b(?:kubectl\b.*\b(?:apply|create|patch)|helm +(?:install|upgrade))\b'
 # The settings of a helm_release, in the order in which they are applied.
 settings: [set, set_list, set_string, set_sensitive, set_wo]

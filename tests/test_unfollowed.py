@@ -58,6 +58,22 @@ def test_its_file_is_listed(path, text, name):
     assert severities(report) == ["error"]
 
 
+@pytest.mark.parametrize(
+    "kind",
+    [
+        "argocd_application",
+        "flux_bootstrap_git",
+        "azurerm_kubernetes_flux_configuration",
+        "google_gke_hub_feature_membership",
+    ],
+)
+def test_a_terraform_resource_that_syncs_a_repository_is_listed(kind):
+    write("main.tf", f'resource "{kind}" "main" {{\n  name = "main"\n}}\n')
+    report = checked()
+    assert unread(report) == [("main.tf", f"vaplint does not follow this Terraform {kind}")]
+    assert severities(report) == ["error"]
+
+
 def test_a_kind_of_the_same_name_in_another_group_is_not_listed():
     write("apps/service.yaml", obj("networking.gke.io/v1", "MultiClusterService", "web"))
     assert not checked().unread
