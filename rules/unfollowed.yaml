@@ -1,5 +1,6 @@
 # Tools that deploy to a cluster, and that vaplint lists as not read.
 # `kinds` are by API group. `files` are globs for a file's name, and `containing` is a pattern for its text.
+# A file that may have any name is one in YAML or TOML with this `top_key`.
 # `applies_files` says that the tool may apply manifests of the repository, so that none can be called not applied.
 - {name: Fleet, kinds: {fleet.cattle.io: [Bundle, HelmOp]}, applies_files: true}
 - name: Terraform
@@ -21,6 +22,7 @@
 - {name: PipeCD, kinds: {pipecd.dev: [KubernetesApp]}, applies_files: true}
 - {name: Zarf, files: [zarf.yaml], containing: ZarfPackageConfig, applies_files: true}
 - {name: Helmwave, files: [helmwave.yml, helmwave.yml.tpl], applies_files: true}
+- {name: Helmsman, top_key: helmRepos, applies_files: true}
 - {name: Skaffold, files: [skaffold.yaml], applies_files: false}
 - {name: Crossplane, kinds: {helm.crossplane.io: [Release], helm.m.crossplane.io: [Release]}, applies_files: false}
 - {name: Cluster API, kinds: {addons.cluster.x-k8s.io: [HelmChartProxy, ClusterResourceSet]}, applies_files: false}

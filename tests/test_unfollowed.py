@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import binding, checked, flux, obj, policy, verdicts, write
+from tests.support import binding, checked, flux, local_chart, need, obj, policy, verdicts, write
 
 INSTALLS_CHARTS = {
     "Giant Swarm App": "application.giantswarm.io/v1alpha1",
@@ -49,6 +49,8 @@ def test_its_object_is_listed(name, api_version):
         ("helmwave.yml", "project: mesh\nreleases: [{name: mesh, chart: mesh/mesh}]\n", "Helmwave"),
         ("helmwave.yml", "releases:\n- name: mesh\n  chart: {name: mesh/mesh}\n", "Helmwave"),
         ("helmwave.yml.tpl", 'project: {{ env "NAME" }}\n', "Helmwave"),
+        ("prod.yaml", "helmRepos:\n  mesh: https://example.com\napps:\n  mesh: {chart: mesh/mesh}\n", "Helmsman"),
+        ("prod.toml", '[helmRepos]\nmesh = "https://example.com"\n[apps.mesh]\nchart = "mesh/mesh"\n', "Helmsman"),
     ],
 )
 def test_its_file_is_listed(path, text, name):
@@ -72,6 +74,13 @@ def test_a_terraform_resource_that_syncs_a_repository_is_listed(kind):
     report = checked()
     assert unread(report) == [("main.tf", f"vaplint does not follow this Terraform {kind}")]
     assert severities(report) == ["error"]
+
+
+def test_the_same_key_in_an_object_or_in_a_charts_values_is_not_listed():
+    need("helm")
+    write("apps/repositories.yaml", obj("v1", "ConfigMap", "repositories", data={"helmRepos": "none"}))
+    local_chart("mesh", "", {"helmRepos": {}})
+    assert not checked().unread
 
 
 def test_a_kind_of_the_same_name_in_another_group_is_not_listed():

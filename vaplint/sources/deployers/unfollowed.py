@@ -8,16 +8,19 @@ from typing import Any
 
 from vaplint.model.documents import Document, Place
 from vaplint.model.locations import Location, Unread
+from vaplint.parse.clues import contains
 from vaplint.settings.data import read_rules
 from vaplint.sources.apply import Apply
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.setup import Setup
+from vaplint.sources.walk import CHART_NAME
 
 _ADVICE = "check what it deploys, or the cluster with --cluster"
 _TOOLS: list[Mapping[str, Any]] = read_rules("unfollowed")
 _BY_KIND = {(group, kind): tool for tool in _TOOLS for group, kinds in tool.get("kinds", {}).items() for kind in kinds}
 _BY_FILE = [(pattern, tool) for tool in _TOOLS for pattern in tool.get("files", ())]
+_BY_TOP_KEY = [(tool["top_key"].encode(), tool) for tool in _TOOLS if "top_key" in tool]
 _ANY_FILE = re.compile("|".join(translate(pattern) for pattern, _ in _BY_FILE))
 
 
@@ -35,7 +38,17 @@ def _tool_of(path: str, setup: Setup) -> Mapping[str, Any] | None:
     for pattern, tool in _BY_FILE if _ANY_FILE.match(name) else ():
         if fnmatchcase(name, pattern) and re.search(tool.get("containing", "").encode(), setup.files.content(path)):
             return tool
+    for key, tool in _BY_TOP_KEY if name.endswith((".yaml", ".yml", ".toml")) else ():
+        if contains(setup.files.content(path), key) and _has_top_key(path, key, setup):
+            return tool
     return None
+
+
+def _has_top_key(path: str, key: bytes, setup: Setup) -> bool:
+    """A chart's values may have any key, and so are no tool's file."""
+    is_values = os.path.isfile(os.path.join(os.path.dirname(path), CHART_NAME))
+    pattern = rb"(?m)^(?:\xef\xbb\xbf)?(?:%b:|\[%b\])" % (key, key)
+    return not is_values and re.search(pattern, setup.files.content(path)) is not None
 
 
 def _read_file(path: str, context: Context) -> Iterator[Apply]:
