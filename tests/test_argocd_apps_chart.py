@@ -110,6 +110,21 @@ def test_nothing_is_called_not_applied_when_it_may_make_other_applications(spec)
     assert verdicts(checked()) == APPLIED
 
 
+@pytest.mark.parametrize("patcher", ["kustomize", "flux"])
+@pytest.mark.parametrize(("field", "expected"), [("/spec/source/path", APPLIED), ("/metadata/name", NOT_APPLIED)])
+def test_a_patch_of_an_applications_source_may_apply_anything(patcher, field, expected):
+    values = {"applications": {"again": argo("again", path="other")["spec"]}}
+    patches = [{"target": {"kind": "Application"}, "patch": text_of([{"op": "add", "path": field, "value": "guard"}])}]
+    if patcher == "flux":
+        spec = {"postRenderers": [{"kustomize": {"patches": patches}}]}
+        write("apps.yaml", release("2.0.5", "argocd-apps", spec, **values))
+    else:
+        kustomize(
+            "apps", helmCharts=[{"name": "argocd-apps", "repo": REPOSITORY, "valuesInline": values}], patches=patches
+        )
+    assert verdicts(checked()) == expected
+
+
 def test_a_fix_edits_the_layer_of_values_that_sets_the_field():
     source = {"repoURL": "https://open-policy-agent.github.io/gatekeeper/charts", "chart": "gatekeeper"}
     base = {"applications": {"gatekeeper": argo("gatekeeper", targetRevision="3.22.0", **source)["spec"]}}

@@ -1,13 +1,15 @@
 """The objects that a remote chart makes from entries of its values, such as the Applications of argocd-apps."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from vaplint.model.documents import Document, Place, dig
 from vaplint.model.locations import KeyPath
 from vaplint.model.records import record
 from vaplint.model.releases import ChartRelease, ValuesLayer, without_nulls
+from vaplint.sources.apply import Edits
 from vaplint.sources.inner import Contents
 from vaplint.sources.render.origins import DerivedOrigin
+from vaplint.sources.render.patches import patches_in
 from vaplint.sources.wrapper_table import TABLE
 
 
@@ -30,7 +32,7 @@ class EntryOrigin(DerivedOrigin):
         return self.place
 
 
-def read(release: ChartRelease, contents: Contents) -> None:
+def read(release: ChartRelease, edits: Sequence[Edits], contents: Contents) -> None:
     chart = TABLE["chart_specs"].get(release.chart)
     if not chart:
         return
@@ -49,4 +51,6 @@ def read(release: ChartRelease, contents: Contents) -> None:
             origin = EntryOrigin(place, entry=(key, position), layers=release.layers)
             contents.documents.append(Document(data, origin, doubt=place.document.doubt))
     is_all_known = all(map(release.is_known, chart["values"]))
-    contents.open_ended |= not is_all_known or any(map(release.value, chart["templates"]))
+    patches = (patch for entry in edits for patch in patches_in(entry.fields, {}))
+    is_patched = any(patch.may_change_deployers_of(release.chart) for patch in patches)
+    contents.open_ended |= not is_all_known or is_patched or any(map(release.value, chart["templates"]))

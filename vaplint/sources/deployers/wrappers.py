@@ -81,7 +81,7 @@ def _read_release(apply: Apply, context: Context) -> Iterator[Apply]:
     if isinstance(apply.source, Chart) and not apply.source.release.document.stored:
         release, contents = apply.source.release, Contents(context.setup.gates)
         chart_manifests.read(release, apply.edits, contents, context)
-        chart_specs.read(release, contents)
+        chart_specs.read(release, apply.edits, contents)
         contents.open_ended |= chart_sources.may_apply_files(release, context.setup.repository)
         yield from _applies(contents, f"the manifests in the values of {release.name}", release.values_place)
 

@@ -142,7 +142,11 @@ class Build:
     def _unpatched(self, apply: Apply) -> Apply:
         """A remote chart is not in the build, so the build's patches do not reach it."""
         chart, gates = apply.source, self.setup.gates.names
-        if isinstance(chart, Chart) and any(patch.may_change_chart(gates) for patch in self._patches):
+        if not isinstance(chart, Chart):
+            return apply
+        if any(patch.may_change_deployers_of(chart.release.chart) for patch in self._patches):
+            apply = replace(apply, open_ended=True)
+        if any(patch.may_change_chart(gates) for patch in self._patches):
             return replace(apply, source=replace(chart, release=replace(chart.release, doubt=UNPATCHED)))
         return apply
 

@@ -8,6 +8,7 @@ from typing import Any
 from vaplint.model.documents import Document, dig
 from vaplint.model.records import record
 from vaplint.parse import open_source
+from vaplint.sources.wrapper_table import TABLE
 
 UNPATCHED = "patches that may change it were not applied"
 _PATCH_KEYS = ("patches", "patchesJson6902", "patchesStrategicMerge")
@@ -31,6 +32,11 @@ class Patch:
         """Says whether it could change the gates of a chart that is judged by its values."""
         changes_settings = _SETTINGS.search(self.text) and any(map(self.may_change, _INSTALL_KINDS))
         return bool(changes_settings) or any(map(self.may_change, gate_kinds))
+
+    def may_change_deployers_of(self, chart: str) -> bool:
+        """Says whether it could change what the deployers in the values of a remote chart apply."""
+        made = TABLE["chart_specs"].get(chart, {}).get("values", {}).values()
+        return any(self.may_change(own["kind"]) and any(field in self.text for field in own["spec"]) for own in made)
 
 
 def _matches(pattern: str, text: str) -> bool:
