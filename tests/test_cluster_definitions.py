@@ -146,6 +146,17 @@ def test_a_hub_does_not_get_a_file_that_may_be_its_spokes():
     assert verdicts(checked()) == [("warning", "guard", "guard/all.yaml", "spoke")]
 
 
+@pytest.mark.parametrize("path", ["clusters/edge/k0sctl.yaml", "k0s/edge/k0sctl.yaml", "k0s/k0sctl-edge.yaml"])
+def test_a_cluster_that_is_only_a_destination_gets_the_file_whose_path_names_it(path):
+    write("argo/root.yaml", *(argo(name, {"name": name}, path="guard") for name in ("edge", "shop")))
+    write(path, k0sctl())
+    report = checked()
+    assert distributions(report) == {"edge": ("k0s",), "shop": ()}
+    assert [own.kubernetes_version for own in report.clusters if own.name == "edge"] == ["1.35.2"]
+    assert ("error", "guard", "guard/all.yaml", "edge") in verdicts(report)
+    assert not report.not_applied
+
+
 def gatekeeper(version):
     return {"name": "gatekeeper", "chartname": "gatekeeper/gatekeeper", "version": version, "namespace": "gatekeeper"}
 

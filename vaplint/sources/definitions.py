@@ -29,7 +29,9 @@ def with_definitions(plans: Sequence[Plan], roots: Sequence[Root], follower: Fol
     if not definitions:
         return list(plans)
     has_others = bool(setup.config.clusters) or any(not plan.is_guess and plan not in candidates for plan in real)
-    owners = _owners(definitions, candidates, has_others)
+    spokes = _spokes(real)
+    owners = {root: spoke for root in definitions if (spoke := _named_by_path(root, spokes))}
+    owners |= _owners([root for root in definitions if root not in owners], candidates, has_others)
     homeless = [
         root
         for root in definitions
@@ -41,10 +43,10 @@ def with_definitions(plans: Sequence[Plan], roots: Sequence[Root], follower: Fol
 
     def completed(plan: Plan) -> Plan:
         kept = (root for root in plan.roots if not (plan.doubt and root.entry in moved))
-        added = (root for root, owner in owners.items() if owner is plan and root.entry not in held[plan])
+        added = (root for root, owner in owners.items() if owner is plan and root.entry not in held.get(plan, ()))
         return replace(plan, roots=(*kept, *added))
 
-    return [*(plan for plan in map(completed, plans) if plan.roots), *map(_own_plan, homeless)]
+    return [*(plan for plan in map(completed, (*plans, *spokes)) if plan.roots), *map(_own_plan, homeless)]
 
 
 def _is_definition(root: Root, setup: Setup) -> bool:
@@ -57,6 +59,13 @@ def _is_definition(root: Root, setup: Setup) -> bool:
         or any(any(index.in_group(group)) for group in rules["groups"] if index.may_hold_group(group))
         or bool(version_in_file(index))
     )
+
+
+def _spokes(plans: Sequence[Plan]) -> dict[Plan, set[str]]:
+    """Returns an empty plan for each cluster that is only a deployer's destination, with the word that names it."""
+    names = {name for plan in plans for root in plan.roots for name in root.destinations}
+    names -= {"", *(plan.name for plan in plans)}
+    return {Plan(name, "a deployer names it as its destination", ()): {name} for name in sorted(names)}
 
 
 def _owners(definitions: Sequence[Root], plans: Sequence[Plan], has_others: bool) -> dict[Root, Plan]:
