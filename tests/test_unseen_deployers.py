@@ -1,5 +1,7 @@
 """What a deployer names is applied, even if that deployer could not be read as an object."""
 
+from textwrap import indent
+
 import pytest
 
 from tests.support import (
@@ -118,6 +120,12 @@ def test_an_expression_in_a_program_may_be_any_path():
 def test_its_file_is_listed_as_not_read(holder, path):
     holder("apps/guard")
     assert [entry.location.path for entry in checked().unread] == [path]
+
+
+def test_a_deployer_or_a_path_that_is_commented_out_applies_nothing():
+    write("other/guard.yaml", indent(application("apps/guard"), "# "))
+    in_a_template("other\n    # path: apps/guard")
+    assert outcome() == NOT_APPLIED
 
 
 def test_an_example_applies_nothing():

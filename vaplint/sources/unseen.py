@@ -14,6 +14,7 @@ from vaplint.sources.roots import Root
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
 
+_COMMENT_LINE = re.compile(rb"(?m)^[ \t]*(?:#|//).*")
 _NAMES_A_SOURCE = re.compile(rb"repoURL|sourceRef")
 # The fixed start of a path, and the character that starts a computed part.
 _PATH = re.compile(r"""\bpath\\?["']?[ \t]*[:=][ \t]*(?P<quote>\\?["'])?(?P<fixed>[\w./@-]*)(?P<computed>[{$%<*\\]?)""")
@@ -51,16 +52,24 @@ def _unseen_deployers(roots: Sequence[Root], listings: Sequence[Listing], follow
         manifests = set(listing.manifests)
         programs = (path for path in listing.others if (is_program(path) or is_template(path)) and path not in used)
         for path in {*manifests, *programs, *unrendered} - deployer_files:
-            text = files.content(path)
-            if not DEPLOYER_KINDS.shown_in(text) or not _NAMES_A_SOURCE.search(text):
+            if not _shows_deployer(files.content(path)) or is_fixture(folders_of(os.path.dirname(path), listing.root)):
                 continue
-            if not is_fixture(folders_of(os.path.dirname(path), listing.root)):
-                yield from [path] if path not in manifests or is_unseen(path) else []
+            if path not in manifests or is_unseen(path):
+                yield path
+
+
+def _shows_deployer(text: bytes) -> bool:
+    """The whole text is tested first, since that is much quicker than taking its comments out."""
+    if not DEPLOYER_KINDS.shown_in(text):
+        return False
+    code = _COMMENT_LINE.sub(b"", text)
+    return DEPLOYER_KINDS.shown_in(code) and _NAMES_A_SOURCE.search(code) is not None
 
 
 def _starts_of_paths(path: str, setup: Setup) -> Iterator[str]:
     """Yields how the absolute paths begin that the text of a file may name."""
-    for match in _PATH.finditer(setup.files.content(path).decode(errors="replace")):
+    code = _COMMENT_LINE.sub(b"", setup.files.content(path)).decode(errors="replace")
+    for match in _PATH.finditer(code):
         # In a program, what has no quotes is an expression.
         is_expression = is_program(path) and not match["quote"]
         fixed = "" if is_expression else match["fixed"].removeprefix("./")
