@@ -68,6 +68,12 @@ def in_a_failing_chart(path):
     local_chart("boot", '{{ required "a cluster is required" .Values.cluster }}\n' + application(path))
 
 
+def in_the_values_of_a_failing_chart(path):
+    need("helm")
+    text = text_of(obj("argoproj.io/v1alpha1", "Application", "guard")) + "spec: {{ toJson .Values.spec }}\n"
+    local_chart("boot", '{{ fail "no cluster" }}\n' + text, {"spec": argo("guard", path=path)["spec"]})
+
+
 def in_an_applied_failing_chart(path):
     in_a_failing_chart(path)
     write("root.yaml", argo("root", path="boot"))
@@ -80,6 +86,7 @@ HOLDERS = [
     in_a_machine_config,
     in_a_program,
     in_a_failing_chart,
+    in_the_values_of_a_failing_chart,
     in_an_applied_failing_chart,
 ]
 

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
+from vaplint.parse.clues import contains
 from vaplint.sources.apply import DeployerFile
 from vaplint.sources.follow import DEPLOYER_KINDS, Follower
 from vaplint.sources.layout import folders_of, is_fixture, is_program, is_template
@@ -15,7 +16,7 @@ from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
 
 _COMMENT_LINE = re.compile(rb"(?m)^[ \t]*(?:#|//).*")
-_NAMES_A_SOURCE = re.compile(rb"repoURL|sourceRef")
+_SOURCE_KEYS = (b"repoURL", b"sourceRef")
 # The fixed start of a path, and the character that starts a computed part.
 _PATH = re.compile(r"""\bpath\\?["']?[ \t]*[:=][ \t]*(?P<quote>\\?["'])?(?P<fixed>[\w./@-]*)(?P<computed>[{$%<*\\]?)""")
 
@@ -28,42 +29,46 @@ def named_by_unseen(
     switched_off = frozenset[str]().union(*(root.paths for root in roots if root.aside and root.folders))
     candidates = [root for root in left_over if root.entry.path not in switched_off]
     named: set[Root] = set()
-    for path in _unseen_deployers(roots, listings, follower) if candidates else ():
-        starts = tuple(_starts_of_paths(path, follower.setup))
+    for paths in _unseen_deployers(roots, listings, follower) if candidates else ():
+        starts = tuple(start for path in paths for start in _starts_of_paths(path, follower.setup))
         if own := {root for root in candidates if f"{root.entry.path}{os.sep}".startswith(starts)}:
-            named |= own | {root for root in candidates if path in root.paths or path in root.unrendered}
+            named |= own | {root for root in candidates if root.entry.path in paths}
     return named
 
 
-def _unseen_deployers(roots: Sequence[Root], listings: Sequence[Listing], follower: Follower) -> Iterator[str]:
-    files = follower.setup.files
+def _unseen_deployers(
+    roots: Sequence[Root], listings: Sequence[Listing], follower: Follower
+) -> Iterator[frozenset[str]]:
+    """Yields the files of each. In a chart, the template has the kind and the values may have the path."""
+    content = follower.setup.files.content
     used = frozenset[str]().union(*(root.paths - root.unrendered - {root.entry.path} for root in roots))
-    unrendered = frozenset[str]().union(*(root.unrendered for root in roots)) - used
-    deployer_files = {root.entry.path for root in roots if isinstance(root.entry.apply.source, DeployerFile)}
-
-    def is_unseen(path: str) -> bool:
-        index = files.index(path)
-        has_faults = bool(index.faults(DEPLOYER_KINDS.names))
-        if path in used:  # as a chart's values or a deployer's template, it was read by other means
-            return not has_faults and not follower.deployers_in(index) and index.has_objects()
-        return has_faults or not follower.deployers_in(index)
-
+    for paths in {root.unrendered - used for root in roots if not is_fixture(root.entry.folders)}:
+        if _shows_deployer(b"\n".join(map(content, paths))):
+            yield paths
+    followed = {root.entry.path for root in roots if isinstance(root.entry.apply.source, DeployerFile)}
     for listing in listings:
-        manifests = set(listing.manifests)
-        programs = (path for path in listing.others if (is_program(path) or is_template(path)) and path not in used)
-        for path in {*manifests, *programs, *unrendered} - deployer_files:
-            if not _shows_deployer(files.content(path)) or is_fixture(folders_of(os.path.dirname(path), listing.root)):
+        programs = [path for path in listing.others if (is_program(path) or is_template(path)) and path not in used]
+        for path in (*listing.manifests, *programs):
+            is_candidate = path not in followed and _shows_deployer(content(path))
+            if not is_candidate or is_fixture(folders_of(os.path.dirname(path), listing.root)):
                 continue
-            if path not in manifests or is_unseen(path):
-                yield path
+            if path in programs or not _was_read(path, path in used, follower):
+                yield frozenset([path])
+
+
+def _was_read(path: str, is_used: bool, follower: Follower) -> bool:
+    """Says whether the deployers that a file of manifests shows were followed."""
+    index = follower.setup.files.index(path)
+    if index.faults(DEPLOYER_KINDS.names):
+        return is_used  # as a template that another deployer fills in
+    # A file that is used and holds no object has a chart's values.
+    return bool(follower.deployers_in(index)) or (is_used and not index.has_objects())
 
 
 def _shows_deployer(text: bytes) -> bool:
-    """The whole text is tested first, since that is much quicker than taking its comments out."""
-    if not DEPLOYER_KINDS.shown_in(text):
-        return False
-    code = _COMMENT_LINE.sub(b"", text)
-    return DEPLOYER_KINDS.shown_in(code) and _NAMES_A_SOURCE.search(code) is not None
+    """The quickest test goes first, and taking the comments out of a large file is the slowest."""
+    has_source = any(contains(text, word) for word in _SOURCE_KEYS)
+    return has_source and DEPLOYER_KINDS.shown_in(text) and DEPLOYER_KINDS.shown_in(_COMMENT_LINE.sub(b"", text))
 
 
 def _starts_of_paths(path: str, setup: Setup) -> Iterator[str]:
