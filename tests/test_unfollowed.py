@@ -1,5 +1,7 @@
 """A tool that deploys to the cluster, and that vaplint cannot follow, is listed as not read."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.support import binding, checked, flux, local_chart, need, obj, policy, verdicts, write
@@ -53,8 +55,9 @@ def test_its_object_is_listed(name, api_version):
         ("prod.toml", '[helmRepos]\nmesh = "https://example.com"\n[apps.mesh]\nchart = "mesh/mesh"\n', "Helmsman"),
     ],
 )
-def test_its_file_is_listed(path, text, name):
-    write(path, text)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_its_file_is_listed(path, text, name, encoding):
+    Path(path).write_text(text, encoding=encoding)
     report = checked()
     assert unread(report) == [(path, f"vaplint does not follow {name}")]
     assert severities(report) == ["error"]

@@ -1,5 +1,6 @@
 """What a deployer names is applied, even if that deployer could not be read as an object."""
 
+from pathlib import Path
 from textwrap import indent
 
 import pytest
@@ -104,7 +105,11 @@ def test_only_the_path_that_it_names_is_applied(holder, path, expected):
         ("{{ path }}", APPLIED),
         ("apps/{{ name }}", APPLIED),
         ("./apps/gu${rest}", APPLIED),
+        ("apps/gu[[ rest ]]", APPLIED),
+        ("apps/gu#{ rest }#", APPLIED),
         ("apps/", APPLIED),
+        ("&path apps/guard # the policies", APPLIED),
+        (">-\n      apps/guard", APPLIED),
         ("other/{{ name }}", NOT_APPLIED),
         ("apps/shop-{{ name }}", NOT_APPLIED),
         ("apps/gu", NOT_APPLIED),
@@ -114,6 +119,17 @@ def test_only_the_path_that_it_names_is_applied(holder, path, expected):
 def test_a_computed_path_may_be_any_with_its_fixed_start(path, expected):
     in_a_template(path)
     assert outcome() == expected
+
+
+@pytest.mark.parametrize("holder", [in_a_template, in_a_program])
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")])
+def test_the_way_in_which_the_file_is_saved_changes_nothing(holder, encoding, line_end):
+    holder("apps/guard")
+    (path,) = Path("boot").iterdir()
+    comment = "//" if path.suffix == ".cue" else "#"
+    path.write_text(f"{comment} The first Application.\n{path.read_text()}", encoding=encoding, newline=line_end)
+    assert outcome() == APPLIED
+    assert [entry.location.path for entry in checked().unread] == [str(path)]
 
 
 def test_an_expression_in_a_program_may_be_any_path():

@@ -90,20 +90,20 @@ def _outside_objects(path: str, setup: Setup, users: Sequence[Snapshot]) -> Iter
         yield from wrapped_gates(setup.files.value(path), setup.gates, judged)
     except InputError:
         # A gate that is only quoted, as in an editor's snippets, has no key of its own.
-        if _KIND_AS_KEY.search(setup.files.content(path)):
+        if _KIND_AS_KEY.search(setup.files.as_utf8(path)):
             reason = "it shows a gate, and holds no Kubernetes object that could be read"
             yield _shown_in_text(path, setup.gates, reason, setup)
 
 
 def _shown_in_text(path: str, kinds: Kinds, reason: str, setup: Setup) -> Unread:
-    text = setup.files.content(path)
+    text = setup.files.as_utf8(path)
     at = min((found for group in kinds.groups if (found := text.find(f"{group}/v".encode())) >= 0), default=0)
     return Unread(Location(setup.files.show(path), text.count(b"\n", 0, at) + 1), reason, advice=ADVICE)
 
 
 def _programs(listing: Listing, rendered: frozenset[str], setup: Setup) -> Iterator[Unread]:
     for path in (path for path in listing.others if (is_program(path) or is_template(path)) and path not in rendered):
-        text, reason = setup.files.content(path), "it shows {}, and is in a language that vaplint does not evaluate"
+        text, reason = setup.files.as_utf8(path), "it shows {}, and is in a language that vaplint does not evaluate"
         if setup.gates.shown_in(text):
             yield _shown_in_text(path, setup.gates, reason.format("a gate"), setup)
         elif DEPLOYER_KINDS.shown_in(text):

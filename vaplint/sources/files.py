@@ -9,6 +9,7 @@ from pathlib import PurePath
 from vaplint.model.documents import Document, FixedOrigin
 from vaplint.model.locations import CLUSTER, InputError, Location
 from vaplint.parse import MAX_FILE_BYTES, FileOrigin, Index, load_value, open_source
+from vaplint.parse.source import decode
 
 STDIN = "<stdin>"
 
@@ -100,6 +101,13 @@ class Files:
         """Returns the file's bytes for a search. A file that cannot be read is reported where it is used."""
         try:
             return self.read(path)
+        except InputError:
+            return b""
+
+    def as_utf8(self, path: str) -> bytes:
+        """Returns the same as `content`, in UTF-8 and without a byte order mark."""
+        try:
+            return decode(path, self.read(path)).content
         except InputError:
             return b""
 

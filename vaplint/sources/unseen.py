@@ -15,10 +15,16 @@ from vaplint.sources.roots import Root
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
 
-_COMMENT_LINE = re.compile(rb"(?m)^[ \t]*(?:#|//).*")
+_COMMENT_LINE = re.compile(rb"(?<![^\r\n])[ \t]*(?:#|//)[^\r\n]*")
 _SOURCE_KEYS = (b"repoURL", b"sourceRef")
-# The fixed start of a path, and the character that starts a computed part.
-_PATH = re.compile(r"""\bpath\\?["']?[ \t]*[:=][ \t]*(?P<quote>\\?["'])?(?P<fixed>[\w./@-]*)(?P<computed>[{$%<*\\]?)""")
+_PATH = re.compile(
+    r"""\bpath \\?["']? [ \t]* [:=] [ \t]*
+    (?:&\S+[ \t]+)? (?:[>|]-?\s+)?  # a YAML anchor, and the start of a block scalar
+    (?P<quote>\\?["'])? (?P<fixed>[\w./@-]*)
+    (?P<computed>[{$%<*[\#]|\\\()?  # how a placeholder or a glob starts
+    """,
+    re.VERBOSE,
+)
 
 
 def named_by_unseen(
@@ -40,7 +46,7 @@ def _unseen_deployers(
     roots: Sequence[Root], listings: Sequence[Listing], follower: Follower
 ) -> Iterator[frozenset[str]]:
     """Yields the files of each. In a chart, the template has the kind and the values may have the path."""
-    content = follower.setup.files.content
+    content = follower.setup.files.as_utf8
     used = frozenset[str]().union(*(root.paths - root.unrendered - {root.entry.path} for root in roots))
     for paths in {root.unrendered - used for root in roots if not is_fixture(root.entry.folders)}:
         if _shows_deployer(b"\n".join(map(content, paths))):
@@ -73,7 +79,7 @@ def _shows_deployer(text: bytes) -> bool:
 
 def _starts_of_paths(path: str, setup: Setup) -> Iterator[str]:
     """Yields how the absolute paths begin that the text of a file may name."""
-    code = _COMMENT_LINE.sub(b"", setup.files.content(path)).decode(errors="replace")
+    code = _COMMENT_LINE.sub(b"", setup.files.as_utf8(path)).decode(errors="replace")
     for match in _PATH.finditer(code):
         # In a program, what has no quotes is an expression.
         is_expression = is_program(path) and not match["quote"]

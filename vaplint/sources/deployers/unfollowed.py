@@ -36,10 +36,10 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
 def _tool_of(path: str, setup: Setup) -> Mapping[str, Any] | None:
     name = os.path.basename(path)
     for pattern, tool in _BY_FILE if _ANY_FILE.match(name) else ():
-        if fnmatchcase(name, pattern) and re.search(tool.get("containing", "").encode(), setup.files.content(path)):
+        if fnmatchcase(name, pattern) and re.search(tool.get("containing", "").encode(), setup.files.as_utf8(path)):
             return tool
     for key, tool in _BY_TOP_KEY if name.endswith((".yaml", ".yml", ".toml")) else ():
-        if contains(setup.files.content(path), key) and _has_top_key(path, key, setup):
+        if contains(setup.files.as_utf8(path), key) and _has_top_key(path, key, setup):
             return tool
     return None
 
@@ -47,8 +47,8 @@ def _tool_of(path: str, setup: Setup) -> Mapping[str, Any] | None:
 def _has_top_key(path: str, key: bytes, setup: Setup) -> bool:
     """A chart's values may have any key, and so are no tool's file."""
     is_values = os.path.isfile(os.path.join(os.path.dirname(path), CHART_NAME))
-    pattern = rb"(?m)^(?:\xef\xbb\xbf)?(?:%b:|\[%b\])" % (key, key)
-    return not is_values and re.search(pattern, setup.files.content(path)) is not None
+    pattern = rb"(?m)^(?:%b:|\[%b\])" % (key, key)
+    return not is_values and re.search(pattern, setup.files.as_utf8(path)) is not None
 
 
 def _read_file(path: str, context: Context) -> Iterator[Apply]:
