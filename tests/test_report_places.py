@@ -4,6 +4,7 @@ import json
 
 from tests.support import (
     SAMPLES,
+    argo,
     backend,
     binding,
     checked,
@@ -49,6 +50,12 @@ def test_a_clean_run_says_what_it_judged():
     for name in ("eu", "us"):
         write(f"clusters/{name}/a.yaml", policy(name, [rule("ingresses")]), binding(name))
     assert cli("check").stdout.splitlines()[-1] == "no finding in 2 gates in 2 clusters"
+
+
+def test_the_summary_counts_the_cluster_that_has_no_name():
+    write("guard/a.yaml", policy(rules=[rule("ingresses")]), binding())
+    write("root.yaml", argo("here", path="guard"), argo("there", {"name": "spoke"}, path="guard"))
+    assert cli("check").stdout.splitlines()[-1] == "no finding in 1 gate in 2 clusters"
 
 
 def test_a_stock_gatekeeper_takes_one_line_unless_verbose():

@@ -119,6 +119,7 @@ def _triage(
         suppressed=tuple(sorted(suppressed, key=lambda s: (s.finding.location, s.finding.rule, s.finding.gate))),
         notices=tuple(sorted(notices)),
         clusters=tuple(cluster.summary for cluster in clusters if cluster.name and cluster.gates),
+        has_unnamed_cluster=any(cluster.gates for cluster in clusters if not cluster.name),
         gates=len({(gate.id, gate.place.document.name) for cluster in clusters for gate in cluster.gates}),
     )
     return Run(report, tuple(analyses), tuple(open_findings), loaded)

@@ -106,6 +106,7 @@ class Report:
     gates: int = 0  # how many were judged
     not_applied: tuple[NotApplied, ...] = ()  # files with a gate or a deployer that no cluster receives
     strict: bool = False  # as the config says
+    has_unnamed_cluster: bool = False  # a cluster without a name has gates
 
     def exit_code(self, fail_on: str = "error", strict: bool | None = None) -> int:
         """`strict` wins over the config."""

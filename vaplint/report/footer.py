@@ -54,7 +54,8 @@ def _summary(report: Report, problems: Sequence[Sequence[Finding]], style: Style
         counts += [counted(len(own), severity) + (f" ({gates_counted(findings)})" if has_more_gates else "")] * bool(
             own
         )
-    judged = f"{counted(report.gates, 'gate')} in {counted(len(report.clusters) or 1, 'cluster')}"
+    clusters = len(report.clusters) + report.has_unnamed_cluster
+    judged = f"{counted(report.gates, 'gate')} in {counted(clusters or 1, 'cluster')}"
     if counts:
         text = f"{', '.join(counts)}; judged {judged}"
     else:
