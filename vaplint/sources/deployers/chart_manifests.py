@@ -11,7 +11,7 @@ from vaplint.sources.apply import Edits
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.inner import GO_ACTION, Contents, each_text, substituted
 from vaplint.sources.render.go_templates import evaluate
-from vaplint.sources.render.patches import patches_in
+from vaplint.sources.render.patches import patches_of
 from vaplint.sources.tools import ToolError
 from vaplint.sources.wrapper_table import manifest_keys
 
@@ -24,8 +24,7 @@ def read(release: ChartRelease, edits: Sequence[Edits], contents: Contents, cont
     for key, value, place in _manifests(release):
         known = {"Values": release.value(), "Release": own}
         doubt = "" if release.is_known(key) else f"values that were not read may replace {key}"
-        patches = [patch for entry in edits for patch in patches_in(entry.fields, {})]
-        if any(patch.may_change(kind) for patch in patches for kind in contents.gates.names):
+        if any(patch.may_change(kind) for patch in patches_of(edits) for kind in contents.gates.names):
             doubt = "patches are not applied to the manifests in a remote chart's values"
         if isinstance(value, str):
             value, unevaluated = _evaluated(value, place, known, contents, context)

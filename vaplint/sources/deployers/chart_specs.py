@@ -9,7 +9,7 @@ from vaplint.model.releases import ChartRelease, ValuesLayer, without_nulls
 from vaplint.sources.apply import Edits
 from vaplint.sources.inner import Contents
 from vaplint.sources.render.origins import DerivedOrigin
-from vaplint.sources.render.patches import patches_in
+from vaplint.sources.render.patches import patches_of
 from vaplint.sources.wrapper_table import TABLE
 
 
@@ -51,6 +51,5 @@ def read(release: ChartRelease, edits: Sequence[Edits], contents: Contents) -> N
             origin = EntryOrigin(place, entry=(key, position), layers=release.layers)
             contents.documents.append(Document(data, origin, doubt=place.document.doubt))
     is_all_known = all(map(release.is_known, chart["values"]))
-    patches = (patch for entry in edits for patch in patches_in(entry.fields, {}))
-    is_patched = any(patch.may_change_deployers_of(release.chart) for patch in patches)
+    is_patched = any(patch.may_change_deployers_of(release.chart) for patch in patches_of(edits))
     contents.open_ended |= not is_all_known or is_patched or any(map(release.value, chart["templates"]))

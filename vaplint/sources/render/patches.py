@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from vaplint.model.documents import Document, dig
 from vaplint.model.records import record
 from vaplint.parse import open_source
+from vaplint.sources.apply import Edits
 from vaplint.sources.wrapper_table import TABLE
 
 UNPATCHED = "patches that may change it were not applied"
@@ -60,6 +61,11 @@ def patches_in(fields: Mapping[str, Any], text_of: Mapping[str, bytes]) -> Itera
         yield from (Patch(str(dig(s, "kind") or ""), str(dig(s, "name") or ""), json.dumps(entry)) for s in selected)
     if fields.get("images"):
         yield Patch("Deployment", "", "image")
+
+
+def patches_of(edits: Iterable[Edits]) -> Iterator[Patch]:
+    """Yields the patches that a deployer states itself, and so without files."""
+    return (patch for entry in edits for patch in patches_in(entry.fields, {}))
 
 
 def patch_text(entry: Any, text_of: Mapping[str, bytes]) -> str:

@@ -20,7 +20,7 @@ from vaplint.sources.render.downloads import Download, Downloads
 from vaplint.sources.render.job import Job, Rendered
 from vaplint.sources.render.kustomization import WRAPPER, Kustomization, read_kustomization
 from vaplint.sources.render.notes import NETWORK_ADVICE, pull_failure, resolution
-from vaplint.sources.render.patches import UNPATCHED, patches_in
+from vaplint.sources.render.patches import UNPATCHED, patches_of
 from vaplint.sources.render.predicted import as_defined, or_else, with_predicted, with_run_time_objects
 from vaplint.sources.render.pulled_charts import PulledCharts
 from vaplint.sources.render.pulled_folders import members_of
@@ -254,8 +254,7 @@ class Preparer:
 
     def _modelled(self, apply: Apply, source: Chart) -> Job:
         release = source.release
-        patches = (patch for edits in apply.edits for patch in patches_in(edits.fields, {}))
-        if any(patch.may_change_chart(self._setup.gates.names) for patch in patches):
+        if any(patch.may_change_chart(self._setup.gates.names) for patch in patches_of(apply.edits)):
             release = replace(release, doubt=UNPATCHED)
         reason = "patches are not applied to this remote chart, which is judged by its values"
         unread = (Unread(release.version_place.locate(), reason),) if release.doubt == UNPATCHED else ()
