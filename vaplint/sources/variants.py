@@ -10,7 +10,7 @@ from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.setup import Setup
 from vaplint.sources.values import Values
-from vaplint.sources.walk import CHART_NAME, Listing
+from vaplint.sources.walk import CHART_NAME, Listing, is_beside_chart
 
 _WORD_VALUES = re.compile(r"(^|[._-])values($|[._-])")
 
@@ -49,7 +49,7 @@ def values_files(listing: Listing, charts: Mapping[str, ChartFiles], setup: Setu
         if path.endswith((".yaml", ".yml")) and any(map(_WORD_VALUES.search, parts)):
             named = {folder for part in parts[-2:] for folder in by_name.get(_WORD_VALUES.sub("", part), ())}
             own = [f for f in sorted(named) if path not in charts[f].paths and charts[f].takes_values(path, setup)]
-            is_defaults = os.path.isfile(os.path.join(os.path.dirname(path), CHART_NAME))
+            is_defaults = is_beside_chart(path)
             yield from ((path, folder) for folder in own if not is_defaults)
 
 

@@ -61,6 +61,10 @@ def is_manifest(name: str) -> bool:
     return name.lower().endswith(_SUFFIXES + _TEMPLATE_SUFFIXES) or name in KUSTOMIZATION_NAMES
 
 
+def is_beside_chart(path: str) -> bool:
+    return os.path.isfile(os.path.join(os.path.dirname(path), CHART_NAME))
+
+
 class Walker:
     def __init__(self, files: Files, excludes: Ignore | None) -> None:
         self._files, self._excludes = files, excludes

@@ -6,7 +6,7 @@ import re
 from vaplint.sources.fields import known_fields
 from vaplint.sources.layout import cluster_named_by
 from vaplint.sources.setup import Setup
-from vaplint.sources.walk import CHART_NAME
+from vaplint.sources.walk import is_beside_chart
 
 _TOP_KEY = re.compile(r"(?:^|[\r\n])([A-Za-z][\w.-]*):")
 _NAMES_A_CHART = re.compile(r"[ {,]chart: (?!\{[^{])")  # with a text or a template, and not a mapping
@@ -25,7 +25,7 @@ def is_helmfile(path: str, setup: Setup) -> bool:
     if path.endswith(".gotmpl") or _is_in_helmfile_folder(path):
         return True
     # Chart values and other tools also have a list of releases. helmfile refuses a key that it does not know.
-    is_values = os.path.isfile(os.path.join(os.path.dirname(path), CHART_NAME))
+    is_values = is_beside_chart(path)
     return not is_values and keys <= known and ("helmfiles" in keys or _NAMES_A_CHART.search(text) is not None)
 
 

@@ -14,7 +14,7 @@ from vaplint.sources.apply import Apply
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.setup import Setup
-from vaplint.sources.walk import CHART_NAME
+from vaplint.sources.walk import is_beside_chart
 
 _ADVICE = "check what it deploys, or the cluster with --cluster"
 _TOOLS: list[Mapping[str, Any]] = read_rules("unfollowed")
@@ -39,16 +39,14 @@ def _tool_of(path: str, setup: Setup) -> Mapping[str, Any] | None:
         if fnmatchcase(name, pattern) and re.search(tool.get("containing", "").encode(), setup.files.as_utf8(path)):
             return tool
     for key, tool in _BY_TOP_KEY if name.endswith((".yaml", ".yml", ".toml")) else ():
-        if contains(setup.files.as_utf8(path), key) and _has_top_key(path, key, setup):
+        # A chart's values may have any key, and so are no tool's file.
+        if _has_top_key(setup.files.as_utf8(path), key) and not is_beside_chart(path):
             return tool
     return None
 
 
-def _has_top_key(path: str, key: bytes, setup: Setup) -> bool:
-    """A chart's values may have any key, and so are no tool's file."""
-    is_values = os.path.isfile(os.path.join(os.path.dirname(path), CHART_NAME))
-    pattern = rb"(?m)^(?:%b:|\[%b\])" % (key, key)
-    return not is_values and re.search(pattern, setup.files.as_utf8(path)) is not None
+def _has_top_key(text: bytes, key: bytes) -> bool:
+    return contains(text, key) and re.search(rb"(?m)^(?:%b:|\[%b\])" % (key, key), text) is not None
 
 
 def _read_file(path: str, context: Context) -> Iterator[Apply]:
