@@ -6,13 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from vaplint.model.locations import InputError, Location, NotApplied, Notice, Unread
 from vaplint.model.snapshot import Snapshot
-from vaplint.sources.apply import DeployerFile
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.clusters import NO_DEPLOYER
 from vaplint.sources.entries import LEFT_OUT
 from vaplint.sources.follow import DEPLOYER_KINDS, Follower
 from vaplint.sources.kinds import Kinds
-from vaplint.sources.layout import is_program, is_template
+from vaplint.sources.layout import is_program_or_template
 from vaplint.sources.roots import Root
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
@@ -49,7 +48,7 @@ def account_for(
     # A chart that is not applied accounts for its own values files.
     charts = (follower.preparer.jobs(root.entry.apply) for root in roots if root.entry.chart)
     used = rendered.union(uses, *(job.paths for own in charts for job in own))
-    evaluated = uses | {root.entry.path for root in roots if isinstance(root.entry.apply.source, DeployerFile)}
+    evaluated = uses | {root.entry.path for root in roots if root.entry.is_deployer_file}
     for listing in listings:
         account.unread += listing.unread
         account.unused |= listing.skipped
@@ -102,7 +101,7 @@ def _shown_in_text(path: str, kinds: Kinds, reason: str, setup: Setup) -> Unread
 
 
 def _programs(listing: Listing, rendered: frozenset[str], setup: Setup) -> Iterator[Unread]:
-    for path in (path for path in listing.others if (is_program(path) or is_template(path)) and path not in rendered):
+    for path in (path for path in listing.others if is_program_or_template(path) and path not in rendered):
         text, reason = setup.files.as_utf8(path), "it shows {}, and is in a language that vaplint does not evaluate"
         if setup.gates.shown_in(text):
             yield _shown_in_text(path, setup.gates, reason.format("a gate"), setup)

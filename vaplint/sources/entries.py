@@ -39,6 +39,10 @@ class Entry:
         return isinstance(self.apply.source, Manifests) and bool(self.apply.source.kustomizations)
 
     @property
+    def is_deployer_file(self) -> bool:
+        return isinstance(self.apply.source, DeployerFile)
+
+    @property
     def chart(self) -> str:
         """The folder of its chart, or "" when it is none."""
         return self.apply.source.path if isinstance(self.apply.source, Chart) else ""

@@ -63,8 +63,8 @@ def is_program(path: str) -> bool:
     return path.endswith(_suffixes("program_suffixes"))
 
 
-def is_template(path: str) -> bool:
-    return path.endswith(_suffixes("template_suffixes"))
+def is_program_or_template(path: str) -> bool:
+    return is_program(path) or path.endswith(_suffixes("template_suffixes"))
 
 
 @cache

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from vaplint.model.records import record
 from vaplint.sources.applied import Applied
-from vaplint.sources.apply import Apply, DeployerFile, Manifests
+from vaplint.sources.apply import Apply, Manifests
 from vaplint.sources.entries import BESIDE_TEMPLATES, TEST_VALUES, Entry
 from vaplint.sources.files import is_within
 from vaplint.sources.follow import DEPLOYER_KINDS, Follower, Search
@@ -49,9 +49,7 @@ def _may_deploy(entry: Entry, follower: Follower) -> bool:
     if entry.is_plain:
         return bool(follower.deployers_in(follower.setup.files.index(entry.path)))
     jobs = follower.preparer.jobs(entry.apply)
-    return isinstance(entry.apply.source, DeployerFile) or any(
-        j.applies or j.emits.any_of(DEPLOYER_KINDS) for j in jobs
-    )
+    return entry.is_deployer_file or any(j.applies or j.emits.any_of(DEPLOYER_KINDS) for j in jobs)
 
 
 def find_roots(entries: Sequence[Entry], follower: Follower, version: str) -> list[Root]:

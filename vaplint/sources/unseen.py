@@ -8,9 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from vaplint.parse.clues import contains
-from vaplint.sources.apply import DeployerFile
 from vaplint.sources.follow import DEPLOYER_KINDS, Follower
-from vaplint.sources.layout import folders_of, is_fixture, is_program, is_template
+from vaplint.sources.layout import folders_of, is_fixture, is_program, is_program_or_template
 from vaplint.sources.roots import Root
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
@@ -51,9 +50,9 @@ def _unseen_deployers(
     for paths in {root.unrendered - used for root in roots if not is_fixture(root.entry.folders)}:
         if _shows_deployer(b"\n".join(map(content, paths))):
             yield paths
-    followed = {root.entry.path for root in roots if isinstance(root.entry.apply.source, DeployerFile)}
+    followed = {root.entry.path for root in roots if root.entry.is_deployer_file}
     for listing in listings:
-        programs = [path for path in listing.others if (is_program(path) or is_template(path)) and path not in used]
+        programs = [path for path in listing.others if is_program_or_template(path) and path not in used]
         for path in (*listing.manifests, *programs):
             is_candidate = path not in followed and _shows_deployer(content(path))
             if not is_candidate or is_fixture(folders_of(os.path.dirname(path), listing.root)):
