@@ -218,3 +218,10 @@ def argo(name, destination=None, **source):
     target = destination or {"server": "https://kubernetes.default.svc", "namespace": "gatekeeper-system"}
     spec = {"source": {"repoURL": "https://example.com/fleet.git", **source}, "destination": target}
     return obj("argoproj.io/v1alpha1", "Application", name, "argocd", spec=spec)
+
+
+def unreached_hazard(path="guard/all.yaml"):
+    """Writes a faulty gate, and a deployer of another folder. With that, what no deployer reaches is not applied."""
+    write("other.yaml", argo("other", path="other"))
+    write("other/settings.yaml", obj("v1", "ConfigMap", "settings"))
+    write(path, policy(), binding())

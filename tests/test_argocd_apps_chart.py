@@ -6,7 +6,6 @@ import pytest
 
 from tests.support import (
     argo,
-    binding,
     checked,
     cli,
     constraint,
@@ -14,10 +13,10 @@ from tests.support import (
     kustomize,
     need,
     obj,
-    policy,
     release,
     template,
     text_of,
+    unreached_hazard,
     verdicts,
     write,
 )
@@ -35,11 +34,8 @@ NOT_APPLIED = [("warning", "guard", "guard/all.yaml", "(not applied)")]
 
 @pytest.fixture(autouse=True)
 def other_deployer():
-    """With it, what no deployer reaches is not applied."""
     need("helm", "kustomize")
-    write("other.yaml", argo("other", path="other"))
-    write("other/settings.yaml", obj("v1", "ConfigMap", "settings"))
-    write("guard/all.yaml", policy(), binding())
+    unreached_hazard()
 
 
 def through_argo(values):

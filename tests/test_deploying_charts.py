@@ -2,7 +2,17 @@
 
 import pytest
 
-from tests.support import argo, binding, checked, commit_all, kustomize, need, obj, policy, release, verdicts, write
+from tests.support import (
+    argo,
+    checked,
+    commit_all,
+    kustomize,
+    need,
+    release,
+    unreached_hazard,
+    verdicts,
+    write,
+)
 
 OWN, FOREIGN = "https://example.com/fleet.git", "https://example.com/shop.git"
 APPLIED = [("error", "guard", "guard/all.yaml")]
@@ -27,10 +37,7 @@ def for_flux(url, path="guard"):
 
 @pytest.fixture(autouse=True)
 def other_deployer():
-    """With it, what no deployer reaches is not applied."""
-    write("other.yaml", argo("other", path="other"))
-    write("other/settings.yaml", obj("v1", "ConfigMap", "settings"))
-    write("guard/all.yaml", policy(), binding())
+    unreached_hazard()
 
 
 @pytest.mark.parametrize("values", [with_defaults, as_a_list, as_objects, for_flux])

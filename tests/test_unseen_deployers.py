@@ -7,15 +7,14 @@ import pytest
 
 from tests.support import (
     argo,
-    binding,
     checked,
     flux,
     kustomize,
     local_chart,
     need,
     obj,
-    policy,
     text_of,
+    unreached_hazard,
     verdicts,
     write,
 )
@@ -33,10 +32,7 @@ def outcome():
 
 @pytest.fixture(autouse=True)
 def other_deployer():
-    """With it, what no deployer reaches is not applied."""
-    write("other.yaml", argo("other", path="other"))
-    write("other/settings.yaml", obj("v1", "ConfigMap", "settings"))
-    write(GUARD, policy(), binding())
+    unreached_hazard(GUARD)
 
 
 def application(path):
