@@ -187,3 +187,14 @@ def test_a_gate_inside_an_export_is_reported_unless_the_gates_of_its_cluster_are
     write("a.yaml", exported(obj("v1", "ConfigMap", "addons", "default", data={"a.yaml": text_of(policy())})), *beside)
     reason = "the ValidatingAdmissionPolicy guard stands inside this ConfigMap, which was not followed"
     assert [(entry.location.path, entry.reason) for entry in checked().unread] == [("a.yaml", reason)] * is_reported
+
+
+@pytest.mark.parametrize(
+    "beside", [[], [{"apiVersion": "v1alpha1", "kind": "HostnameConfig"}]], ids=["alone", "beside an object"]
+)
+def test_a_gate_in_a_document_that_is_no_object_is_listed(beside):
+    write("a.yaml", obj("v1", "ConfigMap", "settings"))
+    write("talos.yaml", *beside, {"cluster": {"inlineManifests": [{"name": "guard", "contents": text_of(policy())}]}})
+    (entry,) = checked().unread
+    assert entry.reason == "the ValidatingAdmissionPolicy guard stands inside this file, which was not followed"
+    assert "kind: ValidatingAdmissionPolicy" in Path("talos.yaml").read_text().splitlines()[entry.location.line - 1]

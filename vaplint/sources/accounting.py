@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from vaplint.model.locations import InputError, Location, NotApplied, Notice, Unread
 from vaplint.model.snapshot import Snapshot
+from vaplint.parse.objects import other_mappings_in
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.clusters import NO_DEPLOYER
 from vaplint.sources.entries import LEFT_OUT
@@ -80,18 +81,25 @@ def _reasons(roots: Sequence[Root], clusters: Sequence[Arrivals], follower: Foll
 
 
 def _outside_objects(path: str, setup: Setup, users: Sequence[Snapshot]) -> Iterator[Unread]:
-    """Yields the gates of a file that holds no Kubernetes object around them, such as a playbook or chart values."""
+    """Yields the gates of a file that have no Kubernetes object around them, as in a playbook or chart values."""
     index = setup.files.index(path)
-    if index.has_objects() or index.faults(setup.gates.names, groups=setup.gates.groups):
+    if index.has_objects():
+        # A chunk with a kind is an object, and its cluster has searched it.
+        holders = [holder for chunk in index.chunks if not chunk.kind for holder in other_mappings_in(chunk)]
+    elif index.faults(setup.gates.names, groups=setup.gates.groups):
         return
-    try:
+    else:
+        try:
+            holders = [setup.files.value(path)]
+        except InputError:
+            # A gate that is only quoted, as in an editor's snippets, has no key of its own.
+            if _KIND_AS_KEY.search(setup.files.as_utf8(path)):
+                reason = "it shows a gate, and holds no Kubernetes object that could be read"
+                yield _shown_in_text(path, setup.gates, reason, setup)
+            return
+    for holder in holders:
         judged = marks_of(gate for snapshot in users for gate in setup.gates.find(snapshot.objects))
-        yield from wrapped_gates(setup.files.value(path), setup.gates, judged)
-    except InputError:
-        # A gate that is only quoted, as in an editor's snippets, has no key of its own.
-        if _KIND_AS_KEY.search(setup.files.as_utf8(path)):
-            reason = "it shows a gate, and holds no Kubernetes object that could be read"
-            yield _shown_in_text(path, setup.gates, reason, setup)
+        yield from wrapped_gates(holder, setup.gates, judged)
 
 
 def _shown_in_text(path: str, kinds: Kinds, reason: str, setup: Setup) -> Unread:
