@@ -198,3 +198,10 @@ def test_a_gate_in_a_document_that_is_no_object_is_listed(beside):
     (entry,) = checked().unread
     assert entry.reason == "the ValidatingAdmissionPolicy guard stands inside this file, which was not followed"
     assert "kind: ValidatingAdmissionPolicy" in Path("talos.yaml").read_text().splitlines()[entry.location.line - 1]
+
+
+@pytest.mark.parametrize(("inner", "listed"), [("Ignore", []), ("Fail", ["b.yaml"])])
+def test_a_judged_gate_stands_for_its_namesake_in_a_config_map_only_if_they_are_the_same(inner, listed):
+    write("a.yaml", webhook(failurePolicy="Ignore"))
+    write("b.yaml", obj("v1", "ConfigMap", "operator", data={"hook.yaml": text_of(webhook(failurePolicy=inner))}))
+    assert [entry.location.path for entry in checked().unread] == listed

@@ -1,6 +1,6 @@
 """Finds gates that stand inside other objects and files, where no cluster was seen to get them."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from vaplint.model.documents import Document, Place, dig, list_items, text_at
@@ -8,6 +8,7 @@ from vaplint.model.locations import InputError, Unread
 from vaplint.parse import Index, load_value, open_source
 from vaplint.parse.embedded import masked
 from vaplint.settings.data import read_rules
+from vaplint.sources.follow import DEPLOYER_KINDS
 from vaplint.sources.inner import written_place
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.origins import DerivedOrigin
@@ -15,7 +16,9 @@ from vaplint.sources.wrapper_table import held_in
 
 # What stands below these changes or describes a gate, and makes none.
 _NOT_OBJECTS = frozenset({"metadata", "status", "patches", "patchesStrategicMerge", "patchesJson6902", "postRenderers"})
+_BODIES = ("spec", "webhooks")
 ADVICE = "check the objects that it makes"
+Marks = Mapping[tuple[str, str], Sequence[Document]]
 
 
 def wrappers_in(objects: Index, gates: Kinds) -> list[Document]:
@@ -24,59 +27,75 @@ def wrappers_in(objects: Index, gates: Kinds) -> list[Document]:
     return [d for d in candidates if not gates.has(d.group, d.kind) and d.group not in test_groups]
 
 
-def marks_of(gates: Iterable[Document]) -> set[tuple[str, str]]:
-    """Returns each gate's kind and name, and the line of one whose name a template may have changed."""
-    marks = set()
+def marks_of(gates: Iterable[Document]) -> Marks:
+    """Returns the gates by their kind and name, and also by their line if a template may have changed the name."""
+    marks: dict[tuple[str, str], list[Document]] = {}
     for gate in gates:
-        marks.add((gate.kind, gate.name))
+        marks.setdefault((gate.kind, gate.name), []).append(gate)
         if isinstance(gate.origin, DerivedOrigin):
-            marks.add((gate.kind, str(gate.locate("kind"))))
+            marks.setdefault((gate.kind, str(gate.locate("kind"))), []).append(gate)
     return marks
 
 
-def wrapped_gates(holder: Document, gates: Kinds, judged: Collection[tuple[str, str]]) -> Iterator[Unread]:
-    """`judged` has the marks of the gates that the cluster gets in any case."""
+def wrapped_gates(holder: Document, gates: Kinds, judged: Marks) -> Iterator[Unread]:
+    """`judged` has the gates that the cluster gets in any case."""
     # The deployer of a known wrapper answers for what it holds.
     followed = [place.keys for place in held_in(holder)]
-    for place, kind, name in _walk(Place(holder), holder.data, gates):
+    # A chart may change a gate that it takes from its values. In any other holder, a namesake is another gate.
+    has_values = not holder.kind or DEPLOYER_KINDS.has(holder.group, holder.kind)
+    for place, data in objects_inside(Place(holder), holder.data, gates):
+        kind, name = _identity(data)
         is_followed = any(place.keys[: len(keys)] == keys for keys in followed)
-        if is_followed or (kind, name) in judged or (kind, str(place.locate())) in judged:
+        is_judged = any(has_values or _has_same_body(gate, data) for gate in judged.get((kind, name), ()))
+        if is_followed or is_judged or (kind, str(place.locate())) in judged:
             continue
         if kind or not _holds_only_judged(place, gates, judged):
-            what = "a gate" if holder.kind == "Secret" or not kind else f"the {kind} {name}".strip()
-            yield Unread(
-                place.locate(),
-                f"{what} stands inside this {holder.kind or 'file'}, which was not followed",
-                advice=ADVICE,
-            )
+            yield not_followed(holder, place, data, "a gate")
 
 
-def _holds_only_judged(place: Place, gates: Kinds, judged: Collection[tuple[str, str]]) -> bool:
+def not_followed(holder: Document, place: Place, data: Mapping[str, Any], unnamed: str) -> Unread:
+    """`unnamed` stands for an object that could not be parsed, or whose name is in a Secret."""
+    kind, name = _identity(data)
+    what = unnamed if holder.kind == "Secret" or not kind else f"the {kind} {name}".strip()
+    reason = f"{what} stands inside this {holder.kind or 'file'}, which was not followed"
+    return Unread(place.locate(), reason, advice=ADVICE)
+
+
+def _identity(data: Mapping[str, Any]) -> tuple[str, str]:
+    return str(data.get("kind") or ""), str(dig(data, "metadata", "name") or "")
+
+
+def _has_same_body(gate: Document, data: Mapping[str, Any]) -> bool:
+    return all(gate.data.get(key) == data.get(key) for key in _BODIES)
+
+
+def _holds_only_judged(place: Place, gates: Kinds, judged: Marks) -> bool:
     """A text may be a chart's values, with gates that the chart has put out."""
     try:
         values = load_value("", text_at(place).encode(errors="replace"))
     except InputError:
         return False
-    marks = [(kind, name) for _, kind, name in _walk(Place(values), values.data, gates)]
+    marks = [_identity(data) for _, data in objects_inside(Place(values), values.data, gates)]
     return bool(marks) and all(mark in judged for mark in marks)
 
 
-def _walk(place: Place, value: Any, gates: Kinds) -> Iterator[tuple[Place, str, str]]:
+def objects_inside(place: Place, value: Any, kinds: Kinds) -> Iterator[tuple[Place, Mapping[str, Any]]]:
+    """Yields the place and the data of each object of these kinds. A text that only shows one has no data."""
     if isinstance(value, list):
         for index, item in enumerate(value):
-            yield from _walk(place.at(index), item, gates)
+            yield from objects_inside(place.at(index), item, kinds)
     elif items := list_items(value):
-        yield from _walk(place.at("items"), items, gates)
-    elif isinstance(value, dict) and gates.has_object(value) and value.keys() & {"spec", "webhooks"}:
-        yield place.at("kind"), str(value.get("kind")), str(dig(value, "metadata", "name") or "")
+        yield from objects_inside(place.at("items"), items, kinds)
+    elif isinstance(value, dict) and kinds.has_object(value) and value.keys() & _BODIES:
+        yield place.at("kind"), value
     elif isinstance(value, dict):
         for key in (key for key in value if key not in _NOT_OBJECTS):
-            yield from _walk(place.at(key), value[key], gates)
-    elif isinstance(value, str) and "metadata" in value and gates.shown_in(text := value.encode(errors="replace")):
-        found = list(gates.find(open_source("", text)))
+            yield from objects_inside(place.at(key), value[key], kinds)
+    elif isinstance(value, str) and "metadata" in value and kinds.shown_in(text := value.encode(errors="replace")):
+        found = list(kinds.find(open_source("", text)))
         if not found:
-            found = list(gates.find(open_source("", masked(value).encode(errors="replace"))))
-        for gate in found:
-            yield written_place(place, gate.data).at("kind"), gate.kind, gate.name
+            found = list(kinds.find(open_source("", masked(value).encode(errors="replace"))))
+        for document in found:
+            yield written_place(place, document.data).at("kind"), document.data
         if not found:
-            yield place, "", ""
+            yield place, {}
