@@ -16,7 +16,8 @@ from vaplint.sources.layout import is_program_or_template
 from vaplint.sources.roots import Root
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
-from vaplint.sources.wrapped import ADVICE, marks_of, wrapped_gates
+from vaplint.sources.wrapped import ADVICE, marks_of, wrapped_objects
+from vaplint.sources.wrapped_deployers import wrapped_deployers
 
 _KIND_AS_KEY = re.compile(rb'(?m)^[\s-]*kind *:|"kind" *:')
 _VALUES_FILE = re.compile(r"(^|[/._-])values([._-][^/]*)?\.ya?ml$|/values/([^/]+/)*[^/]+\.ya?ml$")
@@ -55,6 +56,9 @@ def account_for(
         account.unused |= listing.skipped
         account.unread += _programs(listing, used | evaluated, setup)
         account.unread += _unused_values(listing, used, setup)
+    # A deployer answers for the files that it reads itself.
+    searched = (path for path in manifests if path not in evaluated and reasons.get(path) != LEFT_OUT)
+    account.unread += wrapped_deployers(map(setup.files.index, searched), snapshots)
     variants = {root.entry.path for root in roots if root.entry.environment}
     for path in sorted({*manifests, *account.gate_files, *reasons}):
         if path not in applied:
@@ -99,7 +103,7 @@ def _outside_objects(path: str, setup: Setup, users: Sequence[Snapshot]) -> Iter
             return
     for holder in holders:
         judged = marks_of(gate for snapshot in users for gate in setup.gates.find(snapshot.objects))
-        yield from wrapped_gates(holder, setup.gates, judged)
+        yield from wrapped_objects(holder, setup.gates, judged)
 
 
 def _shown_in_text(path: str, kinds: Kinds, reason: str, setup: Setup) -> Unread:

@@ -25,7 +25,7 @@ from vaplint.sources.kinds import Kinds
 from vaplint.sources.layout import folders_of, is_fixture, names_suggested_by
 from vaplint.sources.roots import Root
 from vaplint.sources.support import syntax_faults
-from vaplint.sources.wrapped import marks_of, wrapped_gates, wrappers_in
+from vaplint.sources.wrapped import marks_of, wrapped_objects, wrappers_in
 
 _FOLLOWED = Kinds(DEPLOYER_KINDS.pairs - unfollowed.DEPLOYER.kinds.pairs)
 
@@ -93,7 +93,7 @@ class Freezer:
                 parts = map(self._setup.files.index, sorted(own.job.gate_files)) if is_files else [own.rendered.objects]
                 for holder in (holder for part in parts for holder in self._wrappers(part)):
                     if not (is_dump and holder.stored):  # a dump has the inner gates themselves
-                        yield from wrapped_gates(holder, self._setup.gates, judged)
+                        yield from wrapped_objects(holder, self._setup.gates, judged)
         if not is_dump:
             yield from unfollowed_exports(applied, self._follower)
         if gates or any(own.job.release for own in applied):

@@ -1,4 +1,4 @@
-"""Finds gates that stand inside other objects and files, where no cluster was seen to get them."""
+"""Finds gates or deployers that stand inside other objects and files, where no cluster was seen to get them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -27,55 +27,49 @@ def wrappers_in(objects: Index, gates: Kinds) -> list[Document]:
     return [d for d in candidates if not gates.has(d.group, d.kind) and d.group not in test_groups]
 
 
-def marks_of(gates: Iterable[Document]) -> Marks:
-    """Returns the gates by their kind and name, and also by their line if a template may have changed the name."""
+def marks_of(documents: Iterable[Document]) -> Marks:
+    """Returns the objects by their kind and name, and also by their line if a template may have changed the name."""
     marks: dict[tuple[str, str], list[Document]] = {}
-    for gate in gates:
-        marks.setdefault((gate.kind, gate.name), []).append(gate)
-        if isinstance(gate.origin, DerivedOrigin):
-            marks.setdefault((gate.kind, str(gate.locate("kind"))), []).append(gate)
+    for document in documents:
+        marks.setdefault((document.kind, document.name), []).append(document)
+        if isinstance(document.origin, DerivedOrigin):
+            marks.setdefault((document.kind, str(document.locate("kind"))), []).append(document)
     return marks
 
 
-def wrapped_gates(holder: Document, gates: Kinds, judged: Marks) -> Iterator[Unread]:
-    """`judged` has the gates that the cluster gets in any case."""
+def wrapped_objects(holder: Document, kinds: Kinds, judged: Marks, unnamed: str = "a gate") -> Iterator[Unread]:
+    """`judged` has those that a cluster gets in any case. `unnamed` stands for one that cannot or may not be named."""
     # The deployer of a known wrapper answers for what it holds.
     followed = [place.keys for place in held_in(holder)]
-    # A chart may change a gate that it takes from its values. In any other holder, a namesake is another gate.
+    # A chart may change what it takes from its values. In any other holder, a namesake is another object.
     has_values = not holder.kind or DEPLOYER_KINDS.has(holder.group, holder.kind)
-    for place, data in objects_inside(Place(holder), holder.data, gates):
+    for place, data in objects_inside(Place(holder), holder.data, kinds):
         kind, name = _identity(data)
         is_followed = any(place.keys[: len(keys)] == keys for keys in followed)
-        is_judged = any(has_values or _has_same_body(gate, data) for gate in judged.get((kind, name), ()))
+        is_judged = any(has_values or _has_same_body(own, data) for own in judged.get((kind, name), ()))
         if is_followed or is_judged or (kind, str(place.locate())) in judged:
             continue
-        if kind or not _holds_only_judged(place, gates, judged):
-            yield not_followed(holder, place, data, "a gate")
-
-
-def not_followed(holder: Document, place: Place, data: Mapping[str, Any], unnamed: str) -> Unread:
-    """`unnamed` stands for an object that could not be parsed, or whose name is in a Secret."""
-    kind, name = _identity(data)
-    what = unnamed if holder.kind == "Secret" or not kind else f"the {kind} {name}".strip()
-    reason = f"{what} stands inside this {holder.kind or 'file'}, which was not followed"
-    return Unread(place.locate(), reason, advice=ADVICE)
+        if kind or not _holds_only_judged(place, kinds, judged):
+            what = unnamed if holder.kind == "Secret" or not kind else f"the {kind} {name}".strip()
+            reason = f"{what} stands inside this {holder.kind or 'file'}, which was not followed"
+            yield Unread(place.locate(), reason, advice=ADVICE)
 
 
 def _identity(data: Mapping[str, Any]) -> tuple[str, str]:
     return str(data.get("kind") or ""), str(dig(data, "metadata", "name") or "")
 
 
-def _has_same_body(gate: Document, data: Mapping[str, Any]) -> bool:
-    return all(gate.data.get(key) == data.get(key) for key in _BODIES)
+def _has_same_body(document: Document, data: Mapping[str, Any]) -> bool:
+    return all(document.data.get(key) == data.get(key) for key in _BODIES)
 
 
-def _holds_only_judged(place: Place, gates: Kinds, judged: Marks) -> bool:
-    """A text may be a chart's values, with gates that the chart has put out."""
+def _holds_only_judged(place: Place, kinds: Kinds, judged: Marks) -> bool:
+    """A text may be a chart's values, with objects that the chart has put out."""
     try:
         values = load_value("", text_at(place).encode(errors="replace"))
     except InputError:
         return False
-    marks = [_identity(data) for _, data in objects_inside(Place(values), values.data, gates)]
+    marks = [_identity(data) for _, data in objects_inside(Place(values), values.data, kinds)]
     return bool(marks) and all(mark in judged for mark in marks)
 
 
