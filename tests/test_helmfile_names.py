@@ -1,5 +1,7 @@
 """A helmfile is followed whatever it is called, and a file that only resembles one is not."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.support import argo, binding, checked, local_chart, need, policy, text_of, verdicts, write
@@ -22,6 +24,13 @@ def chart(tmp_path, monkeypatch):
 @pytest.mark.parametrize(("start", "line_end"), [("", "\n"), ("\ufeff", "\r\n"), ("# The platform.\r", "\r")])
 def test_a_helmfile_of_any_name_is_followed(path, start, line_end):
     write(path, start + releases().replace("\n", line_end))
+    assert verdicts(checked()) == [("error", "guard", TEMPLATE)]
+
+
+@pytest.mark.parametrize("path", ["deploy/helmfile.yaml", "deploy/platform.yaml"])
+def test_a_helmfile_in_utf_16_gives_the_same_result(path):
+    write(path, releases())
+    Path(path).write_text(releases(), encoding="utf-16", newline="\r\n")
     assert verdicts(checked()) == [("error", "guard", TEMPLATE)]
 
 

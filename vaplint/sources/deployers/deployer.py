@@ -117,7 +117,7 @@ def on_demand(
         return deployer
 
     def has_word(path: str, setup: Setup) -> bool:
-        content = setup.files.content(path) if path.endswith((".yaml", ".yml")) else b""
+        content = setup.files.as_utf8(path) if path.endswith((".yaml", ".yml")) else b""
         return any(contains(content, word) for word in words)
 
     def owns_file(path: str, setup: Setup) -> bool:

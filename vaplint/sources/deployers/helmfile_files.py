@@ -15,7 +15,7 @@ _NAMES_A_CHART = re.compile(r"[ {,]chart: (?!\{[^{])")  # with a text or a templ
 def is_helmfile(path: str, setup: Setup) -> bool:
     if not path.endswith((".yaml", ".yml", ".gotmpl")):
         return False
-    text = setup.files.content(path).decode("utf-8-sig", "replace")
+    text = setup.files.as_utf8(path).decode(errors="replace")
     keys, known = set(_TOP_KEY.findall(text)), known_fields("helmfile", "state")
     if os.path.basename(path).startswith("helmfile"):
         # A workflow may have such a name too, and a template may compute all its keys.

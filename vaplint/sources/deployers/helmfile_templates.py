@@ -86,7 +86,7 @@ class Templates:
         path = os.path.normpath(os.path.join(folder, name))
         if not self.setup.files.is_file(path) or not self.setup.repository.holds(path):
             return path, None
-        return path, self.setup.files.content(path).decode("utf-8-sig", "replace").replace("\r\n", "\n")
+        return path, self.setup.files.as_utf8(path).decode(errors="replace").replace("\r\n", "\n")
 
     def prepare(self, source: str, folder: str, scope: Scope, *, keeps_branch: bool = False) -> tuple[str, Offline]:
         """Returns the key of the result, and the template as it is evaluated."""
