@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from vaplint.model.documents import Document, Place
 from vaplint.model.locations import InputError, Unread
-from vaplint.model.matching import has_placeholder
+from vaplint.model.matching import has_placeholder, is_encrypted
 from vaplint.model.text import dotted, nearest, suggestion
 
 T = TypeVar("T")
@@ -50,7 +50,7 @@ class Fields:
         return error(": ".join(filter(None, parts)), place.locate())
 
     def typed(self, value: Any, wanted: type[T], *keys: str | int) -> T:
-        if isinstance(value, str) and value.startswith("ENC["):
+        if is_encrypted(value):
             raise self.fault("it is encrypted", *keys, error=UnresolvedField)
         if isinstance(value, wanted) and isinstance(value, bool) == (wanted is bool):
             return value

@@ -8,6 +8,11 @@ def has_placeholder(text: str) -> bool:
     return "${" in text or "$(" in text or "{{" in text
 
 
+def is_encrypted(value: object) -> bool:
+    """Says whether sops has encrypted a value."""
+    return isinstance(value, str) and value.startswith("ENC[")
+
+
 @record
 class Requirement:
     key: str

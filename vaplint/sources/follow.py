@@ -15,6 +15,7 @@ from vaplint.sources.apply import Apply, Chart, DeployerFile
 from vaplint.sources.capabilities import capabilities_of
 from vaplint.sources.deployers import DEPLOYERS, owners_of
 from vaplint.sources.deployers.deployer import Context, Deployer, Question
+from vaplint.sources.deployers.encrypted import unless_encrypted
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.prepare import Preparer
@@ -155,6 +156,11 @@ class Follower:
 
 def _state(applied: Sequence[Applied]) -> object:
     return [(own.job, own.destination, own.capabilities, own.needed, id(own.rendered)) for own in applied]
+
+
+def _read_object(deployer: Deployer, document: Document, context: Context) -> Iterable[Apply]:
+    applies = deployer.read(document, context)
+    return map(unless_encrypted, applies) if "sops" in document.data else applies
 
 
 def _read_release(apply: Apply, context: Context) -> Iterator[Apply]:
@@ -315,4 +321,4 @@ class _Walk:
             # An object that was exported from a cluster is part of no dump when the repository applies it.
             is_written = found.stored and (is_applied or _names_own_repository(deployer, found, context))
             document = self._follower.as_written(found) if is_written else found
-            yield from self._follower.read((deployer, document), partial(deployer.read, document), context.ask)
+            yield from self._follower.read((deployer, document), partial(_read_object, deployer, document), context.ask)

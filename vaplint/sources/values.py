@@ -7,7 +7,7 @@ from typing import Any
 
 from vaplint.model.documents import Place, dig, text_at, value_at
 from vaplint.model.locations import InputError, Unread
-from vaplint.model.matching import has_placeholder
+from vaplint.model.matching import has_placeholder, is_encrypted
 from vaplint.model.releases import ChartRelease, ValuesLayer, merged_value
 from vaplint.parse import TemplateError, load_data
 from vaplint.sources.files import Files
@@ -42,7 +42,7 @@ class Values:
 
     def parsed(self, text: str, place: Place) -> Any:
         """Returns the values in a text, or records why there are none."""
-        if text.startswith("ENC["):
+        if is_encrypted(text):
             self.unknown(place, "this encrypted field")
             return None
         try:
