@@ -25,7 +25,7 @@ from vaplint.sources.kinds import Kinds
 from vaplint.sources.layout import folders_of, is_fixture, names_suggested_by
 from vaplint.sources.roots import Root
 from vaplint.sources.support import syntax_faults
-from vaplint.sources.wrapped import marks_of, wrapped_objects, wrappers_in
+from vaplint.sources.wrapped import holds_any, marks_of, wrapped_objects, wrappers_in
 
 _FOLLOWED = Kinds(DEPLOYER_KINDS.pairs - unfollowed.DEPLOYER.kinds.pairs)
 
@@ -39,6 +39,7 @@ class Freezer:
         self._optional = {root.entry.apply for root in roots if has_deployers or is_fixture(root.entry.folders)}
         self._follower, self._setup = follower, follower.setup
         self._wrappers = cache(lambda objects: wrappers_in(objects, self._setup.gates))
+        self._holds_gate = cache(lambda holder: holds_any(holder, self._setup.gates))
         self._faults = cache(self._faults_in)
         self._suppressing = cache(lambda objects: tuple(objects.find(None, ["vaplint"])))
 
@@ -94,6 +95,11 @@ class Freezer:
                 for holder in (holder for part in parts for holder in self._wrappers(part)):
                     if not (is_dump and holder.stored):  # a dump has the inner gates themselves
                         yield from wrapped_objects(holder, self._setup.gates, judged)
+            # A ConfigMap that was built has just been searched. A built Secret is in base64.
+            is_built = own.rendered and own.needed and own.rendered.text is not None
+            for holder in filter(self._holds_gate, own.job.generated):
+                if holder.kind == "Secret" or not is_built:
+                    yield from wrapped_objects(holder, self._setup.gates, judged)
         if not is_dump:
             yield from unfollowed_exports(applied, self._follower)
         if gates or any(own.job.release for own in applied):

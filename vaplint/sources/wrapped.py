@@ -27,6 +27,10 @@ def wrappers_in(objects: Index, gates: Kinds) -> list[Document]:
     return [d for d in candidates if not gates.has(d.group, d.kind) and d.group not in test_groups]
 
 
+def holds_any(holder: Document, kinds: Kinds) -> bool:
+    return any(_walk(Place(holder), holder.data, kinds))
+
+
 def marks_of(documents: Iterable[Document]) -> Marks:
     """Returns the objects by their kind and name, and also by their line if a template may have changed the name."""
     marks: dict[tuple[str, str], list[Document]] = {}
@@ -43,7 +47,7 @@ def wrapped_objects(holder: Document, kinds: Kinds, judged: Marks, unnamed: str 
     followed = [place.keys for place in held_in(holder)]
     # A chart may change what it takes from its values. In any other holder, a namesake is another object.
     has_values = not holder.kind or DEPLOYER_KINDS.has(holder.group, holder.kind)
-    for place, data in objects_inside(Place(holder), holder.data, kinds):
+    for place, data in _walk(Place(holder), holder.data, kinds):
         kind, name = _identity(data)
         is_followed = any(place.keys[: len(keys)] == keys for keys in followed)
         is_judged = any(has_values or _has_same_body(own, data) for own in judged.get((kind, name), ()))
@@ -69,22 +73,22 @@ def _holds_only_judged(place: Place, kinds: Kinds, judged: Marks) -> bool:
         values = load_value("", text_at(place).encode(errors="replace"))
     except InputError:
         return False
-    marks = [_identity(data) for _, data in objects_inside(Place(values), values.data, kinds)]
+    marks = [_identity(data) for _, data in _walk(Place(values), values.data, kinds)]
     return bool(marks) and all(mark in judged for mark in marks)
 
 
-def objects_inside(place: Place, value: Any, kinds: Kinds) -> Iterator[tuple[Place, Mapping[str, Any]]]:
+def _walk(place: Place, value: Any, kinds: Kinds) -> Iterator[tuple[Place, Mapping[str, Any]]]:
     """Yields the place and the data of each object of these kinds. A text that only shows one has no data."""
     if isinstance(value, list):
         for index, item in enumerate(value):
-            yield from objects_inside(place.at(index), item, kinds)
+            yield from _walk(place.at(index), item, kinds)
     elif items := list_items(value):
-        yield from objects_inside(place.at("items"), items, kinds)
+        yield from _walk(place.at("items"), items, kinds)
     elif isinstance(value, dict) and kinds.has_object(value) and value.keys() & _BODIES:
         yield place.at("kind"), value
     elif isinstance(value, dict):
         for key in (key for key in value if key not in _NOT_OBJECTS):
-            yield from objects_inside(place.at(key), value[key], kinds)
+            yield from _walk(place.at(key), value[key], kinds)
     elif isinstance(value, str) and "metadata" in value and kinds.shown_in(text := value.encode(errors="replace")):
         found = list(kinds.find(open_source("", text)))
         if not found:

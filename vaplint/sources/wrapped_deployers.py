@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from vaplint.model.documents import Document, Place
+from vaplint.model.documents import Document
 from vaplint.model.locations import Unread
 from vaplint.model.snapshot import Snapshot
 from vaplint.parse import Index
@@ -11,17 +11,19 @@ from vaplint.parse.objects import documents_of, other_mappings_in
 from vaplint.settings.data import read_rules
 from vaplint.sources.follow import DEPLOYER_KINDS
 from vaplint.sources.kinds import Kinds
-from vaplint.sources.wrapped import marks_of, objects_inside, wrapped_objects
+from vaplint.sources.render.job import Job
+from vaplint.sources.wrapped import holds_any, marks_of, wrapped_objects
 from vaplint.sources.wrapper_table import WRAPPERS
 
 # A wrapper installs only what it holds, and a gate or a deployer in it is found in its own right.
 _INSTALLING = Kinds(DEPLOYER_KINDS.pairs - WRAPPERS.keys())
 
 
-def wrapped_deployers(files: Iterable[Index], snapshots: Sequence[Snapshot]) -> Iterator[Unread]:
+def wrapped_deployers(files: Iterable[Index], jobs: Iterable[Job], snapshots: Sequence[Snapshot]) -> Iterator[Unread]:
     """A deployer that a cluster also gets as an object of its own is left out."""
-    candidates = (holder for index in files for holder in _holders(index))
-    holders = [own for own in candidates if any(objects_inside(Place(own), own.data, _INSTALLING))]
+    written = (holder for index in files for holder in _holders(index))
+    generated = {holder for job in jobs for holder in job.generated}
+    holders = [holder for holder in (*written, *generated) if holds_any(holder, _INSTALLING)]
     followed = marks_of(own for snapshot in snapshots if holders for own in _INSTALLING.find(snapshot.objects))
     for holder in holders:
         for entry in wrapped_objects(holder, _INSTALLING, followed, "a deployer"):

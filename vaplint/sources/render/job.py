@@ -46,6 +46,7 @@ class Job:
     release: ChartRelease | None = None  # a remote chart that an engine judges by its values
     library_pointer: Place | None = None
     commented: tuple[Document, ...] = ()
+    generated: tuple[Document, ...] = ()  # sketches of the ConfigMaps and Secrets that kustomize makes from files
     assumptions: tuple[str, ...] = ()
     unread: tuple[Unread, ...] = ()
     lists_only: bool = False  # its source is not read at all, and `unread` says why

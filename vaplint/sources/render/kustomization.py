@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -17,6 +17,7 @@ from vaplint.sources.render.addresses import base_targets
 from vaplint.sources.render.downloads import Download, Downloads
 from vaplint.sources.render.helm_charts import chart_apply, listed_charts
 from vaplint.sources.render.notes import NETWORK_ADVICE, pull_failure, resolution
+from vaplint.sources.render.origins import KustomizeOrigin
 from vaplint.sources.repository import without_credentials
 from vaplint.sources.setup import Setup
 
@@ -46,6 +47,7 @@ class Kustomization:
     patches: list[str] = field(default_factory=list)
     other_files: list[str] = field(default_factory=list)
     plugins: list[Mapping[str, Any]] = field(default_factory=list)  # the built-in ones, which are kept
+    generated: list[Document] = field(default_factory=list)  # a sketch of each generator's object, with its texts
     charts: list[Apply] = field(default_factory=list)
     stand_ins: list[tuple[Place, list[dict[str, Any]]]] = field(default_factory=list)
     pulled: dict[str, Place] = field(default_factory=dict)  # the entry that names each downloaded file or folder
@@ -206,10 +208,19 @@ class _Reader:
         names = [name.rpartition("=")[2] for name in _paths_in(_respelt(entry))]
         paths = [self._pull(name, place).path if self._is_remote(name) else self._path(name) for name in names]
         self._result.other_files += filter(os.path.isfile, paths)
+        self._result.generated.append(self._sketch(entry, paths, place))
         if all(os.path.isfile(path) and b"ENC[" not in self._setup.files.content(path) for path in paths):
             return [self._with_files(entry, place, [])]
         self._result.incomplete = True
         return []
+
+    def _sketch(self, generator: Mapping[str, Any], paths: Sequence[str], place: Place) -> Document:
+        """Returns enough of a generator's ConfigMap or Secret to search it for gates without a build."""
+        texts = [self._setup.files.as_utf8(path).decode(errors="replace") for path in paths]
+        texts += (literal.partition("=")[2] for literal in _texts(generator.get("literals")))
+        is_secret = "secret" in str(generator.get("kind") or place.keys[-2:]).casefold()
+        data = {"kind": "Secret" if is_secret else "ConfigMap", "texts": texts}
+        return Document(data, KustomizeOrigin(data, place.at("name"), place))
 
     def _with_files(self, written: Mapping[str, Any], place: Place, into: list[str]) -> dict[str, Any] | None:
         """Returns the mapping with safe paths, or None when one of its files cannot be had."""

@@ -79,6 +79,7 @@ class Build:
             ),
             assumptions=tuple(chain(*(part.assumptions for part in self.parts), *(job.assumptions for job in jobs))),
             commented=tuple(self._commented(dict.fromkeys(objects))),
+            generated=tuple(chain(*(part.generated for part in self.parts), *(job.generated for job in jobs))),
             unread=tuple(map(self._relocated, (*unread, *faults, *(e for job in jobs for e in job.unread)))),
         )
 
