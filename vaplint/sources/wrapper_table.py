@@ -31,3 +31,9 @@ def manifest_keys(chart: str) -> list[str]:
     """Returns the values in which the chart of this name takes whole manifests."""
     entries = (entry for entry in TABLE["chart_values"] if any(fnmatchcase(chart, name) for name in entry["charts"]))
     return [key for entry in entries for key in entry["keys"]]
+
+
+def is_patch(document: Document) -> bool:
+    """Says whether the object is too little to be created, and so can only change one that exists."""
+    needed = [places_at(Place(document), path) for path in TABLE["whole_with"].get(document.kind, ())]
+    return not document.name or not all(places and all(value_at(p) is not None for p in places) for places in needed)

@@ -8,7 +8,7 @@ from vaplint.model.matching import has_placeholder
 from vaplint.model.releases import as_text
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.inner import GO_ACTION, Contents, is_object, with_field
-from vaplint.sources.wrapper_table import TABLE, held_in, places_at
+from vaplint.sources.wrapper_table import TABLE, held_in, is_patch
 
 _UNPLACED = "policies with no placement"
 
@@ -70,7 +70,7 @@ def _add(template: Any, place: Place, policy: Document, contents: Contents, doub
         contents.skip(template, place, "this template has no objectDefinition")
         return
     place = place.at("objectDefinition")
-    if is_object(data) and _is_patch(Document(data, place.document.origin)):
+    if is_object(data) and is_patch(Document(data, place.document.origin)):
         if contents.shows_gate(data):
             contents.skip(data, place, f"this changes a part of a {data['kind']}, and the result was not judged")
         return
@@ -81,9 +81,3 @@ def _add(template: Any, place: Place, policy: Document, contents: Contents, doub
     for namespace in [name for name in named if is_spread and not set(name) & set("*?[")] or [""]:
         contents.add(data, place, doubt, namespace)
     contents.documents[first:] = [replace(own, partial=True) for own in contents.documents[first:]]
-
-
-def _is_patch(document: Document) -> bool:
-    """Says whether the object is too little to be created, and so can only change one that exists."""
-    needed = [places_at(Place(document), path) for path in TABLE["whole_with"].get(document.kind, ())]
-    return not document.name or not all(places and all(value_at(p) is not None for p in places) for places in needed)
