@@ -18,7 +18,9 @@ cluster_definitions:
   files: [talconfig.yaml, talconfig.yml, talenv.yaml, topf.yaml]
   groups: [eksctl.io, k0s.k0sproject.io, k0sctl.k0sproject.io, kubeadm.k8s.io]
 # Programs and templates that make manifests. One that shows a gate is listed as not read.
-program_suffixes: [.jsonnet, .libsonnet, .cue, .tf, .tofu, .hcl, .nix, .k, .pkl, .dhall, .ts]
-template_suffixes: [.j2, .jinja, .tpl, .tftpl, .tmpl, .gotmpl, .erb, .template, .in]
+program_suffixes: [.jsonnet, .libsonnet, .cue, .tf, .tofu, .hcl, .nix, .k, .pkl, .dhall, .ts, .ncl, .star, .bicep,
+  .tfvars]
+template_suffixes: [.j2, .jinja, .tpl, .tftpl, .tmpl, .gotmpl, .erb, .template, .in, .jinja2, .envsubst, .njk, .hbs,
+  .mustache, .liquid, .sls, .bu]
 # The API groups of test definitions. The objects in them are not deployed.
 test_groups: [chainsaw.kyverno.io, cli.kyverno.io, kuttl.dev, test.gatekeeper.sh]

@@ -17,6 +17,7 @@
 - {name: Kluctl, kinds: {gitops.kluctl.io: [KluctlDeployment]}, files: [.kluctl.yaml, .kluctl.yml], applies_files: true}
 - {name: Tanka or jsonnet-bundler, files: [jsonnetfile.json], applies_files: true}
 - {name: Pulumi, files: [Pulumi.yaml], applies_files: true}
+- {name: cdk8s, files: [cdk8s.yaml], applies_files: true}
 - {name: Ansible, files: ["*.yml"], containing: 'kubernetes\.core\.(k8s|helm):', applies_files: true}
 - {name: Plural, kinds: {deployments.plural.sh: [ServiceDeployment]}, applies_files: true}
 - {name: PipeCD, kinds: {pipecd.dev: [KubernetesApp]}, applies_files: true}

@@ -48,6 +48,7 @@ def test_its_object_is_listed(name, api_version):
     ("path", "text", "name"),
     [
         ("zarf.yaml", "kind: ZarfPackageConfig\ncomponents: [{name: mesh}]\n", "Zarf"),
+        ("cdk8s.yaml", "language: python\napp: python main.py\n", "cdk8s"),
         ("helmwave.yml", "project: mesh\nreleases: [{name: mesh, chart: mesh/mesh}]\n", "Helmwave"),
         ("helmwave.yml", "releases:\n- name: mesh\n  chart: {name: mesh/mesh}\n", "Helmwave"),
         ("helmwave.yml.tpl", 'project: {{ env "NAME" }}\n', "Helmwave"),
