@@ -1,5 +1,6 @@
 """Gates inside other objects, and in the values of remote charts."""
 
+import json
 from pathlib import Path
 from textwrap import indent
 
@@ -205,3 +206,40 @@ def test_a_judged_gate_stands_for_its_namesake_in_a_config_map_only_if_they_are_
     write("a.yaml", webhook(failurePolicy="Ignore"))
     write("b.yaml", obj("v1", "ConfigMap", "operator", data={"hook.yaml": text_of(webhook(failurePolicy=inner))}))
     assert [entry.location.path for entry in checked().unread] == listed
+
+
+INLINE = {"cluster": {"inlineManifests": [{"name": "guard", "contents": text_of(policy())}]}}
+FRAGMENT = obj(ADMISSION, "ValidatingAdmissionPolicy", "guard", spec={"failurePolicy": "Ignore"})
+
+
+@pytest.mark.parametrize(
+    ("holder", "is_listed"),
+    [
+        ({"clusterName": "prod", "patches": [text_of(INLINE)]}, True),
+        (obj("cluster.x-k8s.io/v1beta1", "ClusterClass", "a", spec={"patches": [{"value": text_of(policy())}]}), True),
+        ({"kustomize": {"patches": [{"patch": text_of(FRAGMENT)}]}}, False),
+        ({"kustomize": {"patches": [{"patch": text_of(release())}]}}, False),
+        (flux("a", "./absent", patches=[{"patch": text_of(policy())}]), False),
+    ],
+    ids=["talhelper", "ClusterClass", "a part of a gate", "a patch of a deployer", "a deployer's patch"],
+)
+def test_a_patch_is_listed_only_if_it_may_bring_a_whole_gate_along(holder, is_listed):
+    write("a.yaml", obj("v1", "ConfigMap", "settings"))
+    write("b.yaml", holder)
+    assert [entry.location.path for entry in checked().unread if "inside" in entry.reason] == ["b.yaml"] * is_listed
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("patch.json", json.dumps([{"op": "add", "path": "/cluster", "value": INLINE["cluster"]}])),
+        ("node.bu", text_of({"storage": {"files": [{"contents": {"inline": text_of(policy())}}]}})),
+        ("guard.yaml.envsubst", text_of(policy("${NAME}"))),
+        ("prod.tfvars", f"manifest = <<END\n{text_of(policy())}END\n"),
+    ],
+    ids=["a JSON patch", "Butane", "envsubst", "Terraform's variables"],
+)
+def test_a_gate_in_another_tools_file_is_listed(path, text):
+    write("a.yaml", obj("v1", "ConfigMap", "settings"))
+    write(path, text)
+    assert [(entry.location.path, entry.shows_gate) for entry in checked().unread] == [(path, True)]

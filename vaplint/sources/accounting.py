@@ -1,9 +1,10 @@
 """Makes sure that each file which shows a gate is judged, not applied or not read. There is no fourth state."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from vaplint.model.documents import Document
 from vaplint.model.locations import InputError, Location, NotApplied, Notice, Unread
 from vaplint.model.snapshot import Snapshot
 from vaplint.parse.objects import other_mappings_in
@@ -87,12 +88,11 @@ def _reasons(roots: Sequence[Root], clusters: Sequence[Arrivals], follower: Foll
 def _outside_objects(path: str, setup: Setup, users: Sequence[Snapshot]) -> Iterator[Unread]:
     """Yields the gates of a file that have no Kubernetes object around them, as in a playbook or chart values."""
     index = setup.files.index(path)
-    if index.has_objects():
-        # A chunk with a kind is an object, and its cluster has searched it.
-        holders = [holder for chunk in index.chunks if not chunk.kind for holder in other_mappings_in(chunk)]
-    elif index.faults(setup.gates.names, groups=setup.gates.groups):
-        return
-    else:
+    # A chunk with a kind is an object, and its cluster has searched it.
+    holders: Iterable[Document] = (own for chunk in index.chunks if not chunk.kind for own in other_mappings_in(chunk))
+    if not index.has_objects():
+        if index.faults(setup.gates.names, groups=setup.gates.groups):
+            return
         try:
             holders = [setup.files.value(path)]
         except InputError:
@@ -100,7 +100,7 @@ def _outside_objects(path: str, setup: Setup, users: Sequence[Snapshot]) -> Iter
             if _KIND_AS_KEY.search(setup.files.as_utf8(path)):
                 reason = "it shows a gate, and holds no Kubernetes object that could be read"
                 yield _shown_in_text(path, setup.gates, reason, setup)
-            return
+                return
     for holder in holders:
         judged = marks_of(gate for snapshot in users for gate in setup.gates.find(snapshot.objects))
         yield from wrapped_objects(holder, setup.gates, judged)

@@ -12,10 +12,10 @@ from vaplint.sources.follow import DEPLOYER_KINDS
 from vaplint.sources.inner import written_place
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.origins import DerivedOrigin
-from vaplint.sources.wrapper_table import held_in
+from vaplint.sources.wrapper_table import TABLE, held_in, is_patch
 
-# What stands below these changes or describes a gate, and makes none.
-_NOT_OBJECTS = frozenset({"metadata", "status", "patches", "patchesStrategicMerge", "patchesJson6902", "postRenderers"})
+_DESCRIPTIONS = frozenset({"metadata", "status"})  # what stands below these describes a gate, and makes none
+_PATCHES = frozenset({"patches", "patchesStrategicMerge", "patchesJson6902", "postRenderers"})
 _BODIES = ("spec", "webhooks")
 ADVICE = "check the objects that it makes"
 Marks = Mapping[tuple[str, str], Sequence[Document]]
@@ -87,8 +87,8 @@ def _walk(place: Place, value: Any, kinds: Kinds) -> Iterator[tuple[Place, Mappi
     elif isinstance(value, dict) and kinds.has_object(value) and value.keys() & _BODIES:
         yield place.at("kind"), value
     elif isinstance(value, dict):
-        for key in (key for key in value if key not in _NOT_OBJECTS):
-            yield from _walk(place.at(key), value[key], kinds)
+        for key in (key for key in value if key not in _DESCRIPTIONS):
+            yield from (_added_by_patches if key in _PATCHES else _walk)(place.at(key), value[key], kinds)
     elif isinstance(value, str) and "metadata" in value and kinds.shown_in(text := value.encode(errors="replace")):
         found = list(kinds.find(open_source("", text)))
         if not found:
@@ -97,3 +97,12 @@ def _walk(place: Place, value: Any, kinds: Kinds) -> Iterator[tuple[Place, Mappi
             yield written_place(place, document.data).at("kind"), document.data
         if not found:
             yield place, {}
+
+
+def _added_by_patches(place: Place, value: Any, kinds: Kinds) -> Iterator[tuple[Place, Mapping[str, Any]]]:
+    """A deployer's patches are applied. Those of another tool, such as Talos's, may bring whole manifests along."""
+    holder = place.document
+    for inner, data in () if DEPLOYER_KINDS.has(holder.group, holder.kind) else _walk(place, value, kinds):
+        can_tell = data.get("kind") in TABLE["whole_with"]
+        if not data or (can_tell and not is_patch(Document(data, holder.origin))):
+            yield inner, data
