@@ -5,7 +5,7 @@ from itertools import chain
 
 from vaplint.kinds.fields import Fields, read_each
 from vaplint.kinds.policies import BINDING_KINDS, POLICY_KINDS, read_binding, read_policy
-from vaplint.kinds.webhooks import SCAFFOLD_SERVICE, WEBHOOK_KINDS, read_webhooks
+from vaplint.kinds.webhooks import SCAFFOLD_SERVICE, WEBHOOK_KINDS, awaiting_rules, read_webhooks
 from vaplint.model.cluster import Objects
 from vaplint.model.documents import Document, Inventory
 from vaplint.model.locations import Unread
@@ -26,6 +26,8 @@ def read_admission_objects(inventory: Inventory) -> Objects:
     policies = read_each(of(POLICY_KINDS), read_policy, faults)
     bindings = read_each(of(BINDING_KINDS), read_binding, faults)
     webhooks = list(chain.from_iterable(read_each(of(WEBHOOK_KINDS), read_webhooks, faults)))
+    # Reading the webhooks has reported the faults of these documents.
+    faults += read_each(of(WEBHOOK_KINDS), awaiting_rules, [])
     for document in dict.fromkeys(w.place.document for w in webhooks if w.service == SCAFFOLD_SERVICE):
         reason = f"{document.name} is a scaffold: its Service, and perhaps its selectors, are set elsewhere"
         faults.append(Unread(document.locate(), reason, advice="check the kustomization that includes it"))

@@ -5,11 +5,14 @@ import re
 from vaplint.kinds.fields import Fields
 from vaplint.kinds.matching import MATCH_KEYS, read_conditions, read_fails_closed, read_match
 from vaplint.model.gates import Webhook
+from vaplint.model.locations import Unread
 from vaplint.model.objects import ObjectName
+from vaplint.model.tri import NO, Tri
 
 WEBHOOK_KINDS = ("ValidatingWebhookConfiguration", "MutatingWebhookConfiguration")
 # kubebuilder writes this, for a kustomization to replace.
 SCAFFOLD_SERVICE = ObjectName("system", "webhook-service")
+_REQUIRED_KEYS = {"sideEffects", "admissionReviewVersions"}  # a patch seldom has both
 _SERVICE_URL = re.compile(r"https://([\w-]+)\.([\w-]+)\.svc(?:\.cluster\.local\.?)?(?:[:/]|$)")
 
 
@@ -18,18 +21,30 @@ def read_webhooks(fields: Fields) -> list[Webhook]:
     return [webhook for entry in fields.children("webhooks") if (webhook := _webhook(entry))]
 
 
+def awaiting_rules(fields: Fields) -> Unread | None:
+    """The controllers of Knative, Tekton and sigstore are installed with webhooks whose rules they write later."""
+    document = fields.place.document
+    # An object from a cluster has the rules that it really has.
+    for entry in () if document.stored else fields.children("webhooks"):
+        is_whole = entry.data.keys() >= {"clientConfig", *_REQUIRED_KEYS}
+        if is_whole and "rules" not in entry.data and _fails_closed(entry) is not NO:
+            reason = f"{document.name} fails closed and has no rules, which its controller may add at run time"
+            return Unread(entry.place.locate(), reason, advice="check the cluster with --cluster")
+    return None
+
+
 def _webhook(fields: Fields) -> Webhook | None:
     document = fields.place.document
     fields.refuse_misspellings(
         "rules", "clientConfig", "failurePolicy", "timeoutSeconds", "matchConditions", *MATCH_KEYS
     )
-    beta = document.api_version.endswith("/v1beta1")
+    beta = _is_beta(fields)
     match = read_match(fields, "rules", "Exact" if beta else "Equivalent")
-    fails_closed = read_fails_closed(fields, "Ignore" if beta else "Fail")
+    fails_closed = _fails_closed(fields)
     client = fields.child("clientConfig")
     client.refuse_misspellings("service", "url")
     if not client.child("service").present and not client.text("url"):
-        if match.rules and {"sideEffects", "admissionReviewVersions"} <= fields.data.keys():
+        if match.rules and fields.data.keys() >= _REQUIRED_KEYS:
             raise fields.fault("clientConfig needs a service or a url", "clientConfig")
         return None  # a patch fragment
     if not match.rules:
@@ -48,6 +63,14 @@ def _webhook(fields: Fields) -> Webhook | None:
         document=document,
         doubt="it is a scaffold that a kustomization will change" if service == SCAFFOLD_SERVICE else "",
     )
+
+
+def _is_beta(fields: Fields) -> bool:
+    return fields.place.document.api_version.endswith("/v1beta1")
+
+
+def _fails_closed(fields: Fields) -> Tri:
+    return read_fails_closed(fields, "Ignore" if _is_beta(fields) else "Fail")
 
 
 def read_service_reference(client: Fields) -> ObjectName | None:
