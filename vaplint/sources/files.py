@@ -26,6 +26,7 @@ class Files:
         self._without_links: set[str] = set()
         self._indexes: dict[str, Index] = {}
         self._values: dict[str, Document] = {}
+        self.as_utf8 = cache(self._as_utf8)  # several searches go through every file
         self._real_folder = cache(self._resolve)
         self._real_child = cache(self._resolve_child)
         self._cwd = os.path.join(os.getcwd(), "")
@@ -104,7 +105,7 @@ class Files:
         except InputError:
             return b""
 
-    def as_utf8(self, path: str) -> bytes:
+    def _as_utf8(self, path: str) -> bytes:
         """Returns the same as `content`, in UTF-8 and without a byte order mark."""
         try:
             return decode(path, self.read(path)).content
