@@ -12,6 +12,7 @@ from vaplint.parse.scalars import key_text
 
 # Takes a text, a part, and optionally a start and an end. It is several times as quick as `in` and `bytes.find`.
 contains: Callable[..., bool] = stringzilla.contains
+count: Callable[..., int] = stringzilla.count
 
 _MANY = 32  # Past this many strings, searching costs more than parsing.
 _TELLING_LENGTH = 6  # A shorter ending is found in most texts.

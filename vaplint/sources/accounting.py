@@ -59,7 +59,7 @@ def account_for(
         account.unread += _unused_values(listing, used, setup)
     # A deployer answers for the files that it reads itself.
     searched = (path for path in manifests if path not in evaluated and reasons.get(path) != LEFT_OUT)
-    account.unread += wrapped_deployers(map(setup.files.index, searched), jobs, snapshots)
+    account.unread += wrapped_deployers(searched, jobs, snapshots, setup)
     variants = {root.entry.path for root in roots if root.entry.environment}
     for path in sorted({*manifests, *account.gate_files, *reasons}):
         if path not in applied:

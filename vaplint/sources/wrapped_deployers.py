@@ -6,12 +6,15 @@ from dataclasses import replace
 from vaplint.model.documents import Document
 from vaplint.model.locations import Unread
 from vaplint.model.snapshot import Snapshot
-from vaplint.parse import Index
+from vaplint.parse.chunks import Chunk
+from vaplint.parse.clues import count
 from vaplint.parse.objects import documents_of, other_mappings_in
 from vaplint.settings.data import read_rules
+from vaplint.sources.exports import has_dumped_gates
 from vaplint.sources.follow import DEPLOYER_KINDS
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.job import Job
+from vaplint.sources.setup import Setup
 from vaplint.sources.wrapped import holds_any, marks_of, wrapped_objects
 from vaplint.sources.wrapper_table import WRAPPERS
 
@@ -19,9 +22,11 @@ from vaplint.sources.wrapper_table import WRAPPERS
 _INSTALLING = Kinds(DEPLOYER_KINDS.pairs - WRAPPERS.keys())
 
 
-def wrapped_deployers(files: Iterable[Index], jobs: Iterable[Job], snapshots: Sequence[Snapshot]) -> Iterator[Unread]:
+def wrapped_deployers(
+    paths: Iterable[str], jobs: Iterable[Job], snapshots: Sequence[Snapshot], setup: Setup
+) -> Iterator[Unread]:
     """A deployer that a cluster also gets as an object of its own is left out."""
-    written = (holder for index in files for holder in _holders(index))
+    written = (holder for path in paths for holder in _holders(path, setup))
     generated = {holder for job in jobs for holder in job.generated}
     holders = [holder for holder in (*written, *generated) if holds_any(holder, _INSTALLING)]
     followed = marks_of(own for snapshot in snapshots if holders for own in _INSTALLING.find(snapshot.objects))
@@ -30,15 +35,25 @@ def wrapped_deployers(files: Iterable[Index], jobs: Iterable[Job], snapshots: Se
             yield replace(entry, shows_gate=False)
 
 
-def _holders(index: Index) -> Iterator[Document]:
-    """A deployer answers for what it holds, and the cluster that a dump is from has the inner objects."""
-    if not index.chunks or not _INSTALLING.shown_in(index.chunks[0].source.content):
+def _holders(path: str, setup: Setup) -> Iterator[Document]:
+    """A deployer answers for what it holds, and a dump has the gates that any deployer in it has installed."""
+    index = setup.files.index(path)
+    if setup.shows_gate(path) and has_dumped_gates(index, list(setup.gates.find(index))):
         return
     test_groups = read_rules("layout")["test_groups"]
-    for chunk in index.chunks:
-        is_deployer = DEPLOYER_KINDS.has(chunk.group or "", chunk.kind or "")
-        if is_deployer or not _INSTALLING.shown_in(chunk.source.content[chunk.start : chunk.end]):
-            continue
+    for chunk in filter(_may_wrap_one, index.chunks):
         for holder in (*documents_of(chunk), *(() if chunk.kind else other_mappings_in(chunk))):
             if not (DEPLOYER_KINDS.has(holder.group, holder.kind) or holder.stored or holder.group in test_groups):
                 yield holder
+
+
+def _may_wrap_one(chunk: Chunk) -> bool:
+    """The search for the many kinds of deployer is slow, so it comes last."""
+    content, own_versions = chunk.source.content, 1 if chunk.api_version else 0
+    if (
+        chunk.kind == "CustomResourceDefinition"
+        or count(content, b"apiVersion", chunk.start, chunk.end) <= own_versions
+    ):
+        return False
+    is_deployer = DEPLOYER_KINDS.has(chunk.group or "", chunk.kind or "")
+    return not is_deployer and _INSTALLING.shown_in(content[chunk.start : chunk.end])
