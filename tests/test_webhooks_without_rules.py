@@ -44,3 +44,8 @@ def test_one_that_a_patch_gives_its_rules_is_judged():
     kustomize("app", "hook.yaml", patches=[{"path": "rules.yaml"}])
     report = checked()
     assert (report.gates, report.unread) == (1, ())
+
+
+def test_a_configuration_with_no_name_is_called_by_its_kind():
+    write("a.yaml", without("rules") | {"metadata": {}})
+    assert checked().unread[0].reason.startswith("this ValidatingWebhookConfiguration fails closed")

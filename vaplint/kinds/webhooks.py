@@ -28,7 +28,8 @@ def awaiting_rules(fields: Fields) -> Unread | None:
     for entry in () if document.stored else fields.children("webhooks"):
         is_whole = entry.data.keys() >= {"clientConfig", *_REQUIRED_KEYS}
         if is_whole and "rules" not in entry.data and _fails_closed(entry) is not NO:
-            reason = f"{document.name} fails closed and has no rules, which its controller may add at run time"
+            name = document.name or f"this {document.kind}"
+            reason = f"{name} fails closed and has no rules, which its controller may add at run time"
             return Unread(entry.place.locate(), reason, advice="check the cluster with --cluster")
     return None
 
