@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from vaplint.model.documents import Document, FixedOrigin, Place, dig
@@ -26,7 +26,7 @@ WRAPPER = os.path.join(os.path.abspath(os.sep), "vaplint-wrapper")
 _REMOTE = re.compile(r"[a-z+]+://|git@|git::|(github\.com|gitlab\.com|bitbucket\.org)[/:]", re.IGNORECASE)
 _INCLUDES = ("resources", "bases", "components")
 _PATCHES = ("patches", "patchesJson6902", "patchesStrategicMerge", "replacements")
-GENERATORS = ("configMapGenerator", "secretGenerator")
+GENERATORS = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}  # each with the kind that it makes
 _PLUGINS = ("generators", "transformers")
 _DROPPED = ("helmCharts", "helmGlobals", "helmChartInflationGenerator", "validators", "buildMetadata")
 # The keys under which kustomize and its built-in plugins take the path of a file.
@@ -107,7 +107,7 @@ class _Reader:
         readers: dict[str, Callable[[Any, Place], list[Any]]] = {
             **dict.fromkeys(_INCLUDES, self._include),
             **dict.fromkeys(_PATCHES, self._patch),
-            **dict.fromkeys(GENERATORS, self._generator),
+            **{key: partial(self._generator, kind) for key, kind in GENERATORS.items()},
             **dict.fromkeys(_PLUGINS, self._plugins),
             **dict.fromkeys(("configurations", "crds"), self._other),
         }
@@ -201,25 +201,24 @@ class _Reader:
             return [entry]
         return self._file(entry, place, self._result.patches)
 
-    def _generator(self, entry: object, place: Place) -> list[Any]:
+    def _generator(self, kind: str, entry: object, place: Place) -> list[Any]:
         """One whose files are missing or encrypted is left out, and whatever needs its object is then not read."""
         if not isinstance(entry, dict):
             raise InputError("expected a mapping", place.locate())
         names = [name.rpartition("=")[2] for name in _paths_in(_respelt(entry))]
         paths = [self._pull(name, place).path if self._is_remote(name) else self._path(name) for name in names]
         self._result.other_files += filter(os.path.isfile, paths)
-        self._result.generated.append(self._sketch(entry, paths, place))
+        self._result.generated.append(self._sketch(kind, entry, paths, place))
         if all(os.path.isfile(path) and b"ENC[" not in self._setup.files.content(path) for path in paths):
             return [self._with_files(entry, place, [])]
         self._result.incomplete = True
         return []
 
-    def _sketch(self, generator: Mapping[str, Any], paths: Sequence[str], place: Place) -> Document:
+    def _sketch(self, kind: str, generator: Mapping[str, Any], paths: Sequence[str], place: Place) -> Document:
         """Returns enough of a generator's ConfigMap or Secret to search it for gates without a build."""
         texts = [self._setup.files.as_utf8(path).decode(errors="replace") for path in paths]
         texts += (literal.partition("=")[2] for literal in _texts(generator.get("literals")))
-        is_secret = "secret" in str(generator.get("kind") or place.keys[-2:]).casefold()
-        data = {"kind": "Secret" if is_secret else "ConfigMap", "texts": texts}
+        data = {"kind": kind, "texts": texts}
         return Document(data, KustomizeOrigin(data, place.at("name"), place))
 
     def _with_files(self, written: Mapping[str, Any], place: Place, into: list[str]) -> dict[str, Any] | None:
@@ -280,7 +279,8 @@ class _Reader:
             result.charts.append(chart_apply(place, place, result.folder, self._setup))
             return []
         if config.kind.endswith("Generator"):
-            kept = self._generator(dict(config.data), place)
+            kind = "Secret" if "secret" in config.kind.casefold() else "ConfigMap"
+            kept = self._generator(kind, dict(config.data), place)
         else:
             kept = list(filter(None, [self._with_files(config.data, place, result.patches)]))
         for safe in kept:

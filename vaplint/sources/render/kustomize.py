@@ -23,7 +23,7 @@ from vaplint.sources.kinds import Emits
 from vaplint.sources.render.crd_schemas import without_schemas
 from vaplint.sources.render.downloads import Downloads
 from vaplint.sources.render.job import Capabilities, Job, Rendered
-from vaplint.sources.render.kustomization import WRAPPER, Kustomization, as_file, file_in
+from vaplint.sources.render.kustomization import GENERATORS, WRAPPER, Kustomization, as_file, file_in
 from vaplint.sources.render.lost_documents import lost_documents
 from vaplint.sources.render.marks import marked_path, numbered, without_marks, without_origin
 from vaplint.sources.render.origins import KustomizeOrigin
@@ -35,7 +35,6 @@ from vaplint.sources.setup import Setup
 from vaplint.sources.tools import ToolError, ToolMissing
 
 _STAND_INS = "vaplint-stand-ins.yaml"
-_GENERATED = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}
 # A JSON patch, a patch's options or a replacement can give an object another kind.
 _CHANGES_KIND = re.compile(
     r"""[\s"']/(kind|apiVersion)\b|path\W{1,4}(""|'')|(?i:allowKindChange)|(?i:fieldPaths)[^:]*:[^:]*(?<![\w.])(kind|apiVersion)\b(?!\\?"?:)"""
@@ -134,7 +133,7 @@ class Build:
         if any(map(_may_change_kind, texts)) or any(map(has_placeholder, (*kinds, *groups))):
             return Emits()
         for part in self.parts:
-            kinds.update(kind for key, kind in _GENERATED.items() if part.safe.get(key) or part.safe.get("generators"))
+            kinds.update(kind for key, kind in GENERATORS.items() if part.safe.get(key) or part.safe.get("generators"))
             for item in (item for _, objects in part.stand_ins for item in objects):
                 kinds.add(item["kind"])
                 groups.add(item["apiVersion"].rpartition("/")[0])
