@@ -40,7 +40,9 @@ def values_of(chunk: Chunk, key: str) -> list[str]:
 
 def other_mappings_in(chunk: Chunk) -> Iterator[Document]:
     """Yields the mappings at the top of a chunk that are no objects, such as a machine's config or Ansible's plays."""
-    for number, value in enumerate(() if chunk.whole or fault_of(chunk) else chunk.values()):
+    if chunk.kind or chunk.whole or fault_of(chunk):
+        return
+    for number, value in enumerate(chunk.values()):
         items = {(index,): item for index, item in enumerate(value)} if isinstance(value, list) else {(): value}
         for keys, item in items.items():
             if isinstance(item, dict) and not any(_walk(item, chunk, number, keys, None)):

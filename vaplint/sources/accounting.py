@@ -1,12 +1,13 @@
 """Makes sure that each file which shows a gate is judged, not applied or not read. There is no fourth state."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from vaplint.model.documents import Document
 from vaplint.model.locations import InputError, Location, NotApplied, Notice, Unread
 from vaplint.model.snapshot import Snapshot
+from vaplint.parse import Index
 from vaplint.parse.objects import other_mappings_in
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.clusters import NO_DEPLOYER
@@ -88,11 +89,11 @@ def _reasons(roots: Sequence[Root], clusters: Sequence[Arrivals], follower: Foll
 def _outside_objects(path: str, setup: Setup, users: Sequence[Snapshot]) -> Iterator[Unread]:
     """Yields the gates of a file that have no Kubernetes object around them, as in a playbook or chart values."""
     index = setup.files.index(path)
-    # A chunk with a kind is an object, and its cluster has searched it.
-    holders: Iterable[Document] = (own for chunk in index.chunks if not chunk.kind for own in other_mappings_in(chunk))
-    if not index.has_objects():
-        if index.faults(setup.gates.names, groups=setup.gates.groups):
-            return
+    if index.has_objects():
+        holders = _other_mappings(index)  # the clusters have searched the objects
+    elif index.faults(setup.gates.names, groups=setup.gates.groups):
+        return
+    else:
         try:
             holders = [setup.files.value(path)]
         except InputError:
@@ -101,9 +102,14 @@ def _outside_objects(path: str, setup: Setup, users: Sequence[Snapshot]) -> Iter
                 reason = "it shows a gate, and holds no Kubernetes object that could be read"
                 yield _shown_in_text(path, setup.gates, reason, setup)
                 return
-    for holder in holders:
+            holders = _other_mappings(index)
+    if holders:
         judged = marks_of(gate for snapshot in users for gate in setup.gates.find(snapshot.objects))
-        yield from wrapped_objects(holder, setup.gates, judged)
+        yield from (entry for holder in holders for entry in wrapped_objects(holder, setup.gates, judged))
+
+
+def _other_mappings(index: Index) -> list[Document]:
+    return [mapping for chunk in index.chunks for mapping in other_mappings_in(chunk)]
 
 
 def _shown_in_text(path: str, kinds: Kinds, reason: str, setup: Setup) -> Unread:

@@ -23,8 +23,15 @@ Marks = Mapping[tuple[str, str], Sequence[Document]]
 
 def wrappers_in(objects: Index, gates: Kinds) -> list[Document]:
     candidates = objects.find(None, [f"{group}/" for group in sorted(gates.groups)])
-    test_groups = read_rules("layout")["test_groups"]
-    return [d for d in candidates if not gates.has(d.group, d.kind) and d.group not in test_groups]
+    return [d for d in candidates if not gates.has(d.group, d.kind) and not is_test_definition(d)]
+
+
+def is_test_definition(document: Document) -> bool:
+    return document.group in read_rules("layout")["test_groups"]
+
+
+def is_deployer(document: Document) -> bool:
+    return DEPLOYER_KINDS.has(document.group, document.kind)
 
 
 def holds_any(holder: Document, kinds: Kinds) -> bool:
@@ -46,7 +53,7 @@ def wrapped_objects(holder: Document, kinds: Kinds, judged: Marks, unnamed: str 
     # The deployer of a known wrapper answers for what it holds.
     followed = [place.keys for place in held_in(holder)]
     # A chart may change what it takes from its values. In any other holder, a namesake is another object.
-    has_values = not holder.kind or DEPLOYER_KINDS.has(holder.group, holder.kind)
+    has_values = not holder.kind or is_deployer(holder)
     for place, data in _walk(Place(holder), holder.data, kinds):
         kind, name = _identity(data)
         is_followed = any(place.keys[: len(keys)] == keys for keys in followed)
@@ -102,7 +109,7 @@ def _walk(place: Place, value: Any, kinds: Kinds) -> Iterator[tuple[Place, Mappi
 def _added_by_patches(place: Place, value: Any, kinds: Kinds) -> Iterator[tuple[Place, Mapping[str, Any]]]:
     """A deployer's patches are applied. Those of another tool, such as Talos's, may bring whole manifests along."""
     holder = place.document
-    for inner, data in () if DEPLOYER_KINDS.has(holder.group, holder.kind) else _walk(place, value, kinds):
+    for inner, data in () if is_deployer(holder) else _walk(place, value, kinds):
         can_tell = data.get("kind") in TABLE["whole_with"]
         if not data or (can_tell and not is_patch(Document(data, holder.origin))):
             yield inner, data

@@ -9,13 +9,12 @@ from vaplint.model.snapshot import Snapshot
 from vaplint.parse.chunks import Chunk
 from vaplint.parse.clues import count
 from vaplint.parse.objects import documents_of, other_mappings_in
-from vaplint.settings.data import read_rules
 from vaplint.sources.exports import has_dumped_gates
 from vaplint.sources.follow import DEPLOYER_KINDS
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.job import Job
 from vaplint.sources.setup import Setup
-from vaplint.sources.wrapped import holds_any, marks_of, wrapped_objects
+from vaplint.sources.wrapped import holds_any, is_deployer, is_test_definition, marks_of, wrapped_objects
 from vaplint.sources.wrapper_table import WRAPPERS
 
 # A wrapper installs only what it holds, and a gate or a deployer in it is found in its own right.
@@ -40,10 +39,9 @@ def _holders(path: str, setup: Setup) -> Iterator[Document]:
     index = setup.files.index(path)
     if setup.shows_gate(path) and has_dumped_gates(index, list(setup.gates.find(index))):
         return
-    test_groups = read_rules("layout")["test_groups"]
     for chunk in filter(_may_wrap_one, index.chunks):
-        for holder in (*documents_of(chunk), *(() if chunk.kind else other_mappings_in(chunk))):
-            if not (DEPLOYER_KINDS.has(holder.group, holder.kind) or holder.stored or holder.group in test_groups):
+        for holder in (*documents_of(chunk), *other_mappings_in(chunk)):
+            if not (is_deployer(holder) or holder.stored or is_test_definition(holder)):
                 yield holder
 
 
@@ -55,5 +53,5 @@ def _may_wrap_one(chunk: Chunk) -> bool:
         or count(content, b"apiVersion", chunk.start, chunk.end) <= own_versions
     ):
         return False
-    is_deployer = DEPLOYER_KINDS.has(chunk.group or "", chunk.kind or "")
-    return not is_deployer and _INSTALLING.shown_in(content[chunk.start : chunk.end])
+    declares_deployer = DEPLOYER_KINDS.has(chunk.group or "", chunk.kind or "")
+    return not declares_deployer and _INSTALLING.shown_in(content[chunk.start : chunk.end])
