@@ -11,6 +11,7 @@ from vaplint.parse import Index
 from vaplint.parse.objects import other_mappings_in
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.clusters import NO_DEPLOYER
+from vaplint.sources.encrypted_objects import encrypted_objects
 from vaplint.sources.entries import LEFT_OUT
 from vaplint.sources.follow import DEPLOYER_KINDS, Follower
 from vaplint.sources.kinds import Kinds
@@ -59,7 +60,8 @@ def account_for(
         account.unread += _programs(listing, used | evaluated, setup)
         account.unread += _unused_values(listing, used, setup)
     # A deployer answers for the files that it reads itself.
-    searched = (path for path in manifests if path not in evaluated and reasons.get(path) != LEFT_OUT)
+    searched = [path for path in manifests if path not in evaluated and reasons.get(path) != LEFT_OUT]
+    account.unread += (entry for path in searched for entry in encrypted_objects(path, setup))
     account.unread += wrapped_deployers(searched, jobs, snapshots, setup)
     variants = {root.entry.path for root in roots if root.entry.environment}
     for path in sorted({*manifests, *account.gate_files, *reasons}):

@@ -1,13 +1,16 @@
 """Finds the roots that a deployer may apply although it was never read as an object.
 
 Such a deployer stands in a template, in a program, inside another object, or in a chart that could not be rendered.
+Or it is encrypted whole.
 """
 
 import os
 import re
 from collections.abc import Iterator, Sequence
 
+from vaplint.model.matching import is_encrypted
 from vaplint.parse.clues import contains
+from vaplint.sources.encrypted_objects import shows_encrypted_kind
 from vaplint.sources.follow import DEPLOYER_KINDS, Follower
 from vaplint.sources.layout import folders_of, is_fixture, is_program, is_program_or_template
 from vaplint.sources.roots import Root
@@ -73,7 +76,11 @@ def _was_read(path: str, is_used: bool, follower: Follower) -> bool:
 def _shows_deployer(text: bytes) -> bool:
     """The quickest test goes first, and taking the comments out of a large file is the slowest."""
     has_source = any(contains(text, word) for word in _SOURCE_KEYS)
-    return has_source and DEPLOYER_KINDS.shown_in(text) and DEPLOYER_KINDS.shown_in(_COMMENT_LINE.sub(b"", text))
+    return has_source and _shows_its_kind(text) and _shows_its_kind(_COMMENT_LINE.sub(b"", text))
+
+
+def _shows_its_kind(text: bytes) -> bool:
+    return DEPLOYER_KINDS.shown_in(text) or shows_encrypted_kind(text)
 
 
 def _starts_of_paths(path: str, setup: Setup) -> Iterator[str]:
@@ -82,8 +89,9 @@ def _starts_of_paths(path: str, setup: Setup) -> Iterator[str]:
     for match in _PATH.finditer(code):
         # In a program, what has no quotes is an expression.
         is_expression = is_program(path) and not match["quote"]
-        fixed = "" if is_expression else match["fixed"].removeprefix("./")
-        is_computed = is_expression or bool(match["computed"])
+        is_unknown = is_expression or is_encrypted(code[match.start("fixed") : match.end()])
+        fixed = "" if is_unknown else match["fixed"].removeprefix("./")
+        is_computed = is_unknown or bool(match["computed"])
         # An absolute path is a probe's or a patch's, and the top folder is nearly always another repository's.
         if fixed.startswith("/") or (not is_computed and not fixed.strip(".")):
             continue
