@@ -243,3 +243,12 @@ def test_a_gate_in_another_tools_file_is_listed(path, text):
     write("a.yaml", obj("v1", "ConfigMap", "settings"))
     write(path, text)
     assert [(entry.location.path, entry.shows_gate) for entry in checked().unread] == [(path, True)]
+
+
+@pytest.mark.parametrize("path", ["a.yaml", "talos.yaml"], ids=["in one file", "in two"])
+@pytest.mark.parametrize(("inner", "count"), [("Ignore", 0), ("Fail", 1)])
+def test_a_judged_gate_stands_for_its_namesake_in_a_machines_config_only_if_they_are_the_same(path, inner, count):
+    config = {"cluster": {"inlineManifests": [{"name": "hook", "contents": text_of(webhook(failurePolicy=inner))}]}}
+    write("a.yaml", webhook(failurePolicy="Ignore"), *([config] if path == "a.yaml" else []))
+    write("talos.yaml", *([config] if path == "talos.yaml" else []))
+    assert [entry.location.path for entry in checked().unread] == [path] * count

@@ -97,3 +97,10 @@ def test_one_that_a_chart_makes_from_its_values_is_not_listed(place):
         holder = obj("v1", "ConfigMap", "values", "flux-system", data={"values.yaml": text_of(values)})
         write("a.yaml", holder, local_release("boot", valuesFrom=[{"kind": "ConfigMap", "name": "values"}]))
     assert not listed()
+
+
+@pytest.mark.parametrize(("version", "count"), [("3.22.0", 0), ("3.21.0", 1)])
+def test_a_copy_in_a_playbook_is_listed_only_if_it_differs(version, count):
+    write("a.yaml", *HOLDERS["playbook"])
+    write("b.yaml", release(version))
+    assert len(listed()) == count

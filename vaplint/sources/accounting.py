@@ -62,7 +62,7 @@ def account_for(
     # A deployer answers for the files that it reads itself.
     searched = [path for path in manifests if path not in evaluated and reasons.get(path) != LEFT_OUT]
     account.unread += (entry for path in searched for entry in encrypted_objects(path, setup))
-    account.unread += wrapped_deployers(searched, jobs, snapshots, setup)
+    account.unread += wrapped_deployers(searched, used, jobs, snapshots, setup)
     variants = {root.entry.path for root in roots if root.entry.environment}
     for path in sorted({*manifests, *account.gate_files, *reasons}):
         if path not in applied:
@@ -73,7 +73,8 @@ def account_for(
             if path in account.gate_files and reason == LEFT_OUT:
                 account.notices.append(Notice(shown, "no kustomization lists this file, so it was not judged"))
         if path in account.gate_files and path not in rendered and reasons.get(path) != LEFT_OUT:
-            account.unread += _outside_objects(path, setup, [s for s in snapshots if path in s.paths])
+            users = [snapshot for snapshot in snapshots if path in snapshot.paths]
+            account.unread += _outside_objects(path, setup, users, is_values=path in used or path in evaluated)
     return account
 
 
@@ -88,7 +89,7 @@ def _reasons(roots: Sequence[Root], clusters: Sequence[Arrivals], follower: Foll
     return reasons
 
 
-def _outside_objects(path: str, setup: Setup, users: Sequence[Snapshot]) -> Iterator[Unread]:
+def _outside_objects(path: str, setup: Setup, users: Sequence[Snapshot], *, is_values: bool) -> Iterator[Unread]:
     """Yields the gates of a file that have no Kubernetes object around them, as in a playbook or chart values."""
     index = setup.files.index(path)
     if index.has_objects():
@@ -107,7 +108,8 @@ def _outside_objects(path: str, setup: Setup, users: Sequence[Snapshot]) -> Iter
             holders = _other_mappings(index)
     if holders:
         judged = marks_of(gate for snapshot in users for gate in setup.gates.find(snapshot.objects))
-        yield from (entry for holder in holders for entry in wrapped_objects(holder, setup.gates, judged))
+        for holder in holders:
+            yield from wrapped_objects(holder, setup.gates, judged, is_values=is_values)
 
 
 def _other_mappings(index: Index) -> list[Document]:

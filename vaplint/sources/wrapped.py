@@ -48,12 +48,17 @@ def marks_of(documents: Iterable[Document]) -> Marks:
     return marks
 
 
-def wrapped_objects(holder: Document, kinds: Kinds, judged: Marks, unnamed: str = "a gate") -> Iterator[Unread]:
-    """`judged` has those that a cluster gets in any case. `unnamed` stands for one that cannot or may not be named."""
+def wrapped_objects(
+    holder: Document, kinds: Kinds, judged: Marks, unnamed: str = "a gate", *, is_values: bool = False
+) -> Iterator[Unread]:
+    """`judged` has those that a cluster gets in any case. `unnamed` stands for one that cannot or may not be named.
+
+    `is_values` says that the holder is a file which a chart or a deployer reads.
+    """
     # The deployer of a known wrapper answers for what it holds.
     followed = [place.keys for place in held_in(holder)]
     # A chart may change what it takes from its values. In any other holder, a namesake is another object.
-    has_values = not holder.kind or is_deployer(holder)
+    has_values = is_values or is_deployer(holder)
     for place, data in _walk(Place(holder), holder.data, kinds):
         kind, name = _identity(data)
         is_followed = any(place.keys[: len(keys)] == keys for keys in followed)

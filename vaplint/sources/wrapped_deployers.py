@@ -1,6 +1,6 @@
 """Finds deployers that stand inside other objects and files, where they are not followed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from vaplint.model.documents import Document
@@ -22,15 +22,16 @@ _INSTALLING = Kinds(DEPLOYER_KINDS.pairs - WRAPPERS.keys())
 
 
 def wrapped_deployers(
-    paths: Iterable[str], jobs: Iterable[Job], snapshots: Sequence[Snapshot], setup: Setup
+    paths: Iterable[str], used: Collection[str], jobs: Iterable[Job], snapshots: Sequence[Snapshot], setup: Setup
 ) -> Iterator[Unread]:
-    """A deployer that a cluster also gets as an object of its own is left out."""
-    written = (holder for path in paths for holder in _holders(path, setup))
+    """A deployer that a cluster also gets as an object of its own is left out. `used` has the files of renderings."""
+    written = {holder: path for path in paths for holder in _holders(path, setup)}
     generated = {holder for job in jobs for holder in job.generated}
     holders = [holder for holder in (*written, *generated) if holds_any(holder, _INSTALLING)]
     followed = marks_of(own for snapshot in snapshots if holders for own in _INSTALLING.find(snapshot.objects))
     for holder in holders:
-        for entry in wrapped_objects(holder, _INSTALLING, followed, "a deployer"):
+        is_values = not holder.kind and written.get(holder) in used
+        for entry in wrapped_objects(holder, _INSTALLING, followed, "a deployer", is_values=is_values):
             yield replace(entry, shows_gate=False)
 
 
