@@ -104,3 +104,23 @@ def test_a_copy_in_a_playbook_is_listed_only_if_it_differs(version, count):
     write("a.yaml", *HOLDERS["playbook"])
     write("b.yaml", release(version))
     assert len(listed()) == count
+
+
+@pytest.mark.parametrize("name", ["ConfigMap", "ResourceGraphDefinition"])
+@pytest.mark.parametrize("route", ["alone", "a release", "helmCharts"])
+def test_one_inside_an_object_that_a_chart_makes_is_listed_in_its_template(name, route):
+    need("helm", "kustomize")
+    local_chart("boot/charts/addons", text_of(*HOLDERS[name]))
+    if route == "a release":
+        write("a.yaml", local_release("boot/charts/addons"))
+    elif route == "helmCharts":
+        kustomize("boot", helmCharts=[{"name": "addons"}])
+    (entry,) = listed()
+    assert entry.reason == f"the HelmRelease gatekeeper stands inside this {name}, which was not followed"
+    assert entry.location.path == "boot/charts/addons/templates/all.yaml"
+
+
+def test_one_that_a_chart_leaves_out_is_not_listed():
+    need("helm")
+    local_chart("addons", f"{{{{ if .Values.enabled }}}}\n{text_of(*HOLDERS['ConfigMap'])}{{{{ end }}}}\n")
+    assert not listed()

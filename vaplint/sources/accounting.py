@@ -62,7 +62,7 @@ def account_for(
     # A deployer answers for the files that it reads itself.
     searched = [path for path in manifests if path not in evaluated and reasons.get(path) != LEFT_OUT]
     account.unread += (entry for path in searched for entry in encrypted_objects(path, setup))
-    account.unread += wrapped_deployers(searched, used, jobs, snapshots, setup)
+    account.unread += wrapped_deployers(searched, used, clusters, snapshots, setup)
     variants = {root.entry.path for root in roots if root.entry.environment}
     for path in sorted({*manifests, *account.gate_files, *reasons}):
         if path not in applied:
