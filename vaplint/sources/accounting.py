@@ -54,15 +54,16 @@ def account_for(
     charts = (follower.preparer.jobs(root.entry.apply) for root in roots if root.entry.chart)
     used = rendered.union(uses, *(job.paths for own in charts for job in own))
     evaluated = uses | {root.entry.path for root in roots if root.entry.is_deployer_file}
+    consumed = used | evaluated
     for listing in listings:
         account.unread += listing.unread
         account.unused |= listing.skipped
-        account.unread += _programs(listing, used | evaluated, setup)
+        account.unread += _programs(listing, consumed, setup)
         account.unread += _unused_values(listing, used, setup)
     # A deployer answers for the files that it reads itself.
     searched = [path for path in manifests if path not in evaluated and reasons.get(path) != LEFT_OUT]
     account.unread += (entry for path in searched for entry in encrypted_objects(path, setup))
-    account.unread += wrapped_deployers(searched, used, clusters, snapshots, setup)
+    account.unread += wrapped_deployers(searched, consumed, jobs, clusters, snapshots, setup)
     variants = {root.entry.path for root in roots if root.entry.environment}
     for path in sorted({*manifests, *account.gate_files, *reasons}):
         if path not in applied:
@@ -74,7 +75,7 @@ def account_for(
                 account.notices.append(Notice(shown, "no kustomization lists this file, so it was not judged"))
         if path in account.gate_files and path not in rendered and reasons.get(path) != LEFT_OUT:
             users = [snapshot for snapshot in snapshots if path in snapshot.paths]
-            account.unread += _outside_objects(path, setup, users, is_values=path in used or path in evaluated)
+            account.unread += _outside_objects(path, setup, users, is_values=path in consumed)
     return account
 
 

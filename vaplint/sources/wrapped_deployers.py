@@ -14,6 +14,7 @@ from vaplint.sources.assemble import Arrivals
 from vaplint.sources.exports import has_dumped_gates
 from vaplint.sources.follow import DEPLOYER_KINDS
 from vaplint.sources.kinds import Kinds
+from vaplint.sources.render.job import Job
 from vaplint.sources.render.origins import KustomizeOrigin
 from vaplint.sources.setup import Setup
 from vaplint.sources.wrapped import holds_any, is_deployer, is_test_definition, marks_of, wrapped_objects
@@ -25,21 +26,24 @@ _INSTALLING = Kinds(DEPLOYER_KINDS.pairs - WRAPPERS.keys())
 
 def wrapped_deployers(
     paths: Iterable[str],
-    used: Collection[str],
+    consumed: Collection[str],
+    jobs: Iterable[Job],
     clusters: Sequence[Arrivals],
     snapshots: Sequence[Snapshot],
     setup: Setup,
 ) -> Iterator[Unread]:
-    """A deployer that a cluster also gets as an object of its own is left out. `used` has the files of renderings."""
+    """A deployer that a cluster also gets as an object of its own is left out.
+
+    `consumed` has the files that a renderer or a deployer reads.
+    """
     written = {holder: path for path in paths for holder in _holders_in_file(path, setup)}
-    jobs = {own.job for cluster in clusters for own in cluster.applied}
     generated = {holder for job in jobs for holder in job.generated}
     holders = [
         holder for holder in (*written, *generated, *_holders_from_charts(clusters)) if holds_any(holder, _INSTALLING)
     ]
     followed = marks_of(own for snapshot in snapshots if holders for own in _INSTALLING.find(snapshot.objects))
     for holder in holders:
-        is_values = not holder.kind and written.get(holder) in used
+        is_values = not holder.kind and written.get(holder) in consumed
         for entry in wrapped_objects(holder, _INSTALLING, followed, "a deployer", is_values=is_values):
             yield replace(entry, shows_gate=False)
 
