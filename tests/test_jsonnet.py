@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
+import vaplint
 from tests.support import argo, binding, checked, commit_all, need, obj, policy, typed_list, verdicts, write
+from vaplint.sources.deployers import jsonnet
 from vaplint.sources.render import stage
 
 GUARD = json.dumps([policy(), binding()], indent=2)
@@ -77,7 +79,9 @@ def test_a_missing_tool_is_listed(monkeypatch):
     assert "install jsonnet" in entry.advice
 
 
-def test_the_applications_of_a_set_are_evaluated_at_the_same_time(monkeypatch):
+@pytest.fixture
+def two_programs(monkeypatch):
+    """Neither is evaluated until the other has started too."""
     both, run = threading.Barrier(2, timeout=60), stage._run
 
     def when_both_have_started(own):
@@ -87,6 +91,9 @@ def test_the_applications_of_a_set_are_evaluated_at_the_same_time(monkeypatch):
     monkeypatch.setattr(stage, "_run", when_both_have_started)
     write("apps/guard/main.jsonnet", GUARD)
     write("apps/broken/main.jsonnet", "error 'no'")
+
+
+def test_the_applications_of_a_set_are_evaluated_at_the_same_time(two_programs):
     application = argo("{{name}}", path="apps/{{name}}")
     spec = {"generators": [{"list": {"elements": [{"name": "broken"}, {"name": "guard"}]}}], "template": application}
     write("set.yaml", obj("argoproj.io/v1alpha1", "ApplicationSet", "apps", "argocd", spec=spec))
@@ -94,3 +101,27 @@ def test_the_applications_of_a_set_are_evaluated_at_the_same_time(monkeypatch):
     report = checked()
     assert verdicts(report) == [("error", "guard", "apps/guard/main.jsonnet")]
     assert [entry.location.path for entry in report.unread] == ["apps/broken/main.jsonnet"]
+
+
+@pytest.mark.parametrize("other_file", ["clusters/prod/apps.yaml", "clusters/test/apps.yaml"])
+def test_separate_applications_are_evaluated_at_the_same_time(two_programs, other_file):
+    files = {"clusters/prod/apps.yaml": [argo("guard", path="apps/guard")]}
+    files.setdefault(other_file, []).append(argo("broken", path="apps/broken"))
+    for path, applications in files.items():
+        write(path, *applications)
+    commit_all("https://example.com/fleet.git")
+    report = checked()
+    assert verdicts(report) == [("error", "guard", "apps/guard/main.jsonnet", "prod")]
+    assert [entry.location.path for entry in report.unread] == ["apps/broken/main.jsonnet"]
+
+
+def test_an_application_that_two_clusters_wait_for_is_read_once(monkeypatch):
+    readings, results = [], jsonnet._results
+    monkeypatch.setattr(jsonnet, "_results", lambda *given: readings.append(None) or results(*given))
+    write("guard/main.jsonnet", GUARD)
+    write("shared/app.yaml", argo("guard", path="guard"))
+    for cluster in ("prod", "test"):
+        write(f"clusters/{cluster}/root.yaml", argo("root", path="shared"))
+    commit_all("https://example.com/fleet.git")
+    assert verdicts(vaplint.check()) == [("error", "guard", "guard/main.jsonnet", "prod", "test")]
+    assert len(readings) == 1

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial, reduce
+from itertools import chain
 from operator import or_
 
 from vaplint.model.documents import Document
@@ -22,6 +23,7 @@ from vaplint.sources.render.prepare import Preparer
 from vaplint.sources.render.stage import NotCached
 from vaplint.sources.setup import Setup
 from vaplint.sources.tools import in_parallel
+from vaplint.sources.turns import in_turns, wait_for
 
 DEPLOYER_KINDS = reduce(or_, (deployer.kinds for deployer in DEPLOYERS))
 _MAX_ROUNDS = 200
@@ -44,6 +46,7 @@ class Follower:
         self._rendered: dict[tuple[Job, Capabilities], Rendered] = {}
         self.needed: set[tuple[Job, Capabilities]] = set()  # all that `render` was asked for
         self._read: dict[object, list[tuple[dict[Question, tuple[Document, ...]], list[Apply]]]] = defaultdict(list)
+        self._being_read: set[object] = set()
         self.deployers_in = cache(_deployers_in)
         self.written_exports: dict[Document, Document] = {}  # each export that is followed, and what is read for it
 
@@ -56,14 +59,16 @@ class Follower:
         """Returns all that is applied, for each search. They go on side by side, so that no core waits for one."""
         walks = {search: self._rounds(search) for search in searches}
         results: dict[Search, list[Applied]] = {}
-        while len(results) < len(walks):
-            pending: list[Applied] = []
-            for search in (search for search in walks if search not in results):
-                try:
-                    pending += next(walks[search])
-                except StopIteration as end:
-                    results[search] = end.value
-            self.render(pending)
+
+        def next_round(search: Search) -> list[Applied]:
+            try:
+                return next(walks[search])
+            except StopIteration as end:
+                results[search] = end.value
+                return []
+
+        while unfinished := [search for search in walks if search not in results]:
+            self.render(chain(*in_turns([partial(next_round, search) for search in unfinished])))
         return [results[search] for search in searches]
 
     def _rounds(self, search: Search) -> Generator[list[Applied], None, list[Applied]]:
@@ -142,6 +147,8 @@ class Follower:
         reader: Callable[[Context], Iterable[Apply]],
         ask: Callable[[Question], tuple[Document, ...]],
     ) -> list[Apply]:
+        while key in self._being_read:
+            wait_for()  # another search is reading it, and waits for a tool
         for answers, applies in self._read[key]:
             if all(ask(question) == answer for question, answer in answers.items()):
                 return applies
@@ -149,7 +156,9 @@ class Follower:
         context = Context(
             self.setup, self.preparer.runner, lambda question: answers.setdefault(question, ask(question))
         )
+        self._being_read.add(key)
         applies = list(reader(context))
+        self._being_read.remove(key)
         self._read[key].append((answers, applies))
         return applies
 
@@ -317,8 +326,11 @@ class _Walk:
 
     def _read_all(self, objects: Index, is_applied: bool, context: Context) -> Iterator[Apply]:
         """Deployers that stand together mostly look up the same, so one test tells whether any has changed."""
-        for deployer, found in self._follower.deployers_in(objects):
+
+        def read(deployer: Deployer, found: Document) -> list[Apply]:
             # An object that was exported from a cluster is part of no dump when the repository applies it.
             is_written = found.stored and (is_applied or _names_own_repository(deployer, found, context))
             document = self._follower.as_written(found) if is_written else found
-            yield from self._follower.read((deployer, document), partial(_read_object, deployer, document), context.ask)
+            return self._follower.read((deployer, document), partial(_read_object, deployer, document), context.ask)
+
+        return chain(*in_turns([partial(read, *own) for own in self._follower.deployers_in(objects)]))

@@ -21,6 +21,7 @@ from vaplint.sources.deployers.paths import elsewhere, local_chart
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.remote import GitChart, RemoteFolder
 from vaplint.sources.repository import repository_name
+from vaplint.sources.turns import in_turns
 
 _SKIP_FILE = b"+argocd:skip-file-rendering"
 
@@ -46,7 +47,7 @@ def _application_set(spec: Place, label: str, context: Context) -> Iterator[Appl
 
     generated, unread = expand(spec.document, context)
     # Reading an Application may evaluate jsonnet.
-    results = context.runner.side_by_side([partial(applies_of, own.application) for own in generated])
+    results = in_turns([partial(applies_of, own.application) for own in generated])
     for own, applies in zip(generated, results, strict=True):
         for apply in applies:
             destination = apply.destination if own.destination is None else own.destination

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from vaplint.model.documents import Document, Place, Provenance, dig, items_at, list_items, text_at, value_at
@@ -16,7 +17,8 @@ from vaplint.sources.deployers.jsonnet_imports import files_of, imports_in
 from vaplint.sources.files import is_within
 from vaplint.sources.render.stage import Stage, staged
 from vaplint.sources.repository import below
-from vaplint.sources.tools import ToolError, ToolMissing, in_parallel
+from vaplint.sources.tools import ToolError, ToolMissing
+from vaplint.sources.turns import in_turns
 
 SECONDS: float = 20
 _DRIVER = "vaplint-driver.jsonnet"
@@ -136,7 +138,7 @@ def _results(sources: Mapping[str, Sources], settings: Place, libraries: Sequenc
         if isinstance(together, list):
             return together
     # One at a time, a failure stays with its own file.
-    return in_parallel(lambda path: evaluate(path, sources[path]), list(sources))
+    return in_turns([partial(evaluate, path, files) for path, files in sources.items()])
 
 
 def _driver(paths: Sequence[str], names: Sequence[str]) -> bytes:

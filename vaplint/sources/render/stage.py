@@ -3,7 +3,7 @@
 import functools
 import os
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import field
 from typing import TypeVar
@@ -11,7 +11,8 @@ from typing import TypeVar
 from vaplint.model.records import record
 from vaplint.model.version import VERSION
 from vaplint.sources.render.cache import RenderCache, sha256
-from vaplint.sources.tools import RENDER_SECONDS, ToolError, ToolRefusal, in_parallel, run_tool
+from vaplint.sources.tools import RENDER_SECONDS, ToolError, ToolRefusal, run_tool
+from vaplint.sources.turns import is_taking_turns, wait_for
 
 T = TypeVar("T")
 ROOT = "<stage>"  # in a command or in the environment, this stands for the folder of the copy
@@ -95,16 +96,16 @@ class Runner:
     def run(self, stage: Stage, shortcut: Callable[[Stage], Shortcut] | None = None) -> bytes:
         """Returns what the tool prints. Raises ToolError. The shortcut is worked out only if the cache has no entry."""
         digest = stage.digest(self._digest_of)
-        result = self._once(digest, lambda: self._through_cache(stage, digest, lambda: self._run(stage, shortcut)))
+
+        def outcome() -> bytes | ToolError:
+            return self._once(digest, lambda: self._through_cache(stage, digest, lambda: self._run(stage, shortcut)))
+
+        if is_taking_turns() and isinstance(self.without_running(outcome), NotCached):
+            wait_for([outcome])
+        result = outcome()
         if isinstance(result, ToolError):
             raise result
         return result
-
-    def side_by_side(self, works: Sequence[Callable[[], T]]) -> list[T]:
-        """Does each work in turn, but runs the first stage of all at the same time. A work may be started twice."""
-        attempts = list(map(self.without_running, works))
-        in_parallel(self.run_missing, [own for own in attempts if isinstance(own, NotCached)])
-        return [work() if isinstance(own, NotCached) else own for work, own in zip(works, attempts, strict=True)]
 
     def without_running(self, work: Callable[[], T]) -> T | NotCached:
         """Returns the result of the work, or the first of its stages that would have to be run."""
