@@ -35,6 +35,10 @@ class ToolMissing(ToolError):
 class ToolRefusal(ToolError):
     """The tool found a fault in its input, and would find it again."""
 
+    def __init__(self, message: str, stderr: bytes = b"") -> None:
+        super().__init__(message)
+        self.stderr = stderr  # it may quote a Secret, so it is never shown or kept
+
 
 def run_tool(
     command: Sequence[str], environment: Mapping[str, str], seconds: float = RENDER_SECONDS, folder: str | None = None
@@ -66,10 +70,9 @@ def run_tool(
         if stderr is None:
             raise ToolError(f"{name} took more than {seconds:g} s")
         if process.returncode:
+            message = f"{name} failed: {_cause(stderr.decode(errors='replace'))}"
             is_refusal = process.returncode == 1 and not _PASSING_FAULT.search(stderr)
-            raise (ToolRefusal if is_refusal else ToolError)(
-                f"{name} failed: {_cause(stderr.decode(errors='replace'))}"
-            )
+            raise ToolRefusal(message, stderr) if is_refusal else ToolError(message)
         output.seek(0)
         return output.read(MAX_FILE_BYTES + 1)
 

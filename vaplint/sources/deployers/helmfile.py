@@ -6,7 +6,8 @@ import re
 import shutil
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 from typing import Any
 
 from vaplint.model.documents import Document, Place, dig, text_at, value_at
@@ -25,6 +26,7 @@ from vaplint.sources.deployers.paths import local_chart
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.render.downloads import has_downloads
 from vaplint.sources.render.origins import derived
+from vaplint.sources.turns import in_turns
 from vaplint.sources.values import Values, names_in
 from vaplint.sources.walk import CHART_NAME
 
@@ -41,19 +43,26 @@ def _read_file(path: str, context: Context) -> Iterator[Apply]:
         return
     templates = Templates(context)
     names = _environments(path, templates)
-    loader = Loader(templates)
-    for name in names:
-        states = list(loader.states(path, Scope(name, {}, True)))
-        releases = [_Release(own, state, loader, context) for state in states for own in state.releases()]
-        for place in (place for state in states for place in _commands(state)):
-            loader.skip(place.locate(), "this command is not run, so what it would apply or change is not seen")
-        # All are prepared first, so that one run of helmfile evaluates their values.
-        for release in releases:
-            release.prepare()
-        for release in releases:
-            yield from release.applies(cluster_of(path) if names == ["default"] else name)
-    uses = tuple(own for own in templates.used if own != path)
-    yield Apply(source=Objects(()), label=label, uses=uses, unread=tuple(loader.unread), open_ended=True)
+    loaders = {name: Loader(Templates(context)) for name in names}
+
+    def read(name: str) -> list[Apply]:
+        return _read_environment(path, name, cluster_of(path) if names == ["default"] else name, loaders[name], context)
+
+    yield from chain(*in_turns([partial(read, name) for name in names]))
+    used = {*templates.used, *(own for loader in loaders.values() for own in loader.templates.used)} - {path}
+    skipped = dict.fromkeys(entry for loader in loaders.values() for entry in loader.unread)
+    yield Apply(source=Objects(()), label=label, uses=tuple(sorted(used)), unread=tuple(skipped), open_ended=True)
+
+
+def _read_environment(path: str, name: str, destination: str, loader: Loader, context: Context) -> list[Apply]:
+    states = list(loader.states(path, Scope(name, {}, True)))
+    for place in (place for state in states for place in _commands(state)):
+        loader.skip(place.locate(), "this command is not run, so what it would apply or change is not seen")
+    written = [(fields, state) for state in states for fields in state.releases()]
+    releases = in_turns([partial(_Release, fields, state, loader, context) for fields, state in written])
+    # All are prepared first, so that one run of helmfile evaluates their values.
+    in_turns([release.prepare for release in releases])
+    return [apply for release in releases for apply in release.applies(destination)]
 
 
 def _commands(state: State) -> Iterator[Place]:

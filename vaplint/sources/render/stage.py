@@ -121,6 +121,18 @@ class Runner:
         with suppress(ToolError):  # the work meets it again
             self.run(missing.stage, missing.shortcut)
 
+    def run_uncached(self, stage: Stage) -> bytes:
+        """Runs a stage whose results the caller keeps in parts. Raises ToolError."""
+        return _run(stage)
+
+    def recall(self, tool: str, digest: bytes) -> bytes | None:
+        """Returns what was kept for this input and this version of the tool."""
+        return self._cache.get(key) if self._cache and (key := self._cache_key(tool, digest)) else None
+
+    def keep(self, tool: str, digest: bytes, entry: bytes) -> None:
+        if self._cache and (key := self._cache_key(tool, digest)):
+            self._cache.put(key, entry)
+
     def _once(self, key: object, work: Callable[[], bytes]) -> bytes | ToolError:
         with self._locks.setdefault(key, threading.Lock()):
             if key not in self._results:
@@ -131,22 +143,23 @@ class Runner:
         return self._results[key]
 
     def _through_cache(self, stage: Stage, digest: bytes, run: Callable[[], bytes]) -> bytes:
-        if self._cache is None or stage.command[0] not in _VERSION_COMMANDS:
-            return run()
-        versions = list(map(self._version, _VERSION_COMMANDS[stage.command[0]]))
-        if any(isinstance(version, ToolError) for version in versions):
-            return run()
-        key = sha256(repr((VERSION, _ENTRY_FORM, versions, self._settings, digest)).encode())
-        entry = self._cache.get(key)
+        entry = self.recall(stage.command[0], digest)
         if entry is None:
             try:
                 entry = _PRINTED + run()
             except ToolRefusal as error:
                 entry = _REFUSED + str(error).encode(errors="replace")
-            self._cache.put(key, entry)
+            self.keep(stage.command[0], digest, entry)
         if entry.startswith(_REFUSED):
             raise ToolRefusal(entry[1:].decode())
         return entry[1:]
+
+    def _cache_key(self, tool: str, digest: bytes) -> bytes | None:
+        """Returns None for a tool whose version is not known."""
+        versions = list(map(self._version, _VERSION_COMMANDS.get(tool, ())))
+        if not versions or any(isinstance(version, ToolError) for version in versions):
+            return None
+        return sha256(repr((VERSION, _ENTRY_FORM, versions, self._settings, digest)).encode())
 
     def _version(self, command: tuple[str, ...]) -> bytes | ToolError:
         return self._once(command, lambda: run_tool(command, {**_GO_SETTINGS, **OFFLINE}))
@@ -183,5 +196,5 @@ def _run(stage: Stage) -> bytes:
             raise ToolError(f"its files cannot be copied: {getattr(error, 'strerror', error)}") from None
         except ToolError as error:
             cause = str(error).replace(root, "").replace(os.path.join(os.getcwd(), ""), "")
-            shortened = cause if len(cause) < 300 else f"{stage.command[0]} failed: ...{cause[-280:]}"
-            raise type(error)(shortened) from None
+            error.args = (cause if len(cause) < 300 else f"{stage.command[0]} failed: ...{cause[-280:]}",)
+            raise

@@ -1,0 +1,90 @@
+"""One run of helmfile serves the templates of many helmfiles, and no template changes the result of another."""
+
+import re
+
+import pytest
+
+import vaplint
+from tests.support import binding, checked, local_chart, need, policy, text_of, verdicts, write
+from vaplint.sources.deployers import helmfile_runs
+from vaplint.sources.render import stage
+
+TEMPLATE = "chart/templates/all.yaml"
+
+
+@pytest.fixture(autouse=True)
+def runs(monkeypatch):
+    """Has the number of templates in each run of helmfile."""
+    need("helm", "helmfile")
+    local_chart("chart", "{{- if .Values.guard }}\n" + text_of(policy(), binding()) + "{{- end }}\n", {"guard": False})
+    counts, run = [], stage._run
+
+    def counted(own):
+        if own.command[0] == "helmfile":
+            counts.append(own.files["helmfile.yaml.gotmpl"].count(b"(tpl "))
+        return run(own)
+
+    monkeypatch.setattr(stage, "_run", counted)
+    monkeypatch.setattr(helmfile_runs, "CORES", 1)
+    return counts
+
+
+def service(name, guard="false"):
+    release = f"{{name: {name}, chart: ../../chart, values: [{{guard: {{{{ {guard} }}}} }}]}}"
+    write(
+        f"services/{name}/helmfile.yaml.gotmpl",
+        f"environments: {{dev: {{}}, prod: {{}}}}\n---\nreleases: [{release}]\n",
+    )
+
+
+def services(count):
+    for number in range(count):
+        service(f"app-{number}")
+    service("guard", 'eq .Environment.Name "prod"')
+
+
+def test_more_helmfiles_need_no_more_runs(runs):
+    def count_of_runs(count):
+        runs.clear()
+        services(count)
+        assert verdicts(vaplint.check(".", vaplint.Options(cache=False))) == [("error", "guard", TEMPLATE, "prod")]
+        return len(runs)
+
+    assert count_of_runs(1) == count_of_runs(10) > 0
+
+
+def test_an_edit_evaluates_only_the_templates_of_its_own_file(runs):
+    services(3)
+    vaplint.check()
+    runs.clear()
+    service("guard", 'eq .Environment.Name "dev"')
+    assert verdicts(vaplint.check()) == [("error", "guard", TEMPLATE, "dev")]
+    assert sum(runs) == 4  # for dev, prod, the default environment and one that is not declared
+
+
+FAULTS = ['fail "no"', ".Values.missing.key", "if", 'fail "at <tpl (index $input.texts 0)"', 'fail "out of memory"']
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("names_the_call", [True, False])
+def test_a_template_that_fails_takes_no_other_with_it(fault, names_the_call, monkeypatch):
+    if not names_the_call:
+        monkeypatch.setattr(helmfile_runs, "_FAILED_CALL", re.compile(b"no helmfile prints this"))
+    services(1)
+    service("broken", fault)
+    report = vaplint.check()
+    assert verdicts(report) == [("error", "guard", TEMPLATE, "prod")]
+    assert {entry.location.path for entry in report.unread} == {"services/broken/helmfile.yaml.gotmpl"}
+
+
+def test_a_template_that_fails_is_not_tried_again(runs):
+    services(2)
+    service("broken", 'fail "no"')
+    first = vaplint.check()
+    runs.clear()
+    assert (vaplint.check(), runs) == (first, [])
+
+
+def test_a_template_that_reads_its_whole_context_gets_that_of_each_environment():
+    service("guard", 'toJson . | contains "prod"')
+    assert verdicts(checked()) == [("error", "guard", TEMPLATE, "prod")]
