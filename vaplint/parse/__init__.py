@@ -5,13 +5,14 @@ from vaplint.parse.limits import MAX_FILE_BYTES
 from vaplint.parse.opening import open_source
 from vaplint.parse.origins import FileOrigin
 from vaplint.parse.templates import TemplateError
-from vaplint.parse.values import dump_yaml, load_data, load_value
+from vaplint.parse.values import dump_json, dump_yaml, load_data, load_value
 
 __all__ = [
     "MAX_FILE_BYTES",
     "FileOrigin",
     "Index",
     "TemplateError",
+    "dump_json",
     "dump_yaml",
     "load_data",
     "load_value",

@@ -1,6 +1,7 @@
 """Files that hold one value and no Kubernetes object: config, profiles, chart values, our own rules."""
 
 import json
+import re
 from typing import Any
 
 import yaml
@@ -13,6 +14,9 @@ from vaplint.parse.limits import ParseError
 from vaplint.parse.origins import FileOrigin
 from vaplint.parse.scalars import plain_value
 from vaplint.parse.source import decode
+
+# JSON may have these as they are. YAML refuses them, or takes them for a line break.
+_ESCAPED_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
 def load_value(path: str, content: bytes) -> Document:
@@ -78,3 +82,11 @@ def dump_yaml(value: Any, *, flow: bool = False) -> str:
         return "".join(f"- {dump_yaml([item], flow=True).strip()[1:-1]}\n" for item in value)
     options: dict[str, Any] = {"sort_keys": False, "allow_unicode": True, "width": 1 << 20}
     return str(yaml.dump(value, Dumper=_Dumper, default_flow_style=flow, **options)).removesuffix("...\n")
+
+
+def dump_json(value: Any) -> str:
+    """Returns JSON that is also YAML for the same value. With `ensure_ascii`, YAML would refuse an emoji."""
+    text = json.dumps(value, default=str, ensure_ascii=False)
+    if text.isascii() and "\x7f" not in text:
+        return text
+    return _ESCAPED_IN_YAML.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

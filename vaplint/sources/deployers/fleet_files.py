@@ -1,6 +1,5 @@
 """The files of a Fleet bundle: which of them it holds, and what its overlays and its kustomization do to them."""
 
-import json
 import os
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
@@ -10,7 +9,7 @@ from typing import Any
 from vaplint.model.documents import Place, dig, items_at, text_at, value_at
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.model.records import record
-from vaplint.parse import load_data
+from vaplint.parse import dump_json, load_data
 from vaplint.sources.apply import Edits, Manifests
 from vaplint.sources.files import is_within
 from vaplint.sources.render.patches import patch_documents
@@ -96,7 +95,7 @@ class BundleFiles:
                 identity = {"apiVersion": document.api_version, "kind": document.kind}
                 patch = {**identity, **patch, "metadata": {"name": document.name, **metadata}}
             if patch:
-                entry = {"target": {"kind": document.kind}, "patch": json.dumps(patch)}
+                entry = {"target": {"kind": document.kind}, "patch": dump_json(patch)}
                 yield Edits({"patches": [entry]}, Place(files.stub(path)))
 
 
@@ -143,4 +142,4 @@ def _targeted(item: Place, folder: str, setup: Setup, uses: list[str]) -> Iterat
         yield {"target": target, "patch": text}
         return
     for document in (document for document in patch_documents(text) if dig(document.data, "kind") != "Secret"):
-        yield {"target": {"kind": document.kind, "name": document.name}, "patch": json.dumps(document.data)}
+        yield {"target": {"kind": document.kind, "name": document.name}, "patch": dump_json(document.data)}

@@ -16,7 +16,7 @@ from weakref import WeakKeyDictionary, proxy
 from vaplint.model.documents import dig
 from vaplint.model.locations import InputError
 from vaplint.model.records import record
-from vaplint.parse import load_data
+from vaplint.parse import dump_json, load_data
 from vaplint.sources.deployers.helmfile_actions import Scope, is_safe
 from vaplint.sources.render.cache import sha256
 from vaplint.sources.render.stage import Runner, Stage, staged
@@ -134,7 +134,7 @@ class Evaluator:
 
 
 def _as_json(value: object) -> bytes:
-    return json.dumps(value, default=str, ensure_ascii=False).encode(errors="replace")
+    return dump_json(value).encode(errors="replace")
 
 
 def _stage(calls: Sequence[_Call]) -> Stage:

@@ -13,7 +13,7 @@ from functools import cached_property
 from vaplint.model.documents import Document, Place, dig, items_at, text_at
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.model.records import record
-from vaplint.parse import load_value, open_source
+from vaplint.parse import dump_json, load_value, open_source
 from vaplint.parse.escapes import with_escapes_resolved
 from vaplint.parse.source import decode
 from vaplint.sources.kinds import Emits
@@ -85,7 +85,7 @@ class ChartFiles:
             ]
             own = {**chart.definition.data, "dependencies": present, "kubeVersion": ""}
             own |= {key: str(own[key]) for key in ("version", "appVersion") if key in own}
-            files[prefix + CHART_NAME] = json.dumps(own, ensure_ascii=False).encode(errors="replace")
+            files[prefix + CHART_NAME] = dump_json(own).encode(errors="replace")
         return files
 
     def values_files(self, setup: Setup) -> frozenset[str]:

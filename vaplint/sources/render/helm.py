@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 from vaplint.model.documents import Document, Place, text_at
 from vaplint.model.locations import Location, Unread
 from vaplint.model.records import record
-from vaplint.parse import FileOrigin, Index, open_source
+from vaplint.parse import FileOrigin, Index, dump_json, open_source
 from vaplint.parse.clues import contains, text_of
 from vaplint.parse.escapes import with_escapes_resolved
 from vaplint.settings.data import read_rules
@@ -192,7 +192,7 @@ class Template:
             if all(later.flag for later in layers[number:]):
                 command.append(layer.flag)
             else:
-                files[f"{number}.json"] = json.dumps(layer.values, ensure_ascii=False).encode(errors="replace")
+                files[f"{number}.json"] = dump_json(layer.values).encode(errors="replace")
                 command.append(f"--values={staged(f'{number}.json')}")
         name = re.sub(r"[^a-z0-9.]+", "-", release.name.lower())[:53].strip("-.") or "release"
         command += ["--", name, staged("chart")]

@@ -10,7 +10,7 @@ from typing import Any
 
 from vaplint.model.documents import Document, FixedOrigin, Place, dig
 from vaplint.model.locations import InputError, Unread
-from vaplint.parse import open_source
+from vaplint.parse import dump_json, open_source
 from vaplint.sources.apply import Apply
 from vaplint.sources.files import is_within, relative_to
 from vaplint.sources.render.addresses import base_targets
@@ -77,7 +77,7 @@ def file_in(folder: str) -> str:
 
 def as_file(data: Mapping[str, Any]) -> bytes:
     # kustomize refuses a kustomization with nothing in it, so the key is always there.
-    return json.dumps({**data, "resources": data.get("resources") or []}, ensure_ascii=False).encode(errors="replace")
+    return dump_json({**data, "resources": data.get("resources") or []}).encode(errors="replace")
 
 
 def read_kustomization(
@@ -246,7 +246,7 @@ class _Reader:
         configs = self._plugin_configs(entry, place, frozenset())
         if not configs and not isinstance(entry, str):
             raise InputError("expected a path", place.locate())
-        return [json.dumps(safe) for config in configs for safe in self._plugin(config)]
+        return [dump_json(safe) for config in configs for safe in self._plugin(config)]
 
     def _plugin_configs(self, entry: object, place: Place, above: frozenset[str]) -> list[Place]:
         text, files = str(entry), self._setup.files

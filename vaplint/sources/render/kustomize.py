@@ -1,6 +1,5 @@
 """Builds a kustomization, with all that it includes, with the real kustomize."""
 
-import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,7 +13,7 @@ from vaplint.model.documents import Document, Place, dig
 from vaplint.model.locations import ON_PATH, InputError, Unread
 from vaplint.model.matching import has_placeholder
 from vaplint.model.records import record
-from vaplint.parse import Index, open_source
+from vaplint.parse import Index, dump_json, open_source
 from vaplint.parse.clues import contains
 from vaplint.parse.escapes import with_escapes_resolved
 from vaplint.sources.apply import Apply, Chart, Variables
@@ -182,7 +181,7 @@ class Build:
         files = {path: without_marks(own.text) for path, own in inner.items() if own.text and b"kind" in own.text}
         for part in self.parts:
             if stand_ins := {item["metadata"]["name"]: item for _, own in part.stand_ins for item in own}:
-                texts = map(json.dumps, stand_ins.values())
+                texts = map(dump_json, stand_ins.values())
                 files[os.path.join(part.folder, _STAND_INS)] = "\n---\n".join(texts).encode()
             added = [os.path.basename(p) for p in inner if p in files and os.path.dirname(p) == part.folder]
             added += [_STAND_INS] if stand_ins else []
@@ -288,4 +287,4 @@ def _with_targets(data: Mapping[str, Any], texts: Mapping[str, bytes]) -> Iterat
             yield entry
         for document in documents:
             target = {"kind": document.kind, "name": document.name.replace(".", r"\.")}
-            yield {"patch": json.dumps(document.data, ensure_ascii=False), "target": target}
+            yield {"patch": dump_json(document.data), "target": target}
