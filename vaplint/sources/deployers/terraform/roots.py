@@ -3,9 +3,10 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.sources.apply import Apply, Objects
@@ -22,6 +23,13 @@ from vaplint.sources.setup import Setup
 _VARIABLES = re.compile(r"(.*)\.tfvars(\.json)?")
 
 
+class _Evaluation(NamedTuple):
+    """What a root module comes to in one environment."""
+
+    applies: tuple[Apply, ...]
+    paths: tuple[str, ...]  # of the files that were read
+
+
 def read_root(path: str, context: Context) -> Iterator[Apply]:
     setup, folder = context.setup, os.path.dirname(path)
     folders, shown = folders_for(setup), setup.files.show(path)
@@ -33,13 +41,12 @@ def read_root(path: str, context: Context) -> Iterator[Apply]:
     parts, name = folders_of(folder, bound), ""
     if len(folders.roots(bound)) > 1 or (is_fixture(parts) and folders.roots(bound)):
         name = ("" if is_fixture(parts) else cluster_named_by(parts)) or "/".join(parts) or "terraform"
-    for environment, files in _environments(folder, setup).items():
+    for environment, (evaluated, read) in _evaluations(setup)(folder).items():
         destination = name if environment == name else "/".join(filter(None, (name, environment)))
-        reader = Reader(setup, folder)
-        applies = list(_evaluated(files, reader))
+        applies = list(evaluated)
         # A gate that may have gone into an object that could not be worked out is still judged on its own.
         is_complete = not any(own.open_ended and own.unread[0].shows_gate for own in applies)
-        uses = [own for own in reader.paths if is_complete or own.endswith(SUFFIXES) or not setup.shows_gate(own)]
+        uses = [own for own in read if is_complete or own.endswith(SUFFIXES) or not setup.shows_gate(own)]
         uses = [own for own in uses if own != path]  # or it would count as applying itself
         if is_fixture(parts):
             # An example does not stand for the real callers of a module.
@@ -47,6 +54,18 @@ def read_root(path: str, context: Context) -> Iterator[Apply]:
         place = place_at(Location(shown))
         applies.append(Apply(source=Objects(()), label=f"Terraform {shown}", place=place, uses=tuple(uses)))
         yield from (replace(own, destination=destination) for own in applies)
+
+
+@lru_cache(maxsize=1)
+def _evaluations(setup: Setup) -> Callable[[str], dict[str, _Evaluation]]:
+    """Each file of a module stands for all of it, so the module is evaluated once for all its files."""
+
+    def evaluate(folder: str, files: list[str]) -> _Evaluation:
+        reader = Reader(setup, folder)
+        applies = tuple(_evaluated(files, reader))
+        return _Evaluation(applies, tuple(reader.paths))
+
+    return cache(lambda folder: {name: evaluate(folder, own) for name, own in _environments(folder, setup).items()})
 
 
 def _evaluated(files: list[str], reader: Reader) -> Iterator[Apply]:
