@@ -223,8 +223,10 @@ class _Walk:
         """A start that a deployer applies is in the cluster with that deployer's patches and variables."""
         self._tried_as_start.update(own.job for own in applied if own.parent is None)
         later = [own for own in applied if own.parent and not own.destination and own.job not in self._tried_as_start]
+        paths = set(self._starts.values())
         for own in later:
-            if covered := [start for start, path in self._starts.items() if path in own.job.paths]:
+            if not paths.isdisjoint(own.job.paths):
+                covered = [start for start, path in self._starts.items() if path in own.job.paths]
                 path = self._starts[covered[0]]
                 self._starts = {own.apply: path} | {s: p for s, p in self._starts.items() if s not in covered}
                 self._is_outdated = True
