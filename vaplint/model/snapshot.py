@@ -1,7 +1,7 @@
 """What loading ends in: all that each cluster receives, before any of it is judged."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import field
 from functools import cached_property
 
@@ -20,11 +20,14 @@ class Step:
     place: Place | None = None  # None for a file or folder that nothing in the input applies
 
 
+Chain = tuple[Step, ...]
+
+
 @record(eq=False)
 class Delivery:
     """What one deployer applies to a cluster."""
 
-    chain: tuple[Step, ...]
+    chain: Chain
     objects: Inventory
     paths: frozenset[str]  # absolute, of the files that it is made from
     release: ChartRelease | None = None  # a remote chart that an engine judges by its values
@@ -61,14 +64,22 @@ class Snapshot:
         """One search of this rules a name out for thousands of paths."""
         return "\n".join(self.paths)
 
-    def chain_to(self, document: Document) -> tuple[Step, ...]:
+    def chain_to(self, document: Document) -> Chain:
         """Returns the deployers that bring an object, or a release's values, to this cluster."""
         for delivery in self.deliveries:
             release = delivery.release
             if release and document in (release.document, *(layer.place.document for layer in release.layers)):
                 return delivery.chain
-        holders = (d for d in self.deliveries if document in d.objects.find([document.kind]))
-        return next((delivery.chain for delivery in holders), ())
+        # The objects of a kind are gone through once for all findings, and only as far as is needed.
+        objects = ((own, d.chain) for d in self.deliveries for own in d.objects.find([document.kind]))
+        chains, rest = self._searches.setdefault(document.kind, ({}, objects))
+        while document not in chains and (found := next(rest, None)):
+            chains.setdefault(*found)
+        return chains.get(document, ())
+
+    @cached_property
+    def _searches(self) -> dict[str, tuple[dict[Document, Chain], Iterator[tuple[Document, Chain]]]]:
+        return {}
 
 
 @record(kw_only=True)
