@@ -22,7 +22,7 @@ class Repository:
         self._has = cache(self._has_path)
         self._folder_of = cache(lambda shown: os.path.dirname(absolute(shown)) or os.getcwd())
         self._remote_names = cache(self._names_of_remotes)
-        here = os.getcwd()
+        self._here = here = os.getcwd()
         # Nothing outside these is followed. The outermost comes first.
         self._bounds = sorted({git_root(f) or (here if is_within(f, here) else f) for f in folders}, key=len)
 
@@ -31,7 +31,7 @@ class Repository:
         return next((bound for bound in self._bounds if is_within(path, bound)), None)
 
     def _holds(self, path: str) -> bool:
-        return self.bound_of(os.path.realpath(path)) is not None
+        return self.bound_of(self.walker.files.real(os.path.join(self._here, path))) is not None
 
     def is_named_by(self, document: Document, url: str) -> bool | None:
         """Says whether a URL is one of this checkout's remotes. None means that it cannot be told."""

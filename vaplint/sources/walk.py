@@ -67,7 +67,7 @@ def is_beside_chart(path: str) -> bool:
 
 class Walker:
     def __init__(self, files: Files, excludes: Ignore | None) -> None:
-        self._files, self._excludes = files, excludes
+        self.files, self._excludes = files, excludes
         self._skipped = frozenset(read_rules("layout")["skipped_folders"])
         self.checkout = cache(Checkout)
         self.walk = cache(self._walk)
@@ -76,13 +76,13 @@ class Walker:
 
     def _kustomization_in(self, folder: str) -> str | None:
         paths = (os.path.join(folder, name) for name in KUSTOMIZATION_NAMES)
-        return next((path for path in paths if self._files.is_file(path) and self.is_kustomization(path)), None)
+        return next((path for path in paths if self.files.is_file(path) and self.is_kustomization(path)), None)
 
     def is_kustomization(self, path: str) -> bool:
         """People also give this name to files of ordinary objects, such as Flux's Kustomizations."""
         if os.path.basename(path) not in KUSTOMIZATION_NAMES:
             return False
-        groups = self._files.index(path).groups() if b"metadata" in self._files.content(path) else frozenset()
+        groups = self.files.index(path).groups() if b"metadata" in self.files.content(path) else frozenset()
         return not any("." in group for group in groups) or "kustomize.config.k8s.io" in groups
 
     def is_expected_missing(self, path: str) -> bool:
@@ -95,7 +95,7 @@ class Walker:
         return path in tracked or is_submodule or _is_ignored(path, ignores) or _is_ignored(f"{path}/", ignores)
 
     def _ignore_file(self, folder: str, name: str) -> tuple[Ignore, ...]:
-        text = self._files.content(os.path.join(folder, name)).decode("utf-8-sig", "replace")
+        text = self.files.content(os.path.join(folder, name)).decode("utf-8-sig", "replace")
         return (patterns(folder, text.splitlines()),) if text else ()
 
     def _walk(self, root: str, applied_from: str = "") -> Listing:
@@ -118,7 +118,7 @@ class Walker:
             with os.scandir(folder) as found:
                 entries = {entry.name: entry for entry in found}
         except OSError as error:
-            listing.unread.append(Unread(Location(self._files.show(folder)), f"cannot be read: {error.strerror}", True))
+            listing.unread.append(Unread(Location(self.files.show(folder)), f"cannot be read: {error.strerror}", True))
             return []
         if "pyvenv.cfg" in entries:
             listing.skipped[folder] = "it is a Python virtual environment"
@@ -126,7 +126,7 @@ class Walker:
         if ".gitignore" in entries:
             ignores = (*self.ignore_file(folder, ".gitignore"), *ignores)
         below = []
-        self._files.note_listing(folder, entries.values())
+        self.files.note_listing(folder, entries.values())
         for name, entry in entries.items():
             is_folder = entry.is_dir(follow_symlinks=False)
             path = entry.path + "/" * is_folder
@@ -149,13 +149,13 @@ class Walker:
         if entry.is_symlink() and not is_within(os.path.realpath(entry.path), bound):
             if is_manifest(entry.name) or is_linked_folder:
                 reason, advice = "it is a link that leads out of the folder", "name its target on the command line"
-                listing.unread.append(Unread(Location(self._files.show(entry.path)), reason, advice=advice))
+                listing.unread.append(Unread(Location(self.files.show(entry.path)), reason, advice=advice))
         elif is_linked_folder:
             listing.links.append(entry.path)
         elif not is_manifest(entry.name):
             listing.others.append(entry.path)
         elif not (os.path.isfile(entry.path) if entry.is_symlink() else entry.is_file()):
-            listing.unread.append(Unread(Location(self._files.show(entry.path)), "it is not a regular file"))
+            listing.unread.append(Unread(Location(self.files.show(entry.path)), "it is not a regular file"))
         elif entry.name == CHART_NAME:
             listing.charts.append(entry.path)
         elif entry.name in KUSTOMIZATION_NAMES and self.is_kustomization(entry.path):
