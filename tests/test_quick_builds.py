@@ -189,3 +189,16 @@ def test_a_patch_can_reach_into_a_schema(stages):
         "app", "gate.yaml", "crd.yaml", patches=[json_patch("CustomResourceDefinition", "replace", path, "integer")]
     )
     assert_same_as_kustomize()
+
+
+def test_a_patch_of_one_schema_leaves_the_other_crds_cut_down(stages):
+    patched = crd("Gadget")
+    patched["spec"]["versions"][0]["schema"] = {"openAPIV3Schema": {"items": {"type": "object"}}}
+    write("app/crd.yaml", large_crd(), patched)
+    path = "/spec/versions/0/schema/openAPIV3Schema/items/type"
+    patch = json_patch("CustomResourceDefinition", "replace", path, "string")
+    patch["target"]["name"] = patched["metadata"]["name"]
+    kustomize("app", "gate.yaml", "crd.yaml", patches=[patch])
+    built = (own.data["spec"] for own in built_by_vaplint() if own.kind == "CustomResourceDefinition")
+    schemas = {spec["names"]["kind"]: spec["versions"][0]["schema"]["openAPIV3Schema"] for spec in built}
+    assert schemas == {"Limit": {}, "Gadget": {"items": {"type": "string"}}}

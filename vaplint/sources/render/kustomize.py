@@ -207,7 +207,13 @@ class Build:
             quick = QuickBuild(plain, self.parts, resources)
             if self.setup.options.exhaustive:
                 return quick.only_marked()
-            cut_down = partial(without_schemas, gates=self.setup.gates, program=plain.command[:2], run=self.runner.run)
+            cut_down = partial(
+                without_schemas,
+                gates=self.setup.gates,
+                patches=self._patches,
+                program=plain.command[:2],
+                run=self.runner.run,
+            )
             # A deployer's own build may go into another, whose patches can reach into a schema.
             is_final = self.parts[0].folder != WRAPPER
             return quick.shortcut(self._patches, self._emits().kinds is not None, cut_down if is_final else bytes)
