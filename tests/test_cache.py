@@ -32,7 +32,7 @@ from tests.support import (
     write,
 )
 from vaplint.sources.follow import Follower
-from vaplint.sources.render import cache
+from vaplint.sources.render import cache, stage
 
 
 def entries():
@@ -196,3 +196,21 @@ def test_a_cached_report_equals_a_fresh_one_after_any_edit(edits):
             os.replace(path, other)
         twins = (vaplint.Options(cache=False), vaplint.Options(exhaustive=True))
         assert [vaplint.check()] * 2 == [vaplint.check(".", options) for options in twins]
+
+
+@pytest.mark.parametrize(
+    ("message", "is_kept"),
+    [
+        ("no field resources.limits.memory", True),
+        ("ResourceQuota is unknown", True),
+        ("no space left on device", False),
+    ],
+)
+def test_a_failure_is_kept_unless_it_is_the_machines(builds, monkeypatch, message, is_kept):
+    install_fake("kustomize", f"import sys\nsys.exit(0 if sys.argv[1] == 'version' else {message!r})", monkeypatch)
+    runs, run = [], stage._run
+    monkeypatch.setattr(stage, "_run", lambda own: runs.append(own) or run(own))
+    first = vaplint.check("repo")
+    runs.clear()
+    assert message in first.unread[0].reason
+    assert (vaplint.check("repo"), not runs) == (first, is_kept)

@@ -20,7 +20,11 @@ RENDER_SECONDS = 120
 CORES = min(os.cpu_count() or 2, 15)  # that vaplint uses
 _POLL_SECONDS = 0.2
 _ERRORS = ("error", "runtime error", "static error")
-_PASSING_FAULT = re.compile(rb"(?i)no space|quota|memory|too many open|temporarily|input/output|permission|signal")
+# The system's own words. A single one, such as "memory", also stands in the user's text that an error quotes.
+_PASSING_FAULT = re.compile(
+    rb"(?i)no space left|quota exceeded|out of memory|allocate memory|too many open files|temporarily unavailable"
+    rb"|input/output error|permission denied|signal:"
+)
 _worker = threading.local()
 
 
