@@ -88,3 +88,14 @@ def test_a_template_that_fails_is_not_tried_again(runs):
 def test_a_template_that_reads_its_whole_context_gets_that_of_each_environment():
     service("guard", 'toJson . | contains "prod"')
     assert verdicts(checked()) == [("error", "guard", TEMPLATE, "prod")]
+
+
+@pytest.mark.parametrize("context", [".", "$", ".Environment"])
+def test_environment_values_that_read_their_whole_context_are_evaluated_for_each_helmfile(context):
+    write("shared.gotmpl", f'guard: {{{{ toJson {context} | contains "strict" }}}}\n')
+    for name in ("lax", "strict"):
+        layers = f"values: [{{mode: {name}}}]\n---\nenvironments: {{prod: {{values: [../shared.gotmpl]}}}}\n---\n"
+        release = "{name: app, chart: ../chart, values: [{guard: {{ .Values.guard }} }]}"
+        write(f"{name}/helmfile.yaml.gotmpl", f"{layers}releases: [{release}]\n")
+    vaplint.check()  # with a full cache no helmfile waits, so the second finds the values that the first has evaluated
+    assert verdicts(checked()) == [("error", "guard", TEMPLATE, "prod")]

@@ -28,6 +28,8 @@ ADVICE = "check the output of `helmfile template`"
 Fields = dict[str, list[Place]]  # each place that sets a field; the last wins, and lists add up
 # Asked for to learn what a helmfile does with an environment that it does not name.
 ANY_ENVIRONMENT = "vaplint-other"
+# A call of another template, or an action that takes the whole context or the whole environment.
+_READS_ALL = re.compile(r"\b(include|template|tpl) +[^\n]*\}\}|\{\{[^}]*(?<![\w)])(\.|\$|\.Environment)[\s)|}]")
 # For each load, the environment values files that were evaluated, with the files that they read.
 _EVALUATED: WeakKeyDictionary[Setup, dict[object, tuple[Any, dict[str, None]]]] = WeakKeyDictionary()
 
@@ -254,7 +256,7 @@ def _values_read(text: str, scope: Scope) -> str:
 def _keys_read(text: str) -> tuple[str, ...] | None:
     """Returns None for a template that may read any value."""
     keys = tuple(dict.fromkeys(re.findall(r"Values\b\.?(\w*)", text)))
-    return None if "" in keys or re.search(r"\b(include|template|tpl) +[^\n]*\}\}", text) else keys
+    return None if "" in keys or _READS_ALL.search(text) else keys
 
 
 def is_uncertain(state: State, release: Fields) -> bool:
