@@ -74,9 +74,8 @@ class Evaluator:
     def add(self, text: str, scope: Scope) -> bytes:
         """Returns the key of the result."""
         if id(scope.values) not in self._digests:
-            self._digests[id(scope.values)] = scope.values, sha256(_as_json(scope.values))
-        seen = _as_json([_CALL, text, scope.environment, scope.release])
-        key = sha256(self._digests[id(scope.values)][1] + seen)
+            self._digests[id(scope.values)] = scope.values, _digest(scope.values)
+        key = _digest([_CALL, text, scope.environment, scope.release, self._digests[id(scope.values)][1]])
         if key in self._results or key in self._pending:
             return key
         if "{{" not in text or not is_safe(text):
@@ -133,8 +132,8 @@ class Evaluator:
         self._runner.keep("helmfile", call.key, json.dumps(result).encode())
 
 
-def _as_json(value: object) -> bytes:
-    return dump_json(value).encode(errors="replace")
+def _digest(value: object) -> bytes:
+    return sha256(json.dumps(value, default=str).encode())
 
 
 def _stage(calls: Sequence[_Call]) -> Stage:
@@ -143,9 +142,9 @@ def _stage(calls: Sequence[_Call]) -> Stage:
         {"values": list(values).index(id(scope.values)), "release": scope.release, "environment": scope.environment}
         for scope in (call.scope for call in calls)
     ]
-    content = _as_json({"values": list(values.values()), "calls": listed, "texts": [call.text for call in calls]})
+    content = dump_json({"values": list(values.values()), "calls": listed, "texts": [call.text for call in calls]})
     steps = (_CALL.replace("NUMBER", str(number)) for number in range(len(calls)))
-    driver = "".join((_START % base64.b64encode(content).decode(), *steps, _END))
+    driver = "".join((_START % base64.b64encode(content.encode(errors="replace")).decode(), *steps, _END))
     environment = {name: "" for name in os.environ if name.startswith("HELMFILE_")} | _ENVIRONMENT
     command = ("helmfile", "--file", staged("helmfile.yaml.gotmpl"), "build")
     return Stage(command, {"helmfile.yaml.gotmpl": driver.encode()}, environment)
