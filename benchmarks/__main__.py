@@ -68,6 +68,10 @@ def webhooks(folder: Path) -> Iterator[Row]:
     yield from tenfold("webhooks", folder, inputs.conditional_webhooks, 20, "graph", 0)
 
 
+def helmfiles(folder: Path) -> Iterator[Row]:
+    yield from tenfold("helmfiles", folder, inputs.helmfiles, 10, "check", 1)
+
+
 def fix(folder: Path) -> Iterator[Row]:
     yield from tenfold("policies", folder, inputs.policies, 5, "fix", 0)
     yield from tenfold("overlays", folder, inputs.overlays_of_a_faulty_base, 3, "fix", 0)
@@ -94,7 +98,8 @@ def checkouts(parent: Path, folder: Path) -> Iterator[Row]:
 
 
 BENCHMARKS: dict[str, Callable[[Path], Iterator[Row]]] = {
-    benchmark.__name__: benchmark for benchmark in (small, repository, dumps, scaling, webhooks, fix, overlays, fleet)
+    benchmark.__name__: benchmark
+    for benchmark in (small, repository, dumps, scaling, webhooks, helmfiles, fix, overlays, fleet)
 }
 
 
@@ -102,7 +107,7 @@ BENCHMARKS: dict[str, Callable[[Path], Iterator[Row]]] = {
 @click.option("--checkouts", "parent", type=click.Path(exists=True, path_type=Path), help="A folder of repositories.")
 @click.argument("names", nargs=-1, type=click.Choice(list(BENCHMARKS)))
 def main(names: tuple[str, ...], parent: Path | None) -> None:
-    """Needs conftest, kustomize and helm on PATH. Exits with 1 if a target is missed."""
+    """Needs conftest, kustomize, helm and helmfile on PATH. Exits with 1 if a target is missed."""
     missed = False
     for benchmark in [
         *(BENCHMARKS[name] for name in names or BENCHMARKS),

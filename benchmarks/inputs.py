@@ -125,3 +125,16 @@ def fleet(folder: Path) -> Path:
         paths = {"policies": "./policies"} | {name: f"./apps/{name}/{cluster}" for name in names}
         _write(folder / "clusters" / cluster / "sync.yaml", [objects.sync(name, path) for name, path in paths.items()])
     return folder / "apps" / names[0] / "base" / "app.yaml"
+
+
+def helmfiles(folder: Path, count: int) -> None:
+    """Writes a helmfile for each service, with three environments and a templated release of one local chart."""
+    _write(folder / "chart" / "Chart.yaml", [{"apiVersion": "v2", "name": "service", "version": "1.0.0"}])
+    _write(folder / "chart" / "templates" / "all.yaml", [objects.namespace("shop")])
+    _write(folder / "gate.yaml", objects.policy(Random(10), 0, True))
+    environments = {name: {"values": [{"replicas": size}]} for size, name in enumerate(("dev", "staging", "prod"), 1)}
+    for index in range(count):
+        values = {"replicas": "{{ .Values | get `replicas` 1 }}", "site": "{{ .Environment.Name }}"}
+        releases = [{"name": f"app-{index}", "chart": "../../chart", "values": [values]}]
+        path = folder / "services" / f"app-{index}" / "helmfile.yaml.gotmpl"
+        _write(path, [{"environments": environments}, {"releases": releases}])
