@@ -56,16 +56,19 @@ class Kinds:
             yield from index.in_group(group)
 
     @cached_property
-    def _signs(self) -> Mapping[bytes, Sequence[tuple[bytes, re.Pattern[bytes]]]]:
-        """Each group with the pattern of its kinds, below an ending that several share and that is searched first."""
-        signs: dict[bytes, list[tuple[bytes, re.Pattern[bytes]]]] = {}
+    def _signs(self) -> Mapping[bytes, Sequence[tuple[bytes, bytes]]]:
+        """Each group with the pattern of its kinds, below an ending that several share and that is searched first.
+
+        The patterns are not compiled here, since a repository names few of the groups.
+        """
+        signs: dict[bytes, list[tuple[bytes, bytes]]] = {}
         for group in sorted(self.groups):
             # The items of a typed list need not state their kind.
             kinds = "|".join(
                 sorted(r"\w*" if kind == ANY else rf"{kind}(?:List)?\b" for own, kind in self.pairs if own == group)
             )
             # A template may fill the kind in.
-            pattern = re.compile(rf"""kind\\?["']?\s*[:=]\s*\\?["']?(?:{kinds}|[{{$<%])""".encode())
+            pattern = rf"""kind\\?["']?\s*[:=]\s*\\?["']?(?:{kinds}|[{{$<%])""".encode()
             ending = group if group.endswith(".k8s.io") else ".".join(group.split(".")[-2:])
             signs.setdefault(f"{ending}/v".encode(), []).append((f"{group}/v".encode(), pattern))
         return signs
@@ -73,7 +76,7 @@ class Kinds:
     def shown_in(self, text: bytes) -> bool:
         """Says whether a text has the API version of one of these, and its kind as the value of a key `kind`."""
         candidates = (sign for ending, signs in self._signs.items() if contains(text, ending) for sign in signs)
-        return any(contains(text, group) and pattern.search(text) for group, pattern in candidates)
+        return any(contains(text, group) and re.search(pattern, text) for group, pattern in candidates)
 
 
 @record
