@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import yaml
@@ -21,18 +22,27 @@ _ESCAPED_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 def load_value(path: str, content: bytes) -> Document:
     """Returns the file's one mapping, which is empty for an empty file. Raises InputError or its TemplateError."""
+    return only_mapping(load_mappings(path, content))
+
+
+def load_mappings(path: str, content: bytes) -> list[Document]:
+    """Returns the mapping of each YAML document. An empty file gives one empty mapping. Raises as `load_value` does."""
     source = decode(path, content)
     chunk = Chunk(source, 0, len(source.content), is_json=_is_json(source.content))
     try:
         values = [(number, value) for number, value in enumerate(chunk.values()) if value is not None]
     except ParseError as error:
         raise chunk.input_error(error) from None
-    number, value = values[0] if values else (0, {})
-    if len(values) > 1:
-        raise InputError("expected one YAML document", FileOrigin(chunk, values[1][0]).locate(()))
-    if not isinstance(value, dict):
-        raise InputError("expected a mapping", chunk.location())
-    return Document(value, FileOrigin(chunk, number))
+    for number, value in values:
+        if not isinstance(value, dict):
+            raise InputError("expected a mapping", FileOrigin(chunk, number).locate(()) if number else chunk.location())
+    return [Document(value, FileOrigin(chunk, number)) for number, value in values or [(0, {})]]
+
+
+def only_mapping(documents: Sequence[Document]) -> Document:
+    if len(documents) > 1:
+        raise InputError("expected one YAML document", documents[1].locate())
+    return documents[0]
 
 
 def _is_json(content: bytes) -> bool:

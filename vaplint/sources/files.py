@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from vaplint.model.documents import Document, FixedOrigin
 from vaplint.model.locations import CLUSTER, InputError, Location
-from vaplint.parse import MAX_FILE_BYTES, FileOrigin, Index, load_value, open_source
+from vaplint.parse import MAX_FILE_BYTES, FileOrigin, Index, load_mappings, only_mapping, open_source
 from vaplint.parse.source import decode
 
 STDIN = "<stdin>"
@@ -25,7 +25,7 @@ class Files:
         self._listed: dict[str, os.DirEntry[str]] = {}
         self._without_links: set[str] = set()
         self._indexes: dict[str, Index] = {}
-        self._values: dict[str, Document] = {}
+        self._mappings: dict[str, list[Document]] = {}
         self.as_utf8 = cache(self._as_utf8)  # several searches go through every file
         self._real_folder = cache(self._resolve)
         self._real_child = cache(self._resolve_child)
@@ -90,9 +90,13 @@ class Files:
 
     def value(self, path: str) -> Document:
         """Returns the one mapping in a file such as a chart's values. Raises InputError."""
-        if path not in self._values:
-            self._values[path] = load_value(self.show(path), self.read(path))
-        return self._values[path]
+        return only_mapping(self.mappings(path))
+
+    def mappings(self, path: str) -> list[Document]:
+        """Returns the mapping of each YAML document in a file. Raises InputError."""
+        if path not in self._mappings:
+            self._mappings[path] = load_mappings(self.show(path), self.read(path))
+        return self._mappings[path]
 
     def stub(self, path: str) -> Document:
         """Returns a document with no data, whose every place is the file as a whole."""

@@ -17,7 +17,7 @@ from weakref import WeakKeyDictionary
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.model.releases import merge, without_nulls
-from vaplint.parse import TemplateError, load_value
+from vaplint.parse import TemplateError, load_mappings
 from vaplint.sources.deployers.helmfile_actions import UNKNOWN, Scope, is_unknown
 from vaplint.sources.deployers.helmfile_templates import Templates
 from vaplint.sources.deployers.helmfile_values import unknown_keys
@@ -150,39 +150,43 @@ class Loader:
         state, parts = State(start.folder, start.scope), self._parts(path)
         for part in parts:
             try:
-                top = Place(self._document(path, part, state, is_whole=len(parts) == 1))
+                tops = [Place(own) for own in self._documents(path, part, state, is_whole=len(parts) == 1)]
+                _refuse_repeated_environment(tops, given.environment)
             except InputError as error:
                 self.skip(error.location or Location(self.templates.setup.files.show(path)), error.reason)
                 state.scope = replace(state.scope, complete=False)
                 continue
-            self._report_unknown_fields(top, "state")
-            paths = [p for entry in items_at(top, "bases") for p in self._files(entry, state.folder) if p not in above]
+            for top in tops:
+                self._report_unknown_fields(top, "state")
+            own = _added(*map(fields_of, tops))
+            paths = [p for entry in items_of(own, "bases") for p in self._files(entry, state.folder) if p not in above]
             for base in (base for base in paths if base.endswith(".gotmpl")):
                 self.templates.prepare(self._parts(base)[0], state.folder, state.scope, keeps_branch=True)
             bases = [self._load(base, state, given, (*above, path)) for base in paths]
-            fields = _added(*(base.fields for base in bases), fields_of(top))
+            fields = _added(*(base.fields for base in bases), own)
             state.uncertain += "".join(base.uncertain for base in bases)
             # A later part replaces a list, and adds to a mapping.
             for key, places in fields.items():
                 if any(map(value_at, places)):
                     is_mapping = isinstance(value_at(places[-1]), dict)
                     state.fields[key] = [*(state.fields.get(key, ()) if is_mapping else ()), *places]
-            complete = len(paths) >= len(list(items_at(top, "bases"))) and all(b.scope.complete for b in bases)
+            complete = len(paths) >= len(items_of(own, "bases")) and all(b.scope.complete for b in bases)
             state.scope = self._scope(replace(state.scope, complete=state.scope.complete and complete), state, given)
         return state
 
-    def _document(self, path: str, part: str, state: State, *, is_whole: bool) -> Document:
+    def _documents(self, path: str, part: str, state: State, *, is_whole: bool) -> list[Document]:
+        """A `---` with a blank or a comment after it ends no part. It starts a YAML document within the part."""
         files = self.templates.setup.files
         if not path.endswith(".gotmpl"):
             # Before version 1, helmfile rendered every state file, whatever its name.
             with suppress(TemplateError):
-                return files.value(path) if is_whole else load_value(files.show(path), part.encode())
+                return files.mappings(path) if is_whole else load_mappings(files.show(path), part.encode())
         key, template = self.templates.prepare(part, state.folder, state.scope, keeps_branch=True)
         for start, end in template.blocks:
             state.uncertain += template.source[start:end] + "\n"
             location = Location(files.show(path), template.source.count("\n", 0, start) + 1)
             self.skip(location, "this block depends on a value that is not in the input")
-        return self.templates.document(path, part, key)
+        return self.templates.documents(path, part, key)
 
     def _scope(self, scope: Scope, state: State, given: Scope) -> Scope:
         own = [place.at(given.environment) for place in state.fields.get("environments", ())]
@@ -239,6 +243,13 @@ class Loader:
                 layer = {name: layer}
             data = merge(data, layer)
         return data
+
+
+def _refuse_repeated_environment(tops: list[Place], name: str) -> None:
+    """Within a part, helmfile does not layer the declarations of an environment as it does across parts."""
+    declarations = [top.at("environments", name) for top in tops if name in fields_of(top.at("environments"))]
+    if len(declarations) > 1:
+        raise InputError("this environment is declared twice in one part of the helmfile", declarations[-1].locate())
 
 
 def _with_layers(scope: Scope, layers: list[Any]) -> Scope:

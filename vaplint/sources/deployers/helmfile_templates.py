@@ -10,7 +10,7 @@ from functools import cache, partial
 from vaplint.model.documents import Document, Provenance, dig
 from vaplint.model.locations import InputError, KeyPath, Location
 from vaplint.model.records import record
-from vaplint.parse import load_value
+from vaplint.parse import load_mappings, only_mapping
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.deployers.helmfile_actions import Offline, Scope, offline
 from vaplint.sources.deployers.helmfile_runs import evaluator_of
@@ -83,16 +83,20 @@ class Templates:
         return text and text.rpartition(_HELPER_MARK)[2]
 
     def document(self, path: str, source: str, key: bytes) -> Document:
-        """Returns the mapping that a template gives. Raises InputError."""
+        """Returns the one mapping that a template gives. Raises InputError."""
+        return only_mapping(self.documents(path, source, key))
+
+    def documents(self, path: str, source: str, key: bytes) -> list[Document]:
+        """Returns the mapping of each YAML document that a template gives. Raises InputError."""
         shown, text = self.setup.files.show(path), self.result(key)
         if text is None:
             raise InputError("helmfile cannot evaluate this template with the values in the input", Location(shown))
         if text == source:
-            return load_value(shown, text.encode())
+            return load_mappings(shown, text.encode())
         try:
-            data = load_value(shown, text.encode()).data
+            documents = load_mappings(shown, text.encode())
         except InputError:
             raise InputError(
                 "this template gives no YAML mapping with the values in the input", Location(shown)
             ) from None
-        return Document(data, TemplateOrigin(data, shown, source))
+        return [Document(own.data, TemplateOrigin(own.data, shown, source)) for own in documents]
