@@ -79,6 +79,17 @@ def local_chart(folder, text, values=None):
     write(f"{folder}/templates/all.yaml", text)
 
 
+def switched_chart(folder, values=None):
+    """Writes a chart that has a policy and its binding when the value `guard` is true."""
+    local_chart(folder, "{{- if .Values.guard }}\n" + text_of(policy(), binding()) + "{{- end }}\n", values)
+
+
+def helmfile_deploys_a_policy(environment="default", check=True):
+    """Asks the real helmfile. Without `check`, an environment that has no release deploys none."""
+    command = ["helmfile", "-e", environment, "template", "--skip-deps"]
+    return b"AdmissionPolicy" in subprocess.run(command, capture_output=True, check=check).stdout
+
+
 def local_release(folder, **spec):
     source = {"chart": f"./{folder}", "sourceRef": {"kind": "GitRepository", "name": "flux-system"}}
     own = {"chart": {"spec": source}, **spec}

@@ -3,7 +3,6 @@
 import os
 import shutil
 import socket
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -13,10 +12,12 @@ from tests.support import (
     binding,
     checked,
     constraint,
+    helmfile_deploys_a_policy,
     kustomize,
     local_chart,
     need,
     policy,
+    switched_chart,
     template,
     text_of,
     verdicts,
@@ -24,7 +25,6 @@ from tests.support import (
 )
 from vaplint.sources.render import stage
 
-GUARD = "{{- if .Values.guard }}\n" + text_of(policy(), binding()) + "{{- end }}\n"
 TEMPLATE = "charts/guard/templates/all.yaml"
 RELEASE = "releases:\n- name: guard\n  chart: ./charts/guard\n"
 
@@ -33,7 +33,7 @@ RELEASE = "releases:\n- name: guard\n  chart: ./charts/guard\n"
 def chart(tmp_path, monkeypatch):
     need("helm", "helmfile")
     monkeypatch.chdir(tmp_path)
-    local_chart("charts/guard", GUARD, {"guard": False})
+    switched_chart("charts/guard", {"guard": False})
 
 
 def severities():
@@ -54,11 +54,7 @@ def test_layers_agree_with_helmfile():
         "  second: {chart: ./charts/guard, values: ['{{`{{ .Release.Name }}`}}.yaml.gotmpl']}\n"
         "releases:\n- {name: guard, condition: app.enabled, inherit: [{template: first}, {template: second}]}\n",
     )
-    real = {
-        name: subprocess.run(["helmfile", "-e", name, "template", "--skip-deps"], capture_output=True, check=False)
-        for name in environments
-    }
-    assert [name for name, run in real.items() if b"AdmissionPolicy" in run.stdout] == ["prod"]
+    assert [name for name in environments if helmfile_deploys_a_policy(name, check=False)] == ["prod"]
     assert verdicts(checked()) == [("error", "guard", TEMPLATE, "prod")]
 
 
@@ -84,8 +80,7 @@ ON_AND_OFF = "templates: {enabling: {values: [{guard: true}]}, disabling: {value
 )
 def test_what_the_top_level_gives_to_every_release_agrees_with_helmfile(text, has_gate):
     write("helmfile.yaml", text)
-    real = subprocess.run(["helmfile", "template", "--skip-deps"], capture_output=True, check=True)
-    assert (b"AdmissionPolicy" in real.stdout) == has_gate
+    assert helmfile_deploys_a_policy() == has_gate
     report = checked()
     assert (verdicts(report), report.unread) == ([("error", "guard", TEMPLATE)] * has_gate, ())
 
@@ -103,8 +98,7 @@ def test_the_merge_strategy_of_an_environment_agrees_with_helmfile(strategy, lay
     environment = {"mergeStrategy": strategy, "values": [{"wanted": value} for value in layers]}
     top = text_of({"values": [{"wanted": False}], "environments": {"default": environment}})
     write("helmfile.yaml.gotmpl", f"{top}---\n{RELEASE}  values:\n  - guard: {{{{ .Values.wanted }}}}\n")
-    real = subprocess.run(["helmfile", "template", "--skip-deps"], capture_output=True, check=True)
-    assert (b"AdmissionPolicy" in real.stdout) == has_gate
+    assert helmfile_deploys_a_policy() == has_gate
     assert verdicts(checked()) == [("error", "guard", TEMPLATE)] * has_gate
 
 

@@ -1,10 +1,8 @@
 """A `---` with a blank or a comment after it starts a YAML document within one part of a helmfile."""
 
-import subprocess
-
 import pytest
 
-from tests.support import binding, checked, local_chart, need, policy, text_of, verdicts, write
+from tests.support import checked, helmfile_deploys_a_policy, need, switched_chart, verdicts, write
 
 TEMPLATE = "charts/guard/templates/all.yaml"
 GUARD = "releases:\n- {name: guard, chart: ./charts/guard, values: [{guard: true}]}\n"
@@ -16,12 +14,7 @@ NAMES = pytest.mark.parametrize("name", ["helmfile.yaml", "helmfile.yaml.gotmpl"
 def chart(tmp_path, monkeypatch):
     need("helm", "helmfile")
     monkeypatch.chdir(tmp_path)
-    local_chart("charts/guard", f"{{{{ if .Values.guard }}}}\n{text_of(policy(), binding())}{{{{ end }}}}\n")
-
-
-def helmfile_deploys_the_gate(environment="default"):
-    command = ["helmfile", "-e", environment, "template", "--skip-deps"]
-    return b"AdmissionPolicy" in subprocess.run(command, capture_output=True, check=True).stdout
+    switched_chart("charts/guard")
 
 
 @NAMES
@@ -30,7 +23,7 @@ def helmfile_deploys_the_gate(environment="default"):
 def test_the_releases_of_all_documents_add_up(name, separator, documents):
     write(name, separator.join(documents))
     report = checked()
-    assert helmfile_deploys_the_gate()
+    assert helmfile_deploys_a_policy()
     assert (verdicts(report), list(report.unread)) == ([("error", "guard", TEMPLATE)], [])
 
 
@@ -39,13 +32,13 @@ def test_the_environments_of_an_earlier_document_reach_the_releases(name):
     environments = "environments:\n  dev: {values: [{wanted: false}]}\n  prod: {values: [{wanted: true}]}\n"
     write(name, environments + "--- \n" + GUARD.replace("{guard: true}", "guard.yaml.gotmpl"))
     write("guard.yaml.gotmpl", "guard: {{ .Values.wanted }}\n")
-    assert [own for own in ("dev", "prod") if helmfile_deploys_the_gate(own)] == ["prod"]
+    assert [own for own in ("dev", "prod") if helmfile_deploys_a_policy(own)] == ["prod"]
     assert verdicts(checked()) == [("error", "guard", TEMPLATE, "prod")]
 
 
 def test_a_template_may_give_several_documents():
     write("helmfile.yaml.gotmpl", OTHER + "--- \n" + GUARD.replace("true", "{{ not false }} "))
-    assert helmfile_deploys_the_gate()
+    assert helmfile_deploys_a_policy()
     assert verdicts(checked()) == [("error", "guard", TEMPLATE)]
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import argo, binding, checked, local_chart, need, policy, text_of, verdicts, write
+from tests.support import argo, checked, local_chart, need, switched_chart, verdicts, write
 
 TEMPLATE = "charts/guard/templates/all.yaml"
 
@@ -17,7 +17,7 @@ def releases(guard=True):
 def chart(tmp_path, monkeypatch):
     need("helm", "helmfile")
     monkeypatch.chdir(tmp_path)
-    local_chart("charts/guard", f"{{{{ if .Values.guard }}}}\n{text_of(policy(), binding())}{{{{ end }}}}\n")
+    switched_chart("charts/guard")
 
 
 @pytest.mark.parametrize("path", ["deploy/platform.yaml", "deploy/platform.yml", "helmfile.d/10-guard.yaml"])

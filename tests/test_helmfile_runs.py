@@ -5,7 +5,7 @@ import re
 import pytest
 
 import vaplint
-from tests.support import binding, checked, local_chart, need, policy, text_of, verdicts, write
+from tests.support import checked, need, switched_chart, verdicts, write
 from vaplint.sources.deployers import helmfile_runs
 from vaplint.sources.render import stage
 
@@ -16,7 +16,7 @@ TEMPLATE = "chart/templates/all.yaml"
 def runs(monkeypatch):
     """Has the number of templates in each run of helmfile."""
     need("helm", "helmfile")
-    local_chart("chart", "{{- if .Values.guard }}\n" + text_of(policy(), binding()) + "{{- end }}\n", {"guard": False})
+    switched_chart("chart", {"guard": False})
     counts, run = [], stage._run
 
     def counted(own):

@@ -13,12 +13,12 @@ from tests.support import (
     exported,
     flux,
     kustomize,
-    local_chart,
     local_release,
     need,
     obj,
     policy,
     release,
+    switched_chart,
     template,
     text_of,
     verdicts,
@@ -48,7 +48,7 @@ deployers = pytest.mark.parametrize("deployer", SWITCHING_ON.values(), ids=list(
 @pytest.fixture
 def chart():
     need("helm")
-    local_chart("app", f"{{{{ if .Values.guard }}}}\n{text_of(policy(), binding())}{{{{ end }}}}\n")
+    switched_chart("app")
 
 
 @deployers
