@@ -75,7 +75,7 @@ class Evaluator:
         """Returns the key of the result."""
         if id(scope.values) not in self._digests:
             self._digests[id(scope.values)] = scope.values, _digest(scope.values)
-        key = _digest([_CALL, text, scope.environment, scope.release, self._digests[id(scope.values)][1]])
+        key = _digest([_CALL, text, scope.environment, scope.release, self._digests[id(scope.values)][1].hex()])
         if key in self._results or key in self._pending:
             return key
         if "{{" not in text or not is_safe(text):

@@ -158,19 +158,20 @@ class Loader:
                 continue
             for top in tops:
                 self._report_unknown_fields(top, "state")
-            own = _added(*map(fields_of, tops))
-            paths = [p for entry in items_of(own, "bases") for p in self._files(entry, state.folder) if p not in above]
+            written = _added(*map(fields_of, tops))
+            named_bases = items_of(written, "bases")
+            paths = [p for entry in named_bases for p in self._files(entry, state.folder) if p not in above]
             for base in (base for base in paths if base.endswith(".gotmpl")):
                 self.templates.prepare(self._parts(base)[0], state.folder, state.scope, keeps_branch=True)
             bases = [self._load(base, state, given, (*above, path)) for base in paths]
-            fields = _added(*(base.fields for base in bases), own)
+            fields = _added(*(base.fields for base in bases), written)
             state.uncertain += "".join(base.uncertain for base in bases)
             # A later part replaces a list, and adds to a mapping.
             for key, places in fields.items():
                 if any(map(value_at, places)):
                     is_mapping = isinstance(value_at(places[-1]), dict)
                     state.fields[key] = [*(state.fields.get(key, ()) if is_mapping else ()), *places]
-            complete = len(paths) >= len(items_of(own, "bases")) and all(b.scope.complete for b in bases)
+            complete = len(paths) >= len(named_bases) and all(b.scope.complete for b in bases)
             state.scope = self._scope(replace(state.scope, complete=state.scope.complete and complete), state, given)
         return state
 
