@@ -1,6 +1,7 @@
 """The render cache saves work, and never changes a report."""
 
 import base64
+import json
 import os
 import shutil
 import stat
@@ -15,7 +16,9 @@ from hypothesis import strategies as st
 
 import vaplint
 from tests.support import (
+    argo,
     binding,
+    commit_all,
     flux,
     install_fake,
     kustomize,
@@ -73,6 +76,60 @@ def test_a_build_is_repeated_only_when_its_input_or_its_tool_changes(builds):
     write("repo/gate.yaml", policy(rules=[rule("nodes")]), binding())
     os.utime("repo/gate.yaml", (0, 0))
     assert builds() == 1
+
+
+def write_overlay():
+    write("base/gate.yaml", policy(), binding())
+    kustomize("base", "gate.yaml", configMapGenerator=[{"name": "settings", "literals": ["a=b"]}])
+    kustomize("overlay", "../base", namespace="apps")
+    return "base/gate.yaml", "overlay"
+
+
+def write_flux_edits():
+    write("clusters/prod/sync.yaml", flux("apps", "./overlay", commonMetadata={"labels": {"a": "b"}}))
+    write("clusters/test/sync.yaml", flux("apps", "./base", targetNamespace="apps"))
+    write_overlay()
+    return "base/gate.yaml", "prod", "test"
+
+
+def write_file_without_marks():
+    write("base/gate.json", json.dumps({"apiVersion": "v1", "kind": "List", "items": [policy(), binding()]}))
+    kustomize("base", "gate.json")
+    write("clusters/prod/sync.yaml", flux("apps", "./base", targetNamespace="apps"))
+    return "base/gate.json", "prod"
+
+
+def write_jsonnet():
+    need("jsonnet")
+    write("vendor/guard.libsonnet", json.dumps([policy(), binding()]))
+    write("guard/a.jsonnet", "import 'guard.libsonnet'")
+    write("guard/b.jsonnet", "[]")
+    write("app.yaml", argo("guard", path="guard", directory={"jsonnet": {"libs": ["vendor"]}}))
+    return ("guard/a.jsonnet",)
+
+
+@pytest.mark.parametrize("write_repository", [write_overlay, write_flux_edits, write_file_without_marks, write_jsonnet])
+def test_a_checkout_in_another_place_renders_nothing_again(write_repository, tmp_path, monkeypatch):
+    need("kustomize")
+    os.mkdir("first")
+    monkeypatch.chdir("first")
+    file_and_clusters = write_repository()
+    first = vaplint.check()
+    monkeypatch.chdir(shutil.move(tmp_path / "first", tmp_path / "runner" / "second"))
+    monkeypatch.setattr(stage, "_run", lambda own: pytest.fail(f"{own.command[0]} was run again"))
+    assert (vaplint.check(), verdicts(first)) == (first, [("error", "guard", *file_and_clusters)])
+
+
+def test_a_kept_failure_names_its_file_as_seen_from_the_present_folder(monkeypatch):
+    need("kustomize")
+    write("repo/base/gate.yaml", policy(), binding())
+    kustomize("repo/base", "gate.yaml", unknownField=True)
+    kustomize("repo/overlay", "../base")
+    commit_all("https://example.com/fleet.git")
+    assert "'repo/base'" in vaplint.check("repo").unread[0].reason
+    monkeypatch.chdir("repo")
+    monkeypatch.setattr(stage, "_run", lambda _: pytest.fail("kustomize was run again"))
+    assert "'base'" in vaplint.check().unread[0].reason
 
 
 def test_no_cache_writes_nothing(builds):

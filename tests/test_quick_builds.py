@@ -39,7 +39,8 @@ def stages(monkeypatch):
     tops, run = [], stage._run
 
     def recording(own):
-        tops.append(json.loads(own.files[own.command[2].removeprefix(stage.ROOT) + "/kustomization.yaml"]))
+        files = {stage.staged(path, own.checkout): content for path, content in own.files.items()}
+        tops.append(json.loads(files[own.command[2] + "/kustomization.yaml"]))
         return run(own)
 
     monkeypatch.setattr(stage, "_run", recording)

@@ -25,6 +25,7 @@ class Repository:
         self._here = here = os.getcwd()
         # Nothing outside these is followed. The outermost comes first.
         self._bounds = sorted({git_root(f) or (here if is_within(f, here) else f) for f in folders}, key=len)
+        self.first_checkout = min(self._bounds, default="")  # by name, so that each run picks the same one
 
     def bound_of(self, path: str) -> str | None:
         """Returns the checkout that holds a path, or None when the path is outside all that was named."""

@@ -1,7 +1,6 @@
 """The jsonnet files of an Argo CD directory source, evaluated by `jsonnet` on a private copy."""
 
 import json
-import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -15,7 +14,7 @@ from vaplint.sources.apply import Apply, Objects
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.deployers.jsonnet_imports import files_of, imports_in
 from vaplint.sources.files import is_within
-from vaplint.sources.render.stage import Stage, staged
+from vaplint.sources.render.stage import Stage, below_root, staged
 from vaplint.sources.repository import below
 from vaplint.sources.tools import ToolError, ToolMissing
 from vaplint.sources.turns import in_turns
@@ -76,7 +75,7 @@ def jsonnet_applies(
             location = error.location or Location(setup.files.show(path))
             unread.append(Unread(location, reason, advice=_ADVICE, shows_gate=_shows_gate([path], context)))
     documents: list[Document] = []
-    for path, result in zip(sources, _results(sources, settings, libraries, context), strict=True):
+    for path, result in zip(sources, _results(sources, settings, libraries, root, context), strict=True):
         shown, text = setup.files.show(path), sources[path][path].decode(errors="replace")
         if isinstance(result, ToolError):
             advice = _INSTALL if isinstance(result, ToolMissing) else _ADVICE
@@ -114,16 +113,18 @@ def _check(settings: Place, libraries: Sequence[str], root: str) -> None:
             raise InputError("the code of this variable has an import", entry.locate())
 
 
-def _results(sources: Mapping[str, Sources], settings: Place, libraries: Sequence[str], context: Context) -> list[Any]:
+def _results(
+    sources: Mapping[str, Sources], settings: Place, libraries: Sequence[str], root: str, context: Context
+) -> list[Any]:
     """Returns each file's value, or the ToolError that it ends in."""
-    options = [word for library in libraries for word in ("--jpath", staged(library))]
+    options = [word for library in libraries for word in ("--jpath", staged(library, root))]
     for key, flag in (("extVars", "--ext"), ("tlas", "--tla")):
         for entry in _variables(settings, key):
             form = "code" if value_at(entry, "code") else "str"
             options += (f"{flag}-{form}", f"{text_at(entry, 'name')}={text_at(entry, 'value')}")
 
     def evaluate(path: str, files: Sources) -> Any:
-        stage = Stage(("jsonnet", *options, staged(path)), files, {"JSONNET_PATH": ""}, seconds=SECONDS)
+        stage = Stage(("jsonnet", *options, staged(path, root)), files, {"JSONNET_PATH": ""}, SECONDS, checkout=root)
         try:
             return json.loads(context.runner.run(stage))
         except ToolError as error:
@@ -134,7 +135,7 @@ def _results(sources: Mapping[str, Sources], settings: Place, libraries: Sequenc
     names = list(dict.fromkeys(text_at(entry, "name") for entry in _variables(settings, "tlas")))
     if len(sources) > 1 and all(name.isidentifier() for name in names):
         files = {path: content for own in sources.values() for path, content in own.items()}
-        together = evaluate(_DRIVER, {**files, _DRIVER: _driver(list(sources), names)})
+        together = evaluate(_DRIVER, {**files, _DRIVER: _driver([below_root(path, root) for path in sources], names)})
         if isinstance(together, list):
             return together
     # One at a time, a failure stays with its own file.
@@ -144,8 +145,7 @@ def _results(sources: Mapping[str, Sources], settings: Place, libraries: Sequenc
 def _driver(paths: Sequence[str], names: Sequence[str]) -> bytes:
     """Returns a program that evaluates all the files in one run, each with the top-level arguments."""
     arguments = ", ".join(f"{name}={name}" for name in names)
-    relative = (os.path.splitdrive(path)[1].lstrip(os.sep) for path in paths)
-    imports = ", ".join(f"import {json.dumps(path, ensure_ascii=False)}" for path in relative)
+    imports = ", ".join(f"import {json.dumps(path, ensure_ascii=False)}" for path in paths)
     body = f"[if std.isFunction(vaplint) then vaplint({arguments}) else vaplint for vaplint in [{imports}]]"
     return f"function({', '.join(names)}) {body}".encode(errors="replace")
 

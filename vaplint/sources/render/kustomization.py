@@ -12,8 +12,9 @@ from vaplint.model.documents import Document, FixedOrigin, Place, dig
 from vaplint.model.locations import InputError, Unread
 from vaplint.parse import dump_json, open_source
 from vaplint.sources.apply import Apply
-from vaplint.sources.files import is_within, relative_to
+from vaplint.sources.files import is_within
 from vaplint.sources.render.addresses import base_targets
+from vaplint.sources.render.copy_paths import relative_in_copy
 from vaplint.sources.render.downloads import Download, Downloads
 from vaplint.sources.render.helm_charts import chart_apply, listed_charts
 from vaplint.sources.render.notes import NETWORK_ADVICE, pull_failure, resolution
@@ -131,6 +132,10 @@ class _Reader:
         path = self._setup.files.real(os.path.join(self._result.folder, entry.replace("\0", "")))
         return path if not self._checkout or is_within(path, self._checkout) else ""
 
+    def _reference(self, path: str) -> str:
+        """Returns how the safe form names a file or a folder."""
+        return relative_in_copy(path, self._result.folder, self._setup.repository.first_checkout)
+
     def _is_remote(self, entry: str) -> bool:
         return bool(_REMOTE.match(entry)) and not os.path.exists(self._path(entry))
 
@@ -161,7 +166,7 @@ class _Reader:
         if self._setup.files.is_file(path):
             into.append(path)
             # A link's target stands for the link, so that a file is the same however it is reached.
-            return [relative_to(path, self._result.folder)]
+            return [self._reference(path)]
         if found and found.failure:
             self._result.incomplete = True
             return []
@@ -184,7 +189,7 @@ class _Reader:
         if self._setup.files.is_folder(folder := found.path if found else self._path(entry)):
             if included := self._setup.walker.kustomization_in(folder):
                 result.includes.append(included)
-                return [relative_to(folder, result.folder)]
+                return [self._reference(folder)]
             broken = not self._setup.walker.is_expected_missing(os.path.join(folder, "kustomization.yaml"))
             return self._leave_out(place, f"{without_credentials(entry)} has no kustomization", broken=broken)
         if found and not found.path and (objects := self._setup.stand_ins(entry)):

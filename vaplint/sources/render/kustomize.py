@@ -17,8 +17,9 @@ from vaplint.parse import Index, dump_json, open_source
 from vaplint.parse.clues import contains
 from vaplint.parse.escapes import with_escapes_resolved
 from vaplint.sources.apply import Apply, Chart, Variables
-from vaplint.sources.files import path_of, relative_to, shown_path_of
+from vaplint.sources.files import path_of, shown_path_of
 from vaplint.sources.kinds import Emits
+from vaplint.sources.render.copy_paths import relative_in_copy
 from vaplint.sources.render.crd_schemas import without_schemas
 from vaplint.sources.render.downloads import Downloads
 from vaplint.sources.render.job import Capabilities, Job, Rendered
@@ -81,6 +82,10 @@ class Build:
             unread=tuple(map(self._relocated, (*unread, *faults, *(e for job in jobs for e in job.unread)))),
         )
 
+    @property
+    def _checkout(self) -> str:
+        return self.setup.repository.first_checkout
+
     def _own(self, paths: Iterable[str]) -> frozenset[str]:
         return frozenset(path for path in paths if not self.downloads.root_of(path))
 
@@ -118,7 +123,8 @@ class Build:
         return Index.of(list(map(self.setup.files.index, paths)))
 
     def _patch_texts(self, part: Kustomization) -> Mapping[str, bytes]:
-        return {relative_to(path, part.folder): self.setup.files.content(path) for path in part.patches}
+        files = self.setup.files
+        return {relative_in_copy(path, part.folder, self._checkout): files.content(path) for path in part.patches}
 
     @cached_property
     def _patches(self) -> list[Patch]:
@@ -167,7 +173,7 @@ class Build:
         for written in (self._resources, self._patch_files):
             unread += tuple(map(self._relocated, lost_documents(written, self.setup.gates)))
         output = substitute(output, self.variables) if self.variables else output
-        by_mark = numbered(resources)
+        by_mark = numbered(resources, self._checkout)
         objects = open_source(
             shown_path_of(self.parts[0].place.document),
             output,
@@ -218,10 +224,10 @@ class Build:
             is_final = self.parts[0].folder != WRAPPER
             return quick.shortcut(self._patches, self._emits().kinds is not None, cut_down if is_final else bytes)
 
-        arguments = (staged(self.parts[0].folder), "--load-restrictor", "LoadRestrictionsNone")
+        arguments = (staged(self.parts[0].folder, self._checkout), "--load-restrictor", "LoadRestrictionsNone")
         for command in (("kustomize", "build"), ("kubectl", "kustomize")):
             try:
-                return self.runner.run(Stage((*command, *arguments), files), shortcut)
+                return self.runner.run(Stage((*command, *arguments), files, checkout=self._checkout), shortcut)
             except ToolMissing:
                 continue
         raise ToolMissing(f"neither kustomize nor kubectl is {ON_PATH}")
@@ -256,7 +262,7 @@ class Build:
 
     def _traced(self, rendered: Document, inner: Mapping[str, Rendered], by_mark: Mapping[int, str]) -> Document:
         """Returns the object with the way back to the files that it was built from."""
-        path, top = marked_path(rendered, by_mark, self.parts[0].folder), self.parts[0].place
+        path, top = marked_path(rendered, by_mark, self.parts[0].folder, self._checkout), self.parts[0].place
         data = without_origin(rendered)
         origin = partial(KustomizeOrigin, data, top=top, patch_files=self._own_patch_files)
         if path in inner:

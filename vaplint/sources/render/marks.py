@@ -14,18 +14,20 @@ from typing import Any
 
 from vaplint.model.documents import Document, dig
 from vaplint.parse import open_source
+from vaplint.sources.render.copy_paths import in_copy, on_disk
 
 MARK = "x-resource-file"
 ORIGIN_ANNOTATION = "config.kubernetes.io/origin"
 _MARK_LINE = re.compile(rb"\n%s: \d+\n" % MARK.encode())
 
 
-def numbered(paths: Iterable[str]) -> dict[int, str]:
+def numbered(paths: Iterable[str], checkout: str) -> dict[int, str]:
     """A file has one number in all builds, so that they print the same text for an object, which is parsed once.
 
     Of two files that would have the same number, one gets none.
     """
-    return {zlib.crc32(os.fsencode(path)): path for path in sorted(paths)}
+    by_copy = {in_copy(path, checkout): path for path in paths}
+    return {zlib.crc32(os.fsencode(copy)): by_copy[copy] for copy in sorted(by_copy)}
 
 
 def marked(content: bytes, number: int) -> bytes | None:
@@ -53,13 +55,13 @@ def without_marks(output: bytes) -> bytes:
     return _MARK_LINE.sub(b"\n", output)
 
 
-def marked_path(built: Document, by_mark: Mapping[int, str], folder: str) -> str:
+def marked_path(built: Document, by_mark: Mapping[int, str], folder: str, checkout: str) -> str:
     """Returns the staged file that an object comes from. Without a mark, kustomize's annotation tells."""
     if isinstance(mark := built.data.get(MARK), int) and mark in by_mark:
         return by_mark[mark]
     fields = dict(re.findall(r"(?m)^(\w+): ['\"]?(.*?)['\"]?$", built.annotations.get(ORIGIN_ANNOTATION, "")))
     relative = fields.get("path") or fields.get("configuredIn") or built.annotations.get(MARK, "")
-    return os.path.normpath(os.path.join(folder, relative))
+    return on_disk(os.path.normpath(os.path.join(in_copy(folder, checkout), relative)), checkout)
 
 
 def without_origin(built: Document) -> dict[str, Any]:

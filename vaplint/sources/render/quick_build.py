@@ -3,8 +3,10 @@
 import json
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 
 from vaplint.model.records import record
+from vaplint.sources.render.copy_paths import relative_in_copy
 from vaplint.sources.render.kustomization import GENERATORS, Kustomization, as_file, file_in
 from vaplint.sources.render.list_merges import loads_schema_in_vain
 from vaplint.sources.render.marks import ORIGIN_ANNOTATION, is_all_marked, marked, marked_generator, numbered
@@ -25,7 +27,7 @@ class QuickBuild:
 
     def only_marked(self) -> Shortcut:
         """Returns the build with marks and no other change, for a run that takes no shortcut."""
-        return Shortcut(Stage(self.plain.command, {**self.plain.files, **self._marked_files(bytes)}))
+        return Shortcut(replace(self.plain, files={**self.plain.files, **self._marked_files(bytes)}))
 
     def shortcut(self, patches: Sequence[Patch], keeps_kinds: bool, cut_down: Callable[[bytes], bytes]) -> Shortcut:
         """`cut_down` returns a file of objects without what vaplint has no use for."""
@@ -33,7 +35,7 @@ class QuickBuild:
         needs_annotations = len(with_marks) < len(self.resources) or any(map(_needs_annotations, self.parts))
         files = {**self.plain.files, **with_marks, **({} if needs_annotations else self._marked_generators())}
         top = json.loads(files.pop(file_in(folder)))
-        shared = _shared_folder(folder, files)
+        shared = folder if folder == self.plain.checkout else _shared_folder(folder, files)
         if not needs_annotations:
             del top["buildMetadata"]
         if keeps_kinds and self._can_spare_schema(patches):
@@ -41,21 +43,24 @@ class QuickBuild:
             top = {"sortOptions": {"order": "legacy"}, **top, "openapi": {"path": _EMPTY_SCHEMA}}
             files[os.path.join(shared, _EMPTY_SCHEMA)] = b"{}"
         files[file_in(shared)] = as_file(top)
-        stage = Stage(tuple(staged(shared) if word == staged(folder) else word for word in self.plain.command), files)
+        own, other = staged(folder, self.plain.checkout), staged(shared, self.plain.checkout)
+        stage = replace(self.plain, command=tuple(other if w == own else w for w in self.plain.command), files=files)
         return Shortcut(stage) if needs_annotations else Shortcut(stage, is_all_marked)
 
     def _marked_generators(self) -> dict[str, bytes]:
         """Returns each kustomization that has generators."""
         files = {}
         for path in (file_in(part.folder) for part in self.parts if any(map(part.safe.get, GENERATORS))):
-            data, mark = json.loads(self.plain.files[path]), os.path.relpath(path, self.parts[0].folder)
+            data = json.loads(self.plain.files[path])
+            mark = relative_in_copy(path, self.parts[0].folder, self.plain.checkout)
             data |= {key: [marked_generator(own, mark) for own in data[key]] for key in GENERATORS if data.get(key)}
             files[path] = as_file(data)
         return files
 
     def _marked_files(self, change: Callable[[bytes], bytes]) -> dict[str, bytes]:
         has_other_use = {path for part in self.parts for path in (*part.patches, *part.other_files)}
-        own = ((path, number) for number, path in numbered(self.resources).items() if path not in has_other_use)
+        by_mark = numbered(self.resources, self.plain.checkout)
+        own = ((path, number) for number, path in by_mark.items() if path not in has_other_use)
         attempts = ((path, marked(change(self.plain.files[path]), number)) for path, number in own)
         return {path: content for path, content in attempts if content is not None}
 

@@ -11,6 +11,7 @@ from typing import TypeVar
 from vaplint.model.records import record
 from vaplint.model.version import VERSION
 from vaplint.sources.render.cache import RenderCache, sha256
+from vaplint.sources.render.copy_paths import CHECKOUT, in_copy
 from vaplint.sources.tools import RENDER_SECONDS, ToolError, ToolRefusal, run_tool
 from vaplint.sources.turns import is_taking_turns, wait_for
 
@@ -35,7 +36,7 @@ _VERSION_COMMANDS: dict[str, list[tuple[str, ...]]] = {
 }
 _TOOL_VARIABLES = ("HELM_", "KUSTOMIZE_", "JSONNET_")
 _PRINTED, _REFUSED = b"+", b"-"
-_ENTRY_FORM = 2  # Commits of one version share a cache, so this goes up when a shortcut changes what an entry holds.
+_ENTRY_FORM = 3  # Commits of one version share a cache, so this goes up when a shortcut changes what an entry holds.
 
 
 @record
@@ -43,12 +44,13 @@ class Stage:
     """All that one run of a tool depends on."""
 
     command: tuple[str, ...]
-    files: Mapping[str, bytes]  # by their paths below the copy's folder
+    files: Mapping[str, bytes]  # by their paths
     environment: Mapping[str, str] = field(default_factory=dict)
     seconds: float = RENDER_SECONDS
+    checkout: str = ""  # its real path, which is no part of the digest
 
     def digest(self, digest_of: Callable[[bytes], bytes]) -> bytes:
-        files = sorted((path, digest_of(content)) for path, content in self.files.items())
+        files = sorted((in_copy(path, self.checkout), digest_of(content)) for path, content in self.files.items())
         return sha256(repr((self.command, sorted(self.environment.items()), files)).encode())
 
 
@@ -60,14 +62,16 @@ class Shortcut:
     will_do: Callable[[bytes], bool] = lambda _: True
 
 
-def staged(path: str) -> str:
+def staged(path: str, checkout: str = "") -> str:
     """Returns how a command names a file of the stage."""
-    return ROOT + os.sep + _relative(path)
+    return ROOT + os.sep + below_root(path, checkout)
 
 
-def _relative(path: str) -> str:
+def below_root(path: str, checkout: str) -> str:
+    """Returns the way from the copy's folder to a file of the stage."""
+    moved = os.path.splitdrive(in_copy(path, checkout))[1]
     # Joined to the root first, a path cannot climb out of the copy.
-    return os.path.normpath(os.sep + os.path.splitdrive(path)[1].lstrip(os.sep)).lstrip(os.sep)
+    return os.path.normpath(os.sep + moved.lstrip(os.sep)).lstrip(os.sep)
 
 
 class NotCached(Exception):
@@ -104,7 +108,7 @@ class Runner:
             wait_for([outcome])
         result = outcome()
         if isinstance(result, ToolError):
-            raise result
+            raise _with_real_paths(result, stage)
         return result
 
     def without_running(self, work: Callable[[], T]) -> T | NotCached:
@@ -185,7 +189,7 @@ def _run(stage: Stage) -> bytes:
         environment = {**_GO_SETTINGS, **OFFLINE, **stage.environment}
         try:
             for path, content in stage.files.items():
-                target = os.path.join(root, _relative(path))
+                target = os.path.join(root, below_root(path, stage.checkout))
                 os.makedirs(os.path.dirname(target), exist_ok=True)
                 with open(target, "wb") as file:
                     file.write(content)
@@ -195,6 +199,11 @@ def _run(stage: Stage) -> bytes:
         except (OSError, ValueError) as error:
             raise ToolError(f"its files cannot be copied: {getattr(error, 'strerror', error)}") from None
         except ToolError as error:
-            cause = str(error).replace(root, "").replace(os.path.join(os.getcwd(), ""), "")
-            error.args = (cause if len(cause) < 300 else f"{stage.command[0]} failed: ...{cause[-280:]}",)
+            error.args = (str(error).replace(root, ""),)
             raise
+
+
+def _with_real_paths(error: ToolError, stage: Stage) -> ToolError:
+    """The error may come from the cache, and so from a run in another folder."""
+    cause = str(error).replace(CHECKOUT, stage.checkout.rstrip(os.sep)).replace(os.path.join(os.getcwd(), ""), "")
+    return type(error)(cause if len(cause) < 300 else f"{stage.command[0]} failed: ...{cause[-280:]}")
