@@ -8,9 +8,12 @@ from typing import Any
 
 from vaplint.model.changes import Change
 from vaplint.model.documents import dig
+from vaplint.model.locations import KeyPath
 from vaplint.model.text import printable
-from vaplint.parse import dump_yaml, load_data
-from vaplint.parse.edits import CannotEdit, nested
+from vaplint.parse import dump_yaml
+from vaplint.parse.edits import CannotEdit, nested, plan
+from vaplint.parse.limits import ParseError
+from vaplint.parse.spans import compose
 
 STRATEGIES = ("narrow", "exclude", "selector", "conditions", "timeout", "param", "flag", "generate-vap", "ignore")
 
@@ -29,20 +32,35 @@ def _applied(data: Any, change: Change) -> dict[str, Any]:
     parent, key = dig(data, *keys[: depth - 1]), keys[depth - 1]
     path = "".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in keys[:depth])
     current = dig(parent, key)
+    if isinstance(current, str) and depth < len(keys):
+        parent[key] = _edited(current, keys[depth:], change)
+        return {"op": "replace", "path": path, "value": parent[key]}
     if change.action == "remove":
         parent.pop(key, None)
         return {"op": "remove", "path": path}
     if change.action == "append" and depth == len(keys) and isinstance(current, list):
         current.append(deepcopy(change.value))
         return {"op": "add", "path": f"{path}/-", "value": change.value}
-    value = nested(keys[depth:], [change.value] if change.action == "append" else change.value)
-    if isinstance(current, str) and depth < len(keys):
-        inner = load_data(current) or {}
-        if not isinstance(inner, dict):
-            raise CannotEdit("the values there are not a mapping")
-        value = dump_yaml(inner | value)
+    value = _value_of(change, keys[depth:])
     parent[key] = deepcopy(value)
     return {"op": "replace" if isinstance(parent, list) else "add", "path": path, "value": value}
+
+
+def _edited(text: str, keys: KeyPath, change: Change) -> str:
+    """Returns a text of values with the change at `keys`. A patch can only replace the text as a whole."""
+    try:
+        roots = compose(text)
+    except ParseError:
+        raise CannotEdit("the values there are not valid YAML") from None
+    if roots:
+        return plan(text, roots[0], keys, change.action, change.value).apply(text)
+    added = "" if change.action == "remove" else dump_yaml(_value_of(change, keys))
+    return "\n".join(filter(None, (text.rstrip("\n"), added)))
+
+
+def _value_of(change: Change, missing: KeyPath) -> Any:
+    """Returns the new value inside the keys that do not exist yet."""
+    return nested(missing, [change.value] if change.action == "append" else change.value)
 
 
 def kubectl_patch(changes: Sequence[Change]) -> str:
