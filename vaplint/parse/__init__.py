@@ -5,7 +5,7 @@ from vaplint.parse.limits import MAX_FILE_BYTES
 from vaplint.parse.opening import open_source
 from vaplint.parse.origins import FileOrigin
 from vaplint.parse.templates import TemplateError
-from vaplint.parse.values import dump_json, dump_yaml, load_data, load_mappings, load_value, only_mapping
+from vaplint.parse.values import dump_json, dump_yaml, load_all_data, load_data, load_mappings, load_value, only_mapping
 
 __all__ = [
     "MAX_FILE_BYTES",
@@ -14,6 +14,7 @@ __all__ = [
     "TemplateError",
     "dump_json",
     "dump_yaml",
+    "load_all_data",
     "load_data",
     "load_mappings",
     "load_value",

@@ -55,10 +55,13 @@ def _is_json(content: bytes) -> bool:
 
 def load_data(text: str) -> Any:
     """The first value in `text`, without positions. Raises InputError."""
-    if not text:
-        return None
+    return next(iter(load_all_data(text)), None)
+
+
+def load_all_data(text: str) -> list[Any]:
+    """Returns the value of each YAML document that is not empty, without positions. Raises InputError."""
     try:
-        return next((value for value in build(text) if value is not None), None)
+        return [value for value in build(text) if value is not None] if text else []
     except ParseError as error:
         raise InputError(f"invalid YAML: {error.reason}") from None
 

@@ -2,14 +2,15 @@
 
 import os
 import re
+from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 from typing import Any
 
 from vaplint.model.documents import Place, dig, text_at, value_at
-from vaplint.model.locations import InputError, Unread
+from vaplint.model.locations import InputError, Location, Unread
 from vaplint.model.matching import has_placeholder, is_encrypted
 from vaplint.model.releases import ChartRelease, ValuesLayer, merged_value
-from vaplint.parse import TemplateError, load_data
+from vaplint.parse import TemplateError, load_all_data
 from vaplint.sources.files import Files
 
 _LONGEST_LIST = 65536  # helm's own limit for an index
@@ -34,25 +35,45 @@ class Values:
 
     def add(self, value: Any, place: Place) -> None:
         if isinstance(value, str):
-            value = self.parsed(value, place)
+            self.file_text(value, place)
+        else:
+            self._add_mapping(value, place)
+
+    def file_text(self, text: str, place: Place, conceal: Callable[[Any], Any] = lambda value: value) -> None:
+        """Adds a text that the deployer gives to helm as a values file."""
+        self._add_documents([(conceal(value), place) for value in self._documents_in(text, place)])
+
+    def _add_documents(self, documents: Sequence[tuple[Any, Place]]) -> None:
+        """Whether the documents after the first count is not known, so each value that they set is in doubt."""
+        for number, (value, place) in enumerate(documents):
+            self._add_mapping(value, place)
+            if number and value:
+                self.layers += (ValuesLayer({}, place, unknown=keys) for keys in _leaves(value))
+                self.unread.append(later_document(place.locate()))
+
+    def _add_mapping(self, value: Any, place: Place) -> None:
         if isinstance(value, dict):
             self.layers.append(ValuesLayer(value, place))
         elif value is not None:
             self.unknown(place, "this field")
 
     def parsed(self, text: str, place: Place) -> Any:
-        """Returns the values in a text, or records why there are none."""
+        """Returns the first YAML document of a text, for a deployer that reads no other."""
+        return next(iter(self._documents_in(text, place)), None)
+
+    def _documents_in(self, text: str, place: Place) -> list[Any]:
+        """Returns the value of each YAML document in a text, or records why there is none."""
         if is_encrypted(text):
             self.unknown(place, "this encrypted field")
-            return None
+            return []
         try:
-            return load_data(text)
+            return load_all_data(text)
         except InputError as error:
             if has_placeholder(text):
                 self.unknown(place, "this template")
             else:
                 self._broken(place, Unread(place.locate(), f"the chart values are {error.reason}", True))
-            return None
+            return []
 
     def _broken(self, place: Place, fault: Unread) -> None:
         self.layers.append(ValuesLayer({}, place, unknown=()))
@@ -66,16 +87,16 @@ class Values:
             return
         self.paths.append(path)
         try:
-            document = self._files.value(path)
+            documents = self._files.mappings(path)
         except TemplateError:
             self.unknown(place, f"the template {self._files.show(path)}")
         except InputError as error:
             self._broken(place, error.as_unread())
         else:
-            if "sops" in document.data:
+            if any("sops" in document.data for document in documents):
                 self.unknown(place, f"the encrypted file {self._files.show(path)}")
             else:
-                self.inline(Place(document))
+                self._add_documents([(document.data, Place(document)) for document in documents])
 
     def setting(self, place: Place, path: str, text: str, *, as_string: bool = False) -> None:
         """Adds one value, as `helm --set` or `--set-string` does. A comma in `text` is part of the value."""
@@ -112,6 +133,20 @@ class Values:
             values_place=values_place,
             layers=tuple(self.layers),
         )
+
+
+def later_document(location: Location) -> Unread:
+    reason = "these chart values have several YAML documents; helm 4 merges them, and helm 3 reads only the first"
+    return Unread(location, reason, advice="join them into one")
+
+
+def _leaves(value: Any, above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    """Yields the keys of each value that is not a mapping."""
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _leaves(inner, (*above, key))
+    else:
+        yield above
 
 
 def names_in(path: str) -> tuple[str, ...]:

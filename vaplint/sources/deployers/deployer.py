@@ -67,7 +67,7 @@ class Context:
         return None
 
     def add_values(self, values: Values, kind: str, text: str, place: Place) -> None:
-        """Adds the values that are written as a text in an object of this kind."""
+        """Adds the first YAML document of a text of values that stands in an object of this kind."""
         parsed = values.parsed(text, place)
         values.add(self.setup.concealer.value(parsed) if kind == "Secret" else parsed, place)
 

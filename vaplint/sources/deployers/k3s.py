@@ -66,7 +66,7 @@ def _secrets(holder: Place, values: Values, context: Context) -> None:
         found = context.data_of("Secret", text_at(entry, "name"), holder.document.namespace) or {}
         for key in map(text_at, items_at(entry, "keys")):  # k3s passes over an entry with no keys
             if key in found:
-                context.add_values(values, "Secret", *found[key])
+                values.file_text(*found[key], conceal=context.setup.concealer.value)
             else:
                 values.unknown(entry, f"Secret {text_at(entry, 'name')}")
 

@@ -13,12 +13,13 @@ from functools import cached_property
 from vaplint.model.documents import Document, Place, dig, items_at, text_at
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.model.records import record
-from vaplint.parse import dump_json, load_value, open_source
+from vaplint.parse import dump_json, load_mappings, load_value, only_mapping, open_source
 from vaplint.parse.escapes import with_escapes_resolved
 from vaplint.parse.source import decode
 from vaplint.sources.kinds import Emits
 from vaplint.sources.render.chart_emits import emits_of, with_empty_crds
 from vaplint.sources.setup import Setup
+from vaplint.sources.values import later_document
 from vaplint.sources.walk import CHART_NAME
 
 _MAX_UNPACKED = 100 << 20  # helm's own limit
@@ -108,9 +109,10 @@ class ChartFiles:
         if setup.files.index(path).has_objects():
             return False
         try:
-            return not keys.isdisjoint(setup.files.value(path).data.keys() - {"name", "version"})
+            given = {key for document in setup.files.mappings(path) for key in document.data}
         except InputError:
             return False
+        return not keys.isdisjoint(given - {"name", "version"})
 
     @property
     def version(self) -> str:
@@ -240,20 +242,23 @@ def _unpacked(archive: ChartFile, shown: str) -> dict[str, ChartFile]:
 
 
 def _assembled(files: dict[str, ChartFile], path: str, setup: Setup, depth: int) -> ChartFiles:
-    def document(name: str) -> Document:
+    def documents(name: str) -> list[Document]:
         file = files[name]
         shown = setup.files.show(file.path)
-        return load_value(shown, file.content) if file.is_packed else setup.files.value(file.path)
+        return load_mappings(shown, file.content) if file.is_packed else setup.files.mappings(file.path)
 
     if CHART_NAME not in files or depth > _MAX_DEPTH:
         reason = "its dependencies form a ring" if CHART_NAME in files else f"it has no {CHART_NAME}"
         raise InputError(f"the chart cannot be loaded: {reason}", Location(setup.files.show(path)))
     own = {name: file for name, file in files.items() if not name.startswith("charts/")}
-    chart = ChartFiles(document(CHART_NAME), document("values.yaml") if "values.yaml" in own else None, own)
+    definition = only_mapping(documents(CHART_NAME))
+    defaults = documents("values.yaml") if "values.yaml" in own else []
+    chart = ChartFiles(definition, next(iter(defaults), None), own)
+    chart.unread += (later_document(later.locate()) for later in defaults[1:] if later.data)
     _recode(chart, setup)
     chart.paths = {file.path for file in own.values()}
     for name in filter(own.__contains__, (CHART_NAME, "requirements.yaml")):
-        chart.dependencies += items_at(Place(document(name)), "dependencies")
+        chart.dependencies += items_at(Place(only_mapping(documents(name))), "dependencies")
     for subchart in _subcharts(chart, files, path, setup, depth + 1):
         # helm names the folder of a subchart's output after the chart.
         chart.subcharts[subchart.name] = subchart
