@@ -77,6 +77,10 @@ class Files:
                 raise InputError(f"cannot be read: {reason}", Location(self.show(path))) from None
         return self.contents[path]
 
+    def text(self, path: str) -> str:
+        """Returns the file's text, in whichever Unicode encoding it is saved. Raises InputError."""
+        return decode(self.show(path), self.read(path)).content.decode(errors="replace")
+
     def index(self, path: str, *, named: bool = False) -> Index:
         if path not in self._indexes:
             if self.progress:

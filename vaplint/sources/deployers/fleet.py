@@ -204,7 +204,7 @@ class _Bundle:
 
 def _owns_file(path: str, setup: Setup) -> bool:
     """Other tools have files of this name too."""
-    if os.path.basename(path) not in FILE_NAMES or re.search(rb"(?m)^kind *:", setup.files.content(path)):
+    if os.path.basename(path) not in FILE_NAMES or re.search(rb"(?m)^kind *:", setup.files.as_utf8(path)):
         return False
     try:
         keys = setup.files.value(path).data.keys()

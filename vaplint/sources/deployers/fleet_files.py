@@ -87,7 +87,7 @@ class BundleFiles:
         document = next(files.index(base).find(None), None)
         if document and document.kind != "Secret":
             try:
-                patch = load_data(files.read(path).decode(errors="replace"))
+                patch = load_data(files.text(path))
             except InputError as error:
                 raise InputError(error.reason, Location(files.show(path))) from None
             if isinstance(patch, dict):
@@ -137,7 +137,7 @@ def _targeted(item: Place, folder: str, setup: Setup, uses: list[str]) -> Iterat
         if not setup.repository.holds(path):
             raise InputError(f"{text} is outside the repository", item.locate())
         uses.append(path)
-        text = setup.files.read(path).decode(errors="replace")
+        text = setup.files.text(path)
     if target := value_at(item, "target"):
         yield {"target": target, "patch": text}
         return

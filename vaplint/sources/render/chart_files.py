@@ -5,6 +5,7 @@ import json
 import os
 import posixpath
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
@@ -268,10 +269,10 @@ def _assembled(files: dict[str, ChartFile], path: str, setup: Setup, depth: int)
 
 
 def _recode(chart: ChartFiles, setup: Setup) -> None:
-    """Turns the chart's templates, CRDs and values into UTF-8, and lists those that are not text."""
+    """Turns the chart's templates, CRDs and values into plain UTF-8, and lists those that are not text."""
     for name, file in chart.files.items():
         # Both other encodings and encrypted files have a zero byte near their start.
-        if b"\0" in file.content[:512] and _MUST_BE_TEXT.fullmatch(name):
+        if (b"\0" in file.content[:512] or file.content.startswith(BOM_UTF8)) and _MUST_BE_TEXT.fullmatch(name):
             shown = setup.files.show(file.path)
             if faults := open_source(shown, file.content).file_faults:
                 chart.unread += faults

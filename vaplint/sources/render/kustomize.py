@@ -124,7 +124,7 @@ class Build:
 
     def _patch_texts(self, part: Kustomization) -> Mapping[str, bytes]:
         files = self.setup.files
-        return {relative_in_copy(path, part.folder, self._checkout): files.content(path) for path in part.patches}
+        return {relative_in_copy(path, part.folder, self._checkout): files.as_utf8(path) for path in part.patches}
 
     @cached_property
     def _patches(self) -> list[Patch]:

@@ -9,6 +9,7 @@ mark is an annotation with the path of its kustomization.
 import os
 import re
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -32,6 +33,7 @@ def numbered(paths: Iterable[str], checkout: str) -> dict[int, str]:
 
 def marked(content: bytes, number: int) -> bytes | None:
     """Returns a file with the number on each of its objects, or None if its layout has no safe place for that."""
+    content = content.removeprefix(BOM_UTF8)
     index = open_source("", content)
     # A chunk declares its kind only if it is one block mapping that starts in the first column.
     is_plain = all(c.kind and not c.whole and not c.is_json and c.source.content == content for c in index.chunks)

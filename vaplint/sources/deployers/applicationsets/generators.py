@@ -190,7 +190,7 @@ class Generators:
         try:
             if not setup.repository.holds(file):
                 raise InputError("a link that leaves the repository")
-            content = load_data(setup.files.read(file).decode(errors="replace")) or {}
+            content = load_data(setup.files.text(file)) or {}
             objects = content if isinstance(content, list) else [content]
             if not all(isinstance(item, dict) for item in objects):
                 raise InputError("neither a mapping nor a list of mappings")

@@ -34,7 +34,7 @@ class Folders:
         return list(filter(self._setup.repository.holds, paths))
 
     def _text(self, folder: str) -> bytes:
-        return b"\n".join(map(self._setup.files.content, self.files(folder)))
+        return b"\n".join(map(self._setup.files.as_utf8, self.files(folder)))
 
     def _called_by(self, folder: str) -> set[str]:
         paths = (os.path.join(folder, os.fsdecode(source)) for source in _SOURCE.findall(self._text(folder)))
@@ -51,7 +51,7 @@ class Folders:
         return any(_DEPLOYS.search(self._text(own)) for own in self._reached(folder))
 
     def calls_remote(self, path: str) -> bool:
-        return bool(_REMOTE_MODULE.search(self._setup.files.content(path)))
+        return bool(_REMOTE_MODULE.search(self._setup.files.as_utf8(path)))
 
     def _roots(self, bound: str) -> set[str]:
         """Returns the modules of a checkout that matter and that no other calls. Examples do not count."""

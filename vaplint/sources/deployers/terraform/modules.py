@@ -24,7 +24,7 @@ _parsed = lru_cache(maxsize=512)(parse_file)
 def read_hcl(path: str, reader: Reader) -> Block:
     """Raises InputError."""
     files = reader.setup.files
-    return _parsed(files.show(path), files.read(path).decode("utf-8-sig", errors="replace"))
+    return _parsed(files.show(path), files.text(path))
 
 
 class Module:

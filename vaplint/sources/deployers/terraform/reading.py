@@ -33,7 +33,7 @@ class Reader:
         if full is None:
             return UNKNOWN
         try:
-            text = Text(self.setup.files.read(full).decode("utf-8-sig", errors="replace"))
+            text = Text(self.setup.files.text(full))
         except InputError:
             return UNKNOWN
         shown = self.setup.files.show(full)
