@@ -102,9 +102,9 @@ def file_of_a_git_generator():
 
 def terraform_module():
     switched_chart("guard")
-    attributes = 'name = "guard"\n  chart = "./guard"\n  values = [templatefile("prod.tpl", { on = true })]'
+    attributes = 'name = "guard"\n  chart = "./guard"\n  values = [templatefile("prod.tpl", { key = "guard" })]'
     write("main.tf", f'resource "helm_release" "guard" {{\n  {attributes}\n}}\n')
-    write("prod.tpl", "guard: ${on}\n")
+    write("prod.tpl", "${key}: true\n")
     return "main.tf"
 
 
