@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from vaplint.model.locations import ON_PATH
 from vaplint.parse import MAX_FILE_BYTES
+from vaplint.sources.tool_errors import cause_in
 
 if TYPE_CHECKING:
     import subprocess
@@ -19,7 +20,6 @@ R = TypeVar("R")
 RENDER_SECONDS = 120
 CORES = min(os.cpu_count() or 2, 15)  # that vaplint uses
 _POLL_SECONDS = 0.2
-_ERRORS = ("error", "runtime error", "static error")
 # The system's own words. A single one, such as "memory", also stands in the user's text that an error quotes.
 _PASSING_FAULT = re.compile(
     rb"(?i)no space left|quota exceeded|out of memory|allocate memory|too many open files|temporarily unavailable"
@@ -74,7 +74,7 @@ def run_tool(
         if stderr is None:
             raise ToolError(f"{name} took more than {seconds:g} s")
         if process.returncode:
-            message = f"{name} failed: {_cause(stderr.decode(errors='replace'))}"
+            message = f"{name} failed: {cause_in(stderr.decode(errors='replace'))}"
             is_refusal = process.returncode == 1 and not _PASSING_FAULT.search(stderr)
             raise ToolRefusal(message, stderr) if is_refusal else ToolError(message)
         output.seek(0)
@@ -94,13 +94,6 @@ def _wait_for(process: "subprocess.Popen[bytes]", seconds: float) -> bytes | Non
         except subprocess.TimeoutExpired:
             continue
     return None
-
-
-def _cause(stderr: str) -> str:
-    lines = [line for line in stderr.splitlines() if line.strip()]
-    line = next((line for line in lines if line.lower().startswith(_ERRORS)), lines[-1] if lines else "no message")
-    # An error may go on to print the object, which may be a Secret.
-    return re.split(r"[{`]|map\[|bytes=|literal", line)[0].removeprefix("Error: ").strip()
 
 
 def in_parallel(work: Callable[[T], R], items: Sequence[T], workers: int = 0) -> list[R]:
