@@ -14,6 +14,8 @@ _CHANGING = re.compile(
     r"(?<=[?&]ref=)[^\s&]+|(?<=[?&]version=)[^\s&]+|\b(?=[a-f]*\d)[0-9a-f]{7,}\b|\bv?\d+(?:\.\d+)+(?:[-+][a-z]+\.?\d+)?"
     r"|(?<=:)\d+\b|(?<=line )\d+"
 )
+# helm's own words differ between its versions, and the chart is as little read with one cause as with another.
+_CAUSE_FROM_HELM = re.compile(r"(?<=\bhelm failed):.*", re.DOTALL)
 
 
 class _Spot(NamedTuple):
@@ -34,7 +36,9 @@ def _spot(entry: Unread, folder: str) -> _Spot:
         path = os.path.relpath(os.path.abspath(path), os.path.realpath(folder)).replace(os.sep, "/")
     # A vendored chart has its version in its file's name.
     path = _CHANGING.sub("*", path) if path.endswith(".tgz") else path
-    return _Spot("", entry.location.object or path, _CHANGING.sub("*", reason), entry.shows_gate)
+    return _Spot(
+        "", entry.location.object or path, _CHANGING.sub("*", _CAUSE_FROM_HELM.sub("", reason)), entry.shows_gate
+    )
 
 
 def can_be_accepted(entry: Unread) -> bool:
@@ -54,7 +58,8 @@ def with_accepted(unread: Sequence[Unread], entries: Iterable[Mapping[str, Any]]
     """A chart is accepted wherever it is used. Other entries cover as many places in their file as they count."""
     left: Counter[_Spot] = Counter()
     for stored in entries:
-        left[_Spot(**{key: value for key, value in stored.items() if key != "count"})] += stored.get("count", 1)
+        spot = _Spot(**{key: value for key, value in stored.items() if key != "count"})
+        left[spot._replace(reason=_CAUSE_FROM_HELM.sub("", spot.reason))] += stored.get("count", 1)
 
     def take(entry: Unread) -> bool:
         own = _spot(entry, folder)
