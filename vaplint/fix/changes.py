@@ -11,7 +11,7 @@ from vaplint.model.documents import dig
 from vaplint.model.locations import KeyPath
 from vaplint.model.text import printable
 from vaplint.parse import dump_yaml
-from vaplint.parse.edits import CannotEdit, nested, plan
+from vaplint.parse.edits import CannotEdit, new_value, plan
 from vaplint.parse.limits import ParseError
 from vaplint.parse.spans import compose
 
@@ -41,7 +41,7 @@ def _applied(data: Any, change: Change) -> dict[str, Any]:
     if change.action == "append" and depth == len(keys) and isinstance(current, list):
         current.append(deepcopy(change.value))
         return {"op": "add", "path": f"{path}/-", "value": change.value}
-    value = _value_of(change, keys[depth:])
+    value = new_value(keys[depth:], change.action, change.value)
     parent[key] = deepcopy(value)
     return {"op": "replace" if isinstance(parent, list) else "add", "path": path, "value": value}
 
@@ -54,13 +54,8 @@ def _edited(text: str, keys: KeyPath, change: Change) -> str:
         raise CannotEdit("the values there are not valid YAML") from None
     if roots:
         return plan(text, roots[0], keys, change.action, change.value).apply(text)
-    added = "" if change.action == "remove" else dump_yaml(_value_of(change, keys))
+    added = "" if change.action == "remove" else dump_yaml(new_value(keys, change.action, change.value))
     return "\n".join(filter(None, (text.rstrip("\n"), added)))
-
-
-def _value_of(change: Change, missing: KeyPath) -> Any:
-    """Returns the new value inside the keys that do not exist yet."""
-    return nested(missing, [change.value] if change.action == "append" else change.value)
 
 
 def kubectl_patch(changes: Sequence[Change]) -> str:

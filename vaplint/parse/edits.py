@@ -25,8 +25,10 @@ class Splice:
         return original[: self.start] + self.text + original[self.end :]
 
 
-def nested(keys: KeyPath, value: Any) -> Any:
-    for key in reversed(keys):
+def new_value(missing: KeyPath, action: Action, value: Any) -> Any:
+    """Returns the value inside the keys that do not exist yet. An appended item starts a list."""
+    value = [value] if action == "append" else value
+    for key in reversed(missing):
         if isinstance(key, int):
             raise CannotEdit("a list item that is not in the source would have to change")
         value = {key: value}
@@ -42,19 +44,18 @@ def plan(text: str, root: Span, keys: KeyPath, action: Action, value: Any, *, as
         return writer.remove(find(root, keys[:-1], text).value, found.key, span) if not missing else Splice(0, 0, "")
     in_flow = find(root, keys[: found.depth - 1], text).value.style == "flow"
     if found.key and not in_flow and text[span.start : span.end] in ("{}", "[]"):
-        filled = nested(missing, [value] if action == "append" else value)
+        filled = new_value(missing, action, value)
         if missing or (action == "append" and isinstance(value, dict)):
             return writer.fill(found.key, span, filled)
     if action == "append" and not missing and span.shape == "sequence":
         return writer.add(span, [value])
-    value = [value] if action == "append" else value
     if missing and span.style == "|":
         span = embedded(span, text) or span
     if missing and span.shape == "mapping":
-        return writer.add(span, nested(missing, value))
+        return writer.add(span, new_value(missing, action, value))
     if missing and (span.style or span.shape != "scalar" or span.text not in ("", "~", "null")):
         raise CannotEdit("the source has another shape there")
-    return writer.replace(found.key, span, nested(missing, value), in_flow)
+    return writer.replace(found.key, span, new_value(missing, action, value), in_flow)
 
 
 class _Writer:
