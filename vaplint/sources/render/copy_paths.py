@@ -5,12 +5,14 @@ checkout in another place. Any other file keeps its own path.
 """
 
 import os
+from functools import lru_cache
 
 from vaplint.sources.files import is_within, relative_to
 
 CHECKOUT = os.path.join(os.path.abspath(os.sep), "vaplint-checkout")
 
 
+@lru_cache(maxsize=16384)  # most files are in many builds
 def in_copy(path: str, checkout: str) -> str:
     """With "" for the checkout, every path stays as it is."""
     return CHECKOUT + path[len(checkout.rstrip(os.sep)) :] if checkout and is_within(path, checkout) else path
