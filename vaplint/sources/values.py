@@ -44,7 +44,7 @@ class Values:
         self._add_documents([(conceal(value), place) for value in self._documents_in(text, place)])
 
     def _add_documents(self, documents: Sequence[tuple[Any, Place]]) -> None:
-        """Whether the documents after the first count is not known, so each value that they set is in doubt."""
+        """Only some versions of helm read the documents after the first, so each value that they set is in doubt."""
         for number, (value, place) in enumerate(documents):
             self._add_mapping(value, place)
             if number and value:

@@ -29,16 +29,14 @@ def _spot(entry: Unread, folder: str) -> _Spot:
     """Paths count from `folder`, so that it does not matter where vaplint is run."""
     if entry.chart:
         return _Spot(chart=_CHANGING.sub("*", entry.chart), shows_gate=entry.shows_gate)
-    path, reason = entry.location.path, entry.reason
+    path, reason = entry.location.path, _CAUSE_FROM_HELM.sub("", entry.reason)
     for shown in (os.path.realpath(folder), os.path.relpath(folder)):
         reason = re.sub(rf"(?<![\w./-]){re.escape(shown)}/", "", reason)
     if not path.startswith("<"):
         path = os.path.relpath(os.path.abspath(path), os.path.realpath(folder)).replace(os.sep, "/")
     # A vendored chart has its version in its file's name.
     path = _CHANGING.sub("*", path) if path.endswith(".tgz") else path
-    return _Spot(
-        "", entry.location.object or path, _CHANGING.sub("*", _CAUSE_FROM_HELM.sub("", reason)), entry.shows_gate
-    )
+    return _Spot("", entry.location.object or path, _CHANGING.sub("*", reason), entry.shows_gate)
 
 
 def can_be_accepted(entry: Unread) -> bool:

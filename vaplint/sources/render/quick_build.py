@@ -35,7 +35,7 @@ class QuickBuild:
         needs_annotations = len(with_marks) < len(self.resources) or any(map(_needs_annotations, self.parts))
         files = {**self.plain.files, **with_marks, **({} if needs_annotations else self._marked_generators())}
         top = json.loads(files.pop(file_in(folder)))
-        shared = folder if folder == self.plain.checkout else _shared_folder(folder, files)
+        shared = _shared_folder(folder, files, self.plain.checkout)
         if not needs_annotations:
             del top["buildMetadata"]
         if keeps_kinds and self._can_spare_schema(patches):
@@ -43,8 +43,9 @@ class QuickBuild:
             top = {"sortOptions": {"order": "legacy"}, **top, "openapi": {"path": _EMPTY_SCHEMA}}
             files[os.path.join(shared, _EMPTY_SCHEMA)] = b"{}"
         files[file_in(shared)] = as_file(top)
-        own, other = staged(folder, self.plain.checkout), staged(shared, self.plain.checkout)
-        stage = replace(self.plain, command=tuple(other if w == own else w for w in self.plain.command), files=files)
+        written, moved = staged(folder, self.plain.checkout), staged(shared, self.plain.checkout)
+        command = tuple(moved if word == written else word for word in self.plain.command)
+        stage = replace(self.plain, command=command, files=files)
         return Shortcut(stage) if needs_annotations else Shortcut(stage, is_all_marked)
 
     def _marked_generators(self) -> dict[str, bytes]:
@@ -75,8 +76,10 @@ def _needs_annotations(part: Kustomization) -> bool:
     return bool(part.safe.get("generators")) or ORIGIN_ANNOTATION in part.safe_text
 
 
-def _shared_folder(folder: str, other_files: Mapping[str, bytes]) -> str:
+def _shared_folder(folder: str, other_files: Mapping[str, bytes], checkout: str) -> str:
     """Overlays that stand side by side often say the same. In a folder of one name, they are built once."""
+    if folder == checkout:
+        return folder  # a folder beside the checkout stands elsewhere in the copy
     shared = os.path.join(os.path.dirname(folder), _SHARED_FOLDER)
     below = (os.path.join(folder, ""), os.path.join(shared, ""))
     return folder if any(path.startswith(below) for path in other_files) else shared
