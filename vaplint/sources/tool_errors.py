@@ -2,6 +2,8 @@
 
 import re
 
+from vaplint.sources.kustomize_errors import reworded
+
 _ERRORS = ("error", "runtime error", "static error")
 # An error may go on to print an object or a value, which may be a Secret.
 _DATA = re.compile(r"[{`]|map\[|bytes=|literal|(?<=iterate over)")
@@ -12,7 +14,7 @@ _CALL = re.compile(r': executing "[^"]*" at (?=<)')
 
 
 def cause_in(stderr: str) -> str:
-    lines = [line for line in stderr.splitlines() if line.strip()] or ["no message"]
+    lines = [line for line in reworded(stderr).splitlines() if line.strip()] or ["no message"]
     first = next((n for n, line in enumerate(lines) if line.lower().startswith(_ERRORS)), len(lines) - 1)
     message = _GIVEN_TO_TPL.sub("", _on_one_line(lines[first], lines[first + 1 :])).removeprefix("Error: ")
     place, *calls = _CALL.split(message)

@@ -14,8 +14,8 @@ _CHANGING = re.compile(
     r"(?<=[?&]ref=)[^\s&]+|(?<=[?&]version=)[^\s&]+|\b(?=[a-f]*\d)[0-9a-f]{7,}\b|\bv?\d+(?:\.\d+)+(?:[-+][a-z]+\.?\d+)?"
     r"|(?<=:)\d+\b|(?<=line )\d+"
 )
-# helm's own words differ between its versions, and the chart is as little read with one cause as with another.
-_CAUSE_FROM_HELM = re.compile(r"(?<=\bhelm failed):.*", re.DOTALL)
+# A tool's own words differ between its versions, and the source is as little read with one cause as with another.
+_TOOL_FAILURE = re.compile(r"\b((?:helm|kustomize|kubectl) failed):.*", re.DOTALL)
 
 
 class _Spot(NamedTuple):
@@ -29,7 +29,7 @@ def _spot(entry: Unread, folder: str) -> _Spot:
     """Paths count from `folder`, so that it does not matter where vaplint is run."""
     if entry.chart:
         return _Spot(chart=_CHANGING.sub("*", entry.chart), shows_gate=entry.shows_gate)
-    path, reason = entry.location.path, _CAUSE_FROM_HELM.sub("", entry.reason)
+    path, reason = entry.location.path, _without_cause(entry.reason)
     for shown in (os.path.realpath(folder), os.path.relpath(folder)):
         reason = re.sub(rf"(?<![\w./-]){re.escape(shown)}/", "", reason)
     if not path.startswith("<"):
@@ -37,6 +37,10 @@ def _spot(entry: Unread, folder: str) -> _Spot:
     # A vendored chart has its version in its file's name.
     path = _CHANGING.sub("*", path) if path.endswith(".tgz") else path
     return _Spot("", entry.location.object or path, _CHANGING.sub("*", reason), entry.shows_gate)
+
+
+def _without_cause(reason: str) -> str:
+    return _TOOL_FAILURE.sub(r"\1", reason)
 
 
 def can_be_accepted(entry: Unread) -> bool:
@@ -57,7 +61,7 @@ def with_accepted(unread: Sequence[Unread], entries: Iterable[Mapping[str, Any]]
     left: Counter[_Spot] = Counter()
     for stored in entries:
         spot = _Spot(**{key: value for key, value in stored.items() if key != "count"})
-        left[spot._replace(reason=_CAUSE_FROM_HELM.sub("", spot.reason))] += stored.get("count", 1)
+        left[spot._replace(reason=_without_cause(spot.reason))] += stored.get("count", 1)
 
     def take(entry: Unread) -> bool:
         own = _spot(entry, folder)
