@@ -28,6 +28,9 @@ def write_chart(action):
         ("tpl .Values.invalid .", 'function "nothing" not defined'),
         ("range .Values.password }}{{ end", "range can't iterate over"),
         ('required "set the region" .Values.region', "set the region"),
+        ('fail "set `region` to a literal name"', "set `region` to a literal name"),
+        (r'fail "\n\nVALUES VALIDATION:\n  set the region\n"', "VALUES VALIDATION: set the region"),
+        ('fail (printf "refused: %v" .Values)', "refused:"),
     ],
 )
 def test_the_reason_has_the_line_and_the_cause(action, cause):

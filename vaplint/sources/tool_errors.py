@@ -7,6 +7,9 @@ from vaplint.sources.kustomize_errors import reworded
 _ERRORS = ("error", "runtime error", "static error")
 # An error may go on to print an object or a value, which may be a Secret.
 _DATA = re.compile(r"[{`]|map\[|bytes=|literal|(?<=iterate over)")
+_MAPPING = re.compile(r"\{|map\[")
+_FROM_THE_CHART = "Error: execution error at "
+_DEBUG_ADVICE = "Use --debug"
 # helm quotes the whole text that `tpl` was given, which is often one of the values.
 _GIVEN_TO_TPL = re.compile(r'(?:error during tpl function execution for|cannot parse template) "(?:[^"\\]|\\.)*": ')
 # A Go template names each call on the way to the action that failed.
@@ -16,15 +19,24 @@ _CALL = re.compile(r': executing "[^"]*" at (?=<)')
 def cause_in(stderr: str) -> str:
     lines = [line for line in reworded(stderr).splitlines() if line.strip()] or ["no message"]
     first = next((n for n, line in enumerate(lines) if line.lower().startswith(_ERRORS)), len(lines) - 1)
+    if lines[first].startswith(_FROM_THE_CHART):
+        return _chart_message(lines[first:])
     message = _GIVEN_TO_TPL.sub("", _on_one_line(lines[first], lines[first + 1 :])).removeprefix("Error: ")
     place, *calls = _CALL.split(message)
     message = f"{place.removeprefix('template: ')}: at {calls[-1]}" if calls else message
     return _DATA.split(message)[0].strip()
 
 
+def _chart_message(lines: list[str]) -> str:
+    """Returns what a template gave to `fail` or `required`. It is prose, which often begins on a later line."""
+    own = [line.strip() for line in lines if not line.startswith(_DEBUG_ADVICE)]
+    count = next((n for n, line in enumerate(own, 1) if not line.endswith(":")), len(own))
+    return _MAPPING.split(" ".join(own[:count]).removeprefix("Error: "))[0].strip()
+
+
 def _on_one_line(first: str, later: list[str]) -> str:
     """helm 4 spreads the error of a template over several lines. This gives the form that helm 3 prints."""
     if not later or not later[0].startswith("  executing "):
         return first
-    own = (line.strip() for line in (first, *later) if not line.startswith("Use --debug"))
+    own = (line.strip() for line in (first, *later) if not line.startswith(_DEBUG_ADVICE))
     return ": ".join(line.removesuffix(":") for line in own)
