@@ -30,6 +30,24 @@ def test_a_typed_list_may_take_its_version_from_a_helper():
     assert verdicts(checked()) == [("error", "guard", "app/templates/all.yaml")]
 
 
+@pytest.mark.parametrize(
+    "start",
+    [
+        "apiVersion: VERSION\nkind: KIND\n",
+        "apiVersion: VERSION\nkind:\n  KIND\n",
+        "apiVersion:\n  VERSION\nkind: KIND\n",
+        "'apiVersion' : 'VERSION'\n\"kind\": KIND\n",
+        '{"apiVersion": "VERSION", "kind": "KIND"}\n',
+        "  apiVersion: VERSION\n  kind: KIND\n",
+    ],
+)
+def test_a_gate_with_a_computed_version_is_listed_when_its_chart_cannot_be_rendered(start):
+    need("helm")
+    text = start.replace("VERSION", "{{ .Values.version }}").replace("KIND", "ValidatingAdmissionPolicy")
+    local_chart("app", text + '{{ required "set the name" .Values.name }}', {"version": ADMISSION})
+    assert [(entry.location.path, entry.shows_gate) for entry in checked().unread] == [("app/Chart.yaml", True)]
+
+
 def test_a_template_is_fixed_in_its_own_encoding():
     need("helm")
     fixed = {}

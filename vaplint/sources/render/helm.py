@@ -39,6 +39,8 @@ _QUESTIONS = {
     "`lookup`": re.compile(rb"\{\{[^}]*\blookup\b"),
     "`APIVersions.Has` with a computed name": re.compile(rb"APIVersions\.Has +\(print"),
 }
+_KIND = re.compile(rb"""kind["']? *:\s*["']?(\w+)""")
+_COMPUTED_VERSION = re.compile(rb"""apiVersion["']? *:\s*[^\n,]*\{\{""")
 _INDIRECT = re.compile(r"\b(include|template|tpl)\b")
 
 
@@ -292,6 +294,5 @@ def _gate_files(chart: ChartFiles, gates: Kinds) -> dict[str, ChartFile]:
 
 def _computes_version(template: bytes, gates: Kinds) -> bool:
     """Says whether the template has a gate's kind, and an API version that an action gives."""
-    lines = b"\n" + template  # a pattern that starts with a line break is much quicker than one with `^`
-    kinds = re.findall(rb"""\nkind: *["']?(\w+)""", lines) if re.search(rb"\napiVersion:.*\{\{", lines) else ()
+    kinds = _KIND.findall(template) if _COMPUTED_VERSION.search(template) else ()
     return any(kind.decode().removesuffix("List") in gates.names for kind in kinds)
