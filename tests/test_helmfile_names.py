@@ -1,8 +1,11 @@
 """A helmfile is followed whatever it is called, and a file that only resembles one is not."""
 
+import json
+import textwrap
 from pathlib import Path
 
 import pytest
+import yaml
 
 from tests.support import argo, checked, local_chart, need, switched_chart, verdicts, write
 
@@ -34,6 +37,23 @@ def test_a_helmfile_in_utf_16_gives_the_same_result(path):
     assert verdicts(checked()) == [("error", "guard", TEMPLATE)]
 
 
+LAYOUTS = {
+    "json": lambda text: json.dumps(yaml.safe_load(text), separators=(",", ":")),
+    "flow": lambda text: yaml.safe_dump(yaml.safe_load(text), default_flow_style=True),
+    "quoted": lambda text: text.replace("releases:", '"releases":').replace("chart:", "'chart':"),
+    "spaced": lambda text: text.replace(": ", " : ").replace("releases:", "releases :"),
+    "indented": lambda text: textwrap.indent(text, "  "),
+}
+
+
+@pytest.mark.parametrize(
+    ("layout", "path"), [*((layout, "deploy/platform.yaml") for layout in LAYOUTS), ("json", "deploy/platform.json")]
+)
+def test_a_helmfile_in_any_layout_is_followed(layout, path):
+    write(path, LAYOUTS[layout](releases()))
+    assert verdicts(checked()) == [("error", "guard", TEMPLATE)]
+
+
 def test_each_helmfile_in_a_folder_of_clusters_is_a_cluster():
     write("clusters/east.yaml", releases())
     write("clusters/west.yaml", releases(guard=False))
@@ -53,8 +73,10 @@ def test_a_nested_helmfile_belongs_to_the_cluster_of_the_one_that_names_it():
         ("charts/guard/settings.yaml", releases().replace("../charts", "..")),
         ("deploy/changes.yaml", "releases:\n- {name: first, version: 1.0.0}\n"),
         (".github/workflows/helmfile-apply.yaml", "name: apply\njobs: {}\n"),
+        ("deploy/other-tool.json", LAYOUTS["json"](f"project: shop\n{releases()}")),
+        ("deploy/helmfile-versions.json", '["1.0.0"]'),
     ],
-    ids=["another tool's file", "in a chart", "with no chart", "a workflow"],
+    ids=["another tool's file", "in a chart", "with no chart", "a workflow", "other JSON", "a JSON list"],
 )
 def test_a_file_that_only_resembles_a_helmfile_is_not_followed(path, text):
     write(path, text)

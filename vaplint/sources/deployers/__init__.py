@@ -11,7 +11,7 @@ DEPLOYERS: tuple[Deployer, ...] = (
     on_demand("flux_helm", kinds={"helm.toolkit.fluxcd.io": ["HelmRelease"]}),
     on_demand("argo", kinds={"argoproj.io": ["Application", "ApplicationSet"]}),
     on_demand("fleet", paths=r"fleet\.ya?ml$", kinds={"fleet.cattle.io": ["GitRepo"]}),
-    on_demand("helmfile", paths=r"helmfile|\.gotmpl$", words=(b"releases:", b"helmfiles:")),
+    on_demand("helmfile", paths=r"helmfile|\.gotmpl$", keys=("releases", "helmfiles")),
     on_demand("k3s", kinds={"helm.cattle.io": ["HelmChart"]}),
     on_demand("k0s", kinds=_K0S),
     on_demand("terraform", paths=r"\.(tf|tofu)$"),

@@ -102,12 +102,12 @@ def label_of(tool: str, document: Document) -> str:
 
 
 def on_demand(
-    module: str, *, paths: str = "", words: Sequence[bytes] = (), kinds: Mapping[str, Sequence[str]] | None = None
+    module: str, *, paths: str = "", keys: Sequence[str] = (), kinds: Mapping[str, Sequence[str]] | None = None
 ) -> Deployer:
     """Stands for the DEPLOYER of a module, which is imported when it is needed.
 
-    It may own the files that `paths` matches, and YAML files that have one of the `words`. `kinds` has the kinds that
-    it reads, by their API groups.
+    It may own the files that `paths` matches, and YAML or JSON files that have one of the `keys`. `kinds` has the kinds
+    that it reads, by their API groups.
     """
     pattern = re.compile(paths)
 
@@ -116,12 +116,12 @@ def on_demand(
         deployer: Deployer = import_module(f"{__package__}.{module}").DEPLOYER
         return deployer
 
-    def has_word(path: str, setup: Setup) -> bool:
-        content = setup.files.as_utf8(path) if path.endswith((".yaml", ".yml")) else b""
-        return any(contains(content, word) for word in words)
+    def has_key(path: str, setup: Setup) -> bool:
+        content = setup.files.as_utf8(path) if path.endswith((".yaml", ".yml", ".json")) else b""
+        return any(contains(content, key) and re.search(rf"""{key}["']? *:""".encode(), content) for key in keys)
 
     def owns_file(path: str, setup: Setup) -> bool:
-        test = real().owns_file if pattern.search(path) or (words and has_word(path, setup)) else None
+        test = real().owns_file if pattern.search(path) or (keys and has_key(path, setup)) else None
         return test is not None and test(path, setup)
 
     return Deployer(
