@@ -8,6 +8,7 @@ from vaplint.model.records import record
 from vaplint.sources.apply import Apply, Chart, DeployerFile, Manifests
 from vaplint.sources.deployers import owners_of
 from vaplint.sources.files import is_within
+from vaplint.sources.included import included_files
 from vaplint.sources.layout import cluster_named_by, folders_of, is_fixture
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.prepare import Preparer
@@ -55,15 +56,9 @@ class Entry:
 
 def find_entries(listings: Sequence[Listing], setup: Setup, preparer: Preparer) -> list[Entry]:
     parts = {path: preparer.kustomization(path) for listing in listings for path in listing.kustomizations}
-    used = {path for p in parts.values() for path in (*p.includes, *p.resources, *p.patches, *p.other_files)}
-    used -= _in_a_ring({path: part.includes for path, part in parts.items()})
-    used |= {path for path, part in parts.items() if part.is_component}
-    for apply in (apply for part in parts.values() for apply in part.charts):
-        used.update(*(job.paths for job in preparer.jobs(apply)))
     charts = {path: preparer.chart_files(os.path.dirname(path)) for listing in listings for path in listing.charts}
     readable = {path: chart for path, chart in charts.items() if isinstance(chart, ChartFiles)}
-    for chart in readable.values():
-        used.update(*(subchart.paths for subchart in chart.subcharts.values()))
+    used = included_files(parts, readable, preparer)
     entries: list[Entry] = []
     for listing in listings:
         own = list(_entries(listing, readable, {os.path.dirname(p) for p, part in parts.items() if part.safe}, setup))
@@ -108,14 +103,3 @@ def _linked(entries: Sequence[Entry], listing: Listing) -> Iterator[Entry]:
         for entry in entries if cluster_named_by(folders) else ():
             if is_within(entry.path, target):
                 yield replace(entry, folders=(*folders, *folders_of(os.path.dirname(entry.path), target)))
-
-
-def _in_a_ring(includes: dict[str, list[str]]) -> set[str]:
-    """Kustomizations that include each other have no top, and must not go unjudged for that."""
-    included = {path for own in includes.values() for path in own}
-    reached = [path for path in includes if path not in included]
-    seen = set(reached)
-    for path in reached:
-        reached += (child for child in includes.get(path, ()) if child not in seen)
-        seen.update(includes.get(path, ()))
-    return includes.keys() - seen
