@@ -60,6 +60,30 @@ def test_the_values_of_a_charts_own_tests_fail_no_run():
     )
 
 
+def umbrella(folder, link):
+    dependency = {"name": "guard", "version": "1.0.0", "repository": f"file://{link}"}
+    write(f"{folder}/Chart.yaml", {"apiVersion": "v2", "name": "all", "version": "1.0.0", "dependencies": [dependency]})
+
+
+def test_a_chart_that_another_links_keeps_its_variants():
+    umbrella("charts/all", "../guard")
+    write("charts/guard/values-prod.yaml", ON)
+    assert verdicts(checked()) == [("error", "guard", TEMPLATE.removesuffix(":10"), "prod")]
+
+
+def test_a_deployer_of_the_linking_chart_does_not_apply_those_variants():
+    umbrella("charts/all", "../guard")
+    write("charts/guard/values-prod.yaml", ON)
+    write("app.yaml", argo("all", path="charts/all"))
+    assert verdicts(checked()) == [("warning", "guard", TEMPLATE.removesuffix(":10"), "prod (not applied)")]
+
+
+def test_a_vendored_chart_has_no_variants():
+    umbrella(".", "charts/guard")
+    write("charts/guard/values-prod.yaml", ON)
+    assert verdicts(checked()) == []
+
+
 def test_variants_of_one_name_are_one_cluster():
     chart("charts/bind", "bind: false\n", "{{- if .Values.bind }}\n", binding("other"), "{{ end }}")
     write("charts/bind/values-prod.yaml", "bind: true\n")

@@ -113,8 +113,8 @@ def _with_common(plan: Plan, common: Sequence[Root]) -> Plan:
     charts = {root.entry.chart for root in plan.roots} - {""}
 
     def is_alternative(root: Root) -> bool:
-        """It is a chart that this cluster has with other values, or it applies such a chart or another overlay."""
-        reached = map(os.path.dirname, root.paths if root.folders else ())
+        """It is a base of this cluster, or a chart that it has with other values, or it applies one of those."""
+        reached = map(os.path.dirname, root.paths if root.folders or root.entry.is_kustomization else ())
         return root.entry.chart in charts or not (bases | charts).isdisjoint(reached)
 
     added = (root for root in common if not is_alternative(root))

@@ -1,32 +1,55 @@
 """The files that a kustomization or a chart includes. They are judged as its parts, and not on their own."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import filterfalse
 
+from vaplint.sources.layout import folders_of, is_fixture
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.kustomization import Kustomization
 from vaplint.sources.render.prepare import Preparer
+from vaplint.sources.setup import Setup
+from vaplint.sources.walk import Listing
 
 
 def included_files(
-    parts: Mapping[str, Kustomization], charts: Mapping[str, ChartFiles], preparer: Preparer
+    listings: Sequence[Listing],
+    parts: Mapping[str, Kustomization],
+    charts: Mapping[str, ChartFiles],
+    setup: Setup,
+    preparer: Preparer,
 ) -> set[str]:
-    """`parts` and `charts` are by the files that define them."""
-    used = {path for p in parts.values() for path in (*p.includes, *p.resources, *p.patches, *p.other_files)}
-    used -= _in_a_ring({path: part.includes for path, part in parts.items()})
-    used |= {path for path, part in parts.items() if part.is_component}
-    for apply in (apply for part in parts.values() for apply in part.charts):
-        used.update(*(job.paths for job in preparer.jobs(apply)))
-    for chart in charts.values():
-        used.update(*(subchart.paths for subchart in chart.subcharts.values()))
-    return used
+    """`parts` and `charts` are by the files that define them.
+
+    A test or an example may change what it includes, and says nothing of how that is deployed. So it counts only for
+    files that are fixtures themselves.
+    """
+    tops = {path: listing.root for listing in listings for path in (*listing.kustomizations, *listing.charts)}
+
+    def is_in_fixture(path: str, definition: str = "") -> bool:
+        return is_fixture(folders_of(os.path.dirname(path), tops[definition or path]))
+
+    includes = {path: part.includes for path, part in parts.items()}
+    real = _reached_from(filterfalse(is_in_fixture, tops), includes)
+    members = {path: {*part.includes, *part.resources} for path, part in parts.items()}
+    for path, part in parts.items():
+        members[path].update(*(job.paths for apply in part.charts for job in preparer.jobs(apply)))
+    members |= {path: chart.dependency_paths(setup) for path, chart in charts.items()}
+    used = {own for path, files in members.items() for own in files if path in real or is_in_fixture(own, path)}
+    used.update(*(part.patches for part in parts.values()), *(part.other_files for part in parts.values()))
+    return (used - _in_a_ring(includes)) | {path for path, part in parts.items() if part.is_component}
 
 
-def _in_a_ring(includes: dict[str, list[str]]) -> set[str]:
+def _in_a_ring(includes: Mapping[str, Sequence[str]]) -> set[str]:
     """Kustomizations that include each other have no top, and must not go unjudged for that."""
     included = {path for own in includes.values() for path in own}
-    reached = [path for path in includes if path not in included]
+    return includes.keys() - _reached_from(includes.keys() - included, includes)
+
+
+def _reached_from(tops: Iterable[str], includes: Mapping[str, Sequence[str]]) -> set[str]:
+    reached = list(tops)
     seen = set(reached)
     for path in reached:
         reached += (child for child in includes.get(path, ()) if child not in seen)
         seen.update(includes.get(path, ()))
-    return includes.keys() - seen
+    return seen

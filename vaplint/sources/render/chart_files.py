@@ -17,6 +17,7 @@ from vaplint.model.records import record
 from vaplint.parse import dump_json, load_mappings, load_value, only_mapping, open_source
 from vaplint.parse.escapes import with_escapes_resolved
 from vaplint.parse.source import decode
+from vaplint.sources.files import is_within
 from vaplint.sources.kinds import Emits
 from vaplint.sources.render.chart_emits import emits_of, with_empty_crds
 from vaplint.sources.setup import Setup
@@ -102,6 +103,20 @@ class ChartFiles:
         )
         named = (path for path in own if _is_named_values(path) or self.takes_values(path, setup))
         return frozenset(path for path in named if not setup.files.index(path).has_objects())
+
+    def rendered_paths(self, setup: Setup) -> frozenset[str]:
+        """Returns the files of the chart and its dependencies, less those that hold values for another release."""
+        return frozenset(self.paths) - self.values_files(setup) - self._linked_values_files(setup)
+
+    def dependency_paths(self, setup: Setup) -> set[str]:
+        """Returns the same for the dependencies alone."""
+        return set[str]().union(*(own.paths for own in self.subcharts.values())) - self._linked_values_files(setup)
+
+    def _linked_values_files(self, setup: Setup) -> set[str]:
+        """A dependency that stands outside this chart's folder may also be released on its own."""
+        folder = os.path.dirname(self.files[CHART_NAME].path)
+        linked = (own for _, own in self.walk() if not is_within(own.files[CHART_NAME].path, folder))
+        return {path for own in linked for path in own.values_files(setup)}
 
     def takes_values(self, path: str, setup: Setup) -> bool:
         """Says whether a file sets a key that this chart or one of its dependencies has."""

@@ -62,7 +62,7 @@ class Template:
             render=(lambda _: Rendered()) if is_library else self._render,
             runs_tool=not is_library,
             emits=NOTHING if is_library else chart.emits | emits_of(self._searchable_values),
-            paths=frozenset(chart.paths) - chart.values_files(self.setup),
+            paths=chart.rendered_paths(self.setup),
             gate_files=frozenset(file.path for file in self._gate_files.values() if not file.named_at),
             shows_gate=self._shows_gate,
             asks_version=b"Capabilities" in chart.text or b"Capabilities" in self._values_text,
