@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import argo, binding, checked, kustomize, need, policy, switched_chart, verdicts, write
+from tests.support import argo, binding, checked, kustomize, need, obj, policy, switched_chart, verdicts, write
 
 HARMLESS = [{"target": {"kind": "ValidatingAdmissionPolicy"}, "patch": '[{"op": "remove", "path": "/spec/paramKind"}]'}]
 
@@ -11,6 +11,15 @@ def faulty_base(folder):
     need("kustomize")
     write(f"{folder}/all.yaml", policy(), binding())
     kustomize(folder, "all.yaml")
+
+
+def link_to_guard(folder, link):
+    """Writes a chart that depends on the chart `guard`, and switches its gate off."""
+    dependency = {"name": "guard", "version": "1.0.0", "repository": f"file://{link}"}
+    write(
+        f"{folder}/Chart.yaml", {"apiVersion": "v2", "name": "demo", "version": "1.0.0", "dependencies": [dependency]}
+    )
+    write(f"{folder}/values.yaml", {"guard": {"guard": False}})
 
 
 @pytest.mark.parametrize("fixture", ["test/e2e", "examples/demo", "hack/local"])
@@ -32,11 +41,7 @@ def test_a_file_is_judged_without_the_patches_of_a_fixture():
 def test_a_chart_is_judged_without_the_values_of_a_fixture(fixture, link):
     need("helm")
     switched_chart("guard", {"guard": True})
-    dependency = {"name": "guard", "version": "1.0.0", "repository": f"file://{link}"}
-    write(
-        f"{fixture}/Chart.yaml", {"apiVersion": "v2", "name": "demo", "version": "1.0.0", "dependencies": [dependency]}
-    )
-    write(f"{fixture}/values.yaml", {"guard": {"guard": False}})
+    link_to_guard(fixture, link)
     assert verdicts(checked()) == [("error", "guard", "guard/templates/all.yaml")]
 
 
@@ -62,3 +67,63 @@ def test_a_fixture_stands_for_its_own_base():
     faulty_base("test/base")
     kustomize("test/e2e", "../base", patches=HARMLESS)
     assert verdicts(checked()) == []
+
+
+def test_a_chart_is_judged_when_one_in_its_own_folder_links_it():
+    need("helm")
+    switched_chart("guard", {"guard": True})
+    link_to_guard("guard/harness", "..")
+    write("guard/harness/values.yaml", {"guard": {"guard": True}})
+    report = checked()
+    assert (verdicts(report), report.unread) == ([("error", "guard", "guard/templates/all.yaml")], ())
+
+
+def test_an_example_of_a_deployer_does_not_make_the_rest_unapplied():
+    write("deploy/all.yaml", policy(), binding())
+    write("examples/basic/settings.yaml", obj("v1", "ConfigMap", "settings"))
+    write("examples/app.yaml", argo("demo", path="examples/basic"))
+    assert verdicts(checked()) == [("error", "guard", "deploy/all.yaml")]
+
+
+@pytest.mark.parametrize(
+    ("path", "deployer"),
+    [
+        ("examples/app.yaml", argo("demo", path="guard", helm={"valuesObject": {"guard": False}})),
+        ("test/helmfile.yaml", {"releases": [{"name": "guard", "chart": "../guard", "values": [{"guard": False}]}]}),
+    ],
+    ids=["Argo CD", "helmfile"],
+)
+def test_a_chart_is_judged_without_the_values_of_an_example_deployer(path, deployer):
+    need("helm", "helmfile")
+    switched_chart("guard", {"guard": True})
+    write(path, deployer)
+    assert verdicts(checked()) == [("error", "guard", "guard/templates/all.yaml")]
+
+
+def test_a_base_is_judged_without_the_patches_of_an_example_deployer():
+    faulty_base("policies")
+    write("examples/app.yaml", argo("demo", path="policies", kustomize={"patches": HARMLESS}))
+    assert verdicts(checked()) == [("error", "guard", "policies/all.yaml")]
+
+
+@pytest.mark.parametrize("path", ["charts/guard", "policies"])
+def test_an_example_deployer_that_changes_nothing_adds_no_finding(path):
+    need("helm")
+    faulty_base(path) if path == "policies" else switched_chart(path, {"guard": True})
+    write("examples/app.yaml", argo("demo", path=path))
+    assert [own[:2] for own in verdicts(checked())] == [("error", "guard")]
+
+
+def test_an_example_deployer_is_still_judged():
+    need("helm")
+    switched_chart("guard", {"guard": False})
+    write("examples/app.yaml", argo("demo", path="guard", helm={"valuesObject": {"guard": True}}))
+    assert verdicts(checked()) == [("error", "guard", "guard/templates/all.yaml")]
+
+
+def test_a_deployer_that_applies_itself_is_no_example():
+    faulty_base("apps/base")
+    kustomize("apps/east", "../base", patches=HARMLESS)
+    write("old/all.yaml", policy("old"), binding("old"))
+    write("test/apps.yaml", argo("root", path="test"), argo("guard", path="apps/east"))
+    assert verdicts(checked()) == [("warning", "old", "old/all.yaml", "(not applied)")]

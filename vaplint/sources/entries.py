@@ -58,7 +58,7 @@ def find_entries(listings: Sequence[Listing], setup: Setup, preparer: Preparer) 
     parts = {path: preparer.kustomization(path) for listing in listings for path in listing.kustomizations}
     charts = {path: preparer.chart_files(os.path.dirname(path)) for listing in listings for path in listing.charts}
     readable = {path: chart for path, chart in charts.items() if isinstance(chart, ChartFiles)}
-    used = included_files(listings, parts, readable, setup, preparer)
+    used = included_files(listings, parts, readable, preparer)
     entries: list[Entry] = []
     for listing in listings:
         own = list(_entries(listing, readable, {os.path.dirname(p) for p, part in parts.items() if part.safe}, setup))

@@ -1,14 +1,13 @@
 """The files that a kustomization or a chart includes. They are judged as its parts, and not on their own."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import filterfalse
 
 from vaplint.sources.layout import folders_of, is_fixture
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.kustomization import Kustomization
 from vaplint.sources.render.prepare import Preparer
-from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
 
 
@@ -16,7 +15,6 @@ def included_files(
     listings: Sequence[Listing],
     parts: Mapping[str, Kustomization],
     charts: Mapping[str, ChartFiles],
-    setup: Setup,
     preparer: Preparer,
 ) -> set[str]:
     """`parts` and `charts` are by the files that define them.
@@ -34,10 +32,17 @@ def included_files(
     members = {path: {*part.includes, *part.resources} for path, part in parts.items()}
     for path, part in parts.items():
         members[path].update(*(job.paths for apply in part.charts for job in preparer.jobs(apply)))
-    members |= {path: chart.dependency_paths(setup) for path, chart in charts.items()}
+    members |= {path: set(_dependencies(chart)) for path, chart in charts.items()}
     used = {own for path, files in members.items() for own in files if path in real or is_in_fixture(own, path)}
     used.update(*(part.patches for part in parts.values()), *(part.other_files for part in parts.values()))
     return (used - _in_a_ring(includes)) | {path for path, part in parts.items() if part.is_component}
+
+
+def _dependencies(chart: ChartFiles) -> Iterator[str]:
+    """The folder of a linked chart may hold what is no part of it, such as values files or the linking chart."""
+    for own in chart.subcharts.values():
+        yield from (file.path for file in own.files.values()) if chart.vendors(own) else [own.path]
+        yield from _dependencies(own)
 
 
 def _in_a_ring(includes: Mapping[str, Sequence[str]]) -> set[str]:

@@ -12,7 +12,7 @@ from vaplint.sources.apply import Apply, Manifests
 from vaplint.sources.entries import BESIDE_TEMPLATES, TEST_VALUES, Entry
 from vaplint.sources.files import is_within
 from vaplint.sources.follow import DEPLOYER_KINDS, Follower, Search
-from vaplint.sources.layout import cluster_named_by
+from vaplint.sources.layout import cluster_named_by, is_fixture
 
 STRAY = "it is inside a folder that a deployer applies, and that deployer does not reach it"
 
@@ -37,6 +37,16 @@ class Root:
     def fills_own_cluster(self) -> bool:
         return "" in self.destinations
 
+    @property
+    def is_example(self) -> bool:
+        """A deployer that applies itself runs a cluster, whatever its folder is called."""
+        return is_fixture(self.entry.folders) and not self.applies_itself
+
+    @property
+    def is_real_hub(self) -> bool:
+        """Whether its deployers say which folders of the repository are applied."""
+        return bool(self.folders) and not self.aside and not self.is_example
+
 
 def starts_of(entries: Sequence[Entry], follower: Follower) -> dict[Apply, str]:
     """Plain files with no deployer in them are applied as one, which saves work."""
@@ -54,14 +64,12 @@ def _may_deploy(entry: Entry, follower: Follower) -> bool:
 
 def find_roots(entries: Sequence[Entry], follower: Follower, version: str) -> list[Root]:
     finder = _Finder(entries, follower, version)
-    pending = sorted(entries, key=_level)
-    roots: list[Root] = []
-    while pending:
-        tops = finder.tops(pending)
-        roots += tops
-        done = {path for root in tops if not root.aside for path in root.paths} | {root.entry.path for root in tops}
-        # What only a discarded candidate reached is a root after all.
-        pending = [entry for entry in pending if entry.path not in done]
+    roots = finder.roots(entries)
+    if not any(root.is_real_hub for root in roots) and any(len(root.paths) > 1 for root in roots if root.is_example):
+        # An example may change what it applies, and says nothing of how that is really deployed.
+        found = {root.entry for root in roots}
+        real = finder.roots([entry for entry in entries if not is_fixture(entry.folders)])
+        roots += (root for root in real if root.entry not in found)
     return sorted(roots, key=lambda root: (root.entry.path, root.entry.folders))
 
 
@@ -73,7 +81,18 @@ class _Finder:
         for entry in (entry for entry in entries if entry.is_plain and not entry.aside):
             self._beside[os.path.dirname(entry.path)].append(entry)
 
-    def tops(self, entries: Sequence[Entry]) -> list[Root]:
+    def roots(self, entries: Sequence[Entry]) -> list[Root]:
+        pending = sorted(entries, key=_level)
+        roots: list[Root] = []
+        while pending:
+            tops = self._tops(pending)
+            roots += tops
+            done = {path for root in tops if not root.aside for path in root.paths} | {root.entry.path for root in tops}
+            # What only a discarded candidate reached is a root after all.
+            pending = [entry for entry in pending if entry.path not in done]
+        return roots
+
+    def _tops(self, entries: Sequence[Entry]) -> list[Root]:
         """`entries` are sorted by their levels."""
         reached: set[str] = set()
         for _, group in groupby(entries, _level):

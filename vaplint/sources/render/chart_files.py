@@ -93,11 +93,12 @@ class ChartFiles:
 
     def values_files(self, setup: Setup) -> frozenset[str]:
         """Returns the files in this chart's folder that hold other values for it."""
+        nested = tuple(name.removesuffix(CHART_NAME) for name in self.files if name.endswith(f"/{CHART_NAME}"))
         own = (
             file.path
             for name, file in self.files.items()
             if name.endswith((".yaml", ".yml")) and not file.is_packed and not file.named_at
-            if name not in ("values.yaml", CHART_NAME, "requirements.yaml") and not name.startswith(_NO_VALUES)
+            if name not in ("values.yaml", CHART_NAME, "requirements.yaml") and not name.startswith(_NO_VALUES + nested)
             # A file that a template names is data, which the chart reads itself.
             if name.encode() not in self.templates or name.startswith("values")
         )
@@ -106,17 +107,17 @@ class ChartFiles:
 
     def rendered_paths(self, setup: Setup) -> frozenset[str]:
         """Returns the files of the chart and its dependencies, less those that hold values for another release."""
-        return frozenset(self.paths) - self.values_files(setup) - self._linked_values_files(setup)
+        released = (self, *(own for _, own in self.walk() if not self.vendors(own)))
+        return frozenset(self.paths).difference(*(own.values_files(setup) for own in released))
 
-    def dependency_paths(self, setup: Setup) -> set[str]:
-        """Returns the same for the dependencies alone."""
-        return set[str]().union(*(own.paths for own in self.subcharts.values())) - self._linked_values_files(setup)
+    @property
+    def path(self) -> str:
+        """That of its Chart.yaml, or of the archive that holds it."""
+        return self.files[CHART_NAME].path
 
-    def _linked_values_files(self, setup: Setup) -> set[str]:
+    def vendors(self, dependency: "ChartFiles") -> bool:
         """A dependency that stands outside this chart's folder may also be released on its own."""
-        folder = os.path.dirname(self.files[CHART_NAME].path)
-        linked = (own for _, own in self.walk() if not is_within(own.files[CHART_NAME].path, folder))
-        return {path for own in linked for path in own.values_files(setup)}
+        return is_within(dependency.path, os.path.dirname(self.path))
 
     def takes_values(self, path: str, setup: Setup) -> bool:
         """Says whether a file sets a key that this chart or one of its dependencies has."""
