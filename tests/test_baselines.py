@@ -38,7 +38,19 @@ def test_a_stored_baseline_still_opens(version):
     baseline = copy(f"v{version}")
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
     cli("check", "--write-baseline", "new.json")
-    assert json.loads(Path("new.json").read_text())["version"] == 3
+    assert json.loads(Path("new.json").read_text())["version"] == 4
+
+
+def test_only_an_older_baseline_lets_the_entry_of_a_test_accept_what_it_includes():
+    """Release c46b0f4 wrote this baseline."""
+    need("kustomize")
+    baseline = copy("v3-example")
+    assert {entry["cluster"] for entry in baseline["findings"]} == {"test/e2e"}
+    assert (baseline["version"], is_accepted(baseline)) == (3, True)
+    assert not is_accepted(baseline | {"version": 4})
+    shutil.copytree("deploy", "other")
+    assert not is_accepted(baseline)
+    assert [finding.clusters for finding in checked(baseline="baseline.json").findings] == [("other",)]
 
 
 def test_a_stored_config_and_baseline_still_accept_their_unread_input():

@@ -38,6 +38,7 @@ class Freezer:
         has_deployers = any(root.folders or root.open_ended for root in roots)
         self._optional = {root.entry.apply for root in roots if has_deployers or is_fixture(root.entry.folders)}
         self._follower, self._setup = follower, follower.setup
+        self._shown_by_examples = _shown_by_examples(roots, follower)
         self._wrappers = cache(lambda objects: wrappers_in(objects, self._setup.gates))
         self._holds_gate = cache(lambda holder: holds_any(holder, self._setup.gates))
         self._faults = cache(self._faults_in)
@@ -67,6 +68,7 @@ class Freezer:
             stated_version=stated_version(contents.find) or self._version_in_files(cluster),
             settings=cluster.settings,
             former_names=frozenset(_former_names(cluster)),
+            is_shown_by_example=any(not self._shown_by_examples.isdisjoint(plan.roots) for plan in cluster.plans),
             doubt=cluster.doubt,
             assumptions=tuple(dict.fromkeys(text for own in applied for text in own.job.assumptions)),
             unread=tuple(unread),
@@ -118,6 +120,13 @@ class Freezer:
         faulty = (chunk for chunk in (objects.chunks if faults else ()) if isinstance(chunk.parsed, Unread))
         listed = {fault_of(chunk) for chunk in faulty if _is_unfollowed(chunk.text)}
         return [replace(entry, broken=False) if entry in listed else entry for entry in faults]
+
+
+def _shown_by_examples(roots: Sequence[Root], follower: Follower) -> set[Root]:
+    examples = [root for root in roots if root.is_example]
+    jobs = (job for root in examples if not root.entry.is_plain for job in follower.preparer.jobs(root.entry.apply))
+    paths = frozenset[str]().union(*(root.paths for root in examples), *(job.paths for job in jobs))
+    return {root for root in roots if root.entry.path in paths and not root.is_example}
 
 
 def _is_unfollowed(text: str) -> bool:

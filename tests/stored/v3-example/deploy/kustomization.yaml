@@ -1,0 +1,1 @@
+resources: [guard.yaml]
