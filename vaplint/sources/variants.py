@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from vaplint.model.documents import Place
 from vaplint.sources.apply import Apply, Chart
+from vaplint.sources.render import chart_folder
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.setup import Setup
 from vaplint.sources.values import Values
@@ -36,7 +37,7 @@ def chart_apply(folder: str, files: Sequence[str], setup: Setup, name: str = "",
 
 def values_files(listing: Listing, charts: Mapping[str, ChartFiles], setup: Setup) -> Iterator[tuple[str, str]]:
     """Yields each values file with the folder of the chart that it belongs to. `charts` are by their folders."""
-    inside = {path: folder for folder, chart in charts.items() for path in chart.values_files(setup)}
+    inside = {path: folder for folder, chart in charts.items() for path in chart_folder.values_files(chart, setup)}
     by_name: dict[str, list[str]] = {}
     for folder in charts:
         by_name.setdefault(os.path.basename(folder), []).append(folder)
@@ -48,7 +49,8 @@ def values_files(listing: Listing, charts: Mapping[str, ChartFiles], setup: Setu
         parts = os.path.splitext(path[len(listing.root) :])[0].split(os.sep)
         if path.endswith((".yaml", ".yml")) and any(map(_WORD_VALUES.search, parts)):
             named = {folder for part in parts[-2:] for folder in by_name.get(_WORD_VALUES.sub("", part), ())}
-            own = [f for f in sorted(named) if path not in charts[f].paths and charts[f].takes_values(path, setup)]
+            outside = (folder for folder in sorted(named) if path not in charts[folder].paths)
+            own = [folder for folder in outside if chart_folder.takes_values(charts[folder], path, setup)]
             is_defaults = is_beside_chart(path)
             yield from ((path, folder) for folder in own if not is_defaults)
 

@@ -25,7 +25,6 @@ from vaplint.sources.values import later_document
 from vaplint.sources.walk import CHART_NAME
 
 _MAX_UNPACKED = 100 << 20  # helm's own limit
-_NO_VALUES = ("templates/", "crds/", ".")
 _MUST_BE_TEXT = re.compile(r"(?:templates|crds)/.+\.(?:ya?ml|json|tpl)|values\.yaml")
 _MAX_DEPTH = 12
 _IGNORE = ".helmignore"
@@ -91,25 +90,6 @@ class ChartFiles:
             files[prefix + CHART_NAME] = dump_json(own).encode(errors="replace")
         return files
 
-    def values_files(self, setup: Setup) -> frozenset[str]:
-        """Returns the files in this chart's folder that hold other values for it."""
-        nested = tuple(name.removesuffix(CHART_NAME) for name in self.files if name.endswith(f"/{CHART_NAME}"))
-        own = (
-            file.path
-            for name, file in self.files.items()
-            if name.endswith((".yaml", ".yml")) and not file.is_packed and not file.named_at
-            if name not in ("values.yaml", CHART_NAME, "requirements.yaml") and not name.startswith(_NO_VALUES + nested)
-            # A file that a template names is data, which the chart reads itself.
-            if name.encode() not in self.templates or name.startswith("values")
-        )
-        named = (path for path in own if _is_named_values(path) or self.takes_values(path, setup))
-        return frozenset(path for path in named if not setup.files.index(path).has_objects())
-
-    def rendered_paths(self, setup: Setup) -> frozenset[str]:
-        """Returns the files of the chart and its dependencies, less those that hold values for another release."""
-        released = (self, *(own for _, own in self.walk() if not self.vendors(own)))
-        return frozenset(self.paths).difference(*(own.values_files(setup) for own in released))
-
     @property
     def path(self) -> str:
         """That of its Chart.yaml, or of the archive that holds it."""
@@ -118,18 +98,6 @@ class ChartFiles:
     def vendors(self, dependency: "ChartFiles") -> bool:
         """A dependency that stands outside this chart's folder may also be released on its own."""
         return is_within(dependency.path, os.path.dirname(self.path))
-
-    def takes_values(self, path: str, setup: Setup) -> bool:
-        """Says whether a file sets a key that this chart or one of its dependencies has."""
-        keys = {*(self.defaults.data if self.defaults else ()), *self.subcharts}
-        keys.update(text_at(entry, key) for entry in self.dependencies for key in ("name", "alias"))
-        if setup.files.index(path).has_objects():
-            return False
-        try:
-            given = {key for document in setup.files.mappings(path) for key in document.data}
-        except InputError:
-            return False
-        return not keys.isdisjoint(given - {"name", "version"})
 
     @property
     def version(self) -> str:
@@ -155,10 +123,6 @@ class ChartFiles:
     @cached_property
     def emits(self) -> Emits:
         return emits_of(self.text)
-
-
-def _is_named_values(path: str) -> bool:
-    return re.search(r"(^|[._-])values[._-]", os.path.basename(path)) is not None
 
 
 def is_crd_file(name: str) -> bool:

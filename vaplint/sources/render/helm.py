@@ -21,6 +21,7 @@ from vaplint.sources.kinds import NOTHING, Kinds
 from vaplint.sources.render.chart_apis import asked_apis, built_in_apis
 from vaplint.sources.render.chart_emits import emits_of
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles, is_crd_file
+from vaplint.sources.render.chart_folder import rendered_paths
 from vaplint.sources.render.dependencies import remote_dependencies
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin, PulledOrigin
@@ -62,7 +63,7 @@ class Template:
             render=(lambda _: Rendered()) if is_library else self._render,
             runs_tool=not is_library,
             emits=NOTHING if is_library else chart.emits | emits_of(self._searchable_values),
-            paths=chart.rendered_paths(self.setup),
+            paths=rendered_paths(chart, self.setup),
             gate_files=frozenset(file.path for file in self._gate_files.values() if not file.named_at),
             shows_gate=self._shows_gate,
             asks_version=b"Capabilities" in chart.text or b"Capabilities" in self._values_text,
