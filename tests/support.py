@@ -16,6 +16,7 @@ from vaplint.parse import dump_yaml
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "samples"
+COMPONENT = {"apiVersion": "kustomize.config.k8s.io/v1alpha1", "kind": "Component"}
 ADMISSION = "admissionregistration.k8s.io/v1"
 NAME = "kubernetes.io/metadata.name"
 

@@ -2,7 +2,20 @@
 
 import pytest
 
-from tests.support import argo, binding, checked, kustomize, need, obj, policy, switched_chart, verdicts, write
+from tests.support import (
+    ADMISSION,
+    COMPONENT,
+    argo,
+    binding,
+    checked,
+    kustomize,
+    need,
+    obj,
+    policy,
+    switched_chart,
+    verdicts,
+    write,
+)
 
 HARMLESS = [{"target": {"kind": "ValidatingAdmissionPolicy"}, "patch": '[{"op": "remove", "path": "/spec/paramKind"}]'}]
 
@@ -127,3 +140,34 @@ def test_a_deployer_that_applies_itself_is_no_example():
     write("old/all.yaml", policy("old"), binding("old"))
     write("test/apps.yaml", argo("root", path="test"), argo("guard", path="apps/east"))
     assert verdicts(checked()) == [("warning", "old", "old/all.yaml", "(not applied)")]
+
+
+def test_a_file_that_a_fixture_packs_is_judged_on_its_own():
+    need("kustomize")
+    write("policies/all.yaml", policy(), binding())
+    kustomize("test", configMapGenerator=[{"name": "input", "files": ["../policies/all.yaml"]}])
+    assert [own[:3] for own in verdicts(checked())] == [("error", "guard", "policies/all.yaml")]
+
+
+def test_a_component_that_nothing_includes_does_not_stand_for_its_base():
+    faulty_base("deploy")
+    kustomize("components/soft", "../../deploy", patches=HARMLESS, **COMPONENT)
+    assert verdicts(checked()) == [("error", "guard", "deploy/all.yaml", "deploy")]
+
+
+def test_the_gate_of_a_component_that_nothing_includes_is_a_warning():
+    faulty_base("components/guard")
+    kustomize("components/guard", "all.yaml", **COMPONENT)
+    assert verdicts(checked()) == [("warning", "guard", "components/guard/all.yaml", "(not applied)")]
+
+
+def test_a_component_that_only_patches_is_passed_over_when_nothing_includes_it():
+    need("kustomize")
+    write(
+        "components/soft/patch.yaml",
+        obj(ADMISSION, "ValidatingAdmissionPolicy", "guard", spec={"failurePolicy": "Ignore"}),
+    )
+    kustomize("components/soft", patches=[{"path": "patch.yaml"}], **COMPONENT)
+    write("settings.yaml", obj("v1", "ConfigMap", "settings"))
+    report = checked()
+    assert (report.findings, report.unread) == ((), ())

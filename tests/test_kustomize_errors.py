@@ -5,12 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import checked, kustomize, need, obj, text_of, webhook, workload, write
+from tests.support import COMPONENT, checked, kustomize, need, obj, text_of, webhook, workload, write
 
 SECRET = obj("v1", "Secret", "s", stringData={"password": "hunter2"})
 TARGET = {"version": "v1", "kind": "Secret", "name": "s"}
 OPERATION = "- value: hunter2\n  op: add\n  path: /a\n"
-COMPONENT = {"apiVersion": "kustomize.config.k8s.io/v1alpha1", "kind": "Component"}
 
 
 def generator(name, *literals, **more):

@@ -11,6 +11,7 @@ from vaplint.sources.files import is_within
 from vaplint.sources.included import included_files
 from vaplint.sources.layout import cluster_named_by, folders_of, is_fixture
 from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.render.kustomization import Kustomization
 from vaplint.sources.render.prepare import Preparer
 from vaplint.sources.setup import Setup
 from vaplint.sources.variants import chart_apply, environment_of, values_files
@@ -18,6 +19,7 @@ from vaplint.sources.walk import Listing
 
 TEST_VALUES = "it holds values for a test or an example"
 LEFT_OUT = "no kustomization lists it"
+UNUSED_COMPONENT = "no kustomization or deployer includes this component"
 BESIDE_TEMPLATES = "it is in a chart's folder, and is not one of its templates"
 
 
@@ -61,23 +63,29 @@ def find_entries(listings: Sequence[Listing], setup: Setup, preparer: Preparer) 
     used = included_files(listings, parts, readable, preparer)
     entries: list[Entry] = []
     for listing in listings:
-        own = list(_entries(listing, readable, {os.path.dirname(p) for p, part in parts.items() if part.safe}, setup))
+        own = list(_entries(listing, readable, parts, setup))
         entries += (entry for entry in (*own, *_linked(own, listing)) if entry.path not in used or listing.named)
     return entries
 
 
-def _entries(listing: Listing, charts: dict[str, ChartFiles], kustomized: set[str], setup: Setup) -> Iterator[Entry]:
+def _entries(
+    listing: Listing, charts: dict[str, ChartFiles], parts: dict[str, Kustomization], setup: Setup
+) -> Iterator[Entry]:
     def entry(path: str, apply: Apply, aside: str = "") -> Entry:
         return Entry(path, folders_of(os.path.dirname(path), listing.root), apply, listing, aside)
 
-    show = setup.files.show
+    show, kustomized = setup.files.show, {os.path.dirname(path) for path, part in parts.items() if part.safe}
     # A chart at the top of what the user named may share its folder with manifests that are applied by hand.
     in_charts = {file for path in listing.charts if path in charts for file in charts[path].paths}
     top = charts.get(os.path.join(listing.root, "Chart.yaml"))
-    if top and b".Files" not in top.templates:
+    if top and not top.reads_files:
         in_charts = {file for path in listing.charts if charts.get(path, top) is not top for file in charts[path].paths}
     for path in listing.kustomizations:
-        yield entry(path, Apply(source=Manifests(kustomizations=(path,)), label=f"kustomization {show(path)}"))
+        apply = Apply(source=Manifests(kustomizations=(path,)), label=f"kustomization {show(path)}")
+        if not parts[path].is_component:
+            yield entry(path, apply)
+        elif any(map(setup.shows_gate, parts[path].resources)):
+            yield entry(path, apply, UNUSED_COMPONENT)
     for path in listing.charts:
         folder = os.path.dirname(path)
         yield Entry(path, folders_of(os.path.dirname(folder), listing.root), chart_apply(folder, (), setup), listing)

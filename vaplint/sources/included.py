@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import filterfalse
 
+from vaplint.sources.files import is_within
 from vaplint.sources.layout import folders_of, is_fixture
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.kustomization import Kustomization
@@ -19,8 +20,8 @@ def included_files(
 ) -> set[str]:
     """`parts` and `charts` are by the files that define them.
 
-    A test or an example may change what it includes, and says nothing of how that is deployed. So it counts only for
-    files that are fixtures themselves.
+    A test, an example or a component that nothing includes may change what it includes, and says nothing of how that is
+    deployed. So it counts only for the files in its own folder, and for those of fixtures.
     """
     tops = {path: listing.root for listing in listings for path in (*listing.kustomizations, *listing.charts)}
 
@@ -28,14 +29,20 @@ def included_files(
         return is_fixture(folders_of(os.path.dirname(path), tops[definition or path]))
 
     includes = {path: part.includes for path, part in parts.items()}
-    real = _reached_from(filterfalse(is_in_fixture, tops), includes)
-    members = {path: {*part.includes, *part.resources} for path, part in parts.items()}
+    components = {path for path, part in parts.items() if part.is_component}
+    real = _reached_from(filterfalse(is_in_fixture, tops.keys() - components), includes)
+
+    def stands_for(definition: str, path: str) -> bool:
+        return definition in real or is_within(path, os.path.dirname(definition)) or is_in_fixture(path, definition)
+
+    members = {path: {*own.includes, *own.resources, *own.patches, *own.other_files} for path, own in parts.items()}
     for path, part in parts.items():
         members[path].update(*(job.paths for apply in part.charts for job in preparer.jobs(apply)))
     members |= {path: set(_dependencies(chart)) for path, chart in charts.items()}
-    used = {own for path, files in members.items() for own in files if path in real or is_in_fixture(own, path)}
-    used.update(*(part.patches for part in parts.values()), *(part.other_files for part in parts.values()))
-    return (used - _in_a_ring(includes)) | {path for path, part in parts.items() if part.is_component}
+    used = {own for path, files in members.items() for own in files if stands_for(path, own)}
+    # An example shows how a component is used, which it cannot be on its own.
+    used.update(path for own in includes.values() for path in own if path in components)
+    return used - _in_a_ring(includes)
 
 
 def _dependencies(chart: ChartFiles) -> Iterator[str]:

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from vaplint.model.records import record
 from vaplint.sources.applied import Applied
-from vaplint.sources.apply import Apply, Manifests
+from vaplint.sources.apply import Apply, Chart, Manifests
 from vaplint.sources.entries import BESIDE_TEMPLATES, TEST_VALUES, Entry
 from vaplint.sources.files import is_within
 from vaplint.sources.follow import DEPLOYER_KINDS, Follower, Search
@@ -39,8 +39,8 @@ class Root:
 
     @property
     def is_example(self) -> bool:
-        """A deployer that applies itself runs a cluster, whatever its folder is called."""
-        return is_fixture(self.entry.folders) and not self.applies_itself
+        """What stands in a chart's folder may be one too. A deployer that applies itself runs a cluster."""
+        return (is_fixture(self.entry.folders) or self.entry.aside == BESIDE_TEMPLATES) and not self.applies_itself
 
     @property
     def is_real_hub(self) -> bool:
@@ -68,7 +68,8 @@ def find_roots(entries: Sequence[Entry], follower: Follower, version: str) -> li
     if not any(root.is_real_hub for root in roots) and any(len(root.paths) > 1 for root in roots if root.is_example):
         # An example may change what it applies, and says nothing of how that is really deployed.
         found = {root.entry for root in roots}
-        real = finder.roots([entry for entry in entries if not is_fixture(entry.folders)])
+        examples = {root.entry for root in roots if root.is_example}
+        real = finder.roots([entry for entry in entries if not is_fixture(entry.folders) and entry not in examples])
         roots += (root for root in real if root.entry not in found)
     return sorted(roots, key=lambda root: (root.entry.path, root.entry.folders))
 
@@ -110,7 +111,7 @@ class _Finder:
     def _follow_all(self, entries: Sequence[Entry]) -> None:
         follower = self._follower
         self._roots |= {entry: self._unfollowed(entry) for entry in entries}
-        hubs = [e for e in entries if e.aside not in (BESIDE_TEMPLATES, TEST_VALUES) and _may_deploy(e, follower)]
+        hubs = [e for e in entries if not _is_for_a_charts_tests(e) and _may_deploy(e, follower)]
         for entry, applied in zip(hubs, follower.follow(list(map(self._search, hubs))), strict=True):
             self._roots[entry] = _with_deployed(self._roots[entry], applied)
 
@@ -132,11 +133,17 @@ class _Finder:
         return Search(starts_of([entry, *context], self._follower), DEPLOYER_KINDS, lambda _: self._version)
 
 
+def _is_for_a_charts_tests(entry: Entry) -> bool:
+    return entry.aside == TEST_VALUES or (entry.aside == BESIDE_TEMPLATES and is_fixture(entry.folders))
+
+
 def _with_deployed(root: Root, applied: Sequence[Applied]) -> Root:
     entry = root.entry
     deployed = [own for own in applied if own.parent or own.apply.place]
     filling = [own for own in deployed if own.apply.folder]
     applies_itself = any(entry.path in own.job.paths for own in filling)
+    charts = (source.path for own in deployed if isinstance(source := own.apply.source, Chart) and source.path)
+    applies_own_chart = entry.aside == BESIDE_TEMPLATES and any(is_within(entry.path, chart) for chart in charts)
     is_app_of_apps = any(own.parent and own.parent.apply.folder for own in filling)
     failed = frozenset[str]().union(*(own.job.paths for own in applied if own.has_failed))
     return replace(
@@ -150,7 +157,7 @@ def _with_deployed(root: Root, applied: Sequence[Applied]) -> Root:
         is_app_of_apps=is_app_of_apps,
         open_ended=any(own.apply.open_ended for own in deployed),
         # The first Application of a repository is applied by hand, so no kustomization need list it.
-        aside="" if applies_itself or is_app_of_apps else entry.aside,
+        aside="" if applies_itself or is_app_of_apps or applies_own_chart else entry.aside,
     )
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 CHART_NAME = "Chart.yaml"
-_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".ndjson")
+MANIFEST_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".ndjson")
 _TEMPLATE_SUFFIXES = tuple(f"{a}{b}" for a in (".yaml", ".yml") for b in (".j2", ".tpl", ".tmpl", ".gotmpl"))
 _CHART_PARTS = ("templates", "crds", "charts")
 
@@ -58,7 +58,7 @@ def _compiled(lines: Iterable[str]) -> "GitIgnoreSpec":
 
 
 def is_manifest(name: str) -> bool:
-    return name.lower().endswith(_SUFFIXES + _TEMPLATE_SUFFIXES) or name in KUSTOMIZATION_NAMES
+    return name.lower().endswith(MANIFEST_SUFFIXES + _TEMPLATE_SUFFIXES) or name in KUSTOMIZATION_NAMES
 
 
 def is_beside_chart(path: str) -> bool:

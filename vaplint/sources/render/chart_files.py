@@ -61,6 +61,7 @@ class ChartFiles:
     subcharts: dict[str, "ChartFiles"] = field(default_factory=dict)  # by the names of their charts
     dependencies: list[Place] = field(default_factory=list)
     paths: set[str] = field(default_factory=set)
+    ignored: dict[str, str] = field(default_factory=dict)  # the paths of what .helmignore leaves out, by their names
     unread: list[Unread] = field(default_factory=list)
     assumptions: list[str] = field(default_factory=list)  # the versions that ranges resolved to
 
@@ -121,6 +122,10 @@ class ChartFiles:
         return b"\n".join(content for name, content in self.staged.items() if "templates" in name.split("/"))
 
     @cached_property
+    def reads_files(self) -> bool:
+        return b".Files" in self.templates
+
+    @cached_property
     def emits(self) -> Emits:
         return emits_of(self.text)
 
@@ -136,7 +141,8 @@ def read_chart(path: str, setup: Setup, depth: int = 0) -> ChartFiles:
         files = dict(_folder(path, "", frozenset(), setup, unread))
         kept = _not_ignored(files)
         chart = _assembled(kept, path, setup, depth)
-        chart.paths.update(files[name].path for name in files.keys() - kept.keys())
+        chart.ignored = {name: file.path for name, file in files.items() if name not in kept}
+        chart.paths.update(chart.ignored.values())
         chart.unread += unread
         return chart
     return _assembled(_unpacked(ChartFile(setup.files.read(path), path), setup.files.show(path)), path, setup, depth)

@@ -2,24 +2,26 @@
 
 import os
 import re
+from collections.abc import Iterable
 
 from vaplint.model.documents import text_at
 from vaplint.model.locations import InputError
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.setup import Setup
-from vaplint.sources.walk import CHART_NAME
+from vaplint.sources.walk import CHART_NAME, MANIFEST_SUFFIXES
 
-_NO_VALUES = ("templates/", "crds/", ".")
+_OWN_FOLDERS = ("templates/", "crds/", "charts/")
+_OWN_FILES = ("values.yaml", CHART_NAME, "requirements.yaml")
 
 
 def values_files(chart: ChartFiles, setup: Setup) -> frozenset[str]:
     """Returns the files in the chart's folder that hold other values for it."""
-    nested = tuple(name.removesuffix(CHART_NAME) for name in chart.files if name.endswith(f"/{CHART_NAME}"))
+    neighbours = _neighbours(chart)
+    elsewhere = (".", *_nested_charts(neighbours))
     own = (
-        file.path
-        for name, file in chart.files.items()
-        if name.endswith((".yaml", ".yml")) and not file.is_packed and not file.named_at
-        if name not in ("values.yaml", CHART_NAME, "requirements.yaml") and not name.startswith(_NO_VALUES + nested)
+        path
+        for name, path in neighbours.items()
+        if name.endswith((".yaml", ".yml")) and not name.startswith(elsewhere)
         # A file that a template names is data, which the chart reads itself.
         if name.encode() not in chart.templates or name.startswith("values")
     )
@@ -28,9 +30,37 @@ def values_files(chart: ChartFiles, setup: Setup) -> frozenset[str]:
 
 
 def rendered_paths(chart: ChartFiles, setup: Setup) -> frozenset[str]:
-    """Returns the files of the chart and its dependencies, less those that hold values for another release."""
-    released = (chart, *(own for _, own in chart.walk() if not chart.vendors(own)))
-    return frozenset(chart.paths).difference(*(values_files(own, setup) for own in released))
+    """Returns the files that a release of the chart stands for. The others in its folder may be deployed apart."""
+    linked = (own for _, own in chart.walk() if not chart.vendors(own))
+    # The chart may itself stand in the folder of one that it links.
+    own = {file.path for file in chart.files.values()}
+    left_out = _apart(chart, setup).union(*(_apart(dependency, setup) - own for dependency in linked))
+    return frozenset(chart.paths - left_out)
+
+
+def _apart(chart: ChartFiles, setup: Setup) -> set[str]:
+    """Returns the values files, the other charts and the manifests in the chart's folder that helm does not render."""
+    neighbours = _neighbours(chart)
+    nested = _nested_charts(neighbours)
+
+    def is_manifest(name: str, path: str) -> bool:
+        may_be_read = name not in chart.ignored and chart.reads_files
+        return name.endswith(MANIFEST_SUFFIXES) and not may_be_read and setup.files.index(path).has_objects()
+
+    others = {path for name, path in neighbours.items() if name.startswith(nested) or is_manifest(name, path)}
+    vendored = (own.paths for own in chart.subcharts.values() if chart.vendors(own))
+    return others.difference(*vendored) | values_files(chart, setup)
+
+
+def _neighbours(chart: ChartFiles) -> dict[str, str]:
+    """Returns the paths of the files that are no fixed part of a chart, by their names in it."""
+    on_disk = {name: file.path for name, file in chart.files.items() if not file.is_packed and not file.named_at}
+    paths = on_disk | chart.ignored
+    return {name: path for name, path in paths.items() if name not in _OWN_FILES and not name.startswith(_OWN_FOLDERS)}
+
+
+def _nested_charts(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(name.removesuffix(CHART_NAME) for name in names if name.endswith(f"/{CHART_NAME}"))
 
 
 def takes_values(chart: ChartFiles, path: str, setup: Setup) -> bool:

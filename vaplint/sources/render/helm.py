@@ -282,11 +282,10 @@ def _gate_files(chart: ChartFiles, gates: Kinds) -> dict[str, ChartFile]:
     """A template may take its API version from a helper, so the group is looked for in the whole chart."""
     if not any(contains(chart.text, f"{group}/".encode()) for group in gates.groups):
         return {}
-    reads_files = b".Files" in chart.templates
     files = {}
     for name, file in _named_files(chart, ""):
         is_template = "templates" in name.split("/") and posixpath.basename(name) != "NOTES.txt"
-        if (is_template or is_crd_file(name) or (reads_files and not name.endswith(".md"))) and (
+        if (is_template or is_crd_file(name) or (chart.reads_files and not name.endswith(".md"))) and (
             gates.shown_in(file.searchable(name)) or (is_template and _computes_version(file.content, gates))
         ):
             files[name] = file
