@@ -1,6 +1,5 @@
 """Freezes what a cluster gets into its snapshot, with all that could not be read."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -21,8 +20,9 @@ from vaplint.sources.capabilities import stated_version, version_in_file
 from vaplint.sources.deployers import unfollowed
 from vaplint.sources.exports import has_dumped_gates, unfollowed_exports
 from vaplint.sources.follow import DEPLOYER_KINDS, Follower
+from vaplint.sources.former_clusters import former_names, shown_by_examples
 from vaplint.sources.kinds import Kinds
-from vaplint.sources.layout import folders_of, is_fixture, names_suggested_by
+from vaplint.sources.layout import is_fixture
 from vaplint.sources.roots import Root
 from vaplint.sources.support import syntax_faults
 from vaplint.sources.wrapped import holds_any, marks_of, wrapped_objects, wrappers_in
@@ -38,7 +38,7 @@ class Freezer:
         has_deployers = any(root.folders or root.open_ended for root in roots)
         self._optional = {root.entry.apply for root in roots if has_deployers or is_fixture(root.entry.folders)}
         self._follower, self._setup = follower, follower.setup
-        self._shown_by_examples = _shown_by_examples(roots, follower)
+        self._shown_by_examples = shown_by_examples(roots, follower)
         self._wrappers = cache(lambda objects: wrappers_in(objects, self._setup.gates))
         self._holds_gate = cache(lambda holder: holds_any(holder, self._setup.gates))
         self._faults = cache(self._faults_in)
@@ -67,7 +67,7 @@ class Freezer:
             library_pointers=tuple(own.job.library_pointer for own in applied if own.job.library_pointer),
             stated_version=stated_version(contents.find) or self._version_in_files(cluster),
             settings=cluster.settings,
-            former_names=frozenset(_former_names(cluster)),
+            former_names=frozenset(former_names(cluster)),
             is_shown_by_example=any(not self._shown_by_examples.isdisjoint(plan.roots) for plan in cluster.plans),
             doubt=cluster.doubt,
             assumptions=tuple(dict.fromkeys(text for own in applied for text in own.job.assumptions)),
@@ -122,13 +122,6 @@ class Freezer:
         return [replace(entry, broken=False) if entry in listed else entry for entry in faults]
 
 
-def _shown_by_examples(roots: Sequence[Root], follower: Follower) -> set[Root]:
-    examples = [root for root in roots if root.is_example]
-    jobs = (job for root in examples if not root.entry.is_plain for job in follower.preparer.jobs(root.entry.apply))
-    paths = frozenset[str]().union(*(root.paths for root in examples), *(job.paths for job in jobs))
-    return {root for root in roots if root.entry.path in paths and not root.is_example}
-
-
 def _is_unfollowed(text: str) -> bool:
     kinds = set(re.findall(r"(?m)^kind: *[\"']?(\w+)", text))
     return bool(kinds) and kinds <= unfollowed.DEPLOYER.kinds.names - _FOLLOWED.names
@@ -140,21 +133,3 @@ def _delivery(applied: Applied) -> Delivery:
     return Delivery(
         applied.chain, applied.rendered.objects if applied.rendered else Index(), job.paths, job.release, is_read
     )
-
-
-def _former_names(cluster: Arrivals) -> Iterator[str]:
-    """Yields each name that the folders of this cluster's roots and deployers could have given it."""
-    for plan in cluster.plans:
-        yield plan.name.removesuffix("(not applied)").strip()
-        for root in (root for root in plan.roots if not root.entry.is_plain or root.folders):
-            yield from names_suggested_by(root.entry.folders)
-        top = plan.roots[0].entry.listing.root if plan.roots else ""
-        for own in cluster.applied:
-            if own.apply.folder and own.job.shows_gate:
-                yield from names_suggested_by(folders_of(own.apply.folder, top))
-            yield from (
-                name
-                for path in own.job.gate_files
-                if not own.job.runs_tool
-                for name in names_suggested_by(folders_of(os.path.dirname(path), top))
-            )

@@ -1,0 +1,34 @@
+"""How the clusters differ from those that baselines of older format versions know."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from vaplint.sources.assemble import Arrivals
+from vaplint.sources.follow import Follower
+from vaplint.sources.layout import folders_of, names_suggested_by
+from vaplint.sources.roots import Root
+
+
+def shown_by_examples(roots: Sequence[Root], follower: Follower) -> set[Root]:
+    examples = [root for root in roots if root.is_example]
+    jobs = (job for root in examples if not root.entry.is_plain for job in follower.preparer.jobs(root.entry.apply))
+    paths = frozenset[str]().union(*(root.paths for root in examples), *(job.paths for job in jobs))
+    return {root for root in roots if root.entry.path in paths and not root.is_example}
+
+
+def former_names(cluster: Arrivals) -> Iterator[str]:
+    """Yields each name that the folders of this cluster's roots and deployers could have given it."""
+    for plan in cluster.plans:
+        yield plan.name.removesuffix("(not applied)").strip()
+        for root in (root for root in plan.roots if not root.entry.is_plain or root.folders):
+            yield from names_suggested_by(root.entry.folders)
+        top = plan.roots[0].entry.listing.root if plan.roots else ""
+        for own in cluster.applied:
+            if own.apply.folder and own.job.shows_gate:
+                yield from names_suggested_by(folders_of(own.apply.folder, top))
+            yield from (
+                name
+                for path in own.job.gate_files
+                if not own.job.runs_tool
+                for name in names_suggested_by(folders_of(os.path.dirname(path), top))
+            )
