@@ -10,8 +10,8 @@ parts: [addons, apps, base, bases, common, components, config, configs, constrai
   policies, policy, shared, system, templates]
 skipped_folders: [.archive, .git, .hg, .terraform, .tox, .venv, __pycache__, node_modules]
 # No folder below one of these names a cluster.
-fixture_folders: [test, tests, testdata, fixtures, e2e, ci, hack, docs, example, examples, samples, vendor, upstream,
-  third_party]
+fixture_folders: [test, tests, unittests, testdata, fixtures, e2e, ci, hack, docs, example, examples, samples, vendor,
+  upstream, third_party]
 # The files from which an installer makes a cluster, by their names or by the API groups of their objects. So is a
 # file that matches `version_texts` in kubernetes.yaml.
 cluster_definitions:

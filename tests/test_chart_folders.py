@@ -1,8 +1,23 @@
 """What stands in a chart's folder, and is not rendered with it, is not hidden by the chart."""
 
+import json
+from pathlib import Path
+
 import pytest
 
-from tests.support import argo, binding, checked, local_chart, need, policy, switched_chart, text_of, verdicts, write
+from tests.support import (
+    argo,
+    binding,
+    checked,
+    cli,
+    local_chart,
+    need,
+    policy,
+    switched_chart,
+    text_of,
+    verdicts,
+    write,
+)
 
 TEMPLATE = "guard/templates/all.yaml"
 ON = {"guard": True}
@@ -19,6 +34,27 @@ def test_a_values_file_in_helmignore_is_a_variant(path, rule):
     write(f"guard/{path}", ON)
     write("guard/.helmignore", rule)
     assert verdicts(checked()) == [("error", "guard", TEMPLATE, "prod")]
+
+
+@pytest.mark.parametrize("path", ["unittests/values-defaults_test.yaml", "ci/all-values.yaml", "values.schema.yaml"])
+def test_what_helmignore_lists_for_tests_and_editors_is_no_variant(path):
+    switched_chart("guard", {"guard": False})
+    write(f"guard/{path}", ON)
+    write("guard/.helmignore", path)
+    report = checked()
+    assert (report.findings, report.unread, report.not_applied) == ((), (), ())
+
+
+def test_an_older_baseline_still_accepts_a_finding_in_the_cluster_of_such_a_variant():
+    switched_chart("guard", {"guard": False})
+    write("other.yaml", policy("other"), binding("other"))
+    cli("check", "--write-baseline", "new.json")
+    write("old.json", json.dumps(json.loads(Path("new.json").read_text()) | {"version": 3}))
+    write("guard/values-prod.yaml", {"guard": False})
+    assert verdicts(checked(baseline="old.json")) == [("error", "other", "other.yaml", "prod")]
+    write("guard/.helmignore", "values-*.yaml")
+    assert verdicts(checked(baseline="old.json")) == []
+    assert verdicts(checked(baseline="new.json")) == [("error", "other", "other.yaml", "prod")]
 
 
 def test_an_application_beside_its_chart_is_followed():

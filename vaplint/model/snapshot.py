@@ -50,7 +50,7 @@ class Snapshot:
     complete_kinds: frozenset[str] = frozenset()  # kinds that a dump is known to list in full
     settings: ClusterSettings = field(default_factory=ClusterSettings)
     former_names: frozenset[str] = frozenset()  # what a baseline of format version 1 may call it
-    is_shown_by_example: bool = False  # a test or an example includes one of its top-level sources
+    was_hidden: bool = False  # baselines up to format version 3 were written without one of its top-level sources
     doubt: str = ""  # why no real cluster may receive any of this; every finding is then only possible
     assumptions: tuple[str, ...] = ()  # made while loading, such as the version that a range stands for
     unread: tuple[Unread, ...] = ()

@@ -6,10 +6,27 @@ from collections.abc import Iterator, Sequence
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.follow import Follower
 from vaplint.sources.layout import folders_of, names_suggested_by
+from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.roots import Root
 
 
-def shown_by_examples(roots: Sequence[Root], follower: Follower) -> set[Root]:
+def formerly_hidden(roots: Sequence[Root], follower: Follower) -> set[Root]:
+    """Returns the roots that were not judged on their own up to format version 3."""
+    return _shown_by_examples(roots, follower) | _hidden_variants(roots, follower)
+
+
+def _hidden_variants(roots: Sequence[Root], follower: Follower) -> set[Root]:
+    """Returns the values files that .helmignore lists, and those of a chart that another links."""
+    read = (follower.preparer.chart_files(root.entry.chart) for root in roots if root.entry.chart)
+    charts = {chart for chart in read if isinstance(chart, ChartFiles)}
+    paths = set[str]().union(
+        *(chart.ignored.values() for chart in charts),
+        *(own.paths for chart in charts for own in chart.subcharts.values()),
+    )
+    return {root for root in roots if root.entry.environment and root.entry.path in paths}
+
+
+def _shown_by_examples(roots: Sequence[Root], follower: Follower) -> set[Root]:
     examples = [root for root in roots if root.is_example]
     jobs = (job for root in examples if not root.entry.is_plain for job in follower.preparer.jobs(root.entry.apply))
     paths = frozenset[str]().union(*(root.paths for root in examples), *(job.paths for job in jobs))

@@ -20,7 +20,7 @@ from vaplint.sources.capabilities import stated_version, version_in_file
 from vaplint.sources.deployers import unfollowed
 from vaplint.sources.exports import has_dumped_gates, unfollowed_exports
 from vaplint.sources.follow import DEPLOYER_KINDS, Follower
-from vaplint.sources.former_clusters import former_names, shown_by_examples
+from vaplint.sources.former_clusters import former_names, formerly_hidden
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.layout import is_fixture
 from vaplint.sources.roots import Root
@@ -38,7 +38,7 @@ class Freezer:
         has_deployers = any(root.folders or root.open_ended for root in roots)
         self._optional = {root.entry.apply for root in roots if has_deployers or is_fixture(root.entry.folders)}
         self._follower, self._setup = follower, follower.setup
-        self._shown_by_examples = shown_by_examples(roots, follower)
+        self._formerly_hidden = formerly_hidden(roots, follower)
         self._wrappers = cache(lambda objects: wrappers_in(objects, self._setup.gates))
         self._holds_gate = cache(lambda holder: holds_any(holder, self._setup.gates))
         self._faults = cache(self._faults_in)
@@ -68,7 +68,7 @@ class Freezer:
             stated_version=stated_version(contents.find) or self._version_in_files(cluster),
             settings=cluster.settings,
             former_names=frozenset(former_names(cluster)),
-            is_shown_by_example=any(not self._shown_by_examples.isdisjoint(plan.roots) for plan in cluster.plans),
+            was_hidden=any(not self._formerly_hidden.isdisjoint(plan.roots) for plan in cluster.plans),
             doubt=cluster.doubt,
             assumptions=tuple(dict.fromkeys(text for own in applied for text in own.job.assumptions)),
             unread=tuple(unread),

@@ -69,8 +69,8 @@ class Baseline:
     ) -> list[Mapping[str, Any]]:
         entries = [entry for gate in gates for entry in self._entries.get(self._entry_key(rule, gate), ())]
         own = [entry for entry in entries if entry["cluster"] == cluster.name]
-        if not own and self._version < 4 and cluster.snapshot.is_shown_by_example:
-            return entries  # the example stood for this cluster when these formats were written
+        if not own and self._version < 4 and cluster.snapshot.was_hidden:
+            return entries
         if not own and self._version == 1:
             # Clusters were named by their folders alone when this format was written.
             own = [e for e in entries if e["cluster"] in cluster.snapshot.former_names or e["cluster"] not in names]

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from vaplint.model.documents import text_at
 from vaplint.model.locations import InputError
+from vaplint.sources.layout import is_fixture
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME, MANIFEST_SUFFIXES
@@ -22,6 +23,7 @@ def values_files(chart: ChartFiles, setup: Setup) -> frozenset[str]:
         path
         for name, path in neighbours.items()
         if name.endswith((".yaml", ".yml")) and not name.startswith(elsewhere)
+        if not (name in chart.ignored and _is_for_tools(name))
         # A file that a template names is data, which the chart reads itself.
         if name.encode() not in chart.templates or name.startswith("values")
     )
@@ -57,6 +59,12 @@ def _neighbours(chart: ChartFiles) -> dict[str, str]:
     on_disk = {name: file.path for name, file in chart.files.items() if not file.is_packed and not file.named_at}
     paths = on_disk | chart.ignored
     return {name: path for name, path in paths.items() if name not in _OWN_FILES and not name.startswith(_OWN_FOLDERS)}
+
+
+def _is_for_tools(name: str) -> bool:
+    """Most of what .helmignore lists is for tests or for editors."""
+    *folders, file_name = name.split("/")
+    return is_fixture(tuple(folders)) or ".schema." in file_name
 
 
 def _nested_charts(names: Iterable[str]) -> tuple[str, ...]:
