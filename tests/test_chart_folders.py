@@ -36,6 +36,36 @@ def test_a_values_file_in_helmignore_is_a_variant(path, rule):
     assert verdicts(checked()) == [("error", "guard", TEMPLATE, "prod")]
 
 
+@pytest.mark.parametrize("path", ["guard/values-prod.json", "guard/values-prod.YAML", "envs/prod/guard.yaml"])
+def test_other_names_of_a_variant(path):
+    switched_chart("guard", {"guard": False})
+    write(path, json.dumps(ON))
+    assert verdicts(checked()) == [("error", "guard", TEMPLATE, "prod")]
+
+
+@pytest.mark.parametrize("path", ["guard/dashboards/prod.json", "guard/values-schema.json", "settings/guard.yaml"])
+def test_data_with_a_key_of_the_chart_is_no_variant(path):
+    switched_chart("guard", {"guard": False})
+    write(path, json.dumps(ON))
+    assert verdicts(checked()) == []
+
+
+def test_a_variant_may_set_only_a_key_that_has_no_default():
+    switched_chart("guard", {"other": 1})
+    write("guard/prod.yaml", ON)
+    assert verdicts(checked()) == [("error", "guard", TEMPLATE, "prod")]
+
+
+@pytest.mark.parametrize(
+    ("action", "clusters"), [("/* See prod.yaml. */", ["prod"]), ('$_ := .Files.Get "prod.yaml"', [])]
+)
+def test_a_file_that_a_template_names_is_data_only_if_the_chart_reads_files(action, clusters):
+    switched_chart("guard", {"guard": False})
+    write("guard/templates/other.yaml", f"{{{{- {action} -}}}}")
+    write("guard/prod.yaml", ON)
+    assert [own[3] for own in verdicts(checked())] == clusters
+
+
 @pytest.mark.parametrize("path", ["unittests/values-defaults_test.yaml", "ci/all-values.yaml", "values.schema.yaml"])
 def test_what_helmignore_lists_for_tests_and_editors_is_no_variant(path):
     switched_chart("guard", {"guard": False})
@@ -55,6 +85,9 @@ def test_an_older_baseline_still_accepts_a_finding_in_the_cluster_of_such_a_vari
     write("guard/.helmignore", "values-*.yaml")
     assert verdicts(checked(baseline="old.json")) == []
     assert verdicts(checked(baseline="new.json")) == [("error", "other", "other.yaml", "prod")]
+    write("envs/east/guard.yaml", {"guard": False})
+    write("guard/values-west.json", '{"guard": false}')
+    assert verdicts(checked(baseline="old.json")) == []
 
 
 def test_an_application_beside_its_chart_is_followed():

@@ -4,10 +4,13 @@ import os
 from collections.abc import Iterator, Sequence
 
 from vaplint.sources.assemble import Arrivals
+from vaplint.sources.entries import Entry
+from vaplint.sources.files import is_within
 from vaplint.sources.follow import Follower
 from vaplint.sources.layout import folders_of, names_suggested_by
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.roots import Root
+from vaplint.sources.variants import has_word_values
 
 
 def formerly_hidden(roots: Sequence[Root], follower: Follower) -> set[Root]:
@@ -16,14 +19,19 @@ def formerly_hidden(roots: Sequence[Root], follower: Follower) -> set[Root]:
 
 
 def _hidden_variants(roots: Sequence[Root], follower: Follower) -> set[Root]:
-    """Returns the values files that .helmignore lists, and those of a chart that another links."""
     read = (follower.preparer.chart_files(root.entry.chart) for root in roots if root.entry.chart)
     charts = {chart for chart in read if isinstance(chart, ChartFiles)}
     paths = set[str]().union(
         *(chart.ignored.values() for chart in charts),
         *(own.paths for chart in charts for own in chart.subcharts.values()),
     )
-    return {root for root in roots if root.entry.environment and root.entry.path in paths}
+
+    def was_hidden(entry: Entry) -> bool:
+        name, suffix = os.path.splitext(os.path.basename(entry.path))
+        was_found = is_within(entry.path, entry.chart) or has_word_values((*entry.folders, name))
+        return entry.path in paths or suffix not in (".yaml", ".yml") or not was_found
+
+    return {root for root in roots if root.entry.environment and was_hidden(root.entry)}
 
 
 def _shown_by_examples(roots: Sequence[Root], follower: Follower) -> set[Root]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from vaplint.model.documents import Place
 from vaplint.sources.apply import Apply, Chart
+from vaplint.sources.layout import cluster_named_by
 from vaplint.sources.render import chart_folder
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.setup import Setup
@@ -45,14 +46,19 @@ def values_files(listing: Listing, charts: Mapping[str, ChartFiles], setup: Setu
         if path in inside:
             yield path, inside[path]
             continue
-        # Elsewhere, a file belongs to the chart that its path names, as in envs/prod/guard/values.yaml.
+        # Elsewhere, a file belongs to the chart that its path names, as envs/prod/guard/values.yaml does.
         parts = os.path.splitext(path[len(listing.root) :])[0].split(os.sep)
-        if path.endswith((".yaml", ".yml")) and any(map(_WORD_VALUES.search, parts)):
+        is_named_after_chart = parts[-1] in by_name and cluster_named_by(tuple(parts[:-1]))  # envs/prod/guard.yaml
+        if (is_named_after_chart or has_word_values(parts)) and chart_folder.may_hold_values(path):
             named = {folder for part in parts[-2:] for folder in by_name.get(_WORD_VALUES.sub("", part), ())}
             outside = (folder for folder in sorted(named) if path not in charts[folder].paths)
             own = [folder for folder in outside if chart_folder.takes_values(charts[folder], path, setup)]
             is_defaults = is_beside_chart(path)
             yield from ((path, folder) for folder in own if not is_defaults)
+
+
+def has_word_values(parts: Sequence[str]) -> bool:
+    return any(map(_WORD_VALUES.search, parts))
 
 
 def environment_of(path: str, folder: str) -> str:

@@ -122,6 +122,12 @@ class ChartFiles:
         return b"\n".join(content for name, content in self.staged.items() if "templates" in name.split("/"))
 
     @cached_property
+    def keys_read(self) -> frozenset[str]:
+        """The top-level values that its own templates name."""
+        templates = (file.text for name, file in self.files.items() if name.startswith("templates/"))
+        return frozenset(key for text in templates for key in re.findall(r"\.Values\.(\w+)", text))
+
+    @cached_property
     def reads_files(self) -> bool:
         return b".Files" in self.templates
 

@@ -22,10 +22,10 @@ def values_files(chart: ChartFiles, setup: Setup) -> frozenset[str]:
     own = (
         path
         for name, path in neighbours.items()
-        if name.endswith((".yaml", ".yml")) and not name.startswith(elsewhere)
+        if may_hold_values(name) and not name.startswith(elsewhere)
         if not (name in chart.ignored and _is_for_tools(name))
         # A file that a template names is data, which the chart reads itself.
-        if name.encode() not in chart.templates or name.startswith("values")
+        if not (chart.reads_files and name.encode() in chart.templates) or name.startswith("values")
     )
     named = (path for path in own if _is_named_values(path) or takes_values(chart, path, setup))
     return frozenset(path for path in named if not setup.files.index(path).has_objects())
@@ -72,8 +72,8 @@ def _nested_charts(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def takes_values(chart: ChartFiles, path: str, setup: Setup) -> bool:
-    """Says whether a file sets a key that the chart or one of its dependencies has."""
-    keys = {*(chart.defaults.data if chart.defaults else ()), *chart.subcharts}
+    """Says whether a file sets a key that the chart has or reads, or the key of one of its dependencies."""
+    keys = {*(chart.defaults.data if chart.defaults else ()), *chart.subcharts, *chart.keys_read}
     keys.update(text_at(entry, key) for entry in chart.dependencies for key in ("name", "alias"))
     if setup.files.index(path).has_objects():
         return False
@@ -82,6 +82,14 @@ def takes_values(chart: ChartFiles, path: str, setup: Setup) -> bool:
     except InputError:
         return False
     return not keys.isdisjoint(given - {"name", "version"})
+
+
+def may_hold_values(path: str) -> bool:
+    """Most JSON beside a chart is data, such as dashboards, so its name must say that it holds values."""
+    name = os.path.basename(path).lower()
+    return name.endswith((".yaml", ".yml")) or (
+        name.endswith(".json") and _is_named_values(name) and "schema" not in name
+    )
 
 
 def _is_named_values(path: str) -> bool:
