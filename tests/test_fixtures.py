@@ -8,6 +8,7 @@ from tests.support import (
     argo,
     binding,
     checked,
+    flux,
     kustomize,
     need,
     obj,
@@ -125,6 +126,17 @@ def test_an_example_deployer_that_changes_nothing_adds_no_finding(path):
     faulty_base(path) if path == "policies" else switched_chart(path, {"guard": True})
     write("examples/app.yaml", argo("demo", path=path))
     assert [own[:2] for own in verdicts(checked())] == [("error", "guard")]
+
+
+@pytest.mark.parametrize("east", ["east", "clusters/east"])
+def test_an_example_does_not_stand_for_a_real_deployer_that_it_applies(east):
+    faulty_base("policies")
+    write("west/sync.yaml", flux("west", "./settings"))
+    write("settings/all.yaml", obj("v1", "ConfigMap", "settings"))
+    write(f"{east}/sync.yaml", flux("root", f"./{east}"), flux("east", "./policies"))
+    patch = {"target": {"name": ".*"}, "patch": '[{"op": "replace", "path": "/spec/path", "value": "./settings"}]'}
+    write("examples/sync.yaml", flux("demo", f"./{east}", patches=[patch]))
+    assert [own[:3] for own in verdicts(checked())] == [("error", "guard", "policies/all.yaml")]
 
 
 def test_an_example_deployer_is_still_judged():

@@ -65,11 +65,8 @@ def _search(plan: Plan, roots: Sequence[Root], follower: Follower) -> Search:
         return settings_for(follower.setup, destination, plan.name).kubernetes_version or ""
 
     starts = starts_of([root.entry for root in roots], follower)
-    # A deployer takes the place of a start that it applies. That of an example does not.
-    shown = frozenset[str]().union(*(root.paths for root in roots if root.is_example))
-    shown -= {root.entry.path for root in roots if root.applies_itself}
-    starts = {apply: "" if path in shown else path for apply, path in starts.items()}
-    return Search(starts, DEPLOYER_KINDS | follower.setup.gates, version_of)
+    examples = frozenset(root.entry.apply for root in roots if root.is_example)
+    return Search(starts, DEPLOYER_KINDS | follower.setup.gates, version_of, examples)
 
 
 def _send_on(plan: Plan, followed: Sequence[Applied], clusters: dict[str, Arrivals], setup: Setup) -> None:

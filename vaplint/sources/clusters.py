@@ -33,7 +33,7 @@ def plan_clusters(roots: Sequence[Root], named_by_unseen: Callable[[Sequence[Roo
     applied = [root for root in roots if not root.aside]
     unapplied = [root for root in roots if root.aside not in ("", LEFT_OUT)]
     hubs = [root for root in applied if root.folders]
-    if any(hub.is_real_hub for hub in hubs) and not any(root.open_ended for root in applied):
+    if not all(hub.is_example for hub in hubs) and not any(root.open_ended for root in applied):
         # The deployers account for the repository.
         left_over = [root for root in applied if not root.folders and _is_left_over(root, hubs)]
         unreached = set(left_over) - named_by_unseen(left_over)

@@ -36,6 +36,7 @@ class Search:
     starts: Mapping[Apply, str]  # each with its own file
     wanted: Kinds
     version_of: Callable[[str], str]  # returns the version of the cluster with this name
+    examples: frozenset[Apply] = frozenset()  # the starts whose deployers take the place of no other
 
 
 class Follower:
@@ -79,7 +80,7 @@ class Follower:
             applied = walk.run()
             state = _state(applied)
             is_unchanged = state == states[-1]
-            is_settled = is_unchanged and not walk.restart_from_own_deployer(applied)
+            is_settled = is_unchanged and not walk.restart_from_own_deployer(applied, search.examples)
             # A deployer may lead to its own variables. They come and go until it is rendered with them.
             has_come_back = not is_unchanged and state in states
             pending = self._next_to_render(applied) if is_settled or has_come_back else []
@@ -219,13 +220,13 @@ class _Walk:
             by_destination[own.destination].append(own)
         self._contents.update((destination, Contents(own)) for destination, own in by_destination.items())
 
-    def restart_from_own_deployer(self, applied: Sequence[Applied]) -> bool:
+    def restart_from_own_deployer(self, applied: Sequence[Applied], examples: frozenset[Apply]) -> bool:
         """A start that a deployer applies is in the cluster with that deployer's patches and variables."""
         self._tried_as_start.update(own.job for own in applied if own.parent is None)
         later = [own for own in applied if own.parent and not own.destination and own.job not in self._tried_as_start]
         paths = set(self._starts.values())
         for own in later:
-            if not paths.isdisjoint(own.job.paths):
+            if not paths.isdisjoint(own.job.paths) and own.start not in examples:
                 covered = [start for start, path in self._starts.items() if path in own.job.paths]
                 path = self._starts[covered[0]]
                 self._starts = {own.apply: path} | {s: p for s, p in self._starts.items() if s not in covered}

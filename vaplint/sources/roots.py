@@ -42,11 +42,6 @@ class Root:
         """What stands in a chart's folder may be one too. A deployer that applies itself runs a cluster."""
         return (is_fixture(self.entry.folders) or self.entry.aside == BESIDE_TEMPLATES) and not self.applies_itself
 
-    @property
-    def is_real_hub(self) -> bool:
-        """Whether its deployers say which folders of the repository are applied."""
-        return bool(self.folders) and not self.aside and not self.is_example
-
 
 def starts_of(entries: Sequence[Entry], follower: Follower) -> dict[Apply, str]:
     """Plain files with no deployer in them are applied as one, which saves work."""
@@ -65,7 +60,7 @@ def _may_deploy(entry: Entry, follower: Follower) -> bool:
 def find_roots(entries: Sequence[Entry], follower: Follower, version: str) -> list[Root]:
     finder = _Finder(entries, follower, version)
     roots = finder.roots(entries)
-    if not any(root.is_real_hub for root in roots) and any(len(root.paths) > 1 for root in roots if root.is_example):
+    if any(len(root.paths) > 1 for root in roots if root.is_example):
         # An example may change what it applies, and says nothing of how that is really deployed.
         found = {root.entry for root in roots}
         examples = {root.entry for root in roots if root.is_example}
