@@ -141,3 +141,27 @@ def test_a_chart_in_the_folder_of_a_deployed_one_is_judged():
     switched_chart("app/guard", ON)
     write("helmfile.yaml", {"releases": [{"name": "app", "chart": "./app"}]})
     assert verdicts(checked()) == [("error", "guard", f"app/{TEMPLATE}")]
+
+
+@pytest.mark.parametrize(
+    ("template", "is_by_hand"),
+    [
+        ('{{ .Files.Get "files/a.txt" }}', True),
+        ('{{ .Files.Get (printf "files/%s" .Release.Name) }}', True),
+        ('{{ range $path, $_ := .Files.Glob "dashboards/*" }}{{ $.Files.Get $path }}{{ end }}', True),
+        ('{{ if .Values.on }}{{ (.Files.Glob "dep*/**").AsConfig }}{{ end }}', False),
+        ('{{ if .Values.on }}{{ .Files.Get "deploy/all.yaml" }}{{ end }}', False),
+        ("{{ if .Values.on }}{{ .Files.Get .Values.name }}{{ end }}", False),
+    ],
+)
+def test_a_manifest_beside_the_top_chart_is_applied_by_hand_unless_the_chart_may_read_it(template, is_by_hand):
+    write("Chart.yaml", {"apiVersion": "v2", "name": "top", "version": "1.0.0"})
+    write("templates/all.yaml", template)
+    write("deploy/all.yaml", policy(), binding())
+    assert verdicts(checked()) == ([("error", "guard", "deploy/all.yaml")] if is_by_hand else [])
+
+
+def test_a_manifest_that_a_chart_does_not_read_is_not_applied_though_it_reads_others():
+    local_chart("app", '{{ .Files.Get "files/a.txt" }}')
+    write("app/extra/all.yaml", policy(), binding())
+    assert verdicts(checked()) == [("warning", "guard", "app/extra/all.yaml", "(not applied)")]

@@ -76,10 +76,10 @@ def _entries(
 
     show, kustomized = setup.files.show, {os.path.dirname(path) for path, part in parts.items() if part.safe}
     # A chart at the top of what the user named may share its folder with manifests that are applied by hand.
-    in_charts = {file for path in listing.charts if path in charts for file in charts[path].paths}
     top = charts.get(os.path.join(listing.root, "Chart.yaml"))
-    if top and not top.reads_files:
-        in_charts = {file for path in listing.charts if charts.get(path, top) is not top for file in charts[path].paths}
+    in_charts = {file for path in listing.charts if charts.get(path, top) is not top for file in charts[path].paths}
+    if top:
+        in_charts.update(file.path for name, file in top.files.items() if top.may_read(name))
     for path in listing.kustomizations:
         apply = Apply(source=Manifests(kustomizations=(path,)), label=f"kustomization {show(path)}")
         if not parts[path].is_component:

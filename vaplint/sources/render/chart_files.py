@@ -26,6 +26,8 @@ from vaplint.sources.walk import CHART_NAME
 
 _MAX_UNPACKED = 100 << 20  # helm's own limit
 _MUST_BE_TEXT = re.compile(r"(?:templates|crds)/.+\.(?:ya?ml|json|tpl)|values\.yaml")
+_READ_FILE = re.compile(rb'\.Files\b(?:\.(?:Get|GetBytes|Lines|Glob) +(?:\(printf? +)?"([\w./-]*))?')
+_READ_MATCH = re.compile(rb"\.Files\.(?:Get|GetBytes|Lines) +\$\w+(?![\w.])")
 _MAX_DEPTH = 12
 _IGNORE = ".helmignore"
 # A schema can refer to a URL, which helm would fetch. It changes no output.
@@ -127,9 +129,16 @@ class ChartFiles:
         templates = (file.text for name, file in self.files.items() if name.startswith("templates/"))
         return frozenset(key for text in templates for key in re.findall(r"\.Values\.(\w+)", text))
 
+    def may_read(self, name: str) -> bool:
+        """Says whether a template may read the file with this path in the chart."""
+        return name.encode(errors="replace").startswith(self._read_names)
+
     @cached_property
-    def reads_files(self) -> bool:
-        return b".Files" in self.templates
+    def _read_names(self) -> tuple[bytes, ...]:
+        """How the names begin that the templates give to `.Files`. A computed one may begin in any way."""
+        # Beside a glob, a variable is taken for one of its matches. At worst, a file is also judged on its own.
+        text = _READ_MATCH.sub(b"", self.templates) if b".Files.Glob" in self.templates else self.templates
+        return tuple(set(_READ_FILE.findall(text)))
 
     @cached_property
     def emits(self) -> Emits:

@@ -25,7 +25,7 @@ def values_files(chart: ChartFiles, setup: Setup) -> frozenset[str]:
         if may_hold_values(name) and not name.startswith(elsewhere)
         if not (name in chart.ignored and _is_for_tools(name))
         # A file that a template names is data, which the chart reads itself.
-        if not (chart.reads_files and name.encode() in chart.templates) or name.startswith("values")
+        if not (chart.may_read(name) and name.encode() in chart.templates) or name.startswith("values")
     )
     named = (path for path in own if _is_named_values(path) or takes_values(chart, path, setup))
     return frozenset(path for path in named if not setup.files.index(path).has_objects())
@@ -46,7 +46,7 @@ def _apart(chart: ChartFiles, setup: Setup) -> set[str]:
     nested = _nested_charts(neighbours)
 
     def is_manifest(name: str, path: str) -> bool:
-        may_be_read = name not in chart.ignored and chart.reads_files
+        may_be_read = name not in chart.ignored and chart.may_read(name)
         return name.endswith(MANIFEST_SUFFIXES) and not may_be_read and setup.files.index(path).has_objects()
 
     others = {path for name, path in neighbours.items() if name.startswith(nested) or is_manifest(name, path)}

@@ -42,6 +42,7 @@ _QUESTIONS = {
 }
 _KIND = re.compile(rb"""kind["']? *:\s*["']?(\w+)""")
 _COMPUTED_VERSION = re.compile(rb"""apiVersion["']? *:\s*[^\n,]*\{\{""")
+_SUBCHARTS = re.compile(r"^(?:charts/[^/]+/)+")
 _INDIRECT = re.compile(r"\b(include|template|tpl)\b")
 
 
@@ -285,7 +286,8 @@ def _gate_files(chart: ChartFiles, gates: Kinds) -> dict[str, ChartFile]:
     files = {}
     for name, file in _named_files(chart, ""):
         is_template = "templates" in name.split("/") and posixpath.basename(name) != "NOTES.txt"
-        if (is_template or is_crd_file(name) or (chart.reads_files and not name.endswith(".md"))) and (
+        is_data = chart.may_read(_SUBCHARTS.sub("", name)) and not name.endswith(".md")
+        if (is_template or is_crd_file(name) or is_data) and (
             gates.shown_in(file.searchable(name)) or (is_template and _computes_version(file.content, gates))
         ):
             files[name] = file
