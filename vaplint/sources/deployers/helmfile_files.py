@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 
 from vaplint.model.locations import InputError
 from vaplint.sources.fields import known_fields
@@ -35,10 +36,12 @@ def is_helmfile(path: str, setup: Setup) -> bool:
 
 
 def _top_keys(path: str, text: str, setup: Setup) -> set[str]:
-    try:
-        return {key for document in setup.files.mappings(path) for key in document.data}
-    except InputError:
-        return set(_TOP_KEY.findall(text))  # a template is not YAML
+    """The text is searched first, since most helmfiles are in the usual layout, and many are templates."""
+    keys = set(_TOP_KEY.findall(text))
+    if keys.isdisjoint(_LISTS):
+        with suppress(InputError):
+            return {key for document in setup.files.mappings(path) for key in document.data}
+    return keys
 
 
 def cluster_of(path: str) -> str:
