@@ -7,6 +7,7 @@ import pytest
 
 from tests.support import (
     argo,
+    backend,
     binding,
     checked,
     cli,
@@ -16,6 +17,7 @@ from tests.support import (
     switched_chart,
     text_of,
     verdicts,
+    webhook,
     write,
 )
 
@@ -165,3 +167,11 @@ def test_a_manifest_that_a_chart_does_not_read_is_not_applied_though_it_reads_ot
     local_chart("app", '{{ .Files.Get "files/a.txt" }}')
     write("app/extra/all.yaml", policy(), binding())
     assert verdicts(checked()) == [("warning", "guard", "app/extra/all.yaml", "(not applied)")]
+
+
+def test_a_charts_data_is_not_listed_for_the_sake_of_a_gate_that_is_not_applied():
+    local_chart("app", '{{ tpl (.Files.Get "files/service.yaml") . }}')
+    write("app/files/service.yaml", text_of(*backend()) + "{{- if .Values.more }}\nextra: 1\n{{- end }}\n")
+    write("app/extra/all.yaml", webhook())
+    report = checked()
+    assert ({finding.clusters for finding in report.findings}, report.unread) == ({("(not applied)",)}, ())

@@ -17,6 +17,7 @@ from vaplint.sources.applied import Applied, Contents
 from vaplint.sources.apply import Manifests
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.capabilities import stated_version, version_in_file
+from vaplint.sources.clusters import Plan
 from vaplint.sources.deployers import unfollowed
 from vaplint.sources.exports import has_dumped_gates, unfollowed_exports
 from vaplint.sources.follow import DEPLOYER_KINDS, Follower
@@ -48,7 +49,7 @@ class Freezer:
         applied = list({(own.job, own.capabilities): own for own in reversed(cluster.applied)}.values())[::-1]
         contents = Contents(applied)
         outputs = [own.rendered.objects for own in applied if own.rendered and own.needed]
-        unread = list(dict.fromkeys(self._unread(applied, contents.objects, cluster.plans[0].is_guess)))
+        unread = list(dict.fromkeys(self._unread(applied, contents.objects, cluster.plans[0])))
         if cluster.doubt:
             unread = [replace(entry, broken=False) for entry in unread if entry.shows_gate]
         commented: Iterator[Document] = (d for own in applied for d in own.job.commented)
@@ -80,11 +81,11 @@ class Freezer:
         indexes = (self._setup.files.index(entry.path) for entry in entries if entry.is_plain)
         return max(filter(None, map(version_in_file, indexes)), key=version_of, default="")
 
-    def _unread(self, applied: list[Applied], objects: Joined, is_guess: bool) -> Iterator[Unread]:
+    def _unread(self, applied: list[Applied], objects: Joined, plan: Plan) -> Iterator[Unread]:
         gates = list(self._setup.gates.find(objects))
         judged, is_dump = marks_of(gates), has_dumped_gates(objects, gates)
         for own in applied:
-            is_optional = is_guess and own.apply in self._optional and own.job.runs_tool
+            is_optional = plan.is_guess and own.apply in self._optional and own.job.runs_tool
             yield from (
                 replace(e, broken=False, shows_gate=own.job.shows_gate) if is_optional else e for e in own.job.unread
             )
@@ -104,7 +105,8 @@ class Freezer:
                     yield from wrapped_objects(holder, self._setup.gates, judged)
         if not is_dump:
             yield from unfollowed_exports(applied, self._follower)
-        if gates or any(own.job.release for own in applied):
+        # What is not applied may be a chart's data, which need not parse.
+        if not plan.doubt and (gates or any(own.job.release for own in applied)):
             yield from syntax_faults(objects, gates, self._setup)
 
     def _faults_in(self, objects: Index) -> list[Unread]:
