@@ -1,6 +1,6 @@
 """Rewords the errors in which kustomize prints an object, a patch or a value, which may be a Secret.
 
-What is left names the cause. The rest of an error is cut off where data may begin, which would often lose that.
+Any other error is cut off where data may begin. For these, that would lose the cause or miss the data.
 """
 
 import re

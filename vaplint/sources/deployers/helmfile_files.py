@@ -49,9 +49,8 @@ def cluster_of(path: str) -> str:
     folder, name = os.path.split(path)
     if name.startswith("helmfile") or _is_in_helmfile_folder(path):
         return ""
-    return cluster_named_by(
-        (os.path.basename(folder), re.sub(r"(\.ya?ml|\.json)?(\.gotmpl)?$", "", name)), explicit_only=True
-    )
+    stem = re.sub(r"(\.ya?ml|\.json)?(\.gotmpl)?$", "", name)
+    return cluster_named_by((os.path.basename(folder), stem), explicit_only=True)
 
 
 def _is_in_helmfile_folder(path: str) -> bool:
