@@ -9,6 +9,7 @@ import time
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import current_thread, main_thread
 
 import pytest
 from hypothesis import given, settings
@@ -153,7 +154,7 @@ def test_a_cache_that_cannot_be_written_costs_only_time(builds, monkeypatch):
 
 def test_an_entry_is_private_and_shows_nothing_of_a_secret(builds):
     builds()
-    assert len(entries()) == 2  # the build, and the list of needed builds
+    assert len(entries()) == 3  # the build, and the lists of needed builds and tools
     for entry in entries():
         assert [stat.S_IMODE(path.stat().st_mode) for path in (entry, *entry.parents[:2])] == [0o600, 0o700, 0o700]
         content = entry.read_bytes()
@@ -177,7 +178,7 @@ def test_the_entries_that_were_used_longest_ago_go_first(monkeypatch):
 def test_runs_can_share_the_cache_at_the_same_time(builds):
     with ThreadPoolExecutor(4) as pool:
         outputs = {(done.returncode, done.stdout) for done in pool.map(lambda _: process("check", "repo"), range(4))}
-    assert ([code for code, _ in outputs], len(entries())) == ([1], 2)
+    assert ([code for code, _ in outputs], len(entries())) == ([1], 3)
 
 
 def follow_once_it_exists(path, monkeypatch):
@@ -199,6 +200,18 @@ def test_an_outdated_build_starts_before_deployers_are_followed_and_runs_once(bu
     write("repo/gate.yaml", policy(rules=[rule("nodes")]), binding())
     follow_once_it_exists("builds", monkeypatch)
     assert builds() == 1
+
+
+def test_the_tools_of_the_last_run_are_asked_for_their_versions_on_another_thread(builds, monkeypatch):
+    asked, ask = [], stage.Runner.ask_version
+
+    def recorded(runner, tool):
+        asked.append((tool, current_thread() is main_thread()))
+        ask(runner, tool)
+
+    monkeypatch.setattr(stage.Runner, "ask_version", recorded)
+    assert (builds(), asked) == (1, [])
+    assert (builds("v2"), asked) == (1, [("kustomize", False)])
 
 
 def test_a_build_that_is_no_longer_needed_is_stopped_and_forgotten(builds, monkeypatch):

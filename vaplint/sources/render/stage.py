@@ -91,6 +91,7 @@ class Runner:
 
     def __init__(self, cache: RenderCache | None) -> None:
         self._cache = cache
+        self.tools: dict[str, None] = {}  # those whose entries were looked up, the first one first
         self._mode = _Mode()
         self._results: dict[object, bytes | ToolError] = {}
         self._locks: dict[object, threading.Lock] = {}
@@ -137,6 +138,11 @@ class Runner:
         if self._cache and (key := self._cache_key(tool, digest)):
             self._cache.put(key, entry)
 
+    def ask_version(self, tool: str) -> None:
+        """Asks now, so that the first look into the cache need not wait for the answer."""
+        for command in _VERSION_COMMANDS.get(tool, ()):
+            self._version(command)
+
     def _once(self, key: object, work: Callable[[], bytes]) -> bytes | ToolError:
         with self._locks.setdefault(key, threading.Lock()):
             if key not in self._results:
@@ -160,6 +166,7 @@ class Runner:
 
     def _cache_key(self, tool: str, digest: bytes) -> bytes | None:
         """Returns None for a tool whose version is not known."""
+        self.tools[tool] = None
         versions = list(map(self._version, _VERSION_COMMANDS.get(tool, ())))
         if not versions or any(isinstance(version, ToolError) for version in versions):
             return None
