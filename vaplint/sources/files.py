@@ -102,6 +102,10 @@ class Files:
             self._mappings[path] = load_mappings(self.show(path), self.read(path))
         return self._mappings[path]
 
+    def top_keys(self, path: str) -> set[str]:
+        """Returns the top-level keys of all the YAML documents in a file. Raises InputError."""
+        return {key for document in self.mappings(path) for key in document.data}
+
     def stub(self, path: str) -> Document:
         """Returns a document with no data, whose every place is the file as a whole."""
         return Document({}, FixedOrigin(Location(self.show(path))))

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from vaplint.sources.files import is_within
-from vaplint.sources.layout import folders_of, is_fixture
+from vaplint.sources.layout import is_in_fixture
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.kustomization import Kustomization
 from vaplint.sources.render.prepare import Preparer
@@ -25,13 +25,13 @@ def included_files(
     tops = {path: listing.root for listing in listings for path in (*listing.kustomizations, *listing.charts)}
     includes = {path: part.includes for path, part in parts.items()}
     components = {path for path, part in parts.items() if part.is_component}
-    starts = (path for path, top in tops.items() if path not in components and not _is_in_fixture(path, top))
+    starts = (path for path, top in tops.items() if path not in components and not is_in_fixture(path, top))
     real = _reached_from(starts, includes)
 
     def stands_for(definition: str, path: str) -> bool:
         if definition in real:
             return True
-        return is_within(path, os.path.dirname(definition)) or _is_in_fixture(path, tops[definition])
+        return is_within(path, os.path.dirname(definition)) or is_in_fixture(path, tops[definition])
 
     members = {path: {*own.includes, *own.resources, *own.patches, *own.other_files} for path, own in parts.items()}
     for path, part in parts.items():
@@ -41,10 +41,6 @@ def included_files(
     # An example shows how a component is used, which it cannot be on its own.
     used.update(path for own in includes.values() for path in own if path in components)
     return used - _in_a_ring(includes)
-
-
-def _is_in_fixture(path: str, top: str) -> bool:
-    return is_fixture(folders_of(os.path.dirname(path), top))
 
 
 def _dependencies(chart: ChartFiles) -> Iterator[str]:

@@ -49,6 +49,11 @@ def is_fixture(folders: tuple[str, ...]) -> bool:
     return _above_fixtures(folders) != folders
 
 
+def is_in_fixture(path: str, root: str) -> bool:
+    """Says whether a file stands in a fixture's folder below `root`."""
+    return is_fixture(folders_of(os.path.dirname(path), root))
+
+
 def is_part(folders: Sequence[str]) -> bool:
     return any(name in read_rules("layout")["parts"] for name in folders)
 

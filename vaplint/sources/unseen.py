@@ -12,7 +12,7 @@ from vaplint.model.matching import is_encrypted
 from vaplint.parse.clues import contains
 from vaplint.sources.encrypted_objects import shows_encrypted_kind
 from vaplint.sources.follow import DEPLOYER_KINDS, Follower
-from vaplint.sources.layout import folders_of, is_fixture, is_program, is_program_or_template
+from vaplint.sources.layout import is_fixture, is_in_fixture, is_program, is_program_or_template
 from vaplint.sources.roots import Root
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
@@ -58,7 +58,7 @@ def _unseen_deployers(
         programs = [path for path in listing.others if is_program_or_template(path) and path not in used]
         for path in (*listing.manifests, *programs):
             is_candidate = path not in followed and _shows_deployer(content(path))
-            if not is_candidate or is_fixture(folders_of(os.path.dirname(path), listing.root)):
+            if not is_candidate or is_in_fixture(path, listing.root):
                 continue
             if path in programs or not _was_read(path, path in used, follower):
                 yield frozenset([path])

@@ -1,7 +1,6 @@
 """A local chart with the values that no deployer gives it: its own, one environment's, or the config's."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -10,11 +9,10 @@ from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.layout import cluster_named_by
 from vaplint.sources.render import chart_folder
 from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.render.chart_folder import WORD_VALUES
 from vaplint.sources.setup import Setup
 from vaplint.sources.values import Values
 from vaplint.sources.walk import CHART_NAME, Listing, is_beside_chart
-
-_WORD_VALUES = re.compile(r"(^|[._-])values($|[._-])")
 
 
 def chart_apply(folder: str, files: Sequence[str], setup: Setup, name: str = "", namespace: str = "") -> Apply:
@@ -50,7 +48,7 @@ def values_files(listing: Listing, charts: Mapping[str, ChartFiles], setup: Setu
         parts = os.path.splitext(path[len(listing.root) :])[0].split(os.sep)
         is_named_after_chart = parts[-1] in by_name and cluster_named_by(tuple(parts[:-1]))  # envs/prod/guard.yaml
         if (is_named_after_chart or has_word_values(parts)) and chart_folder.may_hold_values(path):
-            named = {folder for part in parts[-2:] for folder in by_name.get(_WORD_VALUES.sub("", part), ())}
+            named = {folder for part in parts[-2:] for folder in by_name.get(WORD_VALUES.sub("", part), ())}
             outside = (folder for folder in sorted(named) if path not in charts[folder].paths)
             own = [folder for folder in outside if chart_folder.takes_values(charts[folder], path, setup)]
             is_defaults = is_beside_chart(path)
@@ -58,12 +56,12 @@ def values_files(listing: Listing, charts: Mapping[str, ChartFiles], setup: Setu
 
 
 def has_word_values(parts: Sequence[str]) -> bool:
-    return any(map(_WORD_VALUES.search, parts))
+    return any(map(WORD_VALUES.search, parts))
 
 
 def environment_of(path: str, folder: str) -> str:
     """Returns what tells a values file from the chart's others: `prod` for values-prod.yaml or prod/values.yaml."""
     shared = os.path.commonpath([path, folder])
     parts = os.path.splitext(os.path.relpath(path, shared))[0].split(os.sep)
-    names = [_WORD_VALUES.sub("-", part).strip("-") for part in parts]
+    names = [WORD_VALUES.sub("-", part).strip("-") for part in parts]
     return next((name for name in reversed(names) if name not in ("", os.path.basename(folder))), parts[-1])

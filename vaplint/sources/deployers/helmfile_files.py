@@ -40,7 +40,7 @@ def _top_keys(path: str, text: str, setup: Setup) -> set[str]:
     keys = set(_TOP_KEY.findall(text))
     if keys.isdisjoint(_LISTS):
         with suppress(InputError):
-            return {key for document in setup.files.mappings(path) for key in document.data}
+            return setup.files.top_keys(path)
     return keys
 
 

@@ -11,6 +11,7 @@ from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME, MANIFEST_SUFFIXES
 
+WORD_VALUES = re.compile(r"(^|[._-])values($|[._-])")
 _OWN_FOLDERS = ("templates/", "crds/", "charts/")
 _OWN_FILES = ("values.yaml", CHART_NAME, "requirements.yaml")
 
@@ -78,10 +79,9 @@ def takes_values(chart: ChartFiles, path: str, setup: Setup) -> bool:
     if setup.files.index(path).has_objects():
         return False
     try:
-        given = {key for document in setup.files.mappings(path) for key in document.data}
+        return not keys.isdisjoint(setup.files.top_keys(path) - {"name", "version"})
     except InputError:
         return False
-    return not keys.isdisjoint(given - {"name", "version"})
 
 
 def may_hold_values(path: str) -> bool:
@@ -93,4 +93,4 @@ def may_hold_values(path: str) -> bool:
 
 
 def _is_named_values(path: str) -> bool:
-    return re.search(r"(^|[._-])values[._-]", os.path.basename(path)) is not None
+    return WORD_VALUES.search(os.path.basename(path)) is not None

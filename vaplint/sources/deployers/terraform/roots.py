@@ -17,7 +17,7 @@ from vaplint.sources.deployers.terraform.modules import Module, read_hcl
 from vaplint.sources.deployers.terraform.reading import Reader
 from vaplint.sources.deployers.terraform.resources import ADVICE, applies_of
 from vaplint.sources.deployers.terraform.terms import UNKNOWN, place_at
-from vaplint.sources.layout import cluster_named_by, folders_of, is_fixture
+from vaplint.sources.layout import cluster_named_by, folders_of, is_fixture, is_in_fixture
 from vaplint.sources.setup import Setup
 
 _VARIABLES = re.compile(r"(.*)\.tfvars(\.json)?")
@@ -50,7 +50,7 @@ def read_root(path: str, context: Context) -> Iterator[Apply]:
         uses = [own for own in uses if own != path]  # or it would count as applying itself
         if is_fixture(parts):
             # An example does not stand for the real callers of a module.
-            uses = [own for own in uses if is_fixture(folders_of(os.path.dirname(own), bound))]
+            uses = [own for own in uses if is_in_fixture(own, bound)]
         place = place_at(Location(shown))
         applies.append(Apply(source=Objects(()), label=f"Terraform {shown}", place=place, uses=tuple(uses)))
         yield from (replace(own, destination=destination) for own in applies)
