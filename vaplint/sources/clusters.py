@@ -33,7 +33,8 @@ def plan_clusters(roots: Sequence[Root], named_by_unseen: Callable[[Sequence[Roo
     applied = [root for root in roots if not root.aside]
     unapplied = [root for root in roots if root.aside not in ("", LEFT_OUT)]
     hubs = [root for root in applied if root.folders]
-    if not all(hub.is_example for hub in hubs) and not any(root.open_ended for root in applied):
+    has_real_hub = any(not hub.is_example for hub in hubs)
+    if has_real_hub and not any(root.open_ended for root in applied):
         # The deployers account for the repository.
         left_over = [root for root in applied if not root.folders and _is_left_over(root, hubs)]
         unreached = set(left_over) - named_by_unseen(left_over)

@@ -60,10 +60,10 @@ def _may_deploy(entry: Entry, follower: Follower) -> bool:
 def find_roots(entries: Sequence[Entry], follower: Follower, version: str) -> list[Root]:
     finder = _Finder(entries, follower, version)
     roots = finder.roots(entries)
-    if any(len(root.paths) > 1 for root in roots if root.is_example):
+    examples = {root.entry: root for root in roots if root.is_example}
+    if any(len(root.paths) > 1 for root in examples.values()):
         # An example may change what it applies, and says nothing of how that is really deployed.
         found = {root.entry for root in roots}
-        examples = {root.entry for root in roots if root.is_example}
         real = finder.roots([entry for entry in entries if not is_fixture(entry.folders) and entry not in examples])
         roots += (root for root in real if root.entry not in found)
     return sorted(roots, key=lambda root: (root.entry.path, root.entry.folders))
