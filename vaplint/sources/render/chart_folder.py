@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from weakref import WeakKeyDictionary
 
 from vaplint.model.documents import text_at
 from vaplint.model.locations import InputError
@@ -14,6 +15,8 @@ from vaplint.sources.walk import CHART_NAME, MANIFEST_SUFFIXES
 WORD_VALUES = re.compile(r"(^|[._-])values($|[._-])")
 _OWN_FOLDERS = ("templates/", "crds/", "charts/")
 _OWN_FILES = ("values.yaml", CHART_NAME, "requirements.yaml")
+# Each load reads its own charts, and a chart may have many releases.
+_RENDERED_PATHS: WeakKeyDictionary[ChartFiles, frozenset[str]] = WeakKeyDictionary()
 
 
 def values_files(chart: ChartFiles, setup: Setup) -> frozenset[str]:
@@ -34,11 +37,16 @@ def values_files(chart: ChartFiles, setup: Setup) -> frozenset[str]:
 
 def rendered_paths(chart: ChartFiles, setup: Setup) -> frozenset[str]:
     """Returns the files that a release of the chart stands for. The others in its folder may be deployed apart."""
+    if chart not in _RENDERED_PATHS:
+        _RENDERED_PATHS[chart] = frozenset(chart.paths - _left_out(chart, setup))
+    return _RENDERED_PATHS[chart]
+
+
+def _left_out(chart: ChartFiles, setup: Setup) -> set[str]:
     linked = (own for _, own in chart.walk() if not chart.vendors(own))
     # The chart may itself stand in the folder of one that it links.
     own = {file.path for file in chart.files.values()}
-    left_out = _apart(chart, setup).union(*(_apart(dependency, setup) - own for dependency in linked))
-    return frozenset(chart.paths - left_out)
+    return _apart(chart, setup).union(*(_apart(dependency, setup) - own for dependency in linked))
 
 
 def _apart(chart: ChartFiles, setup: Setup) -> set[str]:
