@@ -30,6 +30,7 @@ from tests.support import (
     policy,
     process,
     rule,
+    switched_chart,
     text_of,
     verdicts,
     webhook,
@@ -131,6 +132,44 @@ def test_a_kept_failure_names_its_file_as_seen_from_the_present_folder(monkeypat
     monkeypatch.chdir("repo")
     monkeypatch.setattr(stage, "_run", lambda _: pytest.fail("kustomize was run again"))
     assert "'base'" in vaplint.check().unread[0].reason
+
+
+@pytest.mark.parametrize(("path", "renderings"), [("values-prod.yaml", 1), ("README.md", 0), ("values.yaml", 3)])
+def test_an_edit_beside_a_chart_renders_only_the_releases_that_it_can_change(path, renderings, monkeypatch):
+    need("helm")
+    switched_chart("guard", {"guard": False})
+    write("guard/values-prod.yaml", {"guard": False, "size": 1})
+    write("guard/values-staging.yaml", {"guard": False, "size": 2})
+    assert verdicts(vaplint.check()) == []
+    runs, run = [], stage._run
+    monkeypatch.setattr(stage, "_run", lambda own: runs.append(own) or run(own))
+    write(f"guard/{path}", {"guard": True})
+    report = vaplint.check()
+    assert (len(runs), bool(report.findings)) == (renderings, bool(renderings))
+    assert report == vaplint.check(".", vaplint.Options(exhaustive=True))
+
+
+READS_A_FILE = '{{ .Files.Get "switch.txt" }}'
+
+
+@pytest.mark.parametrize(
+    ("expression", "defaults", "given"),
+    [
+        ('.Files.Get "switch.txt"', {}, {}),
+        ('(index . "Files").Get "switch.txt"', {}, {}),
+        ('(get $ `Files`).Get "switch.txt"', {}, {}),
+        ("tpl .Values.text .", {"text": READS_A_FILE}, {}),
+        ("tpl .Values.text .", {}, {"text": READS_A_FILE}),
+    ],
+)
+def test_an_edit_of_a_file_that_a_chart_reads_is_seen(expression, defaults, given):
+    need("helm")
+    local_chart("guard", f'{{{{ if eq ({expression}) "on" }}}}\n{text_of(policy(), binding())}{{{{ end }}}}', defaults)
+    write("release.yaml", local_release("guard", values=given))
+    write("guard/switch.txt", "off")
+    assert verdicts(vaplint.check()) == []
+    write("guard/switch.txt", "on")
+    assert verdicts(vaplint.check()) == [("error", "guard", "guard/templates/all.yaml")]
 
 
 def test_no_cache_writes_nothing(builds):

@@ -28,6 +28,8 @@ _MAX_UNPACKED = 100 << 20  # helm's own limit
 _MUST_BE_TEXT = re.compile(r"(?:templates|crds)/.+\.(?:ya?ml|json|tpl)|values\.yaml")
 _READ_FILE = re.compile(rb'\.Files\b(?:\.(?:Get|GetBytes|Lines|Glob) +(?:\(printf? +)?"([\w./-]*))?')
 _READ_MATCH = re.compile(rb"\.Files\.(?:Get|GetBytes|Lines) +\$\w+(?![\w.])")
+_NAMES_FILES = re.compile(rb'Files(?<=[."`]Files)\b')  # as a field, or as an argument of `index`
+_LOADED = re.compile(r"(?:charts/[^/]+/)*(?:(?:templates|crds)/.+|values\.yaml|Chart\.yaml|\.helmignore)", re.DOTALL)
 _MAX_DEPTH = 12
 _IGNORE = ".helmignore"
 # A schema can refer to a URL, which helm would fetch. It changes no output.
@@ -92,6 +94,17 @@ class ChartFiles:
             own |= {key: str(own[key]) for key in ("version", "appVersion") if key in own}
             files[prefix + CHART_NAME] = dump_json(own).encode(errors="replace")
         return files
+
+    def needed_with(self, values: bytes) -> dict[str, bytes]:
+        """Returns the staged files on which a release with these values depends. A value may hold a template."""
+        return self.staged if _NAMES_FILES.search(values) else self._needed
+
+    @cached_property
+    def _needed(self) -> dict[str, bytes]:
+        """A template reaches any other file, such as the values of an environment, only through `Files`."""
+        if _NAMES_FILES.search(self.templates) or _NAMES_FILES.search(self.default_values):
+            return self.staged
+        return {name: content for name, content in self.staged.items() if _LOADED.fullmatch(name)}
 
     @property
     def path(self) -> str:

@@ -189,7 +189,8 @@ class Template:
             f"--kube-version={show(version)}",
             f"--api-versions={','.join(sorted(built_in_apis() | served))}",
         ]
-        files = {f"chart/{name}": content for name, content in self.chart.staged.items()}
+        needed = self.chart.staged if self.setup.options.exhaustive else self.chart.needed_with(self._values_text)
+        files = {f"chart/{name}": content for name, content in needed.items()}
         layers = [layer for layer in release.layers if layer.unknown is None]
         for number, layer in enumerate(layers):
             # helm applies flags after all files, so a setting that a file follows is given as a file.
