@@ -8,7 +8,6 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
 from functools import cached_property
 
 from vaplint.model.documents import Document, Place, dig, items_at, text_at
@@ -18,6 +17,7 @@ from vaplint.parse import dump_json, load_mappings, load_value, only_mapping, op
 from vaplint.parse.escapes import with_escapes_resolved
 from vaplint.parse.source import decode
 from vaplint.sources.files import is_within
+from vaplint.sources.helmignore import HELMIGNORE, ignored_by
 from vaplint.sources.kinds import Emits
 from vaplint.sources.render.chart_emits import emits_of, with_empty_crds
 from vaplint.sources.setup import Setup
@@ -31,7 +31,6 @@ _READ_MATCH = re.compile(rb"\.Files\.(?:Get|GetBytes|Lines) +\$\w+(?![\w.])")
 _NAMES_FILES = re.compile(rb'Files(?<=[."`]Files)\b')  # as a field, or as an argument of `index`
 _LOADED = re.compile(r"(?:charts/[^/]+/)*(?:(?:templates|crds)/.+|values\.yaml|Chart\.yaml|\.helmignore)", re.DOTALL)
 _MAX_DEPTH = 12
-_IGNORE = ".helmignore"
 # A schema can refer to a URL, which helm would fetch. It changes no output.
 _LEFT_OUT = ("values.schema.json", "Chart.lock", "requirements.lock")
 
@@ -197,20 +196,8 @@ def packed_version(path: str) -> str:
 
 def _not_ignored(files: dict[str, ChartFile]) -> dict[str, ChartFile]:
     """Applies .helmignore. In the staged copy it would also reach into the packaged and linked subcharts."""
-    lines = files[_IGNORE].content.decode("utf-8-sig", errors="replace").splitlines() if _IGNORE in files else ()
-    rules = [rule for rule in map(str.strip, lines) if rule and not rule.startswith("#")]
-    if any(rule.startswith("!") for rule in rules):
-        return files  # a negation is left to helm, whose versions read it differently
-    return {name: file for name, file in files.items() if name != _IGNORE and not any(_ignores(r, name) for r in rules)}
-
-
-def _ignores(rule: str, name: str) -> bool:
-    """A rule with no slash matches a name at any depth, and one that ends in a slash matches only folders."""
-    parts = name.split("/")[: -1 if rule.endswith("/") else None]
-    if "/" not in rule.rstrip("/"):
-        return any(fnmatchcase(part, rule.rstrip("/")) for part in parts)
-    patterns = rule.strip("/").split("/")
-    return len(patterns) <= len(parts) and all(map(fnmatchcase, parts, patterns))
+    is_ignored = ignored_by(files[HELMIGNORE].content if HELMIGNORE in files else b"")
+    return {name: file for name, file in files.items() if not is_ignored(name)}
 
 
 def _folder(
