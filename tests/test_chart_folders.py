@@ -175,3 +175,39 @@ def test_a_charts_data_is_not_listed_for_the_sake_of_a_gate_that_is_not_applied(
     write("app/extra/all.yaml", webhook())
     report = checked()
     assert ({finding.clusters for finding in report.findings}, report.unread) == ({("(not applied)",)}, ())
+
+
+@pytest.mark.parametrize("parent", [".", "app"])
+@pytest.mark.parametrize(
+    ("folder", "ignored"),
+    [("charts/group/guard", ""), ("charts/_guard", ""), ("charts/guard", "charts/"), ("charts/guard", "guard")],
+)
+def test_a_chart_below_charts_that_helm_does_not_load_is_judged_on_its_own(parent, folder, ignored):
+    write(f"{parent}/Chart.yaml", {"apiVersion": "v2", "name": "app", "version": "1.0.0"})
+    write(f"{parent}/values.yaml", {"guard": {"guard": False}})
+    write(f"{parent}/.helmignore", ignored)
+    switched_chart(f"{parent}/{folder}", ON)
+    assert verdicts(checked()) == [("error", "guard", str(Path(parent, folder, "templates/all.yaml")))]
+
+
+def test_such_a_chart_is_not_applied_with_its_parent():
+    local_chart("app", "")
+    write("app/.helmignore", "charts/")
+    switched_chart("app/charts/guard", ON)
+    write("application.yaml", argo("app", path="app"))
+    assert verdicts(checked()) == [("warning", "guard", f"app/charts/{TEMPLATE}", "(not applied)")]
+
+
+def test_a_manifest_among_the_dependencies_is_judged():
+    local_chart("app", "")
+    write("app/charts/all.yaml", policy(), binding())
+    assert verdicts(checked()) == [("error", "guard", "app/charts/all.yaml")]
+
+
+def test_a_dependency_is_judged_only_with_its_parents_values():
+    local_chart("app", "", {"guard": {"guard": False}})
+    switched_chart("app/charts/guard", ON)
+    write("app/charts/guard/ci/all-values.yaml", ON)
+    write("app/.helmignore", "ci/")
+    report = checked()
+    assert (report.findings, report.unread, report.not_applied) == ((), (), ())

@@ -1,7 +1,7 @@
 """Walks a folder for files that may hold manifests, as git would see it."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
@@ -10,6 +10,7 @@ from vaplint.model.locations import Location, Unread
 from vaplint.settings.data import read_rules
 from vaplint.sources.files import Files, is_within
 from vaplint.sources.git import Checkout, git_root
+from vaplint.sources.helmignore import HELMIGNORE, ignored_by
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -18,7 +19,7 @@ KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization
 CHART_NAME = "Chart.yaml"
 MANIFEST_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".ndjson")
 _TEMPLATE_SUFFIXES = tuple(f"{a}{b}" for a in (".yaml", ".yml") for b in (".j2", ".tpl", ".tmpl", ".gotmpl"))
-_CHART_PARTS = ("templates", "crds", "charts")
+_RENDERED_FOLDERS = ("templates", "crds")
 
 # Says whether a path is ignored, or None when it has no pattern for it. A folder's path ends in a slash.
 Ignore = Callable[[str], bool | None]
@@ -63,6 +64,10 @@ def is_manifest(name: str) -> bool:
 
 def is_beside_chart(path: str) -> bool:
     return os.path.isfile(os.path.join(os.path.dirname(path), CHART_NAME))
+
+
+def is_dependency_folder(path: str) -> bool:
+    return os.path.basename(path) == "charts" and is_beside_chart(path)
 
 
 class Walker:
@@ -126,11 +131,12 @@ class Walker:
         if ".gitignore" in entries:
             ignores = (*self.ignore_file(folder, ".gitignore"), *ignores)
         below = []
+        chart_parts = self._chart_parts(folder, entries, listing.root, applied_from)
         self.files.note_listing(folder, entries.values())
         for name, entry in entries.items():
             is_folder = entry.is_dir(follow_symlinks=False)
             path = entry.path + "/" * is_folder
-            if name == ".git" or (CHART_NAME in entries and name in _CHART_PARTS):
+            if name == ".git" or name in chart_parts:
                 continue
             if self._excludes and self._excludes(path):
                 listing.skipped[entry.path] = "the config excludes it"
@@ -143,6 +149,17 @@ class Walker:
             else:
                 self._add(entry, listing, applied_from or listing.root)
         return below
+
+    def _chart_parts(self, folder: str, names: Collection[str], root: str, applied_from: str) -> Collection[str]:
+        """Returns the names in a folder that helm loads with a chart. It loads only some of what is in `charts`."""
+        if CHART_NAME in names:
+            is_entered = not applied_from and not os.path.islink(os.path.join(folder, "charts"))
+            return _RENDERED_FOLDERS if is_entered else (*_RENDERED_FOLDERS, "charts")
+        if not is_dependency_folder(folder) or folder == root:
+            return ()
+        is_ignored = ignored_by(self.files.content(os.path.join(os.path.dirname(folder), HELMIGNORE)))
+        charts = (name for name in names if os.path.isfile(os.path.join(folder, name, CHART_NAME)))
+        return {name for name in charts if name[0] not in "._" and not is_ignored(f"charts/{name}/{CHART_NAME}")}
 
     def _add(self, entry: os.DirEntry[str], listing: Listing, bound: str) -> None:
         is_linked_folder = entry.is_symlink() and os.path.isdir(entry.path)

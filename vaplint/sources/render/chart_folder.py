@@ -13,7 +13,7 @@ from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME, MANIFEST_SUFFIXES
 
 WORD_VALUES = re.compile(r"(^|[._-])values($|[._-])")
-_OWN_FOLDERS = ("templates/", "crds/", "charts/")
+_OWN_FOLDERS = ("templates/", "crds/")
 _OWN_FILES = ("values.yaml", CHART_NAME, "requirements.yaml")
 # Each load reads its own charts, and a chart may have many releases.
 _RENDERED_PATHS: WeakKeyDictionary[ChartFiles, frozenset[str]] = WeakKeyDictionary()
@@ -22,7 +22,7 @@ _RENDERED_PATHS: WeakKeyDictionary[ChartFiles, frozenset[str]] = WeakKeyDictiona
 def values_files(chart: ChartFiles, setup: Setup) -> frozenset[str]:
     """Returns the files in the chart's folder that hold other values for it."""
     neighbours = _neighbours(chart)
-    elsewhere = (".", *_nested_charts(neighbours))
+    elsewhere = (".", "charts/", *_nested_charts(neighbours))
     own = (
         path
         for name, path in neighbours.items()
