@@ -93,10 +93,10 @@ class Walker:
     def is_expected_missing(self, path: str) -> bool:
         """Says whether a file that does not exist here may well exist where the repository is deployed from."""
         top = git_root(os.path.dirname(path))
-        nearest = next(folder for folder in _parents(path) if os.path.lexists(folder))
+        nearest = next(folder for folder in parents(path) if os.path.lexists(folder))
         tracked = self.checkout(top).tracked if top else frozenset()
         is_submodule = nearest in tracked and os.path.isdir(nearest) and not os.listdir(nearest)
-        ignores = [rule for folder in _parents(path, top) for rule in self.ignore_file(folder, ".gitignore")]
+        ignores = [rule for folder in parents(path, top) for rule in self.ignore_file(folder, ".gitignore")]
         return path in tracked or is_submodule or _is_ignored(path, ignores) or _is_ignored(f"{path}/", ignores)
 
     def _ignore_file(self, folder: str, name: str) -> tuple[Ignore, ...]:
@@ -106,7 +106,7 @@ class Walker:
     def _walk(self, root: str, applied_from: str = "") -> Listing:
         """`applied_from` is the repository from which a deployer applies the folder, whatever its parts are called."""
         top = git_root(root)
-        inherited = (rule for folder in _parents(root, top) for rule in self.ignore_file(folder, ".gitignore"))
+        inherited = (rule for folder in parents(root, top) for rule in self.ignore_file(folder, ".gitignore"))
         # A folder that the user named is wanted, even if git ignores it.
         ignores = tuple(rule for rule in inherited if not rule(root + "/")) if top and top != root else ()
         listing, pending = Listing(root), [(root, ignores)]
@@ -181,7 +181,7 @@ class Walker:
             listing.manifests.append(entry.path)
 
 
-def _parents(path: str, top: str | None = None) -> list[str]:
+def parents(path: str, top: str | None = None) -> list[str]:
     """Returns the folders above a path, nearest first, up to `top` or else to the root of the file system."""
     parents = []
     while path != top and path != (path := os.path.dirname(path)):
