@@ -38,7 +38,7 @@ def test_a_stored_baseline_still_opens(version):
     baseline = copy(f"v{version}")
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
     cli("check", "--write-baseline", "new.json")
-    assert json.loads(Path("new.json").read_text())["version"] == 4
+    assert json.loads(Path("new.json").read_text())["version"] == 5
 
 
 def test_only_an_older_baseline_lets_the_entry_of_a_test_accept_what_it_includes():
@@ -51,6 +51,16 @@ def test_only_an_older_baseline_lets_the_entry_of_a_test_accept_what_it_includes
     shutil.copytree("deploy", "other")
     assert not is_accepted(baseline)
     assert [finding.clusters for finding in checked(baseline="baseline.json").findings] == [("other",)]
+
+
+def test_the_name_of_a_cluster_that_is_not_applied_does_not_count_the_others():
+    """Release 77d48c5 wrote this baseline."""
+    need("helm")
+    baseline = copy("v4-numbered")
+    assert {entry["cluster"] for entry in baseline["findings"]} == {"(not applied) (2)"}
+    assert [finding.clusters for finding in checked().findings] == [("(not applied)",)]
+    assert (baseline["version"], is_accepted(baseline)) == (4, True)
+    assert not is_accepted(baseline | {"version": 5})
 
 
 def test_a_stored_config_and_baseline_still_accept_their_unread_input():

@@ -1,6 +1,7 @@
 """What loading ends in: all that each cluster receives, before any of it is judged."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import field
 from functools import cached_property
@@ -91,3 +92,8 @@ class Loaded:
     notices: tuple[Notice, ...] = ()
     gate_files: Mapping[str, str] = field(default_factory=dict)  # each file that shows a gate, and how it is shown
     unused: Mapping[str, str] = field(default_factory=dict)  # each file or folder that no cluster gets, and why
+
+
+def without_number(name: str) -> str:
+    """Returns a cluster's name without the number that tells it from others of that name."""
+    return re.sub(r" \(\d+\)$", "", name)

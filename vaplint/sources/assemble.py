@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 
 from vaplint.model.config import ClusterSettings
 from vaplint.model.documents import Document
+from vaplint.model.snapshot import without_number
 from vaplint.sources.applied import Applied, Contents
 from vaplint.sources.apply import DeployerFile, Manifests
 from vaplint.sources.clusters import Plan
@@ -53,6 +55,20 @@ def assemble(plans: Sequence[Plan], follower: Follower) -> list[Arrivals]:
     for plan in plans:
         _send_on(plan, followed[plan], clusters, setup)
     return sorted(clusters.values(), key=lambda cluster: cluster.name)
+
+
+def renumbered(clusters: Sequence[Arrivals]) -> list[Arrivals]:
+    """Numbers only the clusters that still share a name, so that no name depends on how many others there are."""
+    taken = {cluster.name for cluster in clusters if not _is_numbered(cluster)}
+    for cluster in filter(_is_numbered, clusters):
+        own = cluster.plans[0].name
+        cluster.name = next(name for name in chain([own], (f"{own} ({n})" for n in count(2))) if name not in taken)
+        taken.add(cluster.name)
+    return sorted(clusters, key=lambda cluster: cluster.name)
+
+
+def _is_numbered(cluster: Arrivals) -> bool:
+    return cluster.name != cluster.plans[0].name == without_number(cluster.name)
 
 
 def _follow(roots: Mapping[Plan, Sequence[Root]], follower: Follower) -> dict[Plan, list[Applied]]:

@@ -13,7 +13,7 @@ from vaplint.model.snapshot import Loaded
 from vaplint.parse import Index
 from vaplint.sources.accounting import account_for
 from vaplint.sources.ahead import building_ahead
-from vaplint.sources.assemble import Arrivals, assemble, settings_for
+from vaplint.sources.assemble import Arrivals, assemble, renumbered, settings_for
 from vaplint.sources.clusters import Plan, plan_clusters
 from vaplint.sources.definitions import with_definitions
 from vaplint.sources.entries import TEST_VALUES, Entry, find_entries
@@ -52,7 +52,7 @@ def load(
     follower = Follower(setup, Preparer(setup))
     with building_ahead(listings, follower):
         plans, roots = _plans(named, listings, follower)
-        clusters = _worth_judging(assemble(plans or [Plan("", "nothing was found", ())], follower))
+        clusters = renumbered(_worth_judging(assemble(plans or [Plan("", "nothing was found", ())], follower)))
         render_support(clusters, follower)
     snapshots = tuple(map(Freezer(follower, roots).snapshot, clusters))
     account = account_for(listings, roots, clusters, snapshots, follower)

@@ -11,12 +11,13 @@ from vaplint.model.cluster import Cluster
 from vaplint.model.findings import Blocked, Finding
 from vaplint.model.gates import GateName
 from vaplint.model.locations import Unread
+from vaplint.model.snapshot import without_number
 from vaplint.settings.data import earlier_rules, rule_ids
 from vaplint.settings.validation import load_checked
 from vaplint.triage import blind_spots
 
 _MILDEST_FIRST = ("window", "crash-loop", "deadlock")
-VERSION = 4
+VERSION = 5
 Key = tuple[str, GateName]
 
 
@@ -69,6 +70,9 @@ class Baseline:
     ) -> list[Mapping[str, Any]]:
         entries = [entry for gate in gates for entry in self._entries.get(self._entry_key(rule, gate), ())]
         own = [entry for entry in entries if entry["cluster"] == cluster.name]
+        if self._version < 5:
+            # The number after a shared name was that of all clusters before it.
+            own = [entry for entry in entries if without_number(entry["cluster"]) == without_number(cluster.name)]
         if not own and self._version < 4 and cluster.snapshot.was_hidden:
             return entries
         if not own and self._version == 1:
