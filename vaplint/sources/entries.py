@@ -14,7 +14,8 @@ from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.kustomization import Kustomization
 from vaplint.sources.render.prepare import Preparer
 from vaplint.sources.setup import Setup
-from vaplint.sources.variants import chart_apply, environment_of, values_files
+from vaplint.sources.values_names import environment_of
+from vaplint.sources.variants import chart_apply, values_files
 from vaplint.sources.walk import Listing
 
 TEST_VALUES = "it holds values for a test or an example"

@@ -10,7 +10,7 @@ from vaplint.sources.follow import Follower
 from vaplint.sources.layout import folders_of, names_suggested_by
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.roots import Root
-from vaplint.sources.variants import has_word_values
+from vaplint.sources.values_names import has_word_values
 
 
 def formerly_hidden(roots: Sequence[Root], follower: Follower) -> set[Root]:

@@ -9,9 +9,9 @@ from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.layout import cluster_named_by
 from vaplint.sources.render import chart_folder
 from vaplint.sources.render.chart_files import ChartFiles
-from vaplint.sources.render.chart_folder import WORD_VALUES
 from vaplint.sources.setup import Setup
 from vaplint.sources.values import Values
+from vaplint.sources.values_names import WORD_VALUES, has_word_values
 from vaplint.sources.walk import CHART_NAME, Listing, is_beside_chart
 
 
@@ -53,15 +53,3 @@ def values_files(listing: Listing, charts: Mapping[str, ChartFiles], setup: Setu
             own = [folder for folder in outside if chart_folder.takes_values(charts[folder], path, setup)]
             is_defaults = is_beside_chart(path)
             yield from ((path, folder) for folder in own if not is_defaults)
-
-
-def has_word_values(parts: Sequence[str]) -> bool:
-    return any(map(WORD_VALUES.search, parts))
-
-
-def environment_of(path: str, folder: str) -> str:
-    """Returns what tells a values file from the chart's others: `prod` for values-prod.yaml or prod/values.yaml."""
-    shared = os.path.commonpath([path, folder])
-    parts = os.path.splitext(os.path.relpath(path, shared))[0].split(os.sep)
-    names = [WORD_VALUES.sub("-", part).strip("-") for part in parts]
-    return next((name for name in reversed(names) if name not in ("", os.path.basename(folder))), parts[-1])

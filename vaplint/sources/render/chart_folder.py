@@ -1,7 +1,6 @@
 """Tells a chart's own files from the others in its folder, such as the values of its environments."""
 
 import os
-import re
 from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
@@ -10,9 +9,9 @@ from vaplint.model.locations import InputError
 from vaplint.sources.layout import is_fixture
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.setup import Setup
+from vaplint.sources.values_names import WORD_VALUES
 from vaplint.sources.walk import CHART_NAME, MANIFEST_SUFFIXES
 
-WORD_VALUES = re.compile(r"(^|[._-])values($|[._-])")
 _OWN_FOLDERS = ("templates/", "crds/")
 _OWN_FILES = ("values.yaml", CHART_NAME, "requirements.yaml")
 # Each load reads its own charts, and a chart may have many releases.
