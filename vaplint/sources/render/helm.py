@@ -2,26 +2,26 @@
 
 import json
 import os
-import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
-from vaplint.model.documents import Document, Place, text_at
+from vaplint.model.documents import Document, Place
 from vaplint.model.locations import Location, Unread
 from vaplint.model.records import record
 from vaplint.parse import FileOrigin, Index, dump_json, open_source
-from vaplint.parse.clues import contains, text_of
+from vaplint.parse.clues import text_of
 from vaplint.parse.escapes import with_escapes_resolved
 from vaplint.settings.data import read_rules
 from vaplint.settings.versions import lower_bound, parse_version, show
 from vaplint.sources.apply import Chart
-from vaplint.sources.kinds import NOTHING, Kinds
+from vaplint.sources.kinds import NOTHING
 from vaplint.sources.render.chart_apis import asked_apis, built_in_apis
 from vaplint.sources.render.chart_emits import emits_of
-from vaplint.sources.render.chart_files import ChartFile, ChartFiles, is_crd_file
+from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.render.chart_folder import rendered_paths
+from vaplint.sources.render.chart_gates import gate_files, named_files
 from vaplint.sources.render.dependencies import remote_dependencies
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin, PulledOrigin
@@ -40,9 +40,6 @@ _QUESTIONS = {
     "`lookup`": re.compile(rb"\{\{[^}]*\blookup\b"),
     "`APIVersions.Has` with a computed name": re.compile(rb"APIVersions\.Has +\(print"),
 }
-_KIND = re.compile(rb"""kind["']? *:\s*["']?(\w+)""")
-_COMPUTED_VERSION = re.compile(rb"""apiVersion["']? *:\s*[^\n,]*\{\{""")
-_SUBCHARTS = re.compile(r"^(?:charts/[^/]+/)+")
 _INDIRECT = re.compile(r"\b(include|template|tpl)\b")
 
 
@@ -109,11 +106,11 @@ class Template:
     @cached_property
     def _by_name(self) -> Mapping[str, ChartFile]:
         """The chart's files, by the names that helm prints for them."""
-        return dict(_named_files(self.chart, ""))
+        return dict(named_files(self.chart, ""))
 
     @cached_property
     def _gate_files(self) -> Mapping[str, ChartFile]:
-        return _gate_files(self.chart, self.setup.gates)
+        return gate_files(self.chart, self.setup.gates)
 
     @cached_property
     def _shows_gate(self) -> bool:
@@ -269,33 +266,3 @@ class Template:
         if name.startswith("charts/") or _INDIRECT.search(_NAMING_HELPER.sub("", actions)):
             return True
         return not all(self.source.release.is_known(*keys.split(".")[1:]) for keys in _VALUE.findall(actions))
-
-
-def _named_files(chart: ChartFiles, prefix: str) -> Iterator[tuple[str, ChartFile]]:
-    yield from ((prefix + name, file) for name, file in chart.files.items())
-    aliases = [(text_at(entry, "alias"), text_at(entry, "name")) for entry in chart.dependencies]
-    for alias, name in (*aliases, *((name, name) for name in chart.subcharts)):
-        if alias and name in chart.subcharts:
-            yield from _named_files(chart.subcharts[name], f"{prefix}charts/{alias}/")
-
-
-@lru_cache(maxsize=256)
-def _gate_files(chart: ChartFiles, gates: Kinds) -> dict[str, ChartFile]:
-    """A template may take its API version from a helper, so the group is looked for in the whole chart."""
-    if not any(contains(chart.text, f"{group}/".encode()) for group in gates.groups):
-        return {}
-    files = {}
-    for name, file in _named_files(chart, ""):
-        is_template = "templates" in name.split("/") and posixpath.basename(name) != "NOTES.txt"
-        is_data = chart.may_read(_SUBCHARTS.sub("", name)) and not name.endswith(".md")
-        if (is_template or is_crd_file(name) or is_data) and (
-            gates.shown_in(file.searchable(name)) or (is_template and _computes_version(file.content, gates))
-        ):
-            files[name] = file
-    return files
-
-
-def _computes_version(template: bytes, gates: Kinds) -> bool:
-    """Says whether the template has a gate's kind, and an API version that an action gives."""
-    kinds = _KIND.findall(template) if _COMPUTED_VERSION.search(template) else ()
-    return any(kind.decode().removesuffix("List") in gates.names for kind in kinds)

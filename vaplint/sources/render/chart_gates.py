@@ -1,0 +1,45 @@
+"""Finds the files of a chart that show a gate."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from vaplint.model.documents import text_at
+from vaplint.parse.clues import contains
+from vaplint.sources.kinds import Kinds
+from vaplint.sources.render.chart_files import ChartFile, ChartFiles, is_crd_file
+
+_KIND = re.compile(rb"""kind["']? *:\s*["']?(\w+)""")
+_COMPUTED_VERSION = re.compile(rb"""apiVersion["']? *:\s*[^\n,]*\{\{""")
+_SUBCHARTS = re.compile(r"^(?:charts/[^/]+/)+")
+
+
+def named_files(chart: ChartFiles, prefix: str) -> Iterator[tuple[str, ChartFile]]:
+    yield from ((prefix + name, file) for name, file in chart.files.items())
+    aliases = [(text_at(entry, "alias"), text_at(entry, "name")) for entry in chart.dependencies]
+    for alias, name in (*aliases, *((name, name) for name in chart.subcharts)):
+        if alias and name in chart.subcharts:
+            yield from named_files(chart.subcharts[name], f"{prefix}charts/{alias}/")
+
+
+@lru_cache(maxsize=256)
+def gate_files(chart: ChartFiles, gates: Kinds) -> dict[str, ChartFile]:
+    """A template may take its API version from a helper, so the group is looked for in the whole chart."""
+    if not any(contains(chart.text, f"{group}/".encode()) for group in gates.groups):
+        return {}
+    files = {}
+    for name, file in named_files(chart, ""):
+        is_template = "templates" in name.split("/") and posixpath.basename(name) != "NOTES.txt"
+        is_data = chart.may_read(_SUBCHARTS.sub("", name)) and not name.endswith(".md")
+        if (is_template or is_crd_file(name) or is_data) and (
+            gates.shown_in(file.searchable(name)) or (is_template and _computes_version(file.content, gates))
+        ):
+            files[name] = file
+    return files
+
+
+def _computes_version(template: bytes, gates: Kinds) -> bool:
+    """Says whether the template has a gate's kind, and an API version that an action gives."""
+    kinds = _KIND.findall(template) if _COMPUTED_VERSION.search(template) else ()
+    return any(kind.decode().removesuffix("List") in gates.names for kind in kinds)
