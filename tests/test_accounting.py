@@ -37,7 +37,7 @@ def wrapped_gate():
 
 def unused_values():
     local_chart("charts/guard", text_of(policy(failurePolicy="Ignore"), binding()), {"mode": "Ignore"})
-    write("values/prod.yaml", {"mode": "Fail"})
+    write("values/prod.yaml", {"strictness": "Fail"})
 
 
 def unfollowed_deployer():

@@ -63,6 +63,17 @@ def test_the_name_of_a_cluster_that_is_not_applied_does_not_count_the_others():
     assert not is_accepted(baseline | {"version": 5})
 
 
+def test_only_an_older_baseline_accepts_a_charts_finding_in_the_cluster_of_values_near_it():
+    """Release 77d48c5 wrote this baseline."""
+    need("helm")
+    baseline = copy("v4-environment")
+    assert (baseline["version"], is_accepted(baseline)) == (4, True)
+    assert not is_accepted(baseline | {"version": 5})
+    shutil.copy("envs/prod.yaml", "chart/values-staging.yaml")
+    assert not is_accepted(baseline)
+    assert [finding.clusters for finding in checked(baseline="baseline.json").findings] == [("staging",)]
+
+
 def test_a_stored_config_and_baseline_still_accept_their_unread_input():
     need("kustomize")
     shutil.copytree(STORED / "v3-unread", ".", dirs_exist_ok=True)

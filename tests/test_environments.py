@@ -78,10 +78,12 @@ def test_a_deployer_of_the_linking_chart_does_not_apply_those_variants():
     assert verdicts(checked()) == [("warning", "guard", TEMPLATE.removesuffix(":10"), "prod (not applied)")]
 
 
-def test_a_vendored_chart_has_no_variants():
+def test_a_dependency_in_its_parent_has_variants_only_for_environments():
     umbrella(".", "charts/guard")
-    write("charts/guard/values-prod.yaml", ON)
+    write("charts/guard/values-all.yaml", ON)
     assert verdicts(checked()) == []
+    write("charts/guard/values-prod.yaml", ON)
+    assert [finding.clusters for finding in checked().findings] == [("prod",)]
 
 
 def test_variants_of_one_name_are_one_cluster():

@@ -51,7 +51,7 @@ class Snapshot:
     complete_kinds: frozenset[str] = frozenset()  # kinds that a dump is known to list in full
     settings: ClusterSettings = field(default_factory=ClusterSettings)
     former_names: frozenset[str] = frozenset()  # what a baseline of format version 1 may call it
-    was_hidden: bool = False  # baselines up to format version 3 were written without one of its top-level sources
+    hidden_until: int = 0  # baselines up to this format version were written without one of its top-level sources
     doubt: str = ""  # why no real cluster may receive any of this; every finding is then only possible
     assumptions: tuple[str, ...] = ()  # made while loading, such as the version that a range stands for
     unread: tuple[Unread, ...] = ()

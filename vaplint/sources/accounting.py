@@ -16,6 +16,7 @@ from vaplint.sources.entries import LEFT_OUT
 from vaplint.sources.follow import DEPLOYER_KINDS, Follower
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.layout import is_program_or_template
+from vaplint.sources.nearby_values import nearby_values
 from vaplint.sources.roots import Root
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
@@ -59,7 +60,7 @@ def account_for(
         account.unread += listing.unread
         account.unused |= listing.skipped
         account.unread += _programs(listing, consumed, setup)
-        account.unread += _unused_values(listing, used, setup)
+        account.unread += _unused_values(listing, used, consumed, follower)
     # A deployer answers for the files that it reads itself.
     searched = [path for path in manifests if path not in evaluated and reasons.get(path) != LEFT_OUT]
     account.unread += (entry for path in searched for entry in encrypted_objects(path, setup))
@@ -132,13 +133,16 @@ def _programs(listing: Listing, rendered: frozenset[str], setup: Setup) -> Itera
             yield replace(_shown_in_text(path, DEPLOYER_KINDS, reason.format("a deployer"), setup), shows_gate=False)
 
 
-def _unused_values(listing: Listing, used: Collection[str], setup: Setup) -> Iterator[Unread]:
-    """Yields the values files that belong to no chart of this repository, and that no deployer gives to another."""
-    for path in listing.manifests:
-        is_values = path not in used and _VALUES_FILE.search(path[len(listing.root) :])
-        if is_values and not setup.files.index(path).has_objects():
-            reason, advice = (
-                "no chart was rendered with the values in this file",
-                "render its chart with it, and check that",
-            )
-            yield Unread(Location(setup.files.show(path)), reason, advice=advice, shows_gate=False)
+def _unused_values(
+    listing: Listing, used: Collection[str], consumed: Collection[str], follower: Follower
+) -> Iterator[Unread]:
+    """Yields the values files with which no chart was rendered. Some are told only by the keys of a chart near them."""
+    setup = follower.setup
+    named = (path for path in listing.manifests if path not in used and _VALUES_FILE.search(path[len(listing.root) :]))
+    paths = {path for path in named if not setup.files.index(path).has_objects()}
+    paths.update(
+        own.path for own in nearby_values(listing, follower.preparer.readable_charts(listing), consumed, setup)
+    )
+    reason, advice = "no chart was rendered with the values in this file", "render its chart with it, and check that"
+    for path in sorted(paths):
+        yield Unread(Location(setup.files.show(path)), reason, advice=advice, shows_gate=False)

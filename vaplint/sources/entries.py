@@ -10,13 +10,14 @@ from vaplint.sources.deployers import owners_of
 from vaplint.sources.files import is_within
 from vaplint.sources.included import included_files
 from vaplint.sources.layout import cluster_named_by, folders_of, is_fixture
+from vaplint.sources.nearby_values import nearby_values
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.kustomization import Kustomization
 from vaplint.sources.render.prepare import Preparer
 from vaplint.sources.setup import Setup
 from vaplint.sources.values_names import environment_of
 from vaplint.sources.variants import chart_apply, values_files
-from vaplint.sources.walk import Listing
+from vaplint.sources.walk import CHART_NAME, Listing
 
 TEST_VALUES = "it holds values for a test or an example"
 LEFT_OUT = "no kustomization lists it"
@@ -32,6 +33,7 @@ class Entry:
     listing: Listing
     aside: str = ""  # why it is probably not applied, going by the files around it
     environment: str = ""  # for a chart's values file, what its name says
+    is_nearby: bool = False  # for a values file, its path does not name its chart
     is_plain: bool = field(init=False)  # it is a file of manifests; every step asks this of every file
 
     def __post_init__(self) -> None:
@@ -59,8 +61,8 @@ class Entry:
 
 def find_entries(listings: Sequence[Listing], setup: Setup, preparer: Preparer) -> list[Entry]:
     parts = {path: preparer.kustomization(path) for listing in listings for path in listing.kustomizations}
-    charts = {path: preparer.chart_files(os.path.dirname(path)) for listing in listings for path in listing.charts}
-    readable = {path: chart for path, chart in charts.items() if isinstance(chart, ChartFiles)}
+    by_folder = (pair for listing in listings for pair in preparer.readable_charts(listing).items())
+    readable = {os.path.join(folder, CHART_NAME): chart for folder, chart in by_folder}
     used = included_files(listings, parts, readable, preparer)
     entries: list[Entry] = []
     for listing in listings:
@@ -77,7 +79,7 @@ def _entries(
 
     show, kustomized = setup.files.show, {os.path.dirname(path) for path, part in parts.items() if part.safe}
     # A chart at the top of what the user named may share its folder with manifests that are applied by hand.
-    top = charts.get(os.path.join(listing.root, "Chart.yaml"))
+    top = charts.get(os.path.join(listing.root, CHART_NAME))
     in_charts = {file for path in listing.charts if charts.get(path, top) is not top for file in charts[path].paths}
     if top:
         in_charts.update(file.path for name, file in top.files.items() if top.may_read(name))
@@ -92,11 +94,13 @@ def _entries(
         yield Entry(path, folders_of(os.path.dirname(folder), listing.root), chart_apply(folder, (), setup), listing)
     by_folder = {os.path.dirname(path): charts[path] for path in listing.charts if path in charts}
     variants = list(values_files(listing, by_folder, setup))
-    for path, folder in variants:
+    named = {path for path, _ in variants}
+    nearby = [(own.path, own.chart) for own in nearby_values(listing, by_folder, named, setup) if own.chart]
+    for path, folder in (*variants, *nearby):
         variant = entry(path, chart_apply(folder, [path], setup))
         aside = TEST_VALUES if is_fixture(variant.folders) else ""
-        yield replace(variant, environment=environment_of(path, folder), aside=aside)
-    manifests = set(listing.manifests).difference(path for path, _ in variants)
+        yield replace(variant, environment=environment_of(path, folder), aside=aside, is_nearby=path not in named)
+    manifests = set(listing.manifests).difference(path for path, _ in (*variants, *nearby))
     for path in (*listing.manifests, *listing.others):
         if owners_of(path, setup):
             yield entry(path, Apply(source=DeployerFile(path), label=f"file {show(path)}"))

@@ -11,11 +11,27 @@ from vaplint.sources.layout import folders_of, names_suggested_by
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.roots import Root
 from vaplint.sources.values_names import has_word_values
+from vaplint.sources.walk import is_dependency_folder, parents
 
 
-def formerly_hidden(roots: Sequence[Root], follower: Follower) -> set[Root]:
-    """Returns the roots that were not judged on their own up to format version 3."""
-    return _shown_by_examples(roots, follower) | _hidden_variants(roots, follower)
+def formerly_hidden(roots: Sequence[Root], follower: Follower) -> dict[Root, int]:
+    """Returns the roots that were not always judged on their own, each with the last format version of that time."""
+    hidden = dict.fromkeys(_shown_by_examples(roots, follower) | _hidden_variants(roots, follower), 3)
+    found_later = (
+        r for r in roots if r.has_objects and (_is_among_dependencies(r.entry) or _is_loose(r.entry, follower))
+    )
+    return hidden | dict.fromkeys(found_later, 4)
+
+
+def _is_among_dependencies(entry: Entry) -> bool:
+    return f"{os.sep}charts{os.sep}" in entry.path and any(
+        map(is_dependency_folder, parents(entry.path, entry.listing.root))
+    )
+
+
+def _is_loose(entry: Entry, follower: Follower) -> bool:
+    """Says whether it is a values file that only its keys tie to its chart, or one that looks like an object."""
+    return entry.is_nearby or bool(entry.environment and follower.setup.files.index(entry.path).has_objects())
 
 
 def _hidden_variants(roots: Sequence[Root], follower: Follower) -> set[Root]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from vaplint.sources.files import is_within
 from vaplint.sources.layout import is_in_fixture
 from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.render.chart_folder import values_of_dependencies
 from vaplint.sources.render.kustomization import Kustomization
 from vaplint.sources.render.prepare import Preparer
 from vaplint.sources.walk import Listing
@@ -36,7 +37,9 @@ def included_files(
     members = {path: {*own.includes, *own.resources, *own.patches, *own.other_files} for path, own in parts.items()}
     for path, part in parts.items():
         members[path].update(*(job.paths for apply in part.charts for job in preparer.jobs(apply)))
-    members |= {path: set(_dependencies(chart)) for path, chart in charts.items()}
+    members |= {
+        path: set(_dependencies(chart)).difference(values_of_dependencies(chart)) for path, chart in charts.items()
+    }
     used = {own for path, files in members.items() for own in files if stands_for(path, own)}
     # An example shows how a component is used, which it cannot be on its own.
     used.update(path for own in includes.values() for path in own if path in components)

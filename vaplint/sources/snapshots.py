@@ -39,7 +39,7 @@ class Freezer:
         has_deployers = any(root.folders or root.open_ended for root in roots)
         self._optional = {root.entry.apply for root in roots if has_deployers or is_fixture(root.entry.folders)}
         self._follower, self._setup = follower, follower.setup
-        self._formerly_hidden = formerly_hidden(roots, follower)
+        self._hidden_until = formerly_hidden(roots, follower)
         self._wrappers = cache(lambda objects: wrappers_in(objects, self._setup.gates))
         self._holds_gate = cache(lambda holder: holds_any(holder, self._setup.gates))
         self._faults = cache(self._faults_in)
@@ -69,7 +69,7 @@ class Freezer:
             stated_version=stated_version(contents.find) or self._version_in_files(cluster),
             settings=cluster.settings,
             former_names=frozenset(former_names(cluster)),
-            was_hidden=any(not self._formerly_hidden.isdisjoint(plan.roots) for plan in cluster.plans),
+            hidden_until=max((self._hidden_until.get(r, 0) for plan in cluster.plans for r in plan.roots), default=0),
             doubt=cluster.doubt,
             assumptions=tuple(dict.fromkeys(text for own in applied for text in own.job.assumptions)),
             unread=tuple(unread),

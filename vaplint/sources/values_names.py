@@ -4,6 +4,9 @@ import os
 import re
 from collections.abc import Sequence
 
+from vaplint.sources.layout import cluster_named_by, is_in_fixture
+
+YAML_SUFFIX = re.compile(r"\.ya?ml(\.\w+)?$", re.IGNORECASE)  # with that of a template, if it has one
 WORD_VALUES = re.compile(r"(^|[._-])values($|[._-])")
 
 
@@ -15,5 +18,23 @@ def environment_of(path: str, folder: str) -> str:
     """Returns what tells a values file from the chart's others: `prod` for values-prod.yaml or prod/values.yaml."""
     shared = os.path.commonpath([path, folder])
     parts = os.path.splitext(os.path.relpath(path, shared))[0].split(os.sep)
-    names = [WORD_VALUES.sub("-", part).strip("-") for part in parts]
-    return next((name for name in reversed(names) if name not in ("", os.path.basename(folder))), parts[-1])
+    return next((name for name in reversed(_names(parts)) if name != os.path.basename(folder)), parts[-1])
+
+
+def is_values_template(path: str, root: str) -> bool:
+    """Says whether a file is named like values.yaml.j2."""
+    suffix = YAML_SUFFIX.search(path)
+    is_named = suffix and suffix[1] and has_word_values(path[len(root) :].split(os.sep))
+    return bool(is_named) and not is_in_fixture(path, root)
+
+
+def is_for_an_environment(path: str, root: str) -> bool:
+    """Says whether the last name in a YAML file's path, other than `values`, is that of an environment or a cluster."""
+    suffix = YAML_SUFFIX.search(path)
+    names = _names(path[len(root) : suffix.start()].split(os.sep)[-3:])[-2:] if suffix else []
+    return bool(names) and cluster_named_by(tuple(names)) == names[-1] and not is_in_fixture(path, root)
+
+
+def _names(parts: Sequence[str]) -> list[str]:
+    names = (WORD_VALUES.sub("-", part) if "values" in part else part for part in parts)
+    return list(filter(None, (name.strip("-") for name in names)))

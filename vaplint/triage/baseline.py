@@ -73,7 +73,7 @@ class Baseline:
         if self._version < 5:
             # The number after a shared name was that of all clusters before it.
             own = [entry for entry in entries if without_number(entry["cluster"]) == without_number(cluster.name)]
-        if not own and self._version < 4 and cluster.snapshot.was_hidden:
+        if not own and self._version <= cluster.snapshot.hidden_until:
             return entries
         if not own and self._version == 1:
             # Clusters were named by their folders alone when this format was written.

@@ -47,6 +47,11 @@ class ChartFile:
     def text(self) -> str:
         return self.content.decode(errors="replace")
 
+    @property
+    def keys_read(self) -> set[str]:
+        """The top-level values that it names."""
+        return set(re.findall(r"\.Values\.(\w+)", self.text))
+
     def searchable(self, name: str) -> bytes:
         """Returns the text in which to look for kinds. `name` is the file's path in the chart."""
         return with_escapes_resolved(self._with_empty_crds if is_crd_file(name) else self.content)
@@ -138,8 +143,14 @@ class ChartFiles:
     @cached_property
     def keys_read(self) -> frozenset[str]:
         """The top-level values that its own templates name."""
-        templates = (file.text for name, file in self.files.items() if name.startswith("templates/"))
-        return frozenset(key for text in templates for key in re.findall(r"\.Values\.(\w+)", text))
+        templates = (file for name, file in self.files.items() if name.startswith("templates/"))
+        return frozenset(key for file in templates for key in file.keys_read)
+
+    @cached_property
+    def known_keys(self) -> frozenset[str]:
+        """The top-level values that it has or reads, and those that go to its dependencies."""
+        named = (text_at(entry, key) for entry in self.dependencies for key in ("name", "alias"))
+        return self.keys_read.union(self.defaults.data if self.defaults else (), self.subcharts, named)
 
     def may_read(self, name: str) -> bool:
         """Says whether a template may read the file with this path in the chart."""

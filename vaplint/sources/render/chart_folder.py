@@ -9,9 +9,10 @@ from vaplint.model.locations import InputError
 from vaplint.sources.layout import is_fixture
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.setup import Setup
-from vaplint.sources.values_names import WORD_VALUES
+from vaplint.sources.values_names import WORD_VALUES, is_for_an_environment, is_values_template
 from vaplint.sources.walk import CHART_NAME, MANIFEST_SUFFIXES
 
+KEYS_OF_ANY_FILE = frozenset(("name", "version"))
 _OWN_FOLDERS = ("templates/", "crds/")
 _OWN_FILES = ("values.yaml", CHART_NAME, "requirements.yaml")
 # Each load reads its own charts, and a chart may have many releases.
@@ -26,12 +27,39 @@ def values_files(chart: ChartFiles, setup: Setup) -> frozenset[str]:
         path
         for name, path in neighbours.items()
         if may_hold_values(name) and not name.startswith(elsewhere)
-        if not (name in chart.ignored and _is_for_tools(name))
+        if not (name in chart.ignored and is_for_tools(name))
         # A file that a template names is data, which the chart reads itself.
         if not (chart.may_read(name) and name.encode() in chart.templates) or name.startswith("values")
     )
     named = (path for path in own if _is_named_values(path) or takes_values(chart, path, setup))
-    return frozenset(path for path in named if not setup.files.index(path).has_objects())
+    return frozenset(path for path in named if not _holds_objects(path, setup))
+
+
+def _holds_objects(path: str, setup: Setup) -> bool:
+    """A chart that makes one workload may take its `apiVersion` and `kind` as values."""
+    if not setup.files.index(path).has_objects():
+        return False
+    try:
+        return not setup.files.top_keys(path).isdisjoint(("metadata", "items", "spec"))
+    except InputError:
+        return True
+
+
+def values_of_dependencies(chart: ChartFiles) -> dict[str, str]:
+    """Returns files such as charts/guard/values-prod.yaml, each with the folder of its dependency.
+
+    They show that the dependency is also released on its own, unless it is a copy of a remote chart.
+    """
+    remote = {text_at(own, "name") for own in chart.dependencies if not _is_local(text_at(own, "repository"))}
+    local = (own for name, own in chart.subcharts.items() if name not in remote and chart.vendors(own))
+    folders = {os.path.dirname(own.path) for own in local if not own.files[CHART_NAME].is_packed}
+    named = (path for path in chart.paths if may_hold_values(path) and _is_named_values(path)) if folders else ()
+    beside = ((path, os.path.dirname(path)) for path in sorted(named))
+    return {path: folder for path, folder in beside if folder in folders and is_for_an_environment(path, folder)}
+
+
+def _is_local(repository: str) -> bool:
+    return not repository or repository.startswith("file://")
 
 
 def rendered_paths(chart: ChartFiles, setup: Setup) -> frozenset[str]:
@@ -53,11 +81,13 @@ def _apart(chart: ChartFiles, setup: Setup) -> set[str]:
     neighbours = _neighbours(chart)
     nested = _nested_charts(neighbours)
 
-    def is_manifest(name: str, path: str) -> bool:
-        may_be_read = name not in chart.ignored and chart.may_read(name)
-        return name.endswith(MANIFEST_SUFFIXES) and not may_be_read and setup.files.index(path).has_objects()
+    def has_own_use(name: str, path: str) -> bool:
+        if name not in chart.ignored and chart.may_read(name):
+            return False
+        is_manifest = name.endswith(MANIFEST_SUFFIXES) and setup.files.index(path).has_objects()
+        return is_manifest or is_values_template(name, "") or is_for_an_environment(name, "")
 
-    others = {path for name, path in neighbours.items() if name.startswith(nested) or is_manifest(name, path)}
+    others = {path for name, path in neighbours.items() if name.startswith(nested) or has_own_use(name, path)}
     vendored = (own.paths for own in chart.subcharts.values() if chart.vendors(own))
     return others.difference(*vendored) | values_files(chart, setup)
 
@@ -69,10 +99,10 @@ def _neighbours(chart: ChartFiles) -> dict[str, str]:
     return {name: path for name, path in paths.items() if name not in _OWN_FILES and not name.startswith(_OWN_FOLDERS)}
 
 
-def _is_for_tools(name: str) -> bool:
-    """Most of what .helmignore lists is for tests or for editors."""
+def is_for_tools(name: str) -> bool:
+    """Says whether a file is for tests or for editors, as most of what .helmignore lists is."""
     *folders, file_name = name.split("/")
-    return is_fixture(tuple(folders)) or ".schema." in file_name
+    return is_fixture(tuple(folder.lstrip(".") for folder in folders)) or ".schema." in file_name
 
 
 def _nested_charts(names: Iterable[str]) -> tuple[str, ...]:
@@ -81,12 +111,10 @@ def _nested_charts(names: Iterable[str]) -> tuple[str, ...]:
 
 def takes_values(chart: ChartFiles, path: str, setup: Setup) -> bool:
     """Says whether a file sets a key that the chart has or reads, or the key of one of its dependencies."""
-    keys = {*(chart.defaults.data if chart.defaults else ()), *chart.subcharts, *chart.keys_read}
-    keys.update(text_at(entry, key) for entry in chart.dependencies for key in ("name", "alias"))
     if setup.files.index(path).has_objects():
         return False
     try:
-        return not keys.isdisjoint(setup.files.top_keys(path) - {"name", "version"})
+        return not chart.known_keys.isdisjoint(setup.files.top_keys(path) - KEYS_OF_ANY_FILE)
     except InputError:
         return False
 

@@ -27,7 +27,7 @@ from vaplint.sources.render.pulled_folders import members_of
 from vaplint.sources.render.stage import Runner
 from vaplint.sources.repository import without_credentials
 from vaplint.sources.setup import Setup
-from vaplint.sources.walk import CHART_NAME
+from vaplint.sources.walk import CHART_NAME, Listing
 
 
 class Preparer:
@@ -212,6 +212,11 @@ class Preparer:
             return read_chart(path, self._setup)
         except InputError as error:
             return Unread(error.location or Location(self._setup.files.show(path)), error.reason)
+
+    def readable_charts(self, listing: Listing) -> dict[str, ChartFiles]:
+        """Returns them by their folders."""
+        charts = {folder: self.chart_files(folder) for folder in map(os.path.dirname, listing.charts)}
+        return {folder: chart for folder, chart in charts.items() if isinstance(chart, ChartFiles)}
 
     def _chart(self, apply: Apply, source: Chart) -> Job:
         release, place = source.release, source.release.version_place

@@ -1,0 +1,107 @@
+"""Finds the values files whose paths do not name their chart, as envs/prod.yaml does not, by the keys that they set."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+
+from vaplint.model.locations import InputError
+from vaplint.model.records import record
+from vaplint.sources.files import is_within
+from vaplint.sources.layout import cluster_named_by, folders_of, is_in_fixture, is_program_or_template
+from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.render.chart_folder import KEYS_OF_ANY_FILE, is_for_tools
+from vaplint.sources.render.chart_gates import gate_files
+from vaplint.sources.setup import Setup
+from vaplint.sources.values_names import YAML_SUFFIX, has_word_values, is_for_an_environment, is_values_template
+from vaplint.sources.walk import Listing, is_beside_chart, parents
+
+_TOP_KEY = re.compile(rb"""(?m)^["']?([\w.-]+)["']?:""")
+_TELL_NOTHING = KEYS_OF_ANY_FILE | {"global"}
+
+
+@record
+class NearbyValues:
+    """A file that may hold values for a chart near it."""
+
+    path: str
+    chart: str  # the folder of the one that it is judged with, or "" when too little ties it to one
+
+
+def nearby_values(
+    listing: Listing, charts: Mapping[str, ChartFiles], taken: Container[str], setup: Setup
+) -> Iterator[NearbyValues]:
+    """`charts` are by their folders. The files in `taken` have another use."""
+    search = _Search(listing.root, charts, setup)
+    for path in (*listing.manifests, *filter(is_program_or_template, listing.others)) if charts else ():
+        if path not in taken and search.may_hold_values(path) and (values := search.values_in(path)):
+            yield values
+
+
+class _Search:
+    def __init__(self, root: str, charts: Mapping[str, ChartFiles], setup: Setup) -> None:
+        self._root, self._charts, self._setup = root, charts, setup
+        self._below: dict[str, list[str]] = defaultdict(list)
+        for folder, chart in charts.items():
+            if chart.definition.text_at("type") != "library" and not is_in_fixture(chart.path, root):
+                for holder in (folder, *parents(folder, root)):
+                    self._below[holder].append(folder)
+        self._gate_keys = cache(self._keys_read_by_gates)
+
+    def may_hold_values(self, path: str) -> bool:
+        """Rules out most files without parsing them."""
+        if not YAML_SUFFIX.search(path) or any(chunk.kind for chunk in self._setup.files.index(path).chunks):
+            return False
+        is_defaults = os.path.basename(path) == "values.yaml" and is_beside_chart(path)
+        if is_defaults or is_for_tools(os.path.relpath(path, self._root)):
+            return False
+        is_wanted = self._is_suggested(path) or any(map(self._gate_keys, self._nearest(path)))
+        return is_wanted and not self._setup.files.index(path).has_objects()
+
+    def values_in(self, path: str) -> NearbyValues | None:
+        keys, is_parsed = self._keys_of(path)
+        known = {folder: len(keys & self._charts[folder].known_keys) for folder in self._nearest(path)}
+        most = max(known.values(), default=0)
+        best = [folder for folder, count in known.items() if count == most and not self._is_data(path, folder)]
+        sets_gate = 2 * most >= len(keys) and any(keys & self._gate_keys(folder) for folder in best)
+        if not sets_gate and not (best and 2 * most > len(keys) and self._is_suggested(path)):
+            return None
+        is_for_environment = most == len(keys) and is_for_an_environment(path, self._root)
+        is_tied = is_parsed and len(best) == 1 and (is_for_environment or (sets_gate and self._is_named(path)))
+        # A kustomization names the values files that it uses.
+        is_left_out = self._setup.walker.kustomization_in(os.path.dirname(path))
+        return NearbyValues(path, best[0] if is_tied and not is_left_out else "")
+
+    def _is_suggested(self, path: str) -> bool:
+        """A template outside a chart's folder is mostly a deployer's, for a release that is switched off."""
+        is_own_template = is_values_template(path, self._root) and any(is_within(path, f) for f in self._nearest(path))
+        return is_own_template or is_for_an_environment(path, self._root)
+
+    def _is_named(self, path: str) -> bool:
+        """Says whether the path has the word `values`, or the name of an environment or a cluster."""
+        has_environment = bool(cluster_named_by(self._folders(path))) or is_for_an_environment(path, self._root)
+        return has_environment or has_word_values((*self._folders(path), os.path.basename(path)))
+
+    def _is_data(self, path: str, folder: str) -> bool:
+        return is_within(path, folder) and self._charts[folder].may_read(os.path.relpath(path, folder))
+
+    def _folders(self, path: str) -> tuple[str, ...]:
+        return folders_of(os.path.dirname(path), self._root)
+
+    def _nearest(self, path: str) -> list[str]:
+        """Returns the charts in the nearest folder above the file that holds any."""
+        return next((self._below[folder] for folder in parents(path, self._root) if folder in self._below), [])
+
+    def _keys_of(self, path: str) -> tuple[set[str], bool]:
+        """Returns the file's top-level keys, and whether it is plain YAML. A template's are told from its text."""
+        if not is_program_or_template(path):
+            with suppress(InputError):
+                return self._setup.files.top_keys(path) - _TELL_NOTHING, True
+        return set(map(bytes.decode, _TOP_KEY.findall(self._setup.files.as_utf8(path)))) - _TELL_NOTHING, False
+
+    def _keys_read_by_gates(self, folder: str) -> set[str]:
+        """Returns the top-level values that those of the chart's own templates name which show a gate."""
+        files = gate_files(self._charts[folder], self._setup.gates)
+        return {key for name, file in files.items() if name.startswith("templates/") for key in file.keys_read}
