@@ -153,7 +153,9 @@ def test_a_chart_in_the_folder_of_a_deployed_one_is_judged():
         ('{{ range $path, $_ := .Files.Glob "dashboards/*" }}{{ $.Files.Get $path }}{{ end }}', True),
         ('{{ if .Values.on }}{{ (.Files.Glob "dep*/**").AsConfig }}{{ end }}', False),
         ('{{ if .Values.on }}{{ .Files.Get "deploy/all.yaml" }}{{ end }}', False),
-        ("{{ if .Values.on }}{{ .Files.Get .Values.name }}{{ end }}", False),
+        ("{{ if .Values.on }}{{ .Files.Get .Values.name }}{{ end }}", True),
+        ('{{ if .Values.on }}{{ .Files.Get (printf "%s/%s" "deploy" .Values.name) }}{{ end }}', False),
+        ('{{ if .Values.on }}{{ (.Files.Glob "**.yaml").AsConfig }}{{ end }}', False),
     ],
 )
 def test_a_manifest_beside_the_top_chart_is_applied_by_hand_unless_the_chart_may_read_it(template, is_by_hand):
@@ -161,6 +163,26 @@ def test_a_manifest_beside_the_top_chart_is_applied_by_hand_unless_the_chart_may
     write("templates/all.yaml", template)
     write("deploy/all.yaml", policy(), binding())
     assert verdicts(checked()) == ([("error", "guard", "deploy/all.yaml")] if is_by_hand else [])
+
+
+READS_BY_VALUE = "{{ if .Values.on }}{{ .Files.Get .Values.name }}{{ end }}"
+
+
+@pytest.mark.parametrize(
+    ("name", "found"),
+    [("extra/all.yaml", []), ("files/a.txt", [("warning", "guard", "app/extra/all.yaml", "(not applied)")])],
+)
+def test_a_chart_that_reads_a_computed_name_stands_only_for_the_files_that_its_values_name(name, found):
+    local_chart("app", READS_BY_VALUE, {"name": name})
+    write("app/extra/all.yaml", policy(), binding())
+    assert verdicts(checked()) == found
+
+
+def test_a_manifest_that_a_releases_values_name_is_judged_once():
+    local_chart("app", READS_BY_VALUE)
+    write("app/extra/all.yaml", policy(), binding())
+    write("application.yaml", argo("app", path="app", helm={"valuesObject": {"on": True, "name": "extra/all.yaml"}}))
+    assert [own[:2] + own[3:] for own in verdicts(checked())] == [("error", "guard")]
 
 
 def test_a_manifest_that_a_chart_does_not_read_is_not_applied_though_it_reads_others():

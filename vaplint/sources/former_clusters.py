@@ -20,7 +20,16 @@ def formerly_hidden(roots: Sequence[Root], follower: Follower) -> dict[Root, int
     found_later = (
         r for r in roots if r.has_objects and (_is_among_dependencies(r.entry) or _is_loose(r.entry, follower))
     )
-    return hidden | dict.fromkeys(found_later, 4)
+    return hidden | dict.fromkeys((*found_later, *_taken_for_data(roots, follower)), 4)
+
+
+def _taken_for_data(roots: Sequence[Root], follower: Follower) -> Iterator[Root]:
+    """A chart that reads a file by a computed name stood for all the manifests in its folder."""
+    listings = {id(root.entry.listing): root.entry.listing for root in roots}.values()
+    charts = (pair for listing in listings for pair in follower.preparer.readable_charts(listing).items())
+    folders = tuple(folder + os.sep for folder, chart in charts if chart.reads.is_computed)
+    inside = (root for root in roots if root.entry.path.startswith(folders))
+    return (root for root in inside if root.has_objects and not root.entry.chart)
 
 
 def _is_among_dependencies(entry: Entry) -> bool:

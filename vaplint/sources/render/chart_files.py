@@ -20,14 +20,13 @@ from vaplint.sources.files import is_within
 from vaplint.sources.helmignore import HELMIGNORE, ignored_by
 from vaplint.sources.kinds import Emits
 from vaplint.sources.render.chart_emits import emits_of, with_empty_crds
+from vaplint.sources.render.chart_reads import Reads, reads_of
 from vaplint.sources.setup import Setup
 from vaplint.sources.values import later_document
 from vaplint.sources.walk import CHART_NAME
 
 _MAX_UNPACKED = 100 << 20  # helm's own limit
 _MUST_BE_TEXT = re.compile(r"(?:templates|crds)/.+\.(?:ya?ml|json|tpl)|values\.yaml")
-_READ_FILE = re.compile(rb'\.Files\b(?:\.(?:Get|GetBytes|Lines|Glob) +(?:\(printf? +)?"([\w./-]*))?')
-_READ_MATCH = re.compile(rb"\.Files\.(?:Get|GetBytes|Lines) +\$\w+(?![\w.])")
 _NAMES_FILES = re.compile(rb'Files(?<=[."`]Files)\b')  # as a field, or as an argument of `index`
 _LOADED = re.compile(r"(?:charts/[^/]+/)*(?:(?:templates|crds)/.+|values\.yaml|Chart\.yaml|\.helmignore)", re.DOTALL)
 _MAX_DEPTH = 12
@@ -154,14 +153,11 @@ class ChartFiles:
 
     def may_read(self, name: str) -> bool:
         """Says whether a template may read the file with this path in the chart."""
-        return name.encode(errors="replace").startswith(self._read_names)
+        return self.reads.may_name(name, self.templates, self.default_values)
 
     @cached_property
-    def _read_names(self) -> tuple[bytes, ...]:
-        """How the names begin that the templates give to `.Files`. A computed one may begin in any way."""
-        # Beside a glob, a variable is taken for one of its matches. At worst, a file is also judged on its own.
-        text = _READ_MATCH.sub(b"", self.templates) if b".Files.Glob" in self.templates else self.templates
-        return tuple(set(_READ_FILE.findall(text)))
+    def reads(self) -> Reads:
+        return reads_of(self.templates)
 
     @cached_property
     def emits(self) -> Emits:

@@ -110,7 +110,11 @@ class Template:
 
     @cached_property
     def _gate_files(self) -> Mapping[str, ChartFile]:
-        return gate_files(self.chart, self.setup.gates)
+        own = gate_files(self.chart, self.setup.gates)
+        if not self.chart.reads.is_computed:
+            return own
+        named = (pair for pair in self.chart.files.items() if self.chart.reads.may_name(pair[0], self._values_text))
+        return own | {name: file for name, file in named if self.setup.gates.shown_in(file.searchable(name))}
 
     @cached_property
     def _shows_gate(self) -> bool:
