@@ -14,6 +14,9 @@ _DEBUG_ADVICE = "Use --debug"
 _GIVEN_TO_TPL = re.compile(r'(?:error during tpl function execution for|cannot parse template) "(?:[^"\\]|\\.)*": ')
 # A Go template names each call on the way to the action that failed.
 _CALL = re.compile(r': executing "[^"]*" at (?=<)')
+# Apart from those that call a template, a function quotes the values that it was given.
+_FUNCTION_FAILED = re.compile(r"error calling (?!include:|tpl:)\w+: .*")
+_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
 def cause_in(stderr: str) -> str:
@@ -24,6 +27,7 @@ def cause_in(stderr: str) -> str:
     message = _GIVEN_TO_TPL.sub("", _on_one_line(lines[first], lines[first + 1 :])).removeprefix("Error: ")
     place, *calls = _CALL.split(message)
     message = f"{place.removeprefix('template: ')}: at {calls[-1]}" if calls else message
+    message = _FUNCTION_FAILED.sub(lambda failure: _QUOTED.sub('"..."', failure[0]), message)
     return _DATA.split(message)[0].strip()
 
 

@@ -36,7 +36,7 @@ _VERSION_COMMANDS: dict[str, list[tuple[str, ...]]] = {
 }
 _TOOL_VARIABLES = ("HELM_", "KUSTOMIZE_", "JSONNET_")
 _PRINTED, _REFUSED = b"+", b"-"
-_ENTRY_FORM = 4  # Commits of one version share a cache, so this goes up with each change to what an entry holds.
+_ENTRY_FORM = 5  # Commits of one version share a cache, so this goes up with each change to what an entry holds.
 
 
 @record
