@@ -165,6 +165,16 @@ def test_a_manifest_beside_the_top_chart_is_applied_by_hand_unless_the_chart_may
     assert verdicts(checked()) == ([("error", "guard", "deploy/all.yaml")] if is_by_hand else [])
 
 
+def test_an_example_that_links_the_top_chart_leaves_its_neighbours_applied():
+    write("Chart.yaml", {"apiVersion": "v2", "name": "top", "version": "1.0.0"})
+    link = {"name": "top", "version": "1.0.0", "repository": "file://../.."}
+    write(
+        "examples/small/Chart.yaml", {"apiVersion": "v2", "name": "small", "version": "1.0.0", "dependencies": [link]}
+    )
+    write("deploy/all.yaml", policy(), binding())
+    assert verdicts(checked()) == [("error", "guard", "deploy/all.yaml")]
+
+
 READS_BY_VALUE = "{{ if .Values.on }}{{ .Files.Get .Values.name }}{{ end }}"
 
 

@@ -80,7 +80,8 @@ def _entries(
     show, kustomized = setup.files.show, {os.path.dirname(path) for path, part in parts.items() if part.safe}
     # A chart at the top of what the user named may share its folder with manifests that are applied by hand.
     top = charts.get(os.path.join(listing.root, CHART_NAME))
-    in_charts = {file for path in listing.charts if charts.get(path, top) is not top for file in charts[path].paths}
+    below = {os.path.dirname(path): charts[path] for path in listing.charts if charts.get(path, top) is not top}
+    in_charts = {file for folder, chart in below.items() for file in chart.paths if is_within(file, folder)}
     if top:
         in_charts.update(file.path for name, file in top.files.items() if top.may_read(name))
     for path in listing.kustomizations:
