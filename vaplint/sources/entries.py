@@ -66,13 +66,13 @@ def find_entries(listings: Sequence[Listing], setup: Setup, preparer: Preparer) 
     used = included_files(listings, parts, readable, preparer)
     entries: list[Entry] = []
     for listing in listings:
-        own = list(_entries(listing, readable, parts, setup))
+        own = list(_entries(listing, readable, parts, used, setup))
         entries += (entry for entry in (*own, *_linked(own, listing)) if entry.path not in used or listing.named)
     return entries
 
 
 def _entries(
-    listing: Listing, charts: dict[str, ChartFiles], parts: dict[str, Kustomization], setup: Setup
+    listing: Listing, charts: dict[str, ChartFiles], parts: dict[str, Kustomization], used: set[str], setup: Setup
 ) -> Iterator[Entry]:
     def entry(path: str, apply: Apply, aside: str = "") -> Entry:
         return Entry(path, folders_of(os.path.dirname(path), listing.root), apply, listing, aside)
@@ -96,7 +96,7 @@ def _entries(
     by_folder = {os.path.dirname(path): charts[path] for path in listing.charts if path in charts}
     variants = list(values_files(listing, by_folder, setup))
     named = {path for path, _ in variants}
-    nearby = [(own.path, own.chart) for own in nearby_values(listing, by_folder, named, setup) if own.chart]
+    nearby = [(own.path, own.chart) for own in nearby_values(listing, by_folder, used | named, setup) if own.chart]
     for path, folder in (*variants, *nearby):
         variant = entry(path, chart_apply(folder, [path], setup))
         aside = TEST_VALUES if is_fixture(variant.folders) else ""
