@@ -74,6 +74,15 @@ def test_only_an_older_baseline_accepts_a_charts_finding_in_the_cluster_of_value
     assert [finding.clusters for finding in checked(baseline="baseline.json").findings] == [("staging",)]
 
 
+def test_an_older_baseline_accepts_a_charts_defaults_once_such_values_take_their_cluster():
+    need("helm")
+    baseline = copy("v4-environment")
+    shutil.copytree(STORED / "v4-numbered" / "apps", "envs/prod")
+    baseline["findings"][0]["cluster"] = "prod"
+    assert is_accepted(baseline)
+    assert not is_accepted(baseline | {"version": 5})
+
+
 def test_a_stored_config_and_baseline_still_accept_their_unread_input():
     need("kustomize")
     shutil.copytree(STORED / "v3-unread", ".", dirs_exist_ok=True)

@@ -14,6 +14,7 @@ from tests.support import (
     switched_chart,
     text_of,
     verdicts,
+    webhook,
     write,
 )
 
@@ -125,6 +126,18 @@ def test_values_that_a_deployer_gives_to_another_chart_are_no_variant():
     write("web.yaml", argo("web", path="web", helm={"valueFiles": ["../envs/prod.yaml"]}))
     write("guard.yaml", argo("guard", path="chart"))
     assert outcome() == ([], [])
+
+
+def test_a_deployers_own_file_is_no_variant():
+    switched_chart("chart", {"guard": False, "namespace": "apps"})
+    write("chart/templates/hook.yaml", "{{/* .Values.namespace */}}\n" + text_of(webhook(failurePolicy="Ignore")))
+    write("envs/prod/fleet.yaml", {"namespace": "apps", "helm": {"chart": "../../chart"}})
+    assert "prod/fleet" not in [cluster.name for cluster in checked().clusters]
+
+
+def test_a_gate_below_a_key_that_the_chart_lacks_stays_listed():
+    write("envs/prod.yaml", {"guard": False, "extraObjects": [policy("inner"), binding("inner")]})
+    assert {entry.location.path for entry in checked().unread if entry.shows_gate} == {"envs/prod.yaml"}
 
 
 def test_values_may_have_a_kind():

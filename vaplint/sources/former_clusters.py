@@ -17,10 +17,24 @@ from vaplint.sources.walk import is_dependency_folder, parents
 def formerly_hidden(roots: Sequence[Root], follower: Follower) -> dict[Root, int]:
     """Returns the roots that were not always judged on their own, each with the last format version of that time."""
     hidden = dict.fromkeys(_shown_by_examples(roots, follower) | _hidden_variants(roots, follower), 3)
-    found_later = (
-        r for r in roots if r.has_objects and (_is_among_dependencies(r.entry) or _is_loose(r.entry, follower))
-    )
-    return hidden | dict.fromkeys((*found_later, *_taken_for_data(roots, follower)), 4)
+    later = (*_among_dependencies(roots), *_loose_variants(roots, follower), *_taken_for_data(roots, follower))
+    return hidden | dict.fromkeys(later, 4)
+
+
+def _among_dependencies(roots: Sequence[Root]) -> Iterator[Root]:
+    for root in (root for root in roots if root.has_objects and f"{os.sep}charts{os.sep}" in root.entry.path):
+        if any(map(is_dependency_folder, parents(root.entry.path, root.entry.listing.root))):
+            yield root
+
+
+def _loose_variants(roots: Sequence[Root], follower: Follower) -> list[Root]:
+    """Returns the values files that only their keys tie to a chart, or that look like objects, and their charts."""
+    index = follower.setup.files.index
+    variants = [root for root in roots if root.entry.environment]
+    loose = [root for root in variants if root.entry.is_nearby or index(root.entry.path).has_objects()]
+    # A variant takes the place of its chart's defaults in its cluster, and those move to another.
+    charts = {root.entry.chart for root in loose}
+    return [*loose, *(root for root in roots if root.entry.chart in charts and not root.entry.environment)]
 
 
 def _taken_for_data(roots: Sequence[Root], follower: Follower) -> Iterator[Root]:
@@ -30,17 +44,6 @@ def _taken_for_data(roots: Sequence[Root], follower: Follower) -> Iterator[Root]
     folders = tuple(folder + os.sep for folder, chart in charts if chart.reads.is_computed)
     inside = (root for root in roots if root.entry.path.startswith(folders))
     return (root for root in inside if root.has_objects and not root.entry.chart)
-
-
-def _is_among_dependencies(entry: Entry) -> bool:
-    return f"{os.sep}charts{os.sep}" in entry.path and any(
-        map(is_dependency_folder, parents(entry.path, entry.listing.root))
-    )
-
-
-def _is_loose(entry: Entry, follower: Follower) -> bool:
-    """Says whether it is a values file that only its keys tie to its chart, or one that looks like an object."""
-    return entry.is_nearby or bool(entry.environment and follower.setup.files.index(entry.path).has_objects())
 
 
 def _hidden_variants(roots: Sequence[Root], follower: Follower) -> set[Root]:

@@ -9,6 +9,7 @@ from functools import cache
 
 from vaplint.model.locations import InputError
 from vaplint.model.records import record
+from vaplint.sources.deployers import owners_of
 from vaplint.sources.files import is_within
 from vaplint.sources.layout import cluster_named_by, folders_of, is_in_fixture, is_program_or_template
 from vaplint.sources.render.chart_files import ChartFiles
@@ -58,7 +59,7 @@ class _Search:
         if is_defaults or is_for_tools(os.path.relpath(path, self._root)):
             return False
         is_wanted = self._is_suggested(path) or any(map(self._gate_keys, self._nearest(path)))
-        return is_wanted and not self._setup.files.index(path).has_objects()
+        return is_wanted and not self._setup.files.index(path).has_objects() and not owners_of(path, self._setup)
 
     def values_in(self, path: str) -> NearbyValues | None:
         keys, is_parsed = self._keys_of(path)
@@ -72,7 +73,8 @@ class _Search:
         is_tied = is_parsed and len(best) == 1 and (is_for_environment or (sets_gate and self._is_named(path)))
         # A kustomization names the values files that it uses.
         is_left_out = self._setup.walker.kustomization_in(os.path.dirname(path))
-        return NearbyValues(path, best[0] if is_tied and not is_left_out else "")
+        may_lose_gate = most < len(keys) and self._setup.shows_gate(path)
+        return NearbyValues(path, best[0] if is_tied and not is_left_out and not may_lose_gate else "")
 
     def _is_suggested(self, path: str) -> bool:
         """A template outside a chart's folder is mostly a deployer's, for a release that is switched off."""
