@@ -17,7 +17,7 @@ from vaplint.sources.render.prepare import Preparer
 from vaplint.sources.setup import Setup
 from vaplint.sources.values_names import environment_of
 from vaplint.sources.variants import chart_apply, values_files
-from vaplint.sources.walk import CHART_NAME, Listing
+from vaplint.sources.walk import Listing
 
 TEST_VALUES = "it holds values for a test or an example"
 LEFT_OUT = "no kustomization lists it"
@@ -61,12 +61,10 @@ class Entry:
 
 def find_entries(listings: Sequence[Listing], setup: Setup, preparer: Preparer) -> list[Entry]:
     parts = {path: preparer.kustomization(path) for listing in listings for path in listing.kustomizations}
-    by_folder = (pair for listing in listings for pair in preparer.readable_charts(listing).items())
-    readable = {os.path.join(folder, CHART_NAME): chart for folder, chart in by_folder}
-    used = included_files(listings, parts, readable, preparer)
+    used = included_files(listings, parts, preparer)
     entries: list[Entry] = []
     for listing in listings:
-        own = list(_entries(listing, readable, parts, used, setup))
+        own = list(_entries(listing, preparer.readable_charts(listing), parts, used, setup))
         entries += (entry for entry in (*own, *_linked(own, listing)) if entry.path not in used or listing.named)
     return entries
 
@@ -74,15 +72,16 @@ def find_entries(listings: Sequence[Listing], setup: Setup, preparer: Preparer) 
 def _entries(
     listing: Listing, charts: dict[str, ChartFiles], parts: dict[str, Kustomization], used: set[str], setup: Setup
 ) -> Iterator[Entry]:
+    """`charts` are by their folders."""
+
     def entry(path: str, apply: Apply, aside: str = "") -> Entry:
         return Entry(path, folders_of(os.path.dirname(path), listing.root), apply, listing, aside)
 
     show, kustomized = setup.files.show, {os.path.dirname(path) for path, part in parts.items() if part.safe}
     # A chart at the top of what the user named may share its folder with manifests that are applied by hand.
-    top = charts.get(os.path.join(listing.root, CHART_NAME))
-    below = {os.path.dirname(path): charts[path] for path in listing.charts if charts.get(path, top) is not top}
+    below = {folder: chart for folder, chart in charts.items() if folder != listing.root}
     in_charts = {file for folder, chart in below.items() for file in chart.paths if is_within(file, folder)}
-    if top:
+    if top := charts.get(listing.root):
         in_charts.update(file.path for name, file in top.files.items() if top.may_read(name))
     for path in listing.kustomizations:
         apply = Apply(source=Manifests(kustomizations=(path,)), label=f"kustomization {show(path)}")
@@ -93,10 +92,9 @@ def _entries(
     for path in listing.charts:
         folder = os.path.dirname(path)
         yield Entry(path, folders_of(os.path.dirname(folder), listing.root), chart_apply(folder, (), setup), listing)
-    by_folder = {os.path.dirname(path): charts[path] for path in listing.charts if path in charts}
-    variants = list(values_files(listing, by_folder, setup))
+    variants = list(values_files(listing, charts, setup))
     named = {path for path, _ in variants}
-    nearby = [(own.path, own.chart) for own in nearby_values(listing, by_folder, used | named, setup) if own.chart]
+    nearby = [(own.path, own.chart) for own in nearby_values(listing, charts, used | named, setup) if own.chart]
     for path, folder in (*variants, *nearby):
         variant = entry(path, chart_apply(folder, [path], setup))
         aside = TEST_VALUES if is_fixture(variant.folders) else ""

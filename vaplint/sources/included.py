@@ -9,16 +9,11 @@ from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.chart_folder import values_of_dependencies
 from vaplint.sources.render.kustomization import Kustomization
 from vaplint.sources.render.prepare import Preparer
-from vaplint.sources.walk import Listing
+from vaplint.sources.walk import CHART_NAME, Listing
 
 
-def included_files(
-    listings: Sequence[Listing],
-    parts: Mapping[str, Kustomization],
-    charts: Mapping[str, ChartFiles],
-    preparer: Preparer,
-) -> set[str]:
-    """`parts` and `charts` are by the files that define them.
+def included_files(listings: Sequence[Listing], parts: Mapping[str, Kustomization], preparer: Preparer) -> set[str]:
+    """`parts` are by the files that define them.
 
     A test, an example or a component that nothing includes may change what it includes, and says nothing of how that is
     deployed. So it counts only for the files in its own folder, and for those of fixtures.
@@ -37,9 +32,8 @@ def included_files(
     members = {path: {*own.includes, *own.resources, *own.patches, *own.other_files} for path, own in parts.items()}
     for path, part in parts.items():
         members[path].update(*(job.paths for apply in part.charts for job in preparer.jobs(apply)))
-    members |= {
-        path: set(_dependencies(chart)).difference(values_of_dependencies(chart)) for path, chart in charts.items()
-    }
+    for folder, chart in (pair for listing in listings for pair in preparer.readable_charts(listing).items()):
+        members[os.path.join(folder, CHART_NAME)] = set(_dependencies(chart)).difference(values_of_dependencies(chart))
     used = {own for path, files in members.items() for own in files if stands_for(path, own)}
     # An example shows how a component is used, which it cannot be on its own.
     used.update(path for own in includes.values() for path in own if path in components)

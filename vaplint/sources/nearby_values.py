@@ -37,7 +37,7 @@ def nearby_values(
     """`charts` are by their folders. The files in `taken` have another use."""
     search = _Search(listing.root, charts, setup)
     for path in (*listing.manifests, *filter(is_program_or_template, listing.others)) if charts else ():
-        if path not in taken and search.may_hold_values(path) and (values := search.values_in(path)):
+        if path not in taken and (values := search.values_in(path)):
             yield values
 
 
@@ -46,51 +46,57 @@ class _Search:
         self._root, self._charts, self._setup = root, charts, setup
         self._below: dict[str, list[str]] = defaultdict(list)
         for folder, chart in charts.items():
-            if chart.definition.text_at("type") != "library" and not is_in_fixture(chart.path, root):
+            if not chart.is_library and not is_in_fixture(chart.path, root):
                 for holder in (folder, *parents(folder, root)):
                     self._below[holder].append(folder)
         self._gate_keys = cache(self._keys_read_by_gates)
 
-    def may_hold_values(self, path: str) -> bool:
+    def values_in(self, path: str) -> NearbyValues | None:
+        if not self._is_candidate(path):
+            return None
+        near = self._nearest(path)
+        is_suggested = self._is_suggested(path, near)
+        if not is_suggested and not any(map(self._gate_keys, near)):
+            return None
+        if self._setup.files.index(path).has_objects() or owners_of(path, self._setup):
+            return None
+        keys, is_parsed = self._keys_of(path)
+        known = {folder: len(keys & self._charts[folder].known_keys) for folder in near}
+        most = max(known.values(), default=0)
+        best = [folder for folder, count in known.items() if count == most and not self._is_data(path, folder)]
+        sets_gate = 2 * most >= len(keys) and any(keys & self._gate_keys(folder) for folder in best)
+        if not sets_gate and not (best and 2 * most > len(keys) and is_suggested):
+            return None
+        is_tied = (
+            is_parsed and len(best) == 1 and self._is_variant(path, fits_whole=most == len(keys), sets_gate=sets_gate)
+        )
+        return NearbyValues(path, best[0] if is_tied else "")
+
+    def _is_candidate(self, path: str) -> bool:
         """Rules out most files without parsing them."""
         if not YAML_SUFFIX.search(path) or any(chunk.kind for chunk in self._setup.files.index(path).chunks):
             return False
         is_defaults = os.path.basename(path) == "values.yaml" and is_beside_chart(path)
-        if is_defaults or is_for_tools(os.path.relpath(path, self._root)):
-            return False
-        is_wanted = self._is_suggested(path) or any(map(self._gate_keys, self._nearest(path)))
-        return is_wanted and not self._setup.files.index(path).has_objects() and not owners_of(path, self._setup)
+        return not is_defaults and not is_for_tools(os.path.relpath(path, self._root))
 
-    def values_in(self, path: str) -> NearbyValues | None:
-        keys, is_parsed = self._keys_of(path)
-        known = {folder: len(keys & self._charts[folder].known_keys) for folder in self._nearest(path)}
-        most = max(known.values(), default=0)
-        best = [folder for folder, count in known.items() if count == most and not self._is_data(path, folder)]
-        sets_gate = 2 * most >= len(keys) and any(keys & self._gate_keys(folder) for folder in best)
-        if not sets_gate and not (best and 2 * most > len(keys) and self._is_suggested(path)):
-            return None
-        is_for_environment = most == len(keys) and is_for_an_environment(path, self._root)
-        is_tied = is_parsed and len(best) == 1 and (is_for_environment or (sets_gate and self._is_named(path)))
-        # A kustomization names the values files that it uses.
-        is_left_out = self._setup.walker.kustomization_in(os.path.dirname(path))
-        may_lose_gate = most < len(keys) and self._setup.shows_gate(path)
-        return NearbyValues(path, best[0] if is_tied and not is_left_out and not may_lose_gate else "")
-
-    def _is_suggested(self, path: str) -> bool:
+    def _is_suggested(self, path: str, near: list[str]) -> bool:
         """A template outside a chart's folder is mostly a deployer's, for a release that is switched off."""
-        is_own_template = is_values_template(path, self._root) and any(is_within(path, f) for f in self._nearest(path))
+        is_own_template = is_values_template(path, self._root) and any(is_within(path, folder) for folder in near)
         return is_own_template or is_for_an_environment(path, self._root)
 
-    def _is_named(self, path: str) -> bool:
-        """Says whether the path has the word `values`, or the name of an environment or a cluster."""
-        has_environment = bool(cluster_named_by(self._folders(path))) or is_for_an_environment(path, self._root)
-        return has_environment or has_word_values((*self._folders(path), os.path.basename(path)))
+    def _is_variant(self, path: str, *, fits_whole: bool, sets_gate: bool) -> bool:
+        """Says whether a file that fits one chart best is judged with it."""
+        if self._setup.walker.kustomization_in(os.path.dirname(path)):
+            return False  # a kustomization names the values files that it uses
+        if not fits_whole and self._setup.shows_gate(path):
+            return False  # the gate may stand below a key that the chart lacks
+        if is_for_an_environment(path, self._root):
+            return fits_whole or sets_gate
+        folders = folders_of(os.path.dirname(path), self._root)
+        return sets_gate and (bool(cluster_named_by(folders)) or has_word_values((*folders, os.path.basename(path))))
 
     def _is_data(self, path: str, folder: str) -> bool:
         return is_within(path, folder) and self._charts[folder].may_read(os.path.relpath(path, folder))
-
-    def _folders(self, path: str) -> tuple[str, ...]:
-        return folders_of(os.path.dirname(path), self._root)
 
     def _nearest(self, path: str) -> list[str]:
         """Returns the charts in the nearest folder above the file that holds any."""

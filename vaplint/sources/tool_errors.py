@@ -10,13 +10,13 @@ _DATA = re.compile(r"[{`]|map\[|bytes=|literal|(?<=iterate over)")
 _MAPPING = re.compile(r"\{|map\[")
 _FROM_THE_CHART = "Error: execution error at "
 _DEBUG_ADVICE = "Use --debug"
+_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 # helm quotes the whole text that `tpl` was given, which is often one of the values.
-_GIVEN_TO_TPL = re.compile(r'(?:error during tpl function execution for|cannot parse template) "(?:[^"\\]|\\.)*": ')
+_GIVEN_TO_TPL = re.compile(f"(?:error during tpl function execution for|cannot parse template) {_QUOTED.pattern}: ")
 # A Go template names each call on the way to the action that failed.
 _CALL = re.compile(r': executing "[^"]*" at (?=<)')
 # Apart from those that call a template, a function quotes the values that it was given.
 _FUNCTION_FAILED = re.compile(r"error calling (?!include:|tpl:)\w+: .*")
-_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
 def cause_in(stderr: str) -> str:

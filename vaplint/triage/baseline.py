@@ -69,10 +69,11 @@ class Baseline:
         self, rule: str, gates: Iterable[GateName], cluster: Cluster, names: Collection[str]
     ) -> list[Mapping[str, Any]]:
         entries = [entry for gate in gates for entry in self._entries.get(self._entry_key(rule, gate), ())]
-        own = [entry for entry in entries if entry["cluster"] == cluster.name]
         if self._version < 5:
             # The number after a shared name was that of all clusters before it.
             own = [entry for entry in entries if without_number(entry["cluster"]) == without_number(cluster.name)]
+        else:
+            own = [entry for entry in entries if entry["cluster"] == cluster.name]
         if not own and self._version <= cluster.snapshot.hidden_until:
             return entries
         if not own and self._version == 1:

@@ -76,6 +76,10 @@ class ChartFiles:
     def name(self) -> str:
         return self.definition.text_at("name")
 
+    @property
+    def is_library(self) -> bool:
+        return self.definition.text_at("type") == "library"
+
     def walk(self, prefix: str = "") -> Iterator[tuple[str, "ChartFiles"]]:
         """Yields this chart and every one below it, each with its folder within this one."""
         yield prefix, self
@@ -140,16 +144,12 @@ class ChartFiles:
         return b"\n".join(content for name, content in self.staged.items() if "templates" in name.split("/"))
 
     @cached_property
-    def keys_read(self) -> frozenset[str]:
-        """The top-level values that its own templates name."""
-        templates = (file for name, file in self.files.items() if name.startswith("templates/"))
-        return frozenset(key for file in templates for key in file.keys_read)
-
-    @cached_property
     def known_keys(self) -> frozenset[str]:
         """The top-level values that it has or reads, and those that go to its dependencies."""
         named = (text_at(entry, key) for entry in self.dependencies for key in ("name", "alias"))
-        return self.keys_read.union(self.defaults.data if self.defaults else (), self.subcharts, named)
+        templates = (file for name, file in self.files.items() if name.startswith("templates/"))
+        read = frozenset(key for file in templates for key in file.keys_read)
+        return read.union(self.defaults.data if self.defaults else (), self.subcharts, named)
 
     def may_read(self, name: str) -> bool:
         """Says whether a template may read the file with this path in the chart."""

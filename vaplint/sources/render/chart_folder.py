@@ -9,7 +9,7 @@ from vaplint.model.locations import InputError
 from vaplint.sources.layout import is_fixture
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.setup import Setup
-from vaplint.sources.values_names import WORD_VALUES, is_for_an_environment, is_values_template
+from vaplint.sources.values_names import has_word_values, is_for_an_environment, is_values_template
 from vaplint.sources.walk import CHART_NAME, MANIFEST_SUFFIXES
 
 KEYS_OF_ANY_FILE = frozenset(("name", "version"))
@@ -128,4 +128,4 @@ def may_hold_values(path: str) -> bool:
 
 
 def _is_named_values(path: str) -> bool:
-    return WORD_VALUES.search(os.path.basename(path)) is not None
+    return has_word_values([os.path.basename(path)])

@@ -55,7 +55,7 @@ class Template:
         key = ("helm", self.source.path, release.chart, release.repository, release.version, release.name,
                release.namespace, release.doubt, self._values_text, self._pulled, self.source.has_deployer,
                *self._settings)  # fmt: skip
-        is_library = chart.definition.text_at("type") == "library"
+        is_library = chart.is_library
         return Job(
             key=key,
             render=(lambda _: Rendered()) if is_library else self._render,
