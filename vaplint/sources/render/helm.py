@@ -26,21 +26,17 @@ from vaplint.sources.render.dependencies import remote_dependencies
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin, PulledOrigin
 from vaplint.sources.render.stage import Runner, Stage, staged
+from vaplint.sources.render.values_read import values_read_by
 from vaplint.sources.setup import Setup
 from vaplint.sources.tools import ToolError, ToolMissing
 from vaplint.sources.walk import CHART_NAME
 
 VALUES_UNKNOWN = "some of the chart's values could not be read"
 _SOURCE = re.compile(rb"# Source: [^/\n]+/([^\r\n]+)")
-_ACTION = re.compile(r"\{\{(?!-? */\*).*?\}\}", re.DOTALL)
-_VALUE = re.compile(r"\.Values((?:\.\w+)*)")
-# Helpers that by Helm's conventions give only names and labels.
-_NAMING_HELPER = re.compile(r'(include|template) +"[^"]*(?i:name|labels|chart)" +[.$]')
 _QUESTIONS = {
     "`lookup`": re.compile(rb"\{\{[^}]*\blookup\b"),
     "`APIVersions.Has` with a computed name": re.compile(rb"APIVersions\.Has +\(print"),
 }
-_INDIRECT = re.compile(r"\b(include|template|tpl)\b")
 
 
 @record(eq=False)
@@ -266,7 +262,5 @@ class Template:
         return Document(rendered.data, traced, doubt=doubt or release.doubt)
 
     def _may_depend_on_unknown(self, name: str, file: ChartFile) -> bool:
-        actions = " ".join(_ACTION.findall(file.text))
-        if name.startswith("charts/") or _INDIRECT.search(_NAMING_HELPER.sub("", actions)):
-            return True
-        return not all(self.source.release.is_known(*keys.split(".")[1:]) for keys in _VALUE.findall(actions))
+        is_known = self.source.release.is_known
+        return name.startswith("charts/") or not all(is_known(*keys) for keys in values_read_by(file.text))
