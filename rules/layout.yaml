@@ -8,6 +8,8 @@ environments: "(.*[-_])?(prod|production|staging|stage|dev|development|qa|uat|pr
 parts: [addons, apps, base, bases, common, components, config, configs, constraints, controllers, core, crds,
   flux-system, gatekeeper, gatekeeper-system, infra, infrastructure, kyverno, manifests, namespaces, platform,
   policies, policy, shared, system, templates]
+# A chart's values under one of these names, as in values-common.yaml, may be given before those of each environment.
+shared_values: [base, common, default, defaults, global, shared]
 skipped_folders: [.archive, .git, .hg, .terraform, .tox, .venv, __pycache__, node_modules]
 # No folder below one of these names a cluster.
 fixture_folders: [test, tests, unittests, testdata, fixtures, e2e, ci, hack, docs, example, examples, samples, vendor,

@@ -38,7 +38,7 @@ def test_a_stored_baseline_still_opens(version):
     baseline = copy(f"v{version}")
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
     cli("check", "--write-baseline", "new.json")
-    assert json.loads(Path("new.json").read_text())["version"] == 5
+    assert json.loads(Path("new.json").read_text())["version"] == 6
 
 
 def test_only_an_older_baseline_lets_the_entry_of_a_test_accept_what_it_includes():
@@ -81,6 +81,25 @@ def test_an_older_baseline_accepts_a_charts_defaults_once_such_values_take_their
     baseline["findings"][0]["cluster"] = "prod"
     assert is_accepted(baseline)
     assert not is_accepted(baseline | {"version": 5})
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_new"),
+    [
+        ("envs/qa.json", '{"guard": true}', False),
+        ("envs/common.yaml", "guard: true", False),
+        ("envs/qa.yaml", "guard: true", True),
+    ],
+)
+def test_a_baseline_of_version_5_accepts_its_finding_with_values_that_it_could_not_know(path, text, is_new):
+    """Release ef488c0 wrote this baseline for the files of v4-environment."""
+    need("helm")
+    copy("v4-environment")
+    baseline = copy("v5-environment")
+    assert (baseline["version"], is_accepted(baseline)) == (5, True)
+    Path(path).write_text(text)
+    assert is_accepted(baseline) != is_new
+    assert not is_accepted(baseline | {"version": 6})
 
 
 def test_a_stored_config_and_baseline_still_accept_their_unread_input():

@@ -1,5 +1,7 @@
 """A values file whose path does not name its chart is judged with it, or listed."""
 
+import json
+
 import pytest
 
 from tests.support import (
@@ -53,6 +55,14 @@ def test_values_that_switch_a_gate_on_are_judged(path, cluster, more):
     assert outcome() == ([("error", "guard", TEMPLATE, cluster)], [])
 
 
+@pytest.mark.parametrize(
+    "path", ["envs/prod.json", "chart/prod.json", "chart/envs/prod.json", "deploy/values-prod.json", "values/prod.JSON"]
+)
+def test_values_may_be_json(path):
+    write(path, json.dumps(ON))
+    assert outcome() == ([("error", "guard", TEMPLATE, "prod")], [])
+
+
 def test_an_environments_values_need_not_name_the_key_that_the_gate_reads():
     write("chart/templates/_helpers.tpl", '{{ define "on" }}{{ if gt (int .Values.replicas) 1 }}1{{ end }}{{ end }}')
     write(TEMPLATE, '{{ if include "on" . }}\n' + text_of(policy(), binding()) + "{{ end }}")
@@ -87,6 +97,8 @@ def test_what_may_be_values_and_is_not_rendered_is_listed(path, text):
         ("settings/other.yaml", {"replicas": 3}),
         ("envs/prod.yaml", {"global": {}}),
         ("test/envs/prod.yaml", ON),
+        ("dashboards/overview.json", '{"guard": true}'),
+        ("envs/prod.json", '[{"ParameterKey": "guard"}]'),
         ("chart/.fixtures/staging.yaml", ON),
     ],
 )

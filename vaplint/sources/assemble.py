@@ -51,7 +51,7 @@ def assemble(plans: Sequence[Plan], follower: Follower) -> list[Arrivals]:
         name = plan.name if plan.name not in clusters else f"{plan.name} ({len(clusters)})"
         own = [applied for applied in followed[plan] if applied.destination in ("", plan.name)]
         own = [applied for applied in own if not (applied.pool and plan.name in (applied.pool.all_but or ()))]
-        clusters[name] = Arrivals(name, plan.reason, settings_for(setup, plan.name), [plan], own)
+        clusters[name] = Arrivals(name, plan.reason, settings_for(setup, plan.name, plan.copy_of), [plan], own)
     for plan in plans:
         _send_on(plan, followed[plan], clusters, setup)
     return sorted(clusters.values(), key=lambda cluster: cluster.name)
@@ -78,7 +78,7 @@ def _follow(roots: Mapping[Plan, Sequence[Root]], follower: Follower) -> dict[Pl
 
 def _search(plan: Plan, roots: Sequence[Root], follower: Follower) -> Search:
     def version_of(destination: str) -> str:
-        return settings_for(follower.setup, destination, plan.name).kubernetes_version or ""
+        return settings_for(follower.setup, destination, plan.name, plan.copy_of).kubernetes_version or ""
 
     starts = starts_of([root.entry for root in roots], follower)
     examples = frozenset(root.entry.apply for root in roots if root.is_example)

@@ -12,6 +12,7 @@ from vaplint.sources.layout import cluster_named_by, folders_of, is_fixture, is_
 from vaplint.sources.roots import Root
 
 NO_DEPLOYER = "no deployer of this repository applies it"
+_NOT_APPLIED = "(not applied)"
 
 
 @record(eq=False)
@@ -23,6 +24,7 @@ class Plan:
     roots: tuple[Root, ...]
     is_guess: bool = False  # only the layout suggests it, so it may be a part of another
     doubt: str = ""  # why no real cluster may get any of it
+    copy_of: str = ""  # the cluster that it is another reading of, and whose settings it has
 
 
 def plan_clusters(roots: Sequence[Root], named_by_unseen: Callable[[Sequence[Root]], set[Root]]) -> list[Plan]:
@@ -43,8 +45,23 @@ def plan_clusters(roots: Sequence[Root], named_by_unseen: Callable[[Sequence[Roo
     plans = _grouped(applied)
     for reason in sorted({root.aside for root in unapplied}):
         for plan in _grouped([root for root in unapplied if root.aside == reason]):
-            plans.append(Plan(f"{plan.name} (not applied)".strip(), reason, plan.roots, is_guess=True, doubt=reason))
+            plans.append(Plan(f"{plan.name} {_NOT_APPLIED}".strip(), reason, plan.roots, is_guess=True, doubt=reason))
     return plans
+
+
+def copies_with_shared_values(plans: Sequence[Plan], combined: Sequence[Root]) -> Iterator[Plan]:
+    """Yields each cluster once more, with the `combined` variants in place of their last files.
+
+    Only names suggest that the files are given together, so the cluster is also judged as it is.
+    """
+    by_file = {(root.entry.path, root.entry.chart): root for root in combined}
+    for plan in plans if by_file else ():
+        roots = tuple(by_file.get((root.entry.path, root.entry.chart), root) for root in plan.roots)
+        if roots != plan.roots:
+            reason = plan.doubt or "a chart has values whose name suggests that its environments share them"
+            name = plan.name.removesuffix(_NOT_APPLIED).strip()
+            marked = f"{name} (with shared values) {_NOT_APPLIED * bool(plan.doubt)}".strip()
+            yield replace(plan, name=marked, reason=reason, roots=roots, copy_of=plan.name)
 
 
 def _is_left_over(root: Root, hubs: Sequence[Root]) -> bool:

@@ -1,6 +1,7 @@
 """The files, kustomizations and charts that nothing else in the input includes."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import field, replace
 
@@ -15,6 +16,7 @@ from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.kustomization import Kustomization
 from vaplint.sources.render.prepare import Preparer
 from vaplint.sources.setup import Setup
+from vaplint.sources.shared_values import with_shared_values
 from vaplint.sources.values_names import environment_of
 from vaplint.sources.variants import chart_apply, values_files
 from vaplint.sources.walk import Listing
@@ -47,6 +49,11 @@ class Entry:
     @property
     def is_deployer_file(self) -> bool:
         return isinstance(self.apply.source, DeployerFile)
+
+    @property
+    def has_shared_values(self) -> bool:
+        """It is a chart's values file, given after others. The same file alone is another entry."""
+        return bool(self.environment) and len(self.apply.uses) > 1
 
     @property
     def chart(self) -> str:
@@ -92,20 +99,37 @@ def _entries(
     for path in listing.charts:
         folder = os.path.dirname(path)
         yield Entry(path, folders_of(os.path.dirname(folder), listing.root), chart_apply(folder, (), setup), listing)
-    variants = list(values_files(listing, charts, setup))
-    named = {path for path, _ in variants}
-    nearby = [(own.path, own.chart) for own in nearby_values(listing, charts, used | named, setup) if own.chart]
-    for path, folder in (*variants, *nearby):
-        variant = entry(path, chart_apply(folder, [path], setup))
-        aside = TEST_VALUES if is_fixture(variant.folders) else ""
-        yield replace(variant, environment=environment_of(path, folder), aside=aside, is_nearby=path not in named)
-    manifests = set(listing.manifests).difference(path for path, _ in (*variants, *nearby))
+    variants = list(_variants(listing, charts, used, setup))
+    yield from variants
+    manifests = set(listing.manifests).difference(variant.path for variant in variants)
     for path in (*listing.manifests, *listing.others):
         if owners_of(path, setup):
             yield entry(path, Apply(source=DeployerFile(path), label=f"file {show(path)}"))
         elif path in manifests:
             aside = LEFT_OUT if os.path.dirname(path) in kustomized else BESIDE_TEMPLATES if path in in_charts else ""
             yield entry(path, Apply(source=Manifests((path,)), label="files"), "" if listing.named else aside)
+
+
+def _variants(listing: Listing, charts: dict[str, ChartFiles], used: set[str], setup: Setup) -> Iterator[Entry]:
+    """Yields each chart with each of its values files, and then with those that may be given together."""
+    named = list(values_files(listing, charts, setup))
+    named_paths = {path for path, _ in named}
+    nearby = list(nearby_values(listing, charts, used | named_paths, setup))
+
+    def entry(paths: Sequence[str], folder: str) -> Entry:
+        folders = folders_of(os.path.dirname(paths[-1]), listing.root)
+        apply, aside = chart_apply(folder, paths, setup), TEST_VALUES if is_fixture(folders) else ""
+        environment = environment_of(paths[-1], folder)
+        return Entry(paths[-1], folders, apply, listing, aside, environment, is_nearby=paths[-1] not in named_paths)
+
+    real: dict[str, list[str]] = defaultdict(list)
+    for path, folder in (*named, *((own.path, own.chart) for own in nearby if own.is_variant)):
+        yield (variant := entry([path], folder))
+        real[folder] += [] if variant.aside else [path]
+    for folder in filter(charts.__contains__, real):
+        others = [own.path for own in nearby if own.chart == folder and not own.is_variant]
+        for paths in with_shared_values(real[folder], others, folder, charts[folder], setup):
+            yield entry(paths, folder)
 
 
 def _linked(entries: Sequence[Entry], listing: Listing) -> Iterator[Entry]:

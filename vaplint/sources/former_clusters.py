@@ -9,6 +9,7 @@ from vaplint.sources.files import is_within
 from vaplint.sources.follow import Follower
 from vaplint.sources.layout import folders_of, names_suggested_by
 from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.render.chart_gates import gate_files
 from vaplint.sources.roots import Root
 from vaplint.sources.values_names import has_word_values
 from vaplint.sources.walk import is_dependency_folder, parents
@@ -18,7 +19,22 @@ def formerly_hidden(roots: Sequence[Root], follower: Follower) -> dict[Root, int
     """Returns the roots that were not always judged on their own, each with the last format version of that time."""
     hidden = dict.fromkeys(_shown_by_examples(roots, follower) | _hidden_variants(roots, follower), 3)
     later = (*_among_dependencies(roots), *_loose_variants(roots, follower), *_taken_for_data(roots, follower))
-    return hidden | dict.fromkeys(later, 4)
+    return hidden | dict.fromkeys(later, 4) | dict.fromkeys(_indirect_variants(roots, follower), 5)
+
+
+def _indirect_variants(roots: Sequence[Root], follower: Follower) -> list[Root]:
+    """Returns the variants with shared values, and those nearby that are JSON or set no key that a gate names."""
+    setup = follower.setup
+
+    def is_indirect(entry: Entry) -> bool:
+        chart = follower.preparer.chart_files(entry.chart)
+        files = gate_files(chart, setup.gates) if isinstance(chart, ChartFiles) else {}
+        named = {key for name, file in files.items() if name.startswith("templates/") for key in file.keys_read}
+        return entry.path.lower().endswith(".json") or (named - {"global"}).isdisjoint(setup.files.top_keys(entry.path))
+
+    nearby = [root for root in roots if root.entry.is_nearby and is_indirect(root.entry)]
+    combined = (root for root in roots if root.entry.has_shared_values)
+    return [*combined, *_with_defaults(nearby, roots)]
 
 
 def _among_dependencies(roots: Sequence[Root]) -> Iterator[Root]:
@@ -32,9 +48,13 @@ def _loose_variants(roots: Sequence[Root], follower: Follower) -> list[Root]:
     index = follower.setup.files.index
     variants = [root for root in roots if root.entry.environment]
     loose = [root for root in variants if root.entry.is_nearby or index(root.entry.path).has_objects()]
-    # A variant takes the place of its chart's defaults in its cluster, and those move to another.
-    charts = {root.entry.chart for root in loose}
-    return [*loose, *(root for root in roots if root.entry.chart in charts and not root.entry.environment)]
+    return _with_defaults(loose, roots)
+
+
+def _with_defaults(variants: Sequence[Root], roots: Sequence[Root]) -> list[Root]:
+    """A variant takes the place of its chart's defaults in its cluster, and those move to another."""
+    charts = {root.entry.chart for root in variants}
+    return [*variants, *(root for root in roots if root.entry.chart in charts and not root.entry.environment)]
 
 
 def _taken_for_data(roots: Sequence[Root], follower: Follower) -> Iterator[Root]:

@@ -7,20 +7,20 @@ from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 
+from vaplint.model.documents import dig
 from vaplint.model.locations import InputError
 from vaplint.model.records import record
 from vaplint.sources.deployers import owners_of
 from vaplint.sources.files import is_within
-from vaplint.sources.layout import cluster_named_by, folders_of, is_in_fixture, is_program_or_template
+from vaplint.sources.gate_keys import keys_of_gates
+from vaplint.sources.layout import cluster_named_by, folders_of, is_common_name, is_in_fixture, is_program_or_template
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.chart_folder import KEYS_OF_ANY_FILE, is_for_tools
-from vaplint.sources.render.chart_gates import gate_files
 from vaplint.sources.setup import Setup
 from vaplint.sources.values_names import YAML_SUFFIX, has_word_values, is_for_an_environment, is_values_template
 from vaplint.sources.walk import Listing, is_beside_chart, parents
 
 _TOP_KEY = re.compile(rb"""(?m)^["']?([\w.-]+)["']?:""")
-_TELL_NOTHING = KEYS_OF_ANY_FILE | {"global"}
 
 
 @record
@@ -28,7 +28,8 @@ class NearbyValues:
     """A file that may hold values for a chart near it."""
 
     path: str
-    chart: str  # the folder of the one that it is judged with, or "" when too little ties it to one
+    chart: str = ""  # the folder of the one that it fits best; "" when several do, or when it is no plain YAML
+    is_variant: bool = False  # enough ties it to that chart to judge the two together
 
 
 def nearby_values(
@@ -49,7 +50,7 @@ class _Search:
             if not chart.is_library and not is_in_fixture(chart.path, root):
                 for holder in (folder, *parents(folder, root)):
                     self._below[holder].append(folder)
-        self._gate_keys = cache(self._keys_read_by_gates)
+        self._gate_keys = cache(lambda folder: keys_of_gates(charts[folder], setup))
 
     def values_in(self, path: str) -> NearbyValues | None:
         if not self._is_candidate(path):
@@ -61,23 +62,38 @@ class _Search:
         if self._setup.files.index(path).has_objects() or owners_of(path, self._setup):
             return None
         keys, is_parsed = self._keys_of(path)
-        known = {folder: len(keys & self._charts[folder].known_keys) for folder in near}
+        if "global" in keys and not (is_parsed and self._sets_known_global(path, near)):
+            keys.remove("global")  # many tools have this key
+        known = {folder: len(keys & self._known_keys(folder)) for folder in near}
         most = max(known.values(), default=0)
         best = [folder for folder, count in known.items() if count == most and not self._is_data(path, folder)]
         sets_gate = 2 * most >= len(keys) and any(keys & self._gate_keys(folder) for folder in best)
         if not sets_gate and not (best and 2 * most > len(keys) and is_suggested):
             return None
-        is_tied = (
-            is_parsed and len(best) == 1 and self._is_variant(path, fits_whole=most == len(keys), sets_gate=sets_gate)
-        )
-        return NearbyValues(path, best[0] if is_tied else "")
+        if not is_parsed or len(best) > 1 or self._setup.walker.kustomization_in(os.path.dirname(path)):
+            return NearbyValues(path)  # a kustomization names the values files that it uses
+        if most < len(keys) and self._setup.shows_gate(path):
+            return NearbyValues(path)  # the gate may stand below a key that the chart lacks
+        return NearbyValues(path, best[0], self._is_variant(path, fits_whole=most == len(keys), sets_gate=sets_gate))
 
     def _is_candidate(self, path: str) -> bool:
         """Rules out most files without parsing them."""
-        if not YAML_SUFFIX.search(path) or any(chunk.kind for chunk in self._setup.files.index(path).chunks):
+        has_suffix = YAML_SUFFIX.search(path) or self._is_json_values(path)
+        if not has_suffix or any(chunk.kind for chunk in self._setup.files.index(path).chunks):
             return False
         is_defaults = os.path.basename(path) == "values.yaml" and is_beside_chart(path)
         return not is_defaults and not is_for_tools(os.path.relpath(path, self._root))
+
+    def _is_json_values(self, path: str) -> bool:
+        """Most JSON is data, such as the dashboards in a chart's folders, so its path must suggest values."""
+        if not path.lower().endswith(".json") or "schema" in os.path.basename(path):
+            return False
+        if has_word_values(path[len(self._root) :].split(os.sep)):
+            return True
+        if not is_for_an_environment(path, self._root):
+            return False
+        folder = os.path.dirname(path)
+        return is_common_name(os.path.basename(folder)) or self._charts.keys().isdisjoint(parents(folder, self._root))
 
     def _is_suggested(self, path: str, near: list[str]) -> bool:
         """A template outside a chart's folder is mostly a deployer's, for a release that is switched off."""
@@ -86,10 +102,6 @@ class _Search:
 
     def _is_variant(self, path: str, *, fits_whole: bool, sets_gate: bool) -> bool:
         """Says whether a file that fits one chart best is judged with it."""
-        if self._setup.walker.kustomization_in(os.path.dirname(path)):
-            return False  # a kustomization names the values files that it uses
-        if not fits_whole and self._setup.shows_gate(path):
-            return False  # the gate may stand below a key that the chart lacks
         if is_for_an_environment(path, self._root):
             return fits_whole or sets_gate
         folders = folders_of(os.path.dirname(path), self._root)
@@ -106,10 +118,15 @@ class _Search:
         """Returns the file's top-level keys, and whether it is plain YAML. A template's are told from its text."""
         if not is_program_or_template(path):
             with suppress(InputError):
-                return self._setup.files.top_keys(path) - _TELL_NOTHING, True
-        return set(map(bytes.decode, _TOP_KEY.findall(self._setup.files.as_utf8(path)))) - _TELL_NOTHING, False
+                return self._setup.files.top_keys(path) - KEYS_OF_ANY_FILE, True
+        return set(map(bytes.decode, _TOP_KEY.findall(self._setup.files.as_utf8(path)))) - KEYS_OF_ANY_FILE, False
 
-    def _keys_read_by_gates(self, folder: str) -> set[str]:
-        """Returns the top-level values that those of the chart's own templates name which show a gate."""
-        files = gate_files(self._charts[folder], self._setup.gates)
-        return {key for name, file in files.items() if name.startswith("templates/") for key in file.keys_read}
+    def _known_keys(self, folder: str) -> frozenset[str]:
+        """A dependency's condition may name a key that the chart's values and templates do not."""
+        return self._charts[folder].known_keys | self._gate_keys(folder)
+
+    def _sets_known_global(self, path: str, near: list[str]) -> bool:
+        """Says whether the file sets a global value whose name stands in a template."""
+        sections = (dig(document.data, "global") for document in self._setup.files.mappings(path))
+        names = (key.encode(errors="replace") for own in sections if isinstance(own, dict) for key in own)
+        return any(name in self._charts[folder].templates for name in names for folder in near)

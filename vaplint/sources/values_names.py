@@ -4,8 +4,11 @@ import os
 import re
 from collections.abc import Sequence
 
+from vaplint.settings.data import read_rules
 from vaplint.sources.layout import cluster_named_by, is_in_fixture
+from vaplint.sources.walk import parents
 
+_VALUES_SUFFIX = re.compile(r"\.(ya?ml(\.\w+)?|json)$", re.IGNORECASE)
 YAML_SUFFIX = re.compile(r"\.ya?ml(\.\w+)?$", re.IGNORECASE)  # with that of a template, if it has one
 WORD_VALUES = re.compile(r"(^|[._-])values($|[._-])")
 
@@ -21,6 +24,15 @@ def environment_of(path: str, folder: str) -> str:
     return next((name for name in reversed(_names(parts)) if name != os.path.basename(folder)), parts[-1])
 
 
+def folder_that_shares(path: str, chart_folder: str) -> str:
+    """Returns `envs` for envs/common.yaml or envs/common/values.yaml, and "" for a file with no such name."""
+    name = environment_of(path, chart_folder)
+    if name not in read_rules("layout")["shared_values"]:
+        return ""
+    stem = os.path.splitext(path)[0]
+    return next(os.path.dirname(own) for own in (stem, *parents(stem)) if _names([os.path.basename(own)]) == [name])
+
+
 def is_values_template(path: str, root: str) -> bool:
     """Says whether a file is named like values.yaml.j2."""
     suffix = YAML_SUFFIX.search(path)
@@ -29,8 +41,8 @@ def is_values_template(path: str, root: str) -> bool:
 
 
 def is_for_an_environment(path: str, root: str) -> bool:
-    """Says whether the last name in a YAML file's path, other than `values`, is that of an environment or a cluster."""
-    suffix = YAML_SUFFIX.search(path)
+    """Says whether the last name in a file's path, other than `values`, is that of an environment or a cluster."""
+    suffix = _VALUES_SUFFIX.search(path)
     names = _names(path[len(root) : suffix.start()].split(os.sep)[-3:])[-2:] if suffix else []
     return bool(names) and cluster_named_by(tuple(names)) == names[-1] and not is_in_fixture(path, root)
 

@@ -102,7 +102,8 @@ def _neighbours(chart: ChartFiles) -> dict[str, str]:
 def is_for_tools(name: str) -> bool:
     """Says whether a file is for tests or for editors, as most of what .helmignore lists is."""
     *folders, file_name = name.split("/")
-    return is_fixture(tuple(folder.lstrip(".") for folder in folders)) or ".schema." in file_name
+    hidden = file_name.split(".")[1:2] if file_name.startswith(".") else []  # such as .fixtures.yaml
+    return is_fixture((*(folder.lstrip(".") for folder in folders), *hidden)) or ".schema." in file_name
 
 
 def _nested_charts(names: Iterable[str]) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import re
 
 _ACTION = re.compile(r"\{\{(?!-? */\*).*?\}\}", re.DOTALL)
-_VALUE = re.compile(r"\.Values((?:\.\w+)*)")
+_VALUE = re.compile(r"\bValues\b((?:\.\w+)*)")
 # Helpers that by Helm's conventions give only names and labels.
 _NAMING_HELPER = re.compile(r'(include|template) +"[^"]*(?i:name|labels|chart)" +[.$]')
 _INDIRECT = re.compile(r"\b(include|template|tpl)\b")

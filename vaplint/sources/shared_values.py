@@ -1,0 +1,57 @@
+"""Finds the values files that are probably given to helm together, as common.yaml and prod.yaml are."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from vaplint.model.locations import InputError
+from vaplint.model.records import record
+from vaplint.sources.files import is_within
+from vaplint.sources.gate_keys import keys_of_gates
+from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.setup import Setup
+from vaplint.sources.values_names import folder_that_shares
+
+
+@record
+class _Shared:
+    path: str
+    folder: str  # the variants in this folder get it; "" when all of the chart's do
+    is_for_siblings: bool = False  # those in the folders below do not
+
+    def reaches(self, variant: str) -> bool:
+        if self.is_for_siblings:
+            return os.path.dirname(variant) == self.folder
+        return not self.folder or is_within(variant, self.folder)
+
+
+def with_shared_values(
+    variants: Sequence[str], others: Sequence[str], folder: str, chart: ChartFiles, setup: Setup
+) -> Iterator[list[str]]:
+    """Yields each variant of the chart in `folder` that has shared files, after those files.
+
+    `others` also hold values for the chart, and are not judged on their own.
+    """
+    named = [own for path in (*variants, *others) if (own := _shared(path, folder))]
+    gate_keys = keys_of_gates(chart, setup) if named else set()
+    # Values that no gate reads would only add a cluster with the same gates.
+    shared = [own for own in named if _sets_any(own.path, gate_keys, setup)]
+    shared.sort(key=lambda own: (len(own.folder), not own.is_for_siblings, own.path))
+    paths = [own.path for own in shared]
+    for variant in variants:
+        earlier = shared[: paths.index(variant)] if variant in paths else shared
+        if layers := [own.path for own in earlier if own.reaches(variant)]:
+            yield [*layers, variant]
+
+
+def _shared(path: str, chart_folder: str) -> _Shared | None:
+    if folder := folder_that_shares(path, chart_folder):
+        return _Shared(path, "" if folder == chart_folder else folder)
+    folder, name = os.path.split(path)
+    return _Shared(path, folder, is_for_siblings=True) if os.path.splitext(name)[0] == "values" else None
+
+
+def _sets_any(path: str, keys: set[str], setup: Setup) -> bool:
+    try:
+        return not keys.isdisjoint(setup.files.top_keys(path))
+    except InputError:
+        return False  # the file is reported on its own
