@@ -23,6 +23,7 @@ from vaplint.sources.walk import Listing
 from vaplint.sources.wrapped import ADVICE, marks_of, wrapped_objects
 from vaplint.sources.wrapped_deployers import wrapped_deployers
 
+SWITCHED_OFF = "helm makes nothing of this template with the values that were found"
 _KIND_AS_KEY = re.compile(rb'(?m)^[\s-]*kind *:|"kind" *:')
 _VALUES_FILE = re.compile(r"(^|[/._-])values([._-][^/]*)?\.ya?ml$|/values/([^/]+/)*[^/]+\.ya?ml$")
 
@@ -45,8 +46,9 @@ def account_for(
 ) -> Account:
     setup, account = follower.setup, Account()
     jobs = {own.job for cluster in clusters for own in cluster.applied}
-    applied = frozenset[str]().union(*(snapshot.paths for snapshot in snapshots if not snapshot.doubt))
-    reasons = _reasons(roots, clusters, follower)
+    switched_off = _switched_off(clusters)
+    applied = frozenset[str]().union(*(snapshot.paths for snapshot in snapshots if not snapshot.doubt)) - switched_off
+    reasons = _reasons(roots, clusters, follower) | dict.fromkeys(switched_off, SWITCHED_OFF)
     manifests = [path for listing in listings for path in listing.manifests]
     account.gate_files = set(filter(setup.shows_gate, manifests)).union(*(job.gate_files for job in jobs))
     uses = {path for cluster in clusters for own in cluster.applied for path in own.apply.uses}
@@ -78,6 +80,13 @@ def account_for(
             users = [snapshot for snapshot in snapshots if path in snapshot.paths]
             account.unread += _outside_objects(path, setup, users, is_values=path in consumed)
     return account
+
+
+def _switched_off(clusters: Sequence[Arrivals]) -> set[str]:
+    """Returns the templates with a gate that are rendered for some cluster, and put out nothing for any."""
+    applied = [own for cluster in clusters if not cluster.doubt for own in cluster.applied if own.job.gate_files]
+    off = set[str]().union(*(own.switched_off for own in applied))
+    return off.difference(*(own.job.gate_files - own.switched_off for own in applied))
 
 
 def _reasons(roots: Sequence[Root], clusters: Sequence[Arrivals], follower: Follower) -> dict[str, str]:

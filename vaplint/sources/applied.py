@@ -39,6 +39,10 @@ class Applied:
         return bool(rendered and rendered.text is None and rendered.unread)
 
     @property
+    def switched_off(self) -> frozenset[str]:
+        return self.rendered.switched_off if self.rendered else frozenset()
+
+    @property
     def pool(self) -> Pool | None:
         """The pool of the nearest deployer that chose a cluster."""
         is_chooser = self.apply.pool or self.apply.destination

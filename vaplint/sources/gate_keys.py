@@ -1,11 +1,10 @@
 """Finds the top-level values of a chart that can change its gates."""
 
-import posixpath
 from collections.abc import Iterator
 
 from vaplint.model.documents import Place, text_at, value_at
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles, is_crd_file
-from vaplint.sources.render.chart_gates import gate_files
+from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself
 from vaplint.sources.render.values_read import ALL_VALUES, values_read_by
 from vaplint.sources.setup import Setup
 from vaplint.sources.values import Values
@@ -28,7 +27,7 @@ def keys_of_gates(chart: ChartFiles, setup: Setup) -> set[str]:
 
 def _values_behind(name: str, file: ChartFile) -> set[tuple[str, ...]]:
     """Another template decides whether a helper or a data file is put out."""
-    if name.startswith("templates/") and not posixpath.basename(name).startswith("_"):
+    if is_put_out_itself(name, file):
         return values_read_by(file.text)
     return set() if is_crd_file(name) else {ALL_VALUES}
 

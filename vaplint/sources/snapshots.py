@@ -132,6 +132,6 @@ def _is_unfollowed(text: str) -> bool:
 def _delivery(applied: Applied) -> Delivery:
     job = applied.job
     is_read = not (applied.has_failed if job.runs_tool else job.lists_only)
-    return Delivery(
-        applied.chain, applied.rendered.objects if applied.rendered else Index(), job.paths, job.release, is_read
-    )
+    objects = applied.rendered.objects if applied.rendered else Index()
+    paths = job.paths - applied.switched_off if applied.switched_off else job.paths
+    return Delivery(applied.chain, objects, paths, job.release, is_read)

@@ -12,6 +12,7 @@ from vaplint.sources.render.chart_files import ChartFile, ChartFiles, is_crd_fil
 
 _KIND = re.compile(rb"""kind["']? *:\s*["']?(\w+)""")
 _COMPUTED_VERSION = re.compile(rb"""apiVersion["']? *:\s*[^\n,]*\{\{""")
+_DEFINITION = re.compile(rb"\{\{-?\s*(define|block)\b")
 _SUBCHARTS = re.compile(r"^(?:charts/[^/]+/)+")
 
 
@@ -37,6 +38,12 @@ def gate_files(chart: ChartFiles, gates: Kinds) -> dict[str, ChartFile]:
         ):
             files[name] = file
     return files
+
+
+def is_put_out_itself(name: str, file: ChartFile) -> bool:
+    """Says whether the file is a template that defines nothing for others to put out."""
+    is_template = _SUBCHARTS.sub("", name).startswith("templates/") and not posixpath.basename(name).startswith("_")
+    return is_template and not _DEFINITION.search(file.content)
 
 
 def _computes_version(template: bytes, gates: Kinds) -> bool:

@@ -21,7 +21,7 @@ from vaplint.sources.render.chart_apis import asked_apis, built_in_apis
 from vaplint.sources.render.chart_emits import emits_of
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.render.chart_folder import rendered_paths
-from vaplint.sources.render.chart_gates import gate_files, named_files
+from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself, named_files
 from vaplint.sources.render.dependencies import remote_dependencies
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin, PulledOrigin
@@ -124,8 +124,18 @@ class Template:
             return Rendered(self._as_written(), (self._failure(error, capabilities),))
         objects = self._objects(output, "")
         extra = self._with_unknown_apis(capabilities, served, objects)
-        unread = self._behind_questions(output)
-        return Rendered(Index.of([objects, Index(documents=extra)]) if extra else objects, tuple(unread), output)
+        printed = {name.decode(errors="replace") for name in _SOURCE.findall(output)} if self._gate_files else set()
+        unread = tuple(self._behind_questions(printed))
+        if extra:
+            return Rendered(Index.of([objects, Index(documents=extra)]), unread, output)
+        is_certain = self.source.release.values_complete and not unread
+        return Rendered(objects, unread, output, self._switched_off(printed) if is_certain else frozenset())
+
+    def _switched_off(self, printed: set[str]) -> frozenset[str]:
+        """A dependency's file has a name for each alias, and one of them may be printed."""
+        templates = (file for name, file in self._gate_files.items() if is_put_out_itself(name, file))
+        own = {file.path for file in templates if not file.is_packed and not file.named_at}
+        return frozenset(own - {file.path for name, file in self._gate_files.items() if name in printed})
 
     def _objects(self, output: bytes, doubt: str) -> Index:
         return open_source(
@@ -161,9 +171,8 @@ class Template:
         rendered = {origin.path for origin in templates if isinstance(origin, HelmOrigin)}
         return any(self._shown(name, file) not in rendered for name, file in self._gate_files.items())
 
-    def _behind_questions(self, output: bytes) -> Iterator[Unread]:
+    def _behind_questions(self, printed: set[str]) -> Iterator[Unread]:
         """helm answers these from the cluster when it installs, and with nothing when it only renders."""
-        printed = {name.decode(errors="replace") for name in _SOURCE.findall(output)}
         for name, file in self._gate_files.items():
             asked = (question for question, pattern in _QUESTIONS.items() if pattern.search(file.content))
             if name not in printed and (question := next(asked, "")):

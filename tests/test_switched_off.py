@@ -1,0 +1,71 @@
+"""A gate's template of which helm makes nothing is not applied, and the inventory says so."""
+
+import json
+
+import pytest
+
+from tests.support import (
+    argo,
+    binding,
+    checked,
+    cli,
+    local_chart,
+    local_release,
+    need,
+    policy,
+    switched_chart,
+    text_of,
+    write,
+)
+
+TEMPLATE = "guard/templates/all.yaml"
+
+
+@pytest.fixture(autouse=True)
+def chart():
+    need("helm")
+    switched_chart("guard", {"guard": False})
+
+
+def state(path=TEMPLATE):
+    """Returns the file's state and clusters, once the report and the inventory agree on whether it is applied."""
+    found = json.loads(cli("inventory", "--format", "json", "--why", path).stdout)
+    assert (path in [entry.location.path for entry in checked().not_applied]) == (found["state"] == "not applied")
+    return found["state"], [cluster["name"] for cluster in found["clusters"]]
+
+
+def test_a_template_that_no_values_switch_on():
+    assert state() == ("not applied", [])
+    assert f"not applied: {TEMPLATE}: helm makes nothing of this template" in cli("inventory").stdout
+    assert cli("check", "--strict").exit_code == 0
+
+
+def test_only_the_clusters_that_switch_it_on_get_it():
+    write("guard/values-prod.yaml", {"guard": True})
+    write("guard/values-dev.yaml", {"guard": False})
+    assert state() == ("judged", ["prod"])
+
+
+@pytest.mark.parametrize(("is_on", "expected"), [(False, ("not applied", [])), (True, ("judged", [""]))])
+def test_a_deployers_values_decide(is_on, expected):
+    write("app.yaml", argo("guard", path="guard", helm={"valuesObject": {"guard": is_on}}))
+    assert state() == expected
+
+
+def test_unknown_values_may_switch_it_on():
+    write("release.yaml", local_release("guard", valuesFrom=[{"kind": "Secret", "name": "absent"}]))
+    assert state()[0] != "not applied"
+
+
+@pytest.mark.parametrize(("second", "expected"), [(False, "not applied"), (True, "judged")])
+def test_one_alias_of_a_dependency_is_enough(second, expected):
+    listed = [{"name": "guard", "version": "1.0.0", "repository": "file://../guard", "alias": name} for name in "ab"]
+    write("top/Chart.yaml", {"apiVersion": "v2", "name": "top", "version": "1.0.0", "dependencies": listed})
+    write("top/values.yaml", {"b": {"guard": second}})
+    assert state()[0] == expected
+
+
+def test_a_template_that_defines_the_gate_for_another_is_judged():
+    local_chart("guard", '{{ define "gate" }}\n' + text_of(policy(), binding()) + "{{ end }}")
+    write("guard/templates/user.yaml", '{{ include "gate" . }}')
+    assert state() == ("judged", [""])
