@@ -17,6 +17,7 @@ from vaplint.sources.follow import DEPLOYER_KINDS, Follower
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.layout import is_program_or_template
 from vaplint.sources.nearby_values import nearby_values
+from vaplint.sources.packaged_charts import unread_archive, unused_archives
 from vaplint.sources.roots import Root
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
@@ -63,6 +64,9 @@ def account_for(
         account.unused |= listing.skipped
         account.unread += _programs(listing, consumed, setup)
         account.unread += _unused_values(listing, used, consumed, follower)
+        for path, reason in unused_archives(listing, consumed, roots, follower).items():
+            account.unused |= {path: reason} if reason else {}
+            account.unread += () if reason else unread_archive(path, follower)
     # A deployer answers for the files that it reads itself.
     searched = [path for path in manifests if path not in evaluated and reasons.get(path) != LEFT_OUT]
     account.unread += (entry for path in searched for entry in encrypted_objects(path, setup))

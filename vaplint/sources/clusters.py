@@ -35,9 +35,7 @@ def plan_clusters(roots: Sequence[Root], named_by_unseen: Callable[[Sequence[Roo
     applied = [root for root in roots if not root.aside]
     unapplied = [root for root in roots if root.aside not in ("", LEFT_OUT)]
     hubs = [root for root in applied if root.folders]
-    has_real_hub = any(not hub.is_example for hub in hubs)
-    if has_real_hub and not any(root.open_ended for root in applied):
-        # The deployers account for the repository.
+    if is_deployed_from_within(roots):
         left_over = [root for root in applied if not root.folders and _is_left_over(root, hubs)]
         unreached = set(left_over) - named_by_unseen(left_over)
         unapplied += (replace(root, aside=NO_DEPLOYER) for root in left_over if root in unreached)
@@ -47,6 +45,13 @@ def plan_clusters(roots: Sequence[Root], named_by_unseen: Callable[[Sequence[Roo
         for plan in _grouped([root for root in unapplied if root.aside == reason]):
             plans.append(Plan(f"{plan.name} {_NOT_APPLIED}".strip(), reason, plan.roots, is_guess=True, doubt=reason))
     return plans
+
+
+def is_deployed_from_within(roots: Sequence[Root]) -> bool:
+    """Says whether the deployers in the input account for all that it applies."""
+    applied = [root for root in roots if not root.aside]
+    has_real_hub = any(root.folders and not root.is_example for root in applied)
+    return has_real_hub and not any(root.open_ended for root in applied)
 
 
 def copies_with_shared_values(plans: Sequence[Plan], combined: Sequence[Root]) -> Iterator[Plan]:

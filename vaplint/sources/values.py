@@ -13,6 +13,7 @@ from vaplint.model.releases import ChartRelease, ValuesLayer, merged_value
 from vaplint.parse import TemplateError, load_all_data
 from vaplint.sources.files import Files
 
+ARCHIVE_NAME = re.compile(r"(.+?)-v?(\d+\.\d+\.\d+.*)\.tgz")  # the chart and its version
 _LONGEST_LIST = 65536  # helm's own limit for an index
 
 
@@ -121,7 +122,7 @@ class Values:
     ) -> ChartRelease:
         """`chart` may also be a path, a URL, or `repository/chart`."""
         prefix, _, chart = chart.rstrip("/").rpartition("/")
-        archive = re.fullmatch(r"(.+?)-v?(\d+\.\d+\.\d+.*)\.tgz", chart)
+        archive = ARCHIVE_NAME.fullmatch(chart)
         return ChartRelease(
             chart=archive[1] if archive else chart,
             repository=repository or prefix,
