@@ -74,7 +74,8 @@ def test_what_helmignore_lists_for_tests_and_editors_is_no_variant(path):
     write(f"guard/{path}", ON)
     write("guard/.helmignore", path)
     report = checked()
-    assert (report.findings, report.unread, report.not_applied) == ((), (), ())
+    assert (report.findings, report.unread) == ((), ())
+    assert [own.location.path for own in report.not_applied] == [TEMPLATE]
 
 
 def test_an_older_baseline_still_accepts_a_finding_in_the_cluster_of_such_a_variant():
@@ -111,7 +112,7 @@ def test_an_application_in_a_charts_examples_fails_no_run():
     report = checked()
     assert (report.findings, [own.location.path for own in report.not_applied]) == (
         (),
-        ["guard/examples/application.yaml"],
+        ["guard/examples/application.yaml", TEMPLATE],
     )
 
 
@@ -242,4 +243,5 @@ def test_a_dependency_is_judged_only_with_its_parents_values():
     write("app/charts/guard/ci/all-values.yaml", ON)
     write("app/.helmignore", "ci/")
     report = checked()
-    assert (report.findings, report.unread, report.not_applied) == ((), (), ())
+    assert (report.findings, report.unread) == ((), ())
+    assert [own.location.path for own in report.not_applied] == ["app/charts/guard/templates/all.yaml"]

@@ -56,7 +56,7 @@ def test_the_values_of_a_charts_own_tests_fail_no_run():
     report = checked()
     assert (report.exit_code(strict=True), [e.location.path for e in report.not_applied]) == (
         0,
-        ["charts/guard/ci/all-values.yaml"],
+        ["charts/guard/ci/all-values.yaml", "charts/guard/templates/policy.yaml"],
     )
 
 
