@@ -49,6 +49,11 @@ def is_fixture(folders: tuple[str, ...]) -> bool:
     return _above_fixtures(folders) != folders
 
 
+def fixture_of(folders: tuple[str, ...]) -> tuple[str, ...]:
+    """Returns the path of the outermost fixture's folder among these, which is empty if there is none."""
+    return folders[: len(_above_fixtures(folders)) + 1] if is_fixture(folders) else ()
+
+
 def is_in_fixture(path: str, root: str) -> bool:
     """Says whether a file stands in a fixture's folder below `root`."""
     return is_fixture(folders_of(os.path.dirname(path), root))

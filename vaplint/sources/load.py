@@ -18,6 +18,7 @@ from vaplint.sources.clusters import Plan, copies_with_shared_values, plan_clust
 from vaplint.sources.definitions import with_definitions
 from vaplint.sources.entries import TEST_VALUES, Entry, find_entries
 from vaplint.sources.files import STDIN, Files, is_within
+from vaplint.sources.fixture_data import without_fixture_data
 from vaplint.sources.follow import Follower
 from vaplint.sources.kinds import gate_kinds
 from vaplint.sources.render.prepare import Preparer
@@ -131,7 +132,7 @@ def _plans(named: Sequence[str], listings: Sequence[Listing], follower: Follower
     detected = plan_clusters(
         single, lambda left_over: named_by_unseen(left_over, [*roots, *others], listings, follower)
     )
-    detected = with_definitions(detected, single, follower)
+    detected = without_fixture_data(with_definitions(detected, single, follower), setup)
     combined = [root for root in others if root.entry.has_shared_values]
     for plan in (*detected, *copies_with_shared_values(detected, combined)):
         plans.append(replace(plan, name=f"{plan.name} (detected)") if plan.name in stated else plan)
