@@ -8,6 +8,7 @@ from vaplint.graph.cold_start import every_request
 from vaplint.graph.components import components
 from vaplint.graph.cycles import Component, Cycle
 from vaplint.graph.denials import Denial, Requests
+from vaplint.graph.rivals import drop_denials_by_rivals
 from vaplint.model.cluster import Cluster
 from vaplint.model.gates import BoundPolicy, Gate, ParamSource
 from vaplint.model.needs import Edge, NeedsPicture, Node
@@ -42,6 +43,7 @@ class Analysis:
     @cached_property
     def _built(self) -> Builder:
         builder = Builder(self.cluster, self.at_boot)
+        drop_denials_by_rivals(builder.graph)
         cycles.drop_redundant_backends(builder.graph)
         return builder
 
