@@ -11,6 +11,7 @@ from vaplint.sources.deployers import owners_of
 from vaplint.sources.files import is_within
 from vaplint.sources.included import included_files
 from vaplint.sources.layout import cluster_named_by, folders_of, is_fixture
+from vaplint.sources.linked_charts import never_switched_on
 from vaplint.sources.nearby_values import nearby_values
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.kustomization import Kustomization
@@ -71,8 +72,11 @@ def find_entries(listings: Sequence[Listing], setup: Setup, preparer: Preparer) 
     used = included_files(listings, parts, preparer)
     entries: list[Entry] = []
     for listing in listings:
-        own = list(_entries(listing, preparer.readable_charts(listing), parts, used, setup))
-        entries += (entry for entry in (*own, *_linked(own, listing)) if entry.path not in used or listing.named)
+        charts = preparer.readable_charts(listing)
+        own = list(_entries(listing, charts, parts, used, setup))
+        alone = never_switched_on((entry.apply for entry in own if not is_fixture(entry.folders)), charts)
+        included = set() if listing.named else used - alone
+        entries += (entry for entry in (*own, *_linked(own, listing)) if entry.path not in included)
     return entries
 
 

@@ -15,8 +15,7 @@ from vaplint.sources.walk import CHART_NAME
 
 def remote_dependencies(chart: ChartFiles, source: Chart, setup: Setup) -> Iterator[Apply]:
     release = source.release
-    defaults = [ValuesLayer(chart.defaults.data, Place(chart.defaults))] if chart.defaults else []
-    layers = (*defaults, *release.layers)
+    layers = (*_defaults(chart), *release.layers)
     listed = {text_at(entry, "name") for entry in chart.dependencies}
     for entry in chart.dependencies:
         if not _is_enabled(entry, layers):
@@ -48,6 +47,27 @@ def remote_dependencies(chart: ChartFiles, source: Chart, setup: Setup) -> Itera
         subchart, own = chart.subcharts[name], replace(release, layers=tuple(_below(layers, name)))
         yield from _vendored(subchart, replace(source, release=own), Place(chart.definition), setup)
         yield from remote_dependencies(subchart, replace(source, release=own), setup)
+
+
+def enabled_subcharts(chart: ChartFiles, given: Sequence[ValuesLayer]) -> Iterator[ChartFiles]:
+    """Yields the charts below this one that helm renders with the `given` values."""
+    layers = (*_defaults(chart), *given)
+    for name, subchart in chart.subcharts.items():
+        entries = [entry for entry in chart.dependencies if text_at(entry, "name") == name]
+        keys = [] if entries else [name]
+        for entry in entries:
+            key = text_at(entry, "alias") or name
+            # A condition may name one of the dependency's own defaults.
+            own = (ValuesLayer({key: layer.values}, layer.place) for layer in _defaults(subchart))
+            if _is_enabled(entry, (*own, *layers)):
+                keys.append(key)
+        for key in keys:
+            yield subchart
+            yield from enabled_subcharts(subchart, tuple(_below(layers, key)))
+
+
+def _defaults(chart: ChartFiles) -> list[ValuesLayer]:
+    return [ValuesLayer(chart.defaults.data, Place(chart.defaults))] if chart.defaults else []
 
 
 def _vendored(subchart: ChartFiles, source: Chart, place: Place, setup: Setup) -> Iterator[Apply]:
