@@ -35,6 +35,17 @@ def test_a_real_namespace_counts_and_so_does_an_examples_own(gate, namespaces):
     assert "error" not in [severity for severity, *_ in verdicts(checked())]
 
 
+def test_the_gate_of_one_test_keeps_only_the_files_around_it():
+    write_gate("deploy")
+    write("tests/upgrade/old/all.yaml", policy("old", failurePolicy="Ignore"), binding("old"))
+    write("tests/labels/namespaces.yaml", *LABELLED)
+    write("tests/labels/operator.yaml", obj("operators.coreos.com/v1alpha1", "Subscription", "operator", spec={}))
+    write("tests/upgrade/setup/node.yaml", OLD_NODE)
+    assert verdicts(checked()) == [("error", "guard", "deploy/guard.yaml")]
+    assert [entry.location.path for entry in checked().unread] == ["tests/labels/operator.yaml"]
+    assert clusters() == [("", ["gke"], "1.31.10")]
+
+
 def test_a_fixtures_node_gives_no_version_and_no_distribution():
     write_gate("deploy")
     without = clusters()

@@ -8,26 +8,34 @@ from dataclasses import replace
 from functools import cache
 
 from vaplint.sources.clusters import Plan
-from vaplint.sources.follow import DEPLOYER_KINDS
+from vaplint.sources.follow import DEPLOYER_KINDS, FOLLOWED_KINDS
+from vaplint.sources.kinds import Kinds
 from vaplint.sources.layout import fixture_of
 from vaplint.sources.roots import Root
 from vaplint.sources.setup import Setup
 
 
 def without_fixture_data(plans: Sequence[Plan], setup: Setup) -> list[Plan]:
-    """Such files stay in a cluster that gets a gate or a deployer from the same fixture, which may need them."""
+    """A file stays if it has a gate or a deployer, or stands near a fixture's own, which may need it."""
 
     @cache
-    def may_add_gate(root: Root) -> bool:
+    def may_add_gate(root: Root, deployers: Kinds) -> bool:
         if root.entry.is_plain:
-            return root.may_hold_gate or DEPLOYER_KINDS.shown_in(setup.files.as_utf8(root.entry.path))
+            return root.may_hold_gate or deployers.shown_in(setup.files.as_utf8(root.entry.path))
         return root.may_hold_gate or bool(root.folders) or root.entry.is_deployer_file
 
     def cleaned(plan: Plan) -> Plan:
-        fixtures = {root: own for root in plan.roots if (own := fixture_of(root.entry.folders))}
-        wanted = {fixture for root, fixture in fixtures.items() if may_add_gate(root)}
-        data = {root for root, fixture in fixtures.items() if root.entry.is_plain and fixture not in wanted}
-        kept = tuple(root for root in plan.roots if root not in data)
-        return replace(plan, roots=kept) if data and kept else plan
+        fixtures = {root for root in plan.roots if fixture_of(root.entry.folders)}
+        if not fixtures or not any(may_add_gate(root, FOLLOWED_KINDS) for root in plan.roots if root not in fixtures):
+            return plan
+        wanted = {_surroundings(root.entry.folders) for root in fixtures if may_add_gate(root, FOLLOWED_KINDS)}
+        loose = (root for root in fixtures if root.entry.is_plain and not may_add_gate(root, DEPLOYER_KINDS))
+        data = {root for root in loose if not any(root.entry.folders[: len(near)] == near for near in wanted)}
+        return replace(plan, roots=tuple(root for root in plan.roots if root not in data))
 
     return list(map(cleaned, plans))
+
+
+def _surroundings(folders: tuple[str, ...]) -> tuple[str, ...]:
+    """Returns the folder above this one, unless that is outside the fixture."""
+    return max(folders[:-1], fixture_of(folders), key=len)

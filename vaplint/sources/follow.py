@@ -14,7 +14,7 @@ from vaplint.parse import Index
 from vaplint.sources.applied import Applied, Contents
 from vaplint.sources.apply import Apply, Chart, DeployerFile
 from vaplint.sources.capabilities import capabilities_of
-from vaplint.sources.deployers import DEPLOYERS, owners_of
+from vaplint.sources.deployers import DEPLOYERS, owners_of, unfollowed
 from vaplint.sources.deployers.deployer import Context, Deployer, Question
 from vaplint.sources.deployers.encrypted import unless_encrypted
 from vaplint.sources.kinds import Kinds
@@ -26,6 +26,7 @@ from vaplint.sources.tools import in_parallel
 from vaplint.sources.turns import in_turns, wait_for
 
 DEPLOYER_KINDS = reduce(or_, (deployer.kinds for deployer in DEPLOYERS))
+FOLLOWED_KINDS = Kinds(DEPLOYER_KINDS.pairs - unfollowed.DEPLOYER.kinds.pairs)
 _MAX_ROUNDS = 200
 _MAX_DEPTH = 30
 _NONE = Capabilities()

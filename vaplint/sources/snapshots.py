@@ -20,15 +20,12 @@ from vaplint.sources.capabilities import stated_version, version_in_file
 from vaplint.sources.clusters import Plan
 from vaplint.sources.deployers import unfollowed
 from vaplint.sources.exports import has_dumped_gates, unfollowed_exports
-from vaplint.sources.follow import DEPLOYER_KINDS, Follower
+from vaplint.sources.follow import FOLLOWED_KINDS, Follower
 from vaplint.sources.former_clusters import former_names, formerly_hidden
-from vaplint.sources.kinds import Kinds
 from vaplint.sources.layout import is_fixture
 from vaplint.sources.roots import Root
 from vaplint.sources.support import syntax_faults
 from vaplint.sources.wrapped import holds_any, marks_of, wrapped_objects, wrappers_in
-
-_FOLLOWED = Kinds(DEPLOYER_KINDS.pairs - unfollowed.DEPLOYER.kinds.pairs)
 
 
 class Freezer:
@@ -113,7 +110,7 @@ class Freezer:
         gates = self._setup.gates
         # Other projects use the same names for their kinds, so the group counts, and for gates also the kind alone.
         own_kinds = [kind for group, kind in gates.pairs if group.endswith(".k8s.io")]
-        deployers = objects.faults(_FOLLOWED.names, sorted(_FOLLOWED.groups))
+        deployers = objects.faults(FOLLOWED_KINDS.names, sorted(FOLLOWED_KINDS.groups))
         faults = [
             *objects.faults(own_kinds, groups=sorted(gates.groups)),
             *(entry if entry.broken else replace(entry, shows_gate=False) for entry in deployers),
@@ -126,7 +123,7 @@ class Freezer:
 
 def _is_unfollowed(text: str) -> bool:
     kinds = set(re.findall(r"(?m)^kind: *[\"']?(\w+)", text))
-    return bool(kinds) and kinds <= unfollowed.DEPLOYER.kinds.names - _FOLLOWED.names
+    return bool(kinds) and kinds <= unfollowed.DEPLOYER.kinds.names - FOLLOWED_KINDS.names
 
 
 def _delivery(applied: Applied) -> Delivery:
