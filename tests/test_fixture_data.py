@@ -1,10 +1,23 @@
-"""The loose files of a test or an example say nothing about a real cluster."""
+"""The objects of a test or an example say nothing about a real cluster."""
 
 import json
 
 import pytest
 
-from tests.support import binding, checked, cli, obj, policy, release, verdicts, write
+from tests.support import (
+    binding,
+    checked,
+    cli,
+    kustomize,
+    local_chart,
+    need,
+    obj,
+    policy,
+    release,
+    text_of,
+    verdicts,
+    write,
+)
 
 UNLESS_LABELLED = {"namespaceSelector": {"matchExpressions": [{"key": "skip", "operator": "DoesNotExist"}]}}
 LABELLED = [obj("v1", "Namespace", name, labels={"skip": "yes"}) for name in ("kube-system", "kube-node-lease")]
@@ -33,6 +46,15 @@ def test_a_real_namespace_counts_and_so_does_an_examples_own(gate, namespaces):
     write_gate(gate)
     write(f"{namespaces}/namespaces.yaml", *LABELLED)
     assert "error" not in [severity for severity, *_ in verdicts(checked())]
+
+
+def test_nor_does_one_that_a_fixture_renders():
+    need("kustomize", "helm")
+    write_gate("deploy")
+    write("test/config/namespaces.yaml", *LABELLED)
+    kustomize("test/config", "namespaces.yaml")
+    local_chart("examples/setup", text_of(*LABELLED))
+    assert verdicts(checked()) == [("error", "guard", "deploy/guard.yaml")]
 
 
 def test_the_gate_of_one_test_keeps_only_the_files_around_it():

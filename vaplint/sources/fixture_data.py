@@ -1,4 +1,4 @@
-"""Keeps the loose files of tests and examples from describing a real cluster.
+"""Keeps the objects of tests and examples from describing a real cluster.
 
 A Node in a vendored library would give the cluster its version, and a test's Namespace would exempt itself from a gate.
 """
@@ -8,29 +8,30 @@ from dataclasses import replace
 from functools import cache
 
 from vaplint.sources.clusters import Plan
-from vaplint.sources.follow import DEPLOYER_KINDS, FOLLOWED_KINDS
+from vaplint.sources.follow import DEPLOYER_KINDS, FOLLOWED_KINDS, Follower
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.layout import fixture_of
 from vaplint.sources.roots import Root
-from vaplint.sources.setup import Setup
 
 
-def without_fixture_data(plans: Sequence[Plan], setup: Setup) -> list[Plan]:
-    """A file stays if it has a gate or a deployer, or stands near a fixture's own, which may need it."""
+def without_fixture_data(plans: Sequence[Plan], follower: Follower) -> list[Plan]:
+    """A source stays if it may have a gate or a deployer, or stands near a fixture's own, which may need it."""
 
     @cache
     def may_add_gate(root: Root, deployers: Kinds) -> bool:
         if root.entry.is_plain:
-            return root.may_hold_gate or deployers.shown_in(setup.files.as_utf8(root.entry.path))
-        return root.may_hold_gate or bool(root.folders) or root.entry.is_deployer_file
+            return root.may_hold_gate or deployers.shown_in(follower.setup.files.as_utf8(root.entry.path))
+        jobs = follower.preparer.jobs(root.entry.apply)
+        may_deploy = root.entry.is_deployer_file or any(job.emits.any_of(deployers) for job in jobs)
+        return root.may_hold_gate or may_deploy or any(job.unread for job in jobs)
 
     def cleaned(plan: Plan) -> Plan:
         fixtures = {root for root in plan.roots if fixture_of(root.entry.folders)}
         if not fixtures or not any(may_add_gate(root, FOLLOWED_KINDS) for root in plan.roots if root not in fixtures):
             return plan
         wanted = {_surroundings(root.entry.folders) for root in fixtures if may_add_gate(root, FOLLOWED_KINDS)}
-        loose = (root for root in fixtures if root.entry.is_plain and not may_add_gate(root, DEPLOYER_KINDS))
-        data = {root for root in loose if not any(root.entry.folders[: len(near)] == near for near in wanted)}
+        inert = (root for root in fixtures if not may_add_gate(root, DEPLOYER_KINDS))
+        data = {root for root in inert if not any(root.entry.folders[: len(near)] == near for near in wanted)}
         return replace(plan, roots=tuple(root for root in plan.roots if root not in data))
 
     return list(map(cleaned, plans))

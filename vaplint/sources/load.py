@@ -132,7 +132,7 @@ def _plans(named: Sequence[str], listings: Sequence[Listing], follower: Follower
     detected = plan_clusters(
         single, lambda left_over: named_by_unseen(left_over, [*roots, *others], listings, follower)
     )
-    detected = without_fixture_data(with_definitions(detected, single, follower), setup)
+    detected = without_fixture_data(with_definitions(detected, single, follower), follower)
     combined = [root for root in others if root.entry.has_shared_values]
     for plan in (*detected, *copies_with_shared_values(detected, combined)):
         plans.append(replace(plan, name=f"{plan.name} (detected)") if plan.name in stated else plan)
