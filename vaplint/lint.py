@@ -83,8 +83,13 @@ def _rated(analysis: Analysis, config: Config) -> Iterator[Finding]:
         yield replace(finding, severity="error" if is_error else "warning")
 
 
-def _earlier_findings(snapshot: Snapshot, profiles: Mapping[str, Profile], config: Config) -> list[Finding]:
-    """Judges a cluster as it was judged for a baseline of format version 1 or 2."""
+def _earlier_findings(
+    snapshot: Snapshot, profiles: Mapping[str, Profile], config: Config, version: int
+) -> list[Finding]:
+    """Judges a cluster as it was judged for a baseline of an older format version."""
+    snapshot = snapshot.with_fixture_data() if snapshot.with_fixture_data else snapshot
+    if version >= 3:
+        return list(_rated(Analysis(interpret(snapshot, _own(snapshot, profiles))), config))
     cluster = interpret(snapshot, _own(snapshot, profiles), tables=earlier_rules)
     return list(_rated(Analysis(replace(cluster, missing=MissingServices())), config))
 

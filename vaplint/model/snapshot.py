@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import field
 from functools import cached_property
 
@@ -52,6 +52,8 @@ class Snapshot:
     settings: ClusterSettings = field(default_factory=ClusterSettings)
     former_names: frozenset[str] = frozenset()  # what a baseline of format version 1 may call it
     hidden_until: int = 0  # baselines up to this format version were written without one of its top-level sources
+    # Gives it the files of tests back, as they were counted for baselines up to format version 5.
+    with_fixture_data: Callable[[], "Snapshot"] | None = None
     doubt: str = ""  # why no real cluster may receive any of this; every finding is then only possible
     assumptions: tuple[str, ...] = ()  # made while loading, such as the version that a range stands for
     unread: tuple[Unread, ...] = ()

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from vaplint.model.documents import Document
 from vaplint.model.records import record
 from vaplint.model.snapshot import Step
+from vaplint.parse import Index
 from vaplint.parse.joined import Joined
 from vaplint.sources.apply import Apply, Pool
 from vaplint.sources.deployers.deployer import Question
@@ -56,9 +57,9 @@ class Applied:
 class Contents:
     """The objects that one cluster is known to get so far."""
 
-    def __init__(self, applied: Iterable[Applied] = ()) -> None:
+    def __init__(self, applied: Iterable[Applied] = (), files: Iterable[Index] = ()) -> None:
         self.applied = list(applied)
-        self.objects = Joined(own.rendered.objects for own in self.applied if own.rendered)
+        self.objects = Joined((*(own.rendered.objects for own in self.applied if own.rendered), *files))
         self._answers: dict[Question, tuple[Document, ...]] = {}
 
     def find(self, kind: str, name: str) -> tuple[Document, ...]:

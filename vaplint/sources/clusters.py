@@ -25,6 +25,7 @@ class Plan:
     is_guess: bool = False  # only the layout suggests it, so it may be a part of another
     doubt: str = ""  # why no real cluster may get any of it
     copy_of: str = ""  # the cluster that it is another reading of, and whose settings it has
+    fixture_data: tuple[Root, ...] = ()  # the sources of tests and examples that were taken out of it
 
 
 def plan_clusters(roots: Sequence[Root], named_by_unseen: Callable[[Sequence[Root]], set[Root]]) -> list[Plan]:

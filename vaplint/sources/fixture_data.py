@@ -32,7 +32,8 @@ def without_fixture_data(plans: Sequence[Plan], follower: Follower) -> list[Plan
         wanted = {_surroundings(root.entry.folders) for root in fixtures if may_add_gate(root, FOLLOWED_KINDS)}
         inert = (root for root in fixtures if not may_add_gate(root, DEPLOYER_KINDS))
         data = {root for root in inert if not any(root.entry.folders[: len(near)] == near for near in wanted)}
-        return replace(plan, roots=tuple(root for root in plan.roots if root not in data))
+        kept = tuple(root for root in plan.roots if root not in data)
+        return replace(plan, roots=kept, fixture_data=tuple(filter(data.__contains__, plan.roots)))
 
     return list(map(cleaned, plans))
 

@@ -2,10 +2,15 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from vaplint.model.snapshot import Snapshot
+from vaplint.settings.versions import version_of
+from vaplint.sources.applied import Applied, Contents
 from vaplint.sources.assemble import Arrivals
+from vaplint.sources.capabilities import stated_version, version_in_file
 from vaplint.sources.entries import Entry
-from vaplint.sources.files import is_within
+from vaplint.sources.files import Files, is_within
 from vaplint.sources.follow import Follower
 from vaplint.sources.layout import folders_of, names_suggested_by
 from vaplint.sources.render.chart_files import ChartFiles
@@ -105,3 +110,12 @@ def former_names(cluster: Arrivals) -> Iterator[str]:
                 if not own.job.runs_tool
                 for name in names_suggested_by(folders_of(os.path.dirname(path), top))
             )
+
+
+def with_files(snapshot: Snapshot, applied: Sequence[Applied], paths: Sequence[str], files: Files) -> Snapshot:
+    """Returns the snapshot of a cluster that gets these plain files beside what is `applied`."""
+    added = list(map(files.index, paths))
+    contents = Contents(applied, added)
+    in_files = max(filter(None, (snapshot.stated_version, *map(version_in_file, added))), key=version_of, default="")
+    version = stated_version(contents.find) or in_files
+    return replace(snapshot, objects=contents.objects, paths=snapshot.paths.union(paths), stated_version=version)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from vaplint.model.documents import Document
 from vaplint.model.locations import Unread
@@ -21,7 +21,7 @@ from vaplint.sources.clusters import Plan
 from vaplint.sources.deployers import unfollowed
 from vaplint.sources.exports import has_dumped_gates, unfollowed_exports
 from vaplint.sources.follow import FOLLOWED_KINDS, Follower
-from vaplint.sources.former_clusters import former_names, formerly_hidden
+from vaplint.sources.former_clusters import former_names, formerly_hidden, with_files
 from vaplint.sources.layout import is_fixture
 from vaplint.sources.roots import Root
 from vaplint.sources.support import syntax_faults
@@ -71,7 +71,10 @@ class Freezer:
             assumptions=tuple(dict.fromkeys(text for own in applied for text in own.job.assumptions)),
             unread=tuple(unread),
         )
-        return dump_info.apply(snapshot)
+        snapshot = dump_info.apply(snapshot)
+        data = [root.entry.path for plan in cluster.plans for root in plan.fixture_data if root.entry.is_plain]
+        with_data = partial(with_files, snapshot, applied, data, self._setup.files)
+        return replace(snapshot, with_fixture_data=with_data) if data else snapshot
 
     def _version_in_files(self, cluster: Arrivals) -> str:
         entries = (root.entry for plan in cluster.plans if plan.name == cluster.name for root in plan.roots)

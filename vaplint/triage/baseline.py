@@ -42,26 +42,31 @@ class Baseline:
         return rule, GateName(gate.kind, gate.name, f"/{policy}") if is_share and self._version == 1 else gate
 
     def covers(
-        self, finding: Finding, cluster: Cluster, names: Collection[str], earlier: Callable[[], list[Finding]]
+        self, finding: Finding, cluster: Cluster, names: Collection[str], earlier: Callable[[int], list[Finding]]
     ) -> bool:
         """`names` are those of all the clusters of this run.
 
-        `earlier` judges the cluster by the tables of format versions 1 and 2. Such a baseline does not record the
-        requests that came later, so it accepts a gate as long as those tables show nothing worse than it records.
+        `earlier` judges the cluster as it was judged for a format version. Versions 1 and 2 knew fewer requests, and up
+        to version 5 the files of tests could decide which requests a cluster makes. Such a baseline cannot record the
+        others, so it accepts a gate as long as the earlier judgement shows nothing worse than it records.
         """
         if any(_is_no_worse(finding, entry) for entry in self._own(finding.rule, [finding.gate], cluster, names)):
             return True
+        has_earlier_tables = self._version < 3
+        if not has_earlier_tables and not (self._version < 6 and cluster.snapshot.with_fixture_data):
+            return False
         gates = _gates_of(finding)
-        recorded = {rule: self._own(rule, gates, cluster, names) for rule in rule_ids()} if self._version < 3 else {}
+        recorded = {rule: self._own(rule, gates, cluster, names) for rule in rule_ids()}
         severities = {entry["severity"] for entries in recorded.values() for entry in entries}
-        if not recorded.get(finding.rule) and severities.isdisjoint((finding.severity, "error")):
+        if not (has_earlier_tables and recorded[finding.rule]) and severities.isdisjoint((finding.severity, "error")):
             return False
         pattern = earlier_rules("undecided_cel")
         conditions = (c for gate in cluster.gates if gate.id in gates for c in gate.conditions)
-        compare = _denies_no_more if any(re.search(pattern, c.expression) for c in conditions) else _is_no_worse
+        was_undecided = has_earlier_tables and any(re.search(pattern, c.expression) for c in conditions)
+        compare = _denies_no_more if was_undecided else _is_no_worse
         return all(
             any(compare(then, entry) for entry in self._own(then.rule, _gates_of(then), cluster, names))
-            for then in earlier()
+            for then in earlier(self._version)
             if not gates.isdisjoint(_gates_of(then)) and (then.rule == finding.rule or recorded[then.rule])
         )
 

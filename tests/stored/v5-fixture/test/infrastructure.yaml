@@ -1,0 +1,3 @@
+apiVersion: config.openshift.io/v1
+kind: Infrastructure
+metadata: {name: cluster}
