@@ -63,6 +63,18 @@ def test_values_may_be_json(path):
     assert outcome() == ([("error", "guard", TEMPLATE, "prod")], [])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '// exported\n{\n  "guard": true,\n  "env": {\n    "a": 1,\n    "b": 2,\n    "c": 3\n  }\n}',
+        '{"guard": true, "re',
+    ],
+)
+def test_json_values_that_do_not_parse_are_listed(text):
+    write("envs/prod.json", text)
+    assert outcome() == ([], ["envs/prod.json"])
+
+
 def test_an_environments_values_need_not_name_the_key_that_the_gate_reads():
     write("chart/templates/_helpers.tpl", '{{ define "on" }}{{ if gt (int .Values.replicas) 1 }}1{{ end }}{{ end }}')
     write(TEMPLATE, '{{ if include "on" . }}\n' + text_of(policy(), binding()) + "{{ end }}")

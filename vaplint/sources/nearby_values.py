@@ -21,6 +21,7 @@ from vaplint.sources.values_names import YAML_SUFFIX, has_word_values, is_for_an
 from vaplint.sources.walk import Listing, is_beside_chart, parents
 
 _TOP_KEY = re.compile(rb"""(?m)^["']?([\w.-]+)["']?:""")
+_JSON_KEY = re.compile(rb'(?m)(?:^|[{,])([ \t]*)"([\w.-]+)" *:')
 
 
 @record
@@ -119,7 +120,9 @@ class _Search:
         if not is_program_or_template(path):
             with suppress(InputError):
                 return self._setup.files.top_keys(path) - KEYS_OF_ANY_FILE, True
-        return set(map(bytes.decode, _TOP_KEY.findall(self._setup.files.as_utf8(path)))) - KEYS_OF_ANY_FILE, False
+        text = self._setup.files.as_utf8(path)
+        keys = _outer_json_keys(text) if path.lower().endswith(".json") else _TOP_KEY.findall(text)
+        return set(map(bytes.decode, keys)) - KEYS_OF_ANY_FILE, False
 
     def _known_keys(self, folder: str) -> frozenset[str]:
         """A dependency's condition may name a key that the chart's values and templates do not."""
@@ -130,3 +133,9 @@ class _Search:
         sections = (dig(document.data, "global") for document in self._setup.files.mappings(path))
         names = (key.encode(errors="replace") for own in sections if isinstance(own, dict) for key in own)
         return any(name in self._charts[folder].templates for name in names for folder in near)
+
+
+def _outer_json_keys(text: bytes) -> list[bytes]:
+    """Returns the keys that are indented no further than the first."""
+    found = _JSON_KEY.findall(text)
+    return [key for indent, key in found if len(indent) <= len(found[0][0])]
