@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, binding, checked, cli, need, obj, policy, write
+from tests.support import ROOT, checked, cli, need
 
 STORED = ROOT / "tests" / "stored"
 
@@ -113,19 +113,6 @@ def test_a_baseline_of_version_5_accepts_a_gate_on_the_requests_that_a_tests_dis
     assert not is_accepted(baseline | {"findings": [entry | {"severity": "warning"} for entry in baseline["findings"]]})
     path = Path("deploy/guard.yaml")
     path.write_text(path.read_text().replace("[leases]", "[leases, nodes]"))
-    assert not is_accepted(baseline)
-
-
-def test_an_error_that_a_tests_namespace_hid_is_new():
-    """The baseline stands for one that was written while the labels of the test counted."""
-    unless_labelled = {"namespaceSelector": {"matchExpressions": [{"key": "skip", "operator": "DoesNotExist"}]}}
-    write("deploy/guard.yaml", policy(match=unless_labelled), binding())
-    names = ("kube-system", "kube-node-lease")
-    write("setup/namespaces.yaml", *(obj("v1", "Namespace", name, labels={"skip": "yes"}) for name in names))
-    cli("check", "--write-baseline", "baseline.json")
-    baseline = json.loads(Path("baseline.json").read_text()) | {"version": 5}
-    assert [entry["severity"] for entry in baseline["findings"]] == ["warning"]
-    Path("setup").rename("test")
     assert not is_accepted(baseline)
 
 

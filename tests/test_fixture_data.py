@@ -1,6 +1,7 @@
 """The objects of a test or an example say nothing about a real cluster."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -81,3 +82,15 @@ def test_an_examples_release_is_still_judged():
     write_gate("deploy")
     write("examples/gatekeeper.yaml", release())
     assert "examples/gatekeeper.yaml" in [entry.location.path for entry in checked().unread]
+
+
+def test_an_error_that_a_tests_namespace_hid_is_new_to_an_older_baseline():
+    """The baseline stands for one that was written while the labels of the test counted."""
+    write_gate("deploy")
+    write("setup/namespaces.yaml", *LABELLED)
+    cli("check", "--write-baseline", "baseline.json")
+    baseline = json.loads(Path("baseline.json").read_text()) | {"version": 5}
+    assert [entry["severity"] for entry in baseline["findings"]] == ["warning"]
+    write("baseline.json", json.dumps(baseline))
+    Path("setup").rename("test")
+    assert verdicts(checked(baseline="baseline.json")) == [("error", "guard", "deploy/guard.yaml")]

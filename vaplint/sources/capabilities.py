@@ -37,6 +37,11 @@ def version_in_file(index: Index) -> str:
     return ""
 
 
+def newest_version_in(files: Iterable[Index], stated: str = "") -> str:
+    """Returns the newest of `stated` and the versions in these files, or "" when there is none."""
+    return max(filter(None, (stated, *map(version_in_file, files))), key=version_of, default="")
+
+
 def served_by_crds(asked: Collection[str], find: Find) -> set[str]:
     """Returns which of these, each `group/version` or `group/version/Kind`, the cluster's CRDs serve."""
     served = set()

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from vaplint.model.snapshot import Snapshot
-from vaplint.settings.versions import version_of
 from vaplint.sources.applied import Applied, Contents
 from vaplint.sources.assemble import Arrivals
-from vaplint.sources.capabilities import stated_version, version_in_file
+from vaplint.sources.capabilities import newest_version_in, stated_version
 from vaplint.sources.entries import Entry
 from vaplint.sources.files import Files, is_within
 from vaplint.sources.follow import Follower
@@ -116,6 +115,5 @@ def with_files(snapshot: Snapshot, applied: Sequence[Applied], paths: Sequence[s
     """Returns the snapshot of a cluster that gets these plain files beside what is `applied`."""
     added = list(map(files.index, paths))
     contents = Contents(applied, added)
-    in_files = max(filter(None, (snapshot.stated_version, *map(version_in_file, added))), key=version_of, default="")
-    version = stated_version(contents.find) or in_files
+    version = stated_version(contents.find) or newest_version_in(added, snapshot.stated_version)
     return replace(snapshot, objects=contents.objects, paths=snapshot.paths.union(paths), stated_version=version)

@@ -11,12 +11,11 @@ from vaplint.model.snapshot import Delivery, Snapshot
 from vaplint.parse import Index
 from vaplint.parse.joined import Joined
 from vaplint.parse.objects import fault_of
-from vaplint.settings.versions import version_of
 from vaplint.sources import dump_info
 from vaplint.sources.applied import Applied, Contents
 from vaplint.sources.apply import Manifests
 from vaplint.sources.assemble import Arrivals
-from vaplint.sources.capabilities import stated_version, version_in_file
+from vaplint.sources.capabilities import newest_version_in, stated_version
 from vaplint.sources.clusters import Plan
 from vaplint.sources.deployers import unfollowed
 from vaplint.sources.exports import has_dumped_gates, unfollowed_exports
@@ -78,8 +77,7 @@ class Freezer:
 
     def _version_in_files(self, cluster: Arrivals) -> str:
         entries = (root.entry for plan in cluster.plans if plan.name == cluster.name for root in plan.roots)
-        indexes = (self._setup.files.index(entry.path) for entry in entries if entry.is_plain)
-        return max(filter(None, map(version_in_file, indexes)), key=version_of, default="")
+        return newest_version_in(self._setup.files.index(entry.path) for entry in entries if entry.is_plain)
 
     def _unread(self, applied: list[Applied], objects: Joined, plan: Plan) -> Iterator[Unread]:
         gates = list(self._setup.gates.find(objects))
