@@ -151,9 +151,10 @@ class ChartFiles:
         read = frozenset(key for file in templates for key in file.keys_read)
         return read.union(self.defaults.data if self.defaults else (), self.subcharts, named)
 
-    def may_read(self, name: str) -> bool:
-        """Says whether a template may read the file with this path in the chart."""
-        return self.reads.may_name(name, self.templates, self.default_values)
+    @cached_property
+    def may_read(self) -> Callable[[str], bool]:
+        """A test of whether a template may read the file with a given path in the chart."""
+        return self.reads.with_names_in(self.templates, self.default_values)
 
     @cached_property
     def reads(self) -> Reads:

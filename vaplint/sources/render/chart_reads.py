@@ -1,8 +1,11 @@
 """Works out from a chart's text which of its files the templates may read through `.Files`."""
 
 import re
+from collections.abc import Callable
+from functools import cache
 
 from vaplint.model.records import record
+from vaplint.parse.clues import contains
 
 _READ_FILE = re.compile(rb'\.Files\b(?:\.(?:Get|GetBytes|Lines|Glob) +(?:\(printf? +)?"([\w./-]*))?')
 _READ_MATCH = re.compile(rb"\.Files\.(?:Get|GetBytes|Lines) +\$\w+(?![\w.])")
@@ -14,13 +17,21 @@ class Reads:
     prefixes: tuple[bytes, ...]  # how the names begin that the templates state
     is_computed: bool  # a template also reads a name of which it states no part
 
-    def may_name(self, name: str, *texts: bytes) -> bool:
-        """A computed name is taken to come from a string in `texts` that names the file or its top folder."""
-        path = name.encode(errors="replace")
-        if path.startswith(self.prefixes):
-            return True
-        top = b'"' + path.partition(b"/")[0]
-        return self.is_computed and any(top + b'"' in text or top + b"/" in text for text in texts)
+    def with_names_in(self, *texts: bytes) -> Callable[[str], bool]:
+        """Returns a test of whether the file with a given path in the chart may be read.
+
+        A computed name is taken to come from a string in `texts` that names the file or its top folder.
+        """
+
+        @cache  # a folder may have thousands of files, and the texts may have megabytes
+        def is_named(top: bytes) -> bool:
+            return any(contains(text, b'"' + top + end) for text in texts for end in (b'"', b"/"))
+
+        def may_read(name: str) -> bool:
+            path = name.encode(errors="replace")
+            return path.startswith(self.prefixes) or (self.is_computed and is_named(path.partition(b"/")[0]))
+
+        return may_read
 
 
 def reads_of(templates: bytes) -> Reads:

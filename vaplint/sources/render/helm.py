@@ -109,7 +109,8 @@ class Template:
         own = gate_files(self.chart, self.setup.gates)
         if not self.chart.reads.is_computed:
             return own
-        named = (pair for pair in self.chart.files.items() if self.chart.reads.may_name(pair[0], self._values_text))
+        may_read = self.chart.reads.with_names_in(self._values_text)
+        named = ((name, file) for name, file in self.chart.files.items() if may_read(name))
         return own | {name: file for name, file in named if self.setup.gates.shown_in(file.searchable(name))}
 
     @cached_property
