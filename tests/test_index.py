@@ -76,3 +76,26 @@ def test_faults_are_those_of_chunks_that_look_like_what_was_asked(exhaustive):
     assert index.faults([], groups=["x.io"]) == [odd]
     assert index.faults(["Pod"]) == []
     assert (index.kinds(), index.groups()) == ({"Deployment", "Odd"}, {"apps", "x.io"})
+
+
+@pytest.mark.parametrize("text", ["replicas: 1\nnote: Pod\n", '{"tools": [{"kind": "Pod", "apiVersion": "v1"}]}'])
+def test_a_file_of_data_is_ruled_out_for_every_question(text):
+    index = opened(text)
+    assert (index.may_hold(["Pod"]), index.may_mention(["Pod"]), list(index.find(None))) == (False, False, [])
+
+
+@both_modes
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"\\x6bind": Pod, metadata: {name: needle}}\n',
+        '{"\\u006bind": "Pod", "metadata": {"name": "needle"}}',
+        "!!binary a2luZA==: Pod\nmetadata: {name: needle}\n",
+        '{"items": [{"kind": "Pod", "metadata": {"name": "needle"}}]}',
+        '{"kind": "PodList", "items": [{"metadata": {"name": "needle"}}]}',
+        "kind: PodList\nitems:\n- metadata: {name: needle}\n",
+    ],
+)
+def test_an_object_that_does_not_plainly_state_its_kind_is_not_taken_for_data(exhaustive, text):
+    index = opened(text, exhaustive=exhaustive)
+    assert names(index.find(["Pod"], ["needle"])) == names(index.find(None, ["needle"])) == ["needle"]

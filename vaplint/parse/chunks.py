@@ -22,6 +22,7 @@ _ALIAS = re.compile(rb"\*(?<=[\s\[{,]\*)[\w-]")
 _STATEMENT = re.compile(
     r"""(?:(?:^|[\r\n\ufeff])[ \t-]*|[{,}\[][ \t]*)(["']?)(kind|apiVersion)\1[ \t]*:\s*["']?([\w./-]*)"""
 )
+_OBJECT_KEYS = Clues(["kind", "apiVersion"])
 
 
 def json_as_yaml(text: str) -> str:
@@ -46,6 +47,7 @@ class Chunk:
     _unescaped: bytes | None = None  # Its text with the escapes resolved; empty when it has none.
     _is_opaque: bool = False  # Only parsing shows all its names. Known once `_unescaped` is.
     _spans: list[Span] | None = None
+    lacks_object_keys: bool | None = None  # It has neither `kind` nor `apiVersion`. None until that is asked.
 
     @property
     def text(self) -> str:
@@ -88,6 +90,12 @@ class Chunk:
             self._unescaped = unescaped(self.source.content, self.start, self.end)
             self._is_opaque = self.contains(b"!!binary") or (self.whole is not None and self._has_alias())
         return self._is_opaque or bool(self._unescaped and clues.occur_in(self._unescaped, 0, len(self._unescaped)))
+
+    def may_hold_object(self) -> bool:
+        """Returns False only if parsing would show no object, as in a chart's values or a dashboard."""
+        if self.lacks_object_keys is None:
+            self.lacks_object_keys = not (self.kind or self.may_mention(_OBJECT_KEYS))
+        return not self.lacks_object_keys
 
     def _has_alias(self) -> bool:
         is_candidate = not self.is_json and self.contains(b"*")

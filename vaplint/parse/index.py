@@ -133,7 +133,9 @@ class Index:
     @cached_property
     def _declared(self) -> set[str | None]:
         """The kinds that are known without parsing, and None if parsing may show others."""
-        return {None if isinstance(own, Chunk) and own.source.exhaustive else own.kind for own in self._entries}
+        if self._exhaustive:
+            return {None}
+        return {own.kind for own in self._entries if own.kind or not isinstance(own, Chunk) or own.may_hold_object()}
 
     @cached_property
     def _by_kind(self) -> _Positions:
@@ -173,7 +175,10 @@ class Index:
         clues = None
         for position in positions:
             entry, clues = self._entries[position], clues or _clues(frozenset(strings))
-            if entry.may_mention(clues) if isinstance(entry, Chunk) else mentions(entry, strings):
+            if isinstance(entry, Chunk):
+                if (entry.kind or entry.may_hold_object()) and entry.may_mention(clues):
+                    yield position
+            elif mentions(entry, strings):
                 yield position
 
     def _chunks_at(self, positions: Iterable[int]) -> Iterator[Chunk]:

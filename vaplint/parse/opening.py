@@ -7,7 +7,6 @@ from vaplint.model.documents import Document, Provenance
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.parse import split_json, split_yaml
 from vaplint.parse.chunks import Chunk
-from vaplint.parse.clues import Clues
 from vaplint.parse.index import Index
 from vaplint.parse.limits import ParseError
 from vaplint.parse.source import EncodingError, Source, decode
@@ -62,7 +61,7 @@ def _split(source: Source, start: int) -> list[Chunk]:
     if not _JSON_START.match(source.content, start):
         return split_yaml.split(source, start)
     whole = Chunk(source, start, len(source.content), is_json=True)
-    if not whole.may_mention(Clues(["kind", "apiVersion"])):
+    if not whole.may_hold_object():
         return [whole]
     chunks: list[Chunk] = []
     try:

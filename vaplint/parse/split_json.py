@@ -87,6 +87,7 @@ class _Scanner:
             return items
         if items is None:
             whole.kind, whole.api_version = _declared(header)
+            whole.lacks_object_keys = header.keys().isdisjoint(("kind", "apiVersion"))
         return [whole]
 
 

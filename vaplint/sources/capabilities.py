@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
 from vaplint.parse import Index
+from vaplint.parse.clues import contains
 from vaplint.settings.data import read_rules
 from vaplint.settings.versions import parse_version, version_of
 from vaplint.sources.applied import Contents
@@ -32,7 +33,7 @@ def version_in_file(index: Index) -> str:
         return ""
     content = index.chunks[0].source.content
     for entry in read_rules("kubernetes")["version_texts"]:
-        if entry["word"].encode() in content and (match := re.search(entry["pattern"].encode(), content)):
+        if contains(content, entry["word"].encode()) and (match := re.search(entry["pattern"].encode(), content)):
             return f"{match[1].decode()}{entry['suffix']}"
     return ""
 
