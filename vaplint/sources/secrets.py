@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from vaplint.settings.data import RULES
@@ -27,7 +28,9 @@ class Concealer:
     @cached_property
     def _public_words(self) -> frozenset[str]:
         texts = (*self._public_texts(), *(path.read_bytes() for path in RULES.rglob("*.yaml")), _CEL_WORDS)
-        return frozenset(word for text in texts for word in _WORD.findall(text.decode(errors="replace")))
+        # Splitting at blanks is far quicker than the pattern, which then meets each piece only once.
+        pieces = set(chain.from_iterable(map(bytes.split, texts)))
+        return frozenset(_WORD.findall(b" ".join(pieces).decode(errors="replace")))
 
     def text(self, secret: str) -> str:
         return _WORD.sub(lambda match: self._word(match[0]), secret)
