@@ -99,3 +99,13 @@ def test_environment_values_that_read_their_whole_context_are_evaluated_for_each
         write(f"{name}/helmfile.yaml.gotmpl", f"{layers}releases: [{release}]\n")
     vaplint.check()  # with a full cache no helmfile waits, so the second finds the values that the first has evaluated
     assert verdicts(checked()) == [("error", "guard", TEMPLATE, "prod")]
+
+
+@pytest.mark.parametrize("off", [{"guard": {"isOn": False}}, {"guard": {"isOn": 0}}, {"guard": {"isOn": ""}}])
+def test_an_edit_deep_in_the_values_gives_a_template_a_new_result(off):
+    release = "{name: app, chart: chart, values: [{guard: {{ not (empty .Values.features.guard.isOn) }} }]}"
+    write("helmfile.yaml.gotmpl", f"environments: {{prod: {{values: [prod.yaml]}}}}\n---\nreleases: [{release}]\n")
+    write("prod.yaml", {"features": off})
+    assert verdicts(checked()) == []
+    write("prod.yaml", {"features": {"guard": {"isOn": True}}})
+    assert verdicts(checked()) == [("error", "guard", TEMPLATE, "prod")]

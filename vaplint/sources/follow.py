@@ -50,6 +50,7 @@ class Follower:
         self._read: dict[object, list[tuple[dict[Question, tuple[Document, ...]], list[Apply]]]] = defaultdict(list)
         self._being_read: set[object] = set()
         self.deployers_in = cache(_deployers_in)
+        self.owners_of = cache(partial(owners_of, setup=setup))
         self.written_exports: dict[Document, Document] = {}  # each export that is followed, and what is read for it
 
     def as_written(self, export: Document) -> Document:
@@ -320,7 +321,7 @@ class _Walk:
         follower, source, ask = self._follower, own.apply.source, partial(self._ask, own.destination)
         yield from own.job.applies
         if isinstance(source, DeployerFile):
-            for deployer in owners_of(source.path, follower.setup):
+            for deployer in follower.owners_of(source.path):
                 yield from follower.read((deployer, source), partial(deployer.read_file, source.path), ask)
         elif isinstance(source, Chart) and not source.path and not own.job.runs_tool:
             yield from follower.read(own.apply, partial(_read_release, own.apply), ask)

@@ -7,6 +7,7 @@ from dataclasses import field
 from functools import lru_cache
 from typing import Any
 
+from vaplint.model.identity import cached_by_identity
 from vaplint.model.records import record
 
 UNKNOWN = "$(unknown)"  # unlike braces, this is a plain scalar inside a flow mapping
@@ -69,7 +70,15 @@ class _Action:
 
 def is_unknown(value: Any) -> bool:
     """A secret reference is unknown too, since only its backend can resolve it."""
-    return _PLACEHOLDER.search(value if isinstance(value, str) else json.dumps(value, default=str)) is not None
+    if isinstance(value, str):
+        return _PLACEHOLDER.search(value) is not None
+    # Each scope has a mapping of its own, and shares most of what stands below its keys.
+    return any(map(_holds_unknown, (*value, *value.values()) if isinstance(value, dict) else (value,)))
+
+
+@cached_by_identity
+def _holds_unknown(value: Any) -> bool:
+    return is_unknown(json.dumps(value, default=str))
 
 
 @lru_cache(maxsize=4096)

@@ -14,6 +14,7 @@ from typing import Any
 from weakref import WeakKeyDictionary, proxy
 
 from vaplint.model.documents import dig
+from vaplint.model.identity import cached_by_identity
 from vaplint.model.locations import InputError
 from vaplint.model.records import record
 from vaplint.parse import dump_json, load_data
@@ -69,13 +70,10 @@ class Evaluator:
         self._runner = runner
         self._pending: dict[bytes, _Call] = {}
         self._results: dict[bytes, str | None] = {}
-        self._digests: dict[int, tuple[Mapping[str, Any], bytes]] = {}  # of values, which many templates share
 
     def add(self, text: str, scope: Scope) -> bytes:
         """Returns the key of the result."""
-        if id(scope.values) not in self._digests:
-            self._digests[id(scope.values)] = scope.values, _digest(scope.values)
-        key = _digest([_CALL, text, scope.environment, scope.release, self._digests[id(scope.values)][1].hex()])
+        key = _digest([_CALL, text, scope.environment, scope.release, _values_digest(scope.values)])
         if key in self._results or key in self._pending:
             return key
         if "{{" not in text or not is_safe(text):
@@ -134,6 +132,15 @@ class Evaluator:
 
 def _digest(value: object) -> bytes:
     return sha256(json.dumps(value, default=str).encode())
+
+
+_shared_digest = cached_by_identity(_digest)
+
+
+@cached_by_identity
+def _values_digest(values: Mapping[str, Any]) -> str:
+    """Scopes are merged from the same files, and so share most of what stands below their top-level keys."""
+    return _digest({key: _shared_digest(own).hex() for key, own in values.items()}).hex()
 
 
 def _stage(calls: Sequence[_Call]) -> Stage:

@@ -71,7 +71,8 @@ class Templates:
         """Returns the key of the result, and the template as it is evaluated."""
         read = partial(self.read, folder)
         # helmfile is taken to be run from the top of the repository.
-        source = _WORKING_FOLDER.sub(lambda _: json.dumps(self.setup.repository.bound_of(folder)), source)
+        if '"PWD"' in source:
+            source = _WORKING_FOLDER.sub(lambda _: json.dumps(self.setup.repository.bound_of(folder)), source)
         template = offline(source, scope, read, keeps_branch=keeps_branch)
         helpers = self._helpers_in(folder) if _CALLS_HELPER.search(source) else []
         text = "".join(offline(read(name) or "", scope, read).text + _HELPER_END for name in helpers) + template.text
