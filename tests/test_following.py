@@ -82,6 +82,20 @@ def test_a_chart_is_told_only_of_the_versions_that_a_crd_serves(negation, served
     assert verdicts(checked()) == ([(severity, *IN_CHART[0][1:])] if severity else [])
 
 
+@pytest.mark.parametrize(
+    ("api", "severity"),
+    [("v1", "error"), ("v2", "error"), ("v2/Quota", "error"), ("v2/Limit", "warning"), ("v3", "warning")],
+)
+def test_a_crd_that_only_mentions_an_api_neither_serves_it_nor_hides_the_one_that_does(api, severity):
+    guard_chart(f'.Capabilities.APIVersions.Has "policy.example.com/{api}"')
+    mention = crd("Note", "other.example.com", note="policy.example.com v1 v2 v3 Quota Limit")
+    large = crd("Quota", versions=("v2",), note="Limit v3 " * 100)
+    write("crds/all.yaml", mention, crd(), large)
+    kustomize("crds", "all.yaml")
+    write(SYNC, flux("crds", "./crds"), local_release("charts/guard"))
+    assert verdicts(checked()) == [(severity, *IN_CHART[0][1:])]
+
+
 @pytest.mark.parametrize("depth", [0, 2])
 def test_a_deployer_gets_the_variables_that_it_leads_to_itself(depth):
     variables = {"postBuild": {"substituteFrom": [{"kind": "ConfigMap", "name": "settings", "optional": True}]}}

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support import binding, dump, obj, policy, text_of
 from vaplint.parse import Index, open_source
+from vaplint.parse.joined import Joined
 
 both_modes = pytest.mark.parametrize("exhaustive", [False, True])
 BROKEN = (
@@ -99,3 +100,17 @@ def test_a_file_of_data_is_ruled_out_for_every_question(text):
 def test_an_object_that_does_not_plainly_state_its_kind_is_not_taken_for_data(exhaustive, text):
     index = opened(text, exhaustive=exhaustive)
     assert names(index.find(["Pod"], ["needle"])) == names(index.find(None, ["needle"])) == ["needle"]
+
+
+def test_a_caller_that_needs_one_object_has_only_the_smallest_with_all_the_strings_parsed():
+    parsed = []
+
+    def finish(document):
+        parsed.append(document.name)
+        return document
+
+    large = opened(obj("v1", "Pod", "large", note="red green " * 50), obj("v1", "Pod", "x", note="red"), finish=finish)
+    small = opened(obj("v1", "Pod", "small", note="red green"), finish=finish)
+    found = Joined([large, small]).smallest_first("Pod", ("red", "green"))
+    assert (next(found).name, parsed) == ("small", ["small"])
+    assert names(found) == ["large"]

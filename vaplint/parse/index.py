@@ -54,6 +54,17 @@ class Index:
 
         return self._read(self._maybe_of(kinds, mentioning), wanted)
 
+    def candidates(self, kind: str, mentioning_all: tuple[str, ...]) -> Sequence[Entry]:
+        """Returns the entries that may hold an object of this kind with all the strings. It parses nothing."""
+
+        def entries() -> Iterator[Entry]:
+            positions = self._maybe_of([kind], mentioning_all[:1])
+            for string in mentioning_all[1:]:
+                positions = self._mentioning(positions, [string])
+            return (self._entries[position] for position in sorted({*positions, *self._exhaustive}))
+
+        return self._kept(("candidates", kind, mentioning_all), entries)
+
     def in_group(self, group: str) -> Iterator[Document]:
         return self._read(self._maybe_in_group(group), lambda document: document.group == group)
 
@@ -80,15 +91,12 @@ class Index:
         return self._answers[question]
 
     def has_objects(self) -> bool:
-        def size(position: int) -> int:
-            entry = self._entries[position]
-            return entry.end - entry.start if isinstance(entry, Chunk) else 0
-
         # The first of some kind is small, and it nearly always settles the question.
         by_kind = [own for kind, own in self._by_kind.items() if kind]
-        declared = chain(sorted((own[0] for own in by_kind), key=size), *by_kind)
+        firsts = sorted((own[0] for own in by_kind), key=lambda position: size_of(self._entries[position]))
+        declared = chain(firsts, *by_kind)
         for position in chain(declared, self._mentioning(self._by_kind.get(None, ()), ["kind"]), self._exhaustive):
-            if any(document.kind and document.api_version for document in _documents(self._entries[position])):
+            if any(document.kind and document.api_version for document in documents_in(self._entries[position])):
                 return True
         return False
 
@@ -187,7 +195,7 @@ class Index:
 
     def _read(self, candidates: Iterable[int], wanted: Callable[[Document], bool]) -> Iterator[Document]:
         positions = sorted({*candidates, *self._exhaustive})
-        yield from filter(wanted, each_once(_documents(self._entries[position]) for position in positions))
+        yield from filter(wanted, each_once(documents_in(self._entries[position]) for position in positions))
 
 
 def each_once(results: Iterable[Iterable[Document]]) -> Iterator[Document]:
@@ -199,7 +207,12 @@ def each_once(results: Iterable[Iterable[Document]]) -> Iterator[Document]:
             yield document
 
 
-def _documents(entry: Entry) -> Sequence[Document]:
+def size_of(entry: Entry) -> int:
+    """Returns how many bytes must be parsed for it."""
+    return entry.end - entry.start if isinstance(entry, Chunk) else 0
+
+
+def documents_in(entry: Entry) -> Sequence[Document]:
     return documents_of(entry) if isinstance(entry, Chunk) else [entry]
 
 

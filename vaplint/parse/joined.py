@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from vaplint.model.documents import Document
 from vaplint.model.locations import Unread
-from vaplint.parse.index import Index, each_once
+from vaplint.parse.index import Index, documents_in, each_once, size_of
 
 
 class Joined:
@@ -22,6 +22,12 @@ class Joined:
             return each_once(part.find(kinds) for part in self._holding(frozenset(kinds)))
         question = frozenset(kinds), frozenset(mentioning)
         return each_once(part.search(*question) for part in self._holding(question[0]))
+
+    def smallest_first(self, kind: str, mentioning_all: tuple[str, ...]) -> Iterator[Document]:
+        """Yields at least the objects of a kind that have all the strings, for a caller that needs only one."""
+        parts = self._holding(frozenset([kind]))
+        entries = sorted((entry for part in parts for entry in part.candidates(kind, mentioning_all)), key=size_of)
+        return (document for entry in entries for document in documents_in(entry) if document.kind == kind)
 
     def in_group(self, group: str) -> Iterator[Document]:
         return each_once(part.all_in(group) for part in self._parts if part.may_hold_group(group))

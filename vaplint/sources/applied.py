@@ -1,8 +1,8 @@
 """What is applied to a cluster, and the objects that it gets by that."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from vaplint.model.documents import Document
+from vaplint.model.documents import Document, Place, items_at, text_at, value_at
 from vaplint.model.records import record
 from vaplint.model.snapshot import Step
 from vaplint.parse import Index
@@ -10,6 +10,8 @@ from vaplint.parse.joined import Joined
 from vaplint.sources.apply import Apply, Pool
 from vaplint.sources.deployers.deployer import Question
 from vaplint.sources.render.job import Capabilities, Job, Rendered
+
+CRD = "CustomResourceDefinition"
 
 
 @record(eq=False)
@@ -61,6 +63,7 @@ class Contents:
         self.applied = list(applied)
         self.objects = Joined((*(own.rendered.objects for own in self.applied if own.rendered), *files))
         self._answers: dict[Question, tuple[Document, ...]] = {}
+        self._served: dict[str, bool] = {}
 
     def find(self, kind: str, name: str) -> tuple[Document, ...]:
         return self.answer(Question(kind, name))
@@ -70,5 +73,20 @@ class Contents:
             self._answers[question] = question.answer_from(self._search)
         return self._answers[question]
 
+    def serves(self, api: str) -> bool:
+        """Says whether a CRD serves a `group/version` or a `group/version/Kind`. CRDs are large, and one is enough."""
+        if api not in self._served:
+            crds = self.objects.smallest_first(CRD, tuple(api.split("/")))
+            self._served[api] = any(api in _apis_of(crd) for crd in crds)
+        return self._served[api]
+
     def _search(self, kind: str, name: str) -> tuple[Document, ...]:
         return tuple(self.objects.find([kind], [name] if name else ()))
+
+
+def _apis_of(crd: Document) -> Iterator[str]:
+    spec = Place(crd, ("spec",))
+    for version in items_at(spec, "versions"):
+        if value_at(version, "served") is not False:
+            api = f"{text_at(spec, 'group')}/{text_at(version, 'name')}"
+            yield from (api, f"{api}/{text_at(spec, 'names', 'kind')}")

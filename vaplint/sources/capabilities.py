@@ -1,9 +1,9 @@
 """What a cluster's own objects say of it: its version, and the APIs that it serves."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 
-from vaplint.model.documents import Document, Place, items_at, text_at, value_at
+from vaplint.model.documents import Document
 from vaplint.parse import Index
 from vaplint.parse.clues import contains
 from vaplint.settings.data import read_rules
@@ -43,21 +43,9 @@ def newest_version_in(files: Iterable[Index], stated: str = "") -> str:
     return max(filter(None, (stated, *map(version_in_file, files))), key=version_of, default="")
 
 
-def served_by_crds(asked: Collection[str], find: Find) -> set[str]:
-    """Returns which of these, each `group/version` or `group/version/Kind`, the cluster's CRDs serve."""
-    served = set()
-    for group in {name.partition("/")[0] for name in asked}:
-        for crd in find("CustomResourceDefinition", group):
-            spec = Place(crd, ("spec",))
-            for version in (own for own in items_at(spec, "versions") if value_at(own, "served") is not False):
-                api = f"{text_at(spec, 'group')}/{text_at(version, 'name')}"
-                served |= {api, f"{api}/{text_at(spec, 'names', 'kind')}"}
-    return served.intersection(asked)
-
-
 def capabilities_of(job: Job, version: str, contents: Contents, find: Find, setup: Setup) -> Capabilities:
     """Returns only what the job asks about, so that clusters which agree on that share one rendering."""
-    served = served_by_crds(job.asks_apis, find)
+    served = set(filter(contents.serves, job.asks_apis))
     releases = [own.job.release for own in contents.applied if own.job.release] if job.asks_apis else []
     for engine in (engine for engine in setup.engines if any(map(engine.models_chart, releases))):
         served.update(api for api in job.asks_apis if "/".join(api.split("/")[:2]) in engine.api_versions)

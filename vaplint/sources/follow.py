@@ -11,7 +11,7 @@ from vaplint.model.documents import Document
 from vaplint.model.locations import Location, Unread
 from vaplint.model.records import record
 from vaplint.parse import Index
-from vaplint.sources.applied import Applied, Contents
+from vaplint.sources.applied import CRD, Applied, Contents
 from vaplint.sources.apply import Apply, Chart, DeployerFile
 from vaplint.sources.capabilities import capabilities_of
 from vaplint.sources.deployers import DEPLOYERS, owners_of, unfollowed
@@ -277,10 +277,14 @@ class _Walk:
             above = above.parent
         return False
 
-    def _ask(self, destination: str, question: Question) -> tuple[Document, ...]:
-        if not self._wanted[destination].has("", question.kind):
-            self._wanted[destination] |= Kinds.named([question.kind])
+    def _want(self, destination: str, kind: str) -> None:
+        """From the next pass on, whatever could put out this kind is rendered."""
+        if not self._wanted[destination].has("", kind):
+            self._wanted[destination] |= Kinds.named([kind])
             self._is_outdated = True
+
+    def _ask(self, destination: str, question: Question) -> tuple[Document, ...]:
+        self._want(destination, question.kind)
         answer = self._answers[destination, question] = self._contents[destination].answer(question)
         return answer
 
@@ -307,6 +311,8 @@ class _Walk:
         def find(kind: str, name: str) -> tuple[Document, ...]:
             return self._ask(destination, Question(kind, name))
 
+        if job.asks_apis:
+            self._want(destination, CRD)
         version, contents = self._version_of(destination), self._contents[destination]
         now = capabilities_of(job, version, contents, find, self._follower.setup)
         # What was once seen is kept, since a chart may put out a CRD only where the cluster lacks it.
