@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 
 from vaplint.model.documents import Document
@@ -18,6 +18,7 @@ class Repository:
     def __init__(self, walker: Walker, folders: Sequence[str]) -> None:
         self.walker = walker
         self.holds = cache(self._holds)
+        self.all_below = cache(_all_below)
         self._roots_above = cache(self._list_roots_above)
         self._has = cache(self._has_path)
         self._folder_of = cache(lambda shown: os.path.dirname(absolute(shown)) or os.getcwd())
@@ -84,6 +85,23 @@ class Repository:
             result.unread += own.unread
             pending += ((path + link[len(real) :], above | {real}) for link in own.links)
         return result
+
+
+def _all_below(root: str, start: str) -> tuple[list[str], list[str]]:
+    """Returns the files and the folders as a git generator sees them, which includes those inside charts."""
+    top = below(root, start)
+    files = [start] if os.path.isfile(top) else []
+    folders = [start] if start and os.path.isdir(top) else []
+    for folder, inner, names in os.walk(top):
+        inner[:] = [name for name in inner if name != ".git"]
+        files += _relative(root, folder, names)
+        folders += _relative(root, folder, inner)
+    return sorted(files), sorted(path for path in folders if "/." not in f"/{path}")
+
+
+def _relative(root: str, folder: str, names: list[str]) -> Iterator[str]:
+    above = os.path.relpath(folder, root).replace(os.sep, "/")
+    return (name if above == "." else f"{above}/{name}" for name in names)
 
 
 def _file_of(document: Document) -> str:

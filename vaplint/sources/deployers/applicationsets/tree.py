@@ -1,14 +1,12 @@
 """Finds the files and folders of this repository that a pattern names."""
 
-import os
 import posixpath
 import re
-from collections.abc import Collection, Iterator
-from functools import cache
+from collections.abc import Collection
 
 from vaplint.model.documents import Document
 from vaplint.sources.deployers.applicationsets.clusters import MARK, Facts, Unknowns
-from vaplint.sources.repository import Repository, below
+from vaplint.sources.repository import Repository
 
 _WILD = re.compile(r"[*?\[]|zq\d+qz", re.IGNORECASE)
 _PART = re.compile(r"zq\d+qz|\*\*/|\[[^\]\[]+\]|.", re.IGNORECASE | re.DOTALL)
@@ -17,7 +15,6 @@ _PART = re.compile(r"zq\d+qz|\*\*/|\[[^\]\[]+\]|.", re.IGNORECASE | re.DOTALL)
 class Tree:
     def __init__(self, repository: Repository, document: Document, unknowns: Unknowns) -> None:
         self._repository, self._document, self._unknowns = repository, document, unknowns
-        self._below = cache(self._list)
 
     def is_own(self, url: str) -> bool | None:
         return self._repository.is_named_by(self._document, self._unknowns.as_placeholders(url))
@@ -44,7 +41,7 @@ class Tree:
             expression = re.compile("".join(parts))
         except re.error:
             return {}  # Argo CD also passes over a malformed pattern
-        paths = self._below(root, _fixed_part(pattern))[folders] if root else ()
+        paths = self._repository.all_below(root, _fixed_part(pattern))[folders] if root else ()
         found = filter(None, map(expression.fullmatch, paths))
         return {match[0]: {name: match[group] for name, group in names.items()} for match in found}
 
@@ -75,22 +72,6 @@ class Tree:
         mark = MARK.match(pattern)
         name = self._unknowns.name_of(mark[0]) if mark and self.can_search(pattern) else ""
         return name if name.startswith("metadata.annotations.") else ""
-
-    def _list(self, root: str, start: str) -> tuple[list[str], list[str]]:
-        """Returns the files and the folders. A git generator also sees those inside charts."""
-        top = below(root, start)
-        files = [start] if os.path.isfile(top) else []
-        folders = [start] if start and os.path.isdir(top) else []
-        for folder, inner, names in os.walk(top):
-            inner[:] = [name for name in inner if name != ".git"]
-            files += _relative(root, folder, names)
-            folders += _relative(root, folder, inner)
-        return sorted(files), sorted(path for path in folders if "/." not in f"/{path}")
-
-
-def _relative(root: str, folder: str, names: list[str]) -> Iterator[str]:
-    above = os.path.relpath(folder, root).replace(os.sep, "/")
-    return (name if above == "." else f"{above}/{name}" for name in names)
 
 
 def _clean(pattern: str) -> str:
