@@ -46,10 +46,10 @@ def dig(value: Any, *keys: str | int) -> Any:
             value = value.get(key)
         elif value is None:
             break
+        elif isinstance(value, list):
+            value = value[key] if isinstance(key, int) and key < len(value) else None
         elif isinstance(value, Mapping):
             value = value.get(key)
-        elif isinstance(value, list) and isinstance(key, int) and key < len(value):
-            value = value[key]
         else:
             return None
     return value

@@ -54,11 +54,14 @@ def chooses(target: Place, cluster: Cluster) -> bool | None:
     return False if False in answers else None if None in answers else True
 
 
-def _requirements(target: Place) -> Iterator[tuple[str, str, list[str]]]:
+@lru_cache(maxsize=4096)
+def _requirements(target: Place) -> list[tuple[str, str, list[str]]]:
     labels = value_at(target, "clusterSelector", "matchLabels")
-    yield from ((key, "In", [as_text(value)]) for key, value in (labels.items() if isinstance(labels, dict) else ()))
+    found = [(key, "In", [as_text(value)]) for key, value in (labels.items() if isinstance(labels, dict) else ())]
     for item in items_at(target, "clusterSelector", "matchExpressions"):
-        yield text_at(item, "key"), text_at(item, "operator"), [as_text(value_at(v)) for v in items_at(item, "values")]
+        values = [as_text(value_at(own)) for own in items_at(item, "values")]
+        found.append((text_at(item, "key"), text_at(item, "operator"), values))
+    return found
 
 
 def _meets(cluster: Cluster, key: str, operator: str, values: list[str]) -> bool | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import field
+from typing import NamedTuple
 
 from vaplint.model.documents import Document, Place
 from vaplint.model.locations import Unread
@@ -12,8 +13,7 @@ from vaplint.sources.apply import Apply
 from vaplint.sources.kinds import NOTHING, Emits
 
 
-@record
-class Capabilities:
+class Capabilities(NamedTuple):
     """What helm would learn from the cluster."""
 
     kubernetes_version: str = ""
