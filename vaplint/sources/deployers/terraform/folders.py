@@ -41,10 +41,11 @@ class Folders:
         return {os.path.normpath(path) for path in paths if self._setup.repository.holds(path)}
 
     def _reached(self, folder: str) -> list[str]:
-        reached = [folder]
+        reached, known = [folder], {os.path.realpath(folder)}
         for own in reached:
-            known = set(map(os.path.realpath, reached))
-            reached += (path for path in sorted(self._calls(own)) if os.path.realpath(path) not in known)
+            called = [path for path in sorted(self._calls(own)) if os.path.realpath(path) not in known]
+            reached += called
+            known.update(map(os.path.realpath, called))
         return reached
 
     def _matters(self, folder: str) -> bool:
