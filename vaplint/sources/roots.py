@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import groupby
 
 from vaplint.model.records import record
@@ -76,6 +77,7 @@ class _Finder:
         self._beside: dict[str, list[Entry]] = defaultdict(list)
         for entry in (entry for entry in entries if entry.is_plain and not entry.aside):
             self._beside[os.path.dirname(entry.path)].append(entry)
+        self._context_in = cache(self._files_without_deployers)
 
     def roots(self, entries: Sequence[Entry]) -> list[Root]:
         pending = sorted(entries, key=_level)
@@ -123,9 +125,11 @@ class _Finder:
 
     def _search(self, entry: Entry) -> Search:
         # The files beside a deployer may hold its variables.
-        beside = self._beside[os.path.dirname(entry.path)] if entry.is_plain else []
-        context = [other for other in beside if not _may_deploy(other, self._follower)]
-        return Search(starts_of([entry, *context], self._follower), DEPLOYER_KINDS, lambda _: self._version)
+        context = self._context_in(os.path.dirname(entry.path)) if entry.is_plain else {}
+        return Search({entry.apply: entry.path} | context, DEPLOYER_KINDS, lambda _: self._version)
+
+    def _files_without_deployers(self, folder: str) -> dict[Apply, str]:
+        return starts_of([own for own in self._beside[folder] if not _may_deploy(own, self._follower)], self._follower)
 
 
 def _is_for_a_charts_tests(entry: Entry) -> bool:

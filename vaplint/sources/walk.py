@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from vaplint.model.locations import Location, Unread
@@ -42,11 +42,12 @@ class Listing:
 
 def patterns(base: str, lines: Iterable[str]) -> Ignore:
     """The lines are compiled when the first path is tested, which in a clean checkout is never."""
-    spec, prefix = cache(partial(_compiled, tuple(lines))), os.path.join(base, "")
+    spec, prefix = partial(_compiled, tuple(lines)), os.path.join(base, "")
     return lambda path: spec().check_file(path[len(prefix) :]).include if path.startswith(prefix) else None
 
 
-def _compiled(lines: Iterable[str]) -> "GitIgnoreSpec":
+@lru_cache(maxsize=1024)  # each Flux Kustomization of a source has the same lines
+def _compiled(lines: tuple[str, ...]) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec
 
     valid: list[Any] = []

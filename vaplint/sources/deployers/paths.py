@@ -8,10 +8,9 @@ from vaplint.model.documents import Place
 from vaplint.model.locations import Unread
 from vaplint.model.matching import has_placeholder
 from vaplint.sources.apply import Apply, Manifests, Remote
-from vaplint.sources.files import is_within
 from vaplint.sources.repository import repository_name
 from vaplint.sources.setup import Setup
-from vaplint.sources.walk import CHART_NAME, Listing
+from vaplint.sources.walk import CHART_NAME, Listing, parents
 
 # A chart in a folder of such a name is known by the name of its repository.
 _NAMELESS_FOLDERS = ("", ".", "chart", "charts", "helm", "helm-chart", "deploy")
@@ -35,8 +34,12 @@ def elsewhere(remote: Remote, label: str, place: Place, setup: Setup, *, is_own:
 def with_kustomizations(listing: Listing, keeps: Callable[[str], bool], setup: Setup) -> Manifests:
     """Returns the files of a folder, where a subfolder that has a kustomization stands for what that builds."""
     by_folder = {os.path.dirname(path): path for path in listing.kustomizations if keeps(path)}
-    tops = [folder for folder in by_folder if not any(is_within(folder, o) for o in by_folder if o != folder)]
-    files = (path for path in listing.manifests if not any(is_within(path, top) for top in tops) and keeps(path))
+
+    def is_built(path: str) -> bool:
+        return not by_folder.keys().isdisjoint(parents(path, listing.root))
+
+    tops = [folder for folder in by_folder if not is_built(folder)]
+    files = (path for path in listing.manifests if not is_built(path) and keeps(path))
     built = (by_folder[top] for top in tops if "Component" not in setup.files.index(by_folder[top]).kinds())
     return Manifests(tuple(files), tuple(built))
 
