@@ -72,6 +72,10 @@ def helmfiles(folder: Path) -> Iterator[Row]:
     yield from tenfold("helmfiles", folder, inputs.helmfiles, 10, "check", 1)
 
 
+def releases(folder: Path) -> Iterator[Row]:
+    yield from tenfold("releases", folder, inputs.releases, 100, "check", 1)
+
+
 def fix(folder: Path) -> Iterator[Row]:
     yield from tenfold("policies", folder, inputs.policies, 5, "fix", 0)
     yield from tenfold("overlays", folder, inputs.overlays_of_a_faulty_base, 3, "fix", 0)
@@ -99,7 +103,7 @@ def checkouts(parent: Path, folder: Path) -> Iterator[Row]:
 
 BENCHMARKS: dict[str, Callable[[Path], Iterator[Row]]] = {
     benchmark.__name__: benchmark
-    for benchmark in (small, repository, dumps, scaling, webhooks, helmfiles, fix, overlays, fleet)
+    for benchmark in (small, repository, dumps, scaling, webhooks, helmfiles, releases, fix, overlays, fleet)
 }
 
 

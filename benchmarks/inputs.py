@@ -138,3 +138,11 @@ def helmfiles(folder: Path, count: int) -> None:
         releases = [{"name": f"app-{index}", "chart": "../../chart", "values": [values]}]
         path = folder / "services" / f"app-{index}" / "helmfile.yaml.gotmpl"
         _write(path, [{"environments": environments}, {"releases": releases}])
+
+
+def releases(folder: Path, count: int) -> None:
+    """Writes one Flux cluster in which each release takes its values from a ConfigMap of its own."""
+    cluster = folder / "clusters" / "prod"
+    _write(cluster / "gate.yaml", objects.policy(Random(11), 0, True))
+    for index in range(count):
+        _write(cluster / f"app-{index}.yaml", objects.remote_release(f"app-{index:04}"))

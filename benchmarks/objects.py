@@ -137,3 +137,14 @@ def replicas(name: str, count: int) -> Data:
 def release(name: str, chart: str) -> Data:
     spec = {"chart": {"spec": {"chart": chart, "sourceRef": _SOURCE}}}
     return _object("helm.toolkit.fluxcd.io/v2", "HelmRelease", name, "shop", spec=spec)
+
+
+def remote_release(name: str) -> list[Data]:
+    """Returns a release with its repository and its values."""
+    chart = {"spec": {"chart": name, "sourceRef": {"kind": "HelmRepository", "name": name}}}
+    spec = {"chart": chart, "valuesFrom": [{"kind": "ConfigMap", "name": name}]}
+    return [
+        _object("helm.toolkit.fluxcd.io/v2", "HelmRelease", name, "shop", spec=spec),
+        _object("source.toolkit.fluxcd.io/v1", "HelmRepository", name, "shop", spec={"url": "https://example.com"}),
+        _object("v1", "ConfigMap", name, "shop", data={"values.yaml": "replicas: 2"}),
+    ]

@@ -114,3 +114,29 @@ def test_a_caller_that_needs_one_object_has_only_the_smallest_with_all_the_strin
     found = Joined([large, small]).smallest_first("Pod", ("red", "green"))
     assert (next(found).name, parsed) == ("small", ["small"])
     assert names(found) == ["large"]
+
+
+@both_modes
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ('kind: Pod\nmetadata: {name: a}\nnote: "nee\\x64le"\n', "needle"),
+        ("kind: Pod\nmetadata: {name: a}\nnote: !!binary bmVlZGxl\n", "needle"),
+        ("kind: Pod\nmetadata: {name: a}\nnote: 0x10\n", "16"),
+        (f"kind: Pod\nmetadata: {{name: a}}\nnote: {'hay ' * 5000}needle\n", "needle"),
+        ("apiVersion: needle/v1\nkind: PodList\nitems:\n- metadata: {name: a}\n", "needle"),
+        ("kind: List\nitems:\n- kind: Job\n  x: &x needle\n- kind: Pod\n  x: *x\n  metadata: {name: a}\n", "needle"),
+    ],
+    ids=["escape", "binary", "number", "long", "typed list", "alias"],
+)
+def test_joined_parts_are_searched_for_words_that_their_text_does_not_show(exhaustive, text, word):
+    ready = Index(documents=opened(obj("v1", "Pod", "b", note=word)).find(None))
+    joined = Joined([opened(obj("v1", "Pod", "other")), opened(text, exhaustive=exhaustive), ready])
+    assert names(joined.find(["Pod"], [word])) == ["a", "b"]
+
+
+def test_each_joined_part_that_mentions_a_word_is_found_once_and_in_order():
+    notes = ["needle needle", "nee", "dle", "needle", "hay " * 5000, "hay", "needle"]
+    parts = [opened(f"kind: Pod\nmetadata: {{name: p{number}}}\nnote: {note}") for number, note in enumerate(notes)]
+    assert names(Joined(parts).find(["Pod"], ["needle"])) == ["p0", "p3", "p6"]
+    assert names(Joined(parts).find(["Pod"], ["needle", "p5"])) == ["p0", "p3", "p5", "p6"]

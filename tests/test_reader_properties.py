@@ -25,6 +25,7 @@ from tests.support import (
 )
 from vaplint.parse import open_source
 from vaplint.parse.chunks import Chunk
+from vaplint.parse.joined import Joined
 from vaplint.parse.objects import objects_in
 from vaplint.parse.source import decode
 
@@ -95,7 +96,8 @@ def test_the_fast_reader_finds_what_a_full_parse_finds(data, own, kind, as_huge)
             index = open_source("f", content, exhaustive=exhaustive)
         assert seen(index.find([kind])) == seen(of_kind)
         assert seen(index.in_group("apps")) == seen(d for d in full if d.group == "apps")
-        assert seen(index.find([kind], ["needle"])) == seen(d for d in of_kind if "needle" in json.dumps(d.data))
+        with_needle = seen(d for d in of_kind if "needle" in json.dumps(d.data))
+        assert seen(Joined([index]).find([kind], ["needle"])) == seen(index.find([kind], ["needle"])) == with_needle
         assert index.kinds() == {document.kind for document in full}
 
 

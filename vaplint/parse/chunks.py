@@ -86,10 +86,20 @@ class Chunk:
         inherited = self.whole and self._inherited.encode(errors="replace")
         if inherited and clues.occur_in(inherited, 0, len(inherited)):
             return True
+        resolved = self._resolved()
+        return resolved is None or bool(resolved and clues.occur_in(resolved, 0, len(resolved)))
+
+    def searchable(self) -> bytes | None:
+        """Returns all the text that `may_mention` searches, or None if the chunk must be parsed in any case."""
+        resolved = self._resolved()
+        own = self.source.content[self.start : self.end], self._inherited.encode(errors="replace")
+        return None if resolved is None or self.source.exhaustive else b"\n".join((*own, resolved))
+
+    def _resolved(self) -> bytes | None:
         if self._unescaped is None:
             self._unescaped = unescaped(self.source.content, self.start, self.end)
             self._is_opaque = self.contains(b"!!binary") or (self.whole is not None and self._has_alias())
-        return self._is_opaque or bool(self._unescaped and clues.occur_in(self._unescaped, 0, len(self._unescaped)))
+        return None if self._is_opaque else self._unescaped
 
     def may_hold_object(self) -> bool:
         """Returns False only if parsing would show no object, as in a chart's values or a dashboard."""

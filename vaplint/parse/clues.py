@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
+from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -12,6 +13,7 @@ from vaplint.parse.scalars import key_text
 
 # Takes a text, a part, and optionally a start and an end. It is several times as quick as `in` and `bytes.find`.
 contains: Callable[..., bool] = stringzilla.contains
+find: Callable[..., int] = stringzilla.find
 count: Callable[..., int] = stringzilla.count
 
 _MANY = 32  # Past this many strings, searching costs more than parsing.
@@ -31,16 +33,19 @@ class Clues:
     def __init__(self, strings: Collection[str]) -> None:
         each = sorted({_clue(string) for string in strings})
         # What they all start or end with rules out most chunks in one pass.
-        self._shared = max(_common_start(each), _common_end(each), key=len)
+        self.shared = max(_common_start(each), _common_end(each), key=len)
         self._families = _families(each) if 1 < len(each) <= _MANY else []
 
     def occur_in(self, content: bytes, start: int, end: int) -> bool:
-        if not contains(content, self._shared, start, end):
+        if not contains(content, self.shared, start, end):
             return False
         for ending, own in self._families:
             if contains(content, ending, start, end) and any(contains(content, clue, start, end) for clue in own):
                 return True
         return not self._families
+
+
+clues_of = lru_cache(maxsize=256)(Clues)
 
 
 def _families(clues: list[bytes]) -> list[tuple[bytes, list[bytes]]]:

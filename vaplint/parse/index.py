@@ -2,18 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from itertools import chain
 from typing import Any, TypeVar
 
 from vaplint.model.documents import Document
 from vaplint.model.locations import Unread
 from vaplint.parse.chunks import Chunk
-from vaplint.parse.clues import Clues, mentions
+from vaplint.parse.clues import clues_of, mentions
 from vaplint.parse.objects import documents_of, fault_of, values_of
 
 T = TypeVar("T")
-_clues = lru_cache(maxsize=256)(Clues)
 Entry = Chunk | Document
 # The positions of the entries of each kind or API group. The key None stands for "only parsing can tell".
 _Positions = dict[str | None, list[int]]
@@ -54,16 +53,16 @@ class Index:
 
         return self._read(self._maybe_of(kinds, mentioning), wanted)
 
-    def candidates(self, kind: str, mentioning_all: tuple[str, ...]) -> Sequence[Entry]:
-        """Returns the entries that may hold an object of this kind with all the strings. It parses nothing."""
+    def candidates(self, kinds: frozenset[str], mentioning_all: tuple[str, ...] = ()) -> Sequence[Entry]:
+        """Returns the entries that may hold an object of these kinds with all the strings. It parses nothing."""
 
         def entries() -> Iterator[Entry]:
-            positions = self._maybe_of([kind], mentioning_all[:1])
+            positions = self._maybe_of(kinds, mentioning_all[:1])
             for string in mentioning_all[1:]:
                 positions = self._mentioning(positions, [string])
             return (self._entries[position] for position in sorted({*positions, *self._exhaustive}))
 
-        return self._kept(("candidates", kind, mentioning_all), entries)
+        return self._kept(("candidates", kinds, mentioning_all), entries)
 
     def in_group(self, group: str) -> Iterator[Document]:
         return self._read(self._maybe_in_group(group), lambda document: document.group == group)
@@ -182,7 +181,7 @@ class Index:
             return
         clues = None
         for position in positions:
-            entry, clues = self._entries[position], clues or _clues(frozenset(strings))
+            entry, clues = self._entries[position], clues or clues_of(frozenset(strings))
             if isinstance(entry, Chunk):
                 if (entry.kind or entry.may_hold_object()) and entry.may_mention(clues):
                     yield position

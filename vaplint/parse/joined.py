@@ -1,10 +1,11 @@
 """Several indexes read as one."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from vaplint.model.documents import Document
 from vaplint.model.locations import Unread
 from vaplint.parse.index import Index, documents_in, each_once, size_of
+from vaplint.parse.part_texts import PartTexts
 
 
 class Joined:
@@ -13,6 +14,7 @@ class Joined:
     def __init__(self, parts: Iterable[Index]) -> None:
         self._parts = tuple(dict.fromkeys(parts))
         self._holders: dict[frozenset[str], list[Index]] = {}
+        self._texts: dict[frozenset[str], PartTexts] = {}
 
     def find(self, kinds: Collection[str] | None, mentioning: Collection[str] = ()) -> Iterator[Document]:
         if kinds is None:
@@ -21,13 +23,18 @@ class Joined:
             # A kept answer is a whole one, and the caller may need only the first of thousands.
             return each_once(part.find(kinds) for part in self._holding(frozenset(kinds)))
         question = frozenset(kinds), frozenset(mentioning)
-        return each_once(part.search(*question) for part in self._holding(question[0]))
+        return each_once(part.search(*question) for part in self._mentioning(*question))
 
     def smallest_first(self, kind: str, mentioning_all: tuple[str, ...]) -> Iterator[Document]:
         """Yields at least the objects of a kind that have all the strings, for a caller that needs only one."""
-        parts = self._holding(frozenset([kind]))
-        entries = sorted((entry for part in parts for entry in part.candidates(kind, mentioning_all)), key=size_of)
-        return (document for entry in entries for document in documents_in(entry) if document.kind == kind)
+        kinds = frozenset([kind])
+        entries = (entry for part in self._holding(kinds) for entry in part.candidates(kinds, mentioning_all))
+        return (
+            document
+            for entry in sorted(entries, key=size_of)
+            for document in documents_in(entry)
+            if document.kind == kind
+        )
 
     def in_group(self, group: str) -> Iterator[Document]:
         return each_once(part.all_in(group) for part in self._parts if part.may_hold_group(group))
@@ -35,6 +42,11 @@ class Joined:
     def faults(self, kinds: Collection[str], mentioning: Collection[str]) -> Iterator[Unread]:
         question = frozenset(kinds), frozenset(mentioning)
         return (fault for part in self._holding(question[0]) for fault in part.faults_in(*question))
+
+    def _mentioning(self, kinds: frozenset[str], strings: frozenset[str]) -> Sequence[Index]:
+        if kinds not in self._texts:
+            self._texts[kinds] = PartTexts(self._holding(kinds), kinds)
+        return self._texts[kinds].mentioning(strings)
 
     def _holding(self, kinds: frozenset[str]) -> list[Index]:
         if kinds not in self._holders:

@@ -11,6 +11,7 @@ from vaplint.model.engines import EngineInputs
 from vaplint.model.locations import CLUSTER, Location, Unread
 from vaplint.model.snapshot import Loaded
 from vaplint.parse import Index
+from vaplint.parse.joined import Joined
 from vaplint.sources.accounting import account_for
 from vaplint.sources.ahead import building_ahead
 from vaplint.sources.assemble import Arrivals, assemble, renumbered, settings_for
@@ -103,8 +104,8 @@ def _listing(path: str, walker: Walker, files: Files) -> Listing:
 
 def _written(listings: Sequence[Listing], files: Files) -> Callable[[str, str], tuple[Document, ...]]:
     @cache
-    def everything() -> Index:
-        return Index.of([files.index(path) for listing in listings for path in listing.manifests])
+    def everything() -> Joined:
+        return Joined(files.index(path) for listing in listings for path in listing.manifests)
 
     return cache(lambda kind, name: tuple(everything().find([kind], [name] if name else ())))
 
