@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.indexes import among_many
 from tests.support import binding, dump, obj, policy, text_of
 from vaplint.parse import Index, open_source
 from vaplint.parse.joined import Joined
@@ -131,12 +132,12 @@ def test_a_caller_that_needs_one_object_has_only_the_smallest_with_all_the_strin
 )
 def test_joined_parts_are_searched_for_words_that_their_text_does_not_show(exhaustive, text, word):
     ready = Index(documents=opened(obj("v1", "Pod", "b", note=word)).find(None))
-    joined = Joined([opened(obj("v1", "Pod", "other")), opened(text, exhaustive=exhaustive), ready])
+    joined = among_many("Pod", opened(text, exhaustive=exhaustive), ready)
     assert names(joined.find(["Pod"], [word])) == ["a", "b"]
 
 
 def test_each_joined_part_that_mentions_a_word_is_found_once_and_in_order():
     notes = ["needle needle", "nee", "dle", "needle", "hay " * 5000, "hay", "needle"]
     parts = [opened(f"kind: Pod\nmetadata: {{name: p{number}}}\nnote: {note}") for number, note in enumerate(notes)]
-    assert names(Joined(parts).find(["Pod"], ["needle"])) == ["p0", "p3", "p6"]
-    assert names(Joined(parts).find(["Pod"], ["needle", "p5"])) == ["p0", "p3", "p5", "p6"]
+    assert names(among_many("Pod", *parts).find(["Pod"], ["needle"])) == ["p0", "p3", "p6"]
+    assert names(among_many("Pod", *parts).find(["Pod"], ["needle", "p5"])) == ["p0", "p3", "p5", "p6"]

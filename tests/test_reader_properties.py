@@ -8,6 +8,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.indexes import among_many
 from tests.support import (
     SAMPLES,
     argo,
@@ -25,7 +26,6 @@ from tests.support import (
 )
 from vaplint.parse import open_source
 from vaplint.parse.chunks import Chunk
-from vaplint.parse.joined import Joined
 from vaplint.parse.objects import objects_in
 from vaplint.parse.source import decode
 
@@ -97,7 +97,11 @@ def test_the_fast_reader_finds_what_a_full_parse_finds(data, own, kind, as_huge)
         assert seen(index.find([kind])) == seen(of_kind)
         assert seen(index.in_group("apps")) == seen(d for d in full if d.group == "apps")
         with_needle = seen(d for d in of_kind if "needle" in json.dumps(d.data))
-        assert seen(Joined([index]).find([kind], ["needle"])) == seen(index.find([kind], ["needle"])) == with_needle
+        assert (
+            seen(among_many(kind, index).find([kind], ["needle"]))
+            == seen(index.find([kind], ["needle"]))
+            == with_needle
+        )
         assert index.kinds() == {document.kind for document in full}
 
 

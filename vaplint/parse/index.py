@@ -140,9 +140,11 @@ class Index:
     @cached_property
     def _declared(self) -> set[str | None]:
         """The kinds that are known without parsing, and None if parsing may show others."""
-        if self._exhaustive:
-            return {None}
-        return {own.kind for own in self._entries if own.kind or not isinstance(own, Chunk) or own.may_hold_object()}
+        return {
+            None if isinstance(own, Chunk) and own.source.exhaustive else own.kind
+            for own in self._entries
+            if own.kind or not isinstance(own, Chunk) or own.source.exhaustive or own.may_hold_object()
+        }
 
     @cached_property
     def _by_kind(self) -> _Positions:

@@ -7,6 +7,8 @@ from vaplint.model.locations import Unread
 from vaplint.parse.index import Index, documents_in, each_once, size_of
 from vaplint.parse.part_texts import PartTexts
 
+MANY_PARTS = 32  # Fewer are asked more quickly than their texts are joined.
+
 
 class Joined:
     """Implements Inventory. Unlike `Index.of` it asks each part, so clusters that share a part share its answers."""
@@ -44,8 +46,11 @@ class Joined:
         return (fault for part in self._holding(question[0]) for fault in part.faults_in(*question))
 
     def _mentioning(self, kinds: frozenset[str], strings: frozenset[str]) -> Sequence[Index]:
+        parts = self._holding(kinds)
+        if len(parts) < MANY_PARTS:
+            return parts
         if kinds not in self._texts:
-            self._texts[kinds] = PartTexts(self._holding(kinds), kinds)
+            self._texts[kinds] = PartTexts(parts, kinds)
         return self._texts[kinds].mentioning(strings)
 
     def _holding(self, kinds: frozenset[str]) -> list[Index]:
