@@ -175,7 +175,7 @@ class Index:
         return chain(self._by_group.get(group, ()), self._mentioning(self._by_group.get(None, ()), [group]))
 
     def _undeclared(self, positions: _Positions) -> Iterator[Chunk]:
-        return self._chunks_at(self._mentioning(positions.get(None, ()), ["kind", "apiVersion"]))
+        return filter(Chunk.may_hold_object, self._chunks_at(positions.get(None, ())))
 
     def _mentioning(self, positions: Iterable[int], strings: Collection[str]) -> Iterator[int]:
         if not strings:
