@@ -42,7 +42,7 @@ class Listing:
 
 def patterns(base: str, lines: Iterable[str]) -> Ignore:
     """The lines are compiled when the first path is tested, which in a clean checkout is never."""
-    spec, prefix = partial(_compiled, tuple(lines)), os.path.join(base, "")
+    spec, prefix = cache(partial(_compiled, tuple(lines))), os.path.join(base, "")
     return lambda path: spec().check_file(path[len(prefix) :]).include if path.startswith(prefix) else None
 
 
