@@ -9,9 +9,8 @@ from vaplint.parse import Index
 from vaplint.parse.joined import Joined
 from vaplint.sources.apply import Apply, Pool
 from vaplint.sources.deployers.deployer import Question
+from vaplint.sources.kinds import CRD
 from vaplint.sources.render.job import Capabilities, Job, Rendered
-
-CRD = "CustomResourceDefinition"
 
 
 @record(eq=False)

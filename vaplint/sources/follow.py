@@ -11,13 +11,13 @@ from vaplint.model.documents import Document
 from vaplint.model.locations import Location, Unread
 from vaplint.model.records import record
 from vaplint.parse import Index
-from vaplint.sources.applied import CRD, Applied, Contents
+from vaplint.sources.applied import Applied, Contents
 from vaplint.sources.apply import Apply, Chart, DeployerFile
 from vaplint.sources.capabilities import capabilities_of
 from vaplint.sources.deployers import DEPLOYERS, owners_of, unfollowed
 from vaplint.sources.deployers.deployer import Context, Deployer, Question
 from vaplint.sources.deployers.encrypted import unless_encrypted
-from vaplint.sources.kinds import Kinds
+from vaplint.sources.kinds import CRD, Kinds
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.prepare import Preparer
 from vaplint.sources.render.stage import NotCached

@@ -12,6 +12,7 @@ from vaplint.parse.clues import contains
 from vaplint.settings.builtin_kinds import built_in_kinds
 
 ANY = "*"
+CRD = "CustomResourceDefinition"
 _ADMISSION = "admissionregistration.k8s.io"
 
 

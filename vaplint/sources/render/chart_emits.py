@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from vaplint.parse import open_source
 from vaplint.parse.clues import contains
-from vaplint.sources.kinds import Emits
+from vaplint.sources.kinds import CRD, Emits
 
 # The pattern starts with the key and stops at the end of its value, so that a long line is read only once.
 _COMPUTED = rb"""(?x) KEY (?: (?<![\w.]KEY) | (?<=\\[nr]KEY) ) (?:
@@ -19,8 +19,7 @@ _DISTANT_KIND = re.compile(rb"""kind\\?["']?[ \t]*(?::[ \t]*(?:[*&!|>#\r\n]|$)|[
 _DECODERS = (b"b64dec", b"b32dec", b"decryptAES", b"!!binary")
 _REPLACED = re.compile(rb"""eplace\w* +["`]([^"`\n]*)""")
 _KEY_VALUES = [re.compile(rb"""%s\\?["']?: *(\S+)""" % key) for key in (b"kind", b"apiVersion")]
-_CRD = "CustomResourceDefinition"
-_EMPTY_CRD = f"apiVersion: apiextensions.k8s.io/v1\nkind: {_CRD}\n".encode()
+_EMPTY_CRD = f"apiVersion: apiextensions.k8s.io/v1\nkind: {CRD}\n".encode()
 _VERSION = re.compile(rb"/v\d")
 _GROUP_BACKWARDS = re.compile(rb"[a-z\d.-]*[a-z](?![\w.-])")
 _LONGEST_GROUP = 254  # one more than a DNS name has
@@ -28,7 +27,7 @@ _LONGEST_GROUP = 254  # one more than a DNS name has
 
 def with_empty_crds(content: bytes) -> bytes:
     """Cuts down each document that is surely a CRD. Its schema names many kinds, and puts out none of them."""
-    crds = [chunk for chunk in open_source("", content).chunks if chunk.kind == _CRD and not chunk.whole]
+    crds = [chunk for chunk in open_source("", content).chunks if chunk.kind == CRD and not chunk.whole]
     if not crds:
         return content
     starts, ends = (0, *(crd.end for crd in crds)), (*(crd.start for crd in crds), None)
