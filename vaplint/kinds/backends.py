@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
 from vaplint.kinds.fields import read_each
 from vaplint.kinds.providers import read_providers
+from vaplint.kinds.serving import workloads_serving
 from vaplint.kinds.workloads import WORKLOAD_KINDS, read_service, read_workload
 from vaplint.model.cluster import Backends, Objects
 from vaplint.model.documents import Document, Inventory, Place, dig
@@ -33,7 +33,7 @@ def read_backends(
     for workload in (*read_each(documents, read_workload, faults), *charts.workloads):
         for label in (workload.labels or {}).items():
             by_label[label].append(workload)
-    serving = {name: _serving(name, services[name], by_label, place) for name, place in callers.items()}
+    serving = {name: workloads_serving(name, services[name], by_label, place) for name, place in callers.items()}
     providers = read_providers(inventory, tables, faults) if any(serving.values()) else {}
     for group in crd_groups:
         providers[f"crd:{group}"] = _crd_controllers(inventory, group, faults)
@@ -85,28 +85,6 @@ def _completeness(document: Document) -> tuple[bool, int, str]:
     """Sorts a full object after its patches, whatever the order of the files."""
     text = repr(document.data)
     return dig(document.data, "spec", "selector") is not None, len(text), text
-
-
-def _serving(
-    name: ObjectName,
-    services: list[Service],
-    by_label: Mapping[tuple[str, str], list[Workload]],
-    caller: Place,
-) -> tuple[Workload, ...]:
-    if not services:
-        return (Workload(kind="", name=name, labels=None, place=caller),)
-    fullest = services[-1]
-    if fullest.external or not fullest.selector:
-        return ()
-    selected = {
-        (workload.kind, workload.name.name): replace(workload, name=ObjectName(name.namespace, workload.name.name))
-        for service in services
-        for workload in min((by_label.get(label, []) for label in service.selector.items()), key=len)
-        if workload.name.namespace in ("", name.namespace)
-        and service.selector.items() <= (workload.labels or {}).items()
-    }
-    unseen = Workload(kind="", name=name, labels=fullest.selector, place=fullest.place)
-    return tuple(selected[key] for key in sorted(selected)) or (unseen,)
 
 
 def _crd_controllers(inventory: Inventory, group: str, faults: list[Unread]) -> tuple[Workload, ...]:
