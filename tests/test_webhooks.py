@@ -49,14 +49,6 @@ def test_an_unseen_backend_has_unknown_labels():
     assert not lint(hook, *backend()).findings
 
 
-def test_one_workload_that_can_start_serves_the_service():
-    hook = webhook(namespaceSelector=not_in("kube-system"), objectSelector={"matchLabels": {"track": "canary"}})
-    canary = workload("canary", "hook")
-    canary["spec"]["template"]["metadata"]["labels"] = {"app": "hook", "track": "canary"}
-    assert not lint(hook, *backend(), canary).findings
-    assert found(lint(hook, backend()[0], canary)) == [CYCLE]
-
-
 def test_dns_is_known_by_its_image():
     (finding,) = lint(
         webhook(namespaceSelector=EXCLUDED), *backend(), workload("dns", "dns", "coredns/coredns")

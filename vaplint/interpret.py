@@ -14,11 +14,12 @@ from vaplint.kinds.backends import read_backends
 from vaplint.kinds.fields import read_each
 from vaplint.kinds.missing_services import read_missing_services
 from vaplint.kinds.params import read_params
+from vaplint.kinds.serving import Caller
 from vaplint.kinds.webhooks import SCAFFOLD_SERVICE
 from vaplint.model.cluster import Backends, Cluster, Objects
 from vaplint.model.gates import Binding, BoundPolicy, Gate, ParamKind, Params, ParamSource, Policy, Webhook
 from vaplint.model.locations import Unread
-from vaplint.model.objects import NAMESPACE_NAME_LABEL, Labels
+from vaplint.model.objects import NAMESPACE_NAME_LABEL, Labels, ObjectName
 from vaplint.model.snapshot import Snapshot
 from vaplint.model.text import listed
 from vaplint.model.tri import NO
@@ -117,13 +118,17 @@ def _params_of(policy: Policy, params: Params) -> Params:
 def _backends(
     source: Snapshot, objects: Objects, policies: Sequence[BoundPolicy], tables: Tables, faults: list[Unread]
 ) -> Backends:
-    callers = {w.service: w.place for w in reversed(objects.webhooks) if w.service and w.service != SCAFFOLD_SERVICE}
+    callers: dict[ObjectName, Caller] = {}
+    for webhook in reversed(objects.webhooks):
+        if webhook.service and webhook.service != SCAFFOLD_SERVICE:
+            ports = callers[webhook.service].ports if webhook.service in callers else frozenset()
+            callers[webhook.service] = Caller(webhook.place, ports | {webhook.port})
     groups = set()
     for gate in policies:
         if gate.params is None or gate.policy.param_kind is None or gate.policy.fails_closed is NO:
             continue
         if gate.params.crd and gate.params.crd.conversion:
-            callers.setdefault(gate.params.crd.conversion, gate.params.crd.place)
+            callers.setdefault(gate.params.crd.conversion, Caller(gate.params.crd.place))
         if gate.params.source in (ParamSource.CRD_UNSEEN, ParamSource.CRD_MISSING):
             groups.add(gate.policy.param_kind.group)
     return read_backends(source.objects, objects, callers, sorted(groups), tables, faults)

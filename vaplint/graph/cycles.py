@@ -1,7 +1,7 @@
 """Finds cycles by strongly connected component. It never lists them all: a dense graph has millions."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Set
+from collections.abc import Callable, Collection, Mapping, Set
 from dataclasses import replace
 from functools import cache
 
@@ -92,8 +92,11 @@ def _shortest(
     return ()
 
 
-def drop_redundant_backends(graph: Graph) -> None:
-    """One workload is enough for a Service. If one can start, the others hold nothing up."""
+def drop_redundant_backends(graph: Graph, programs: Mapping[Node, Set[str]]) -> None:
+    """One workload is enough for a Service. If one can start, the others that run its images hold nothing up.
+
+    Of two different programs, it is not known which one answers the calls.
+    """
 
     def certainly_needed(node: Node) -> list[Node]:
         return [target for target, need in graph[node].items() if need.certain]
@@ -103,9 +106,12 @@ def drop_redundant_backends(graph: Graph) -> None:
         if len(workloads) < 2:
             continue
         waiting = [workload for workload in workloads if service in reachable([workload], graph.__getitem__)]
-        if len(waiting) < len(workloads):
+        if starting := [workload for workload in workloads if workload not in waiting]:
             for workload in waiting:
-                del needs[workload]
+                if any(programs[workload] <= programs[other] for other in starting):
+                    del needs[workload]
+                else:
+                    needs[workload] = needs[workload]._replace(certain=False)
         elif not all(service in reachable([workload], certainly_needed) for workload in workloads):
             for workload in workloads:
                 needs[workload] = needs[workload]._replace(certain=False)

@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from vaplint.kinds.fields import read_each
+from vaplint.kinds.fields import mappings_in, read_each
 from vaplint.kinds.providers import read_providers
-from vaplint.kinds.serving import workloads_serving
+from vaplint.kinds.serving import Caller, workloads_serving
 from vaplint.kinds.workloads import WORKLOAD_KINDS, read_service, read_workload
 from vaplint.model.cluster import Backends, Objects
-from vaplint.model.documents import Document, Inventory, Place, dig
+from vaplint.model.documents import Document, Inventory, dig
 from vaplint.model.locations import Unread
 from vaplint.model.objects import Labels, ObjectName, Service, Workload
 from vaplint.settings.data import Tables
 
-Callers = Mapping[ObjectName, Place]  # each Service, and a place that refers to it
+Callers = Mapping[ObjectName, Caller]  # by the Service that is called
 
 
 def read_backends(
@@ -33,7 +33,7 @@ def read_backends(
     for workload in (*read_each(documents, read_workload, faults), *charts.workloads):
         for label in (workload.labels or {}).items():
             by_label[label].append(workload)
-    serving = {name: workloads_serving(name, services[name], by_label, place) for name, place in callers.items()}
+    serving = {name: workloads_serving(name, services[name], by_label, caller) for name, caller in callers.items()}
     providers = read_providers(inventory, tables, faults) if any(serving.values()) else {}
     for group in crd_groups:
         providers[f"crd:{group}"] = _crd_controllers(inventory, group, faults)
@@ -81,17 +81,17 @@ def _certain_labels(inventory: Inventory, services: Mapping[ObjectName, list[Ser
     return certain
 
 
-def _completeness(document: Document) -> tuple[bool, int, str]:
-    """Sorts a full object after its patches, whatever the order of the files."""
+def _completeness(document: Document) -> tuple[bool, bool, int, str]:
+    """Sorts a full object after its patches and after a namesake with no namespace, whatever the order of the files."""
     text = repr(document.data)
-    return dig(document.data, "spec", "selector") is not None, len(text), text
+    return dig(document.data, "spec", "selector") is not None, bool(document.namespace), len(text), text
 
 
 def _crd_controllers(inventory: Inventory, group: str, faults: list[Unread]) -> tuple[Workload, ...]:
     """Workloads whose service account may create CRDs and is given this API group by name."""
     roles = set()
     for role in inventory.find(["ClusterRole"], [group]):
-        rules = _mappings(role.data.get("rules"))
+        rules = mappings_in(role.data.get("rules"))
         creates = any(
             _has(rule, "resources", "customresourcedefinitions") and _has(rule, "verbs", "create", "*")
             for rule in rules
@@ -102,15 +102,11 @@ def _crd_controllers(inventory: Inventory, group: str, faults: list[Unread]) -> 
         (str(subject.get("namespace")), str(subject.get("name")))
         for binding in (inventory.find(["ClusterRoleBinding"], roles) if roles else ())
         if binding.text_at("roleRef", "name") in roles
-        for subject in _mappings(binding.data.get("subjects"))
+        for subject in mappings_in(binding.data.get("subjects"))
     }
     documents = inventory.find(WORKLOAD_KINDS, {name for _, name in accounts}) if accounts else ()
     workloads = read_each(documents, read_workload, faults)
     return tuple(w for w in workloads if (w.name.namespace, w.service_account) in accounts)
-
-
-def _mappings(value: object) -> list[Mapping[str, object]]:
-    return [item for item in value if isinstance(item, Mapping)] if isinstance(value, list) else []
 
 
 def _has(rule: Mapping[str, object], key: str, *wanted: str) -> bool:

@@ -111,6 +111,11 @@ class Fields:
                 raise self.fault(f"unknown field; did you mean {meant!r}?", key)
 
 
+def mappings_in(value: object) -> list[Mapping[str, object]]:
+    """Returns the mappings of a list, for a field whose faults are not worth reporting."""
+    return [item for item in value if isinstance(item, Mapping)] if isinstance(value, list) else []
+
+
 def read_each(documents: Iterable[Document], read: Callable[[Fields], T | None], faults: list[Unread]) -> list[T]:
     """What `read` makes of each document. A fault in one is added to `faults`, and spares the rest."""
     results = []

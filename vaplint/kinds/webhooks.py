@@ -4,7 +4,7 @@ import re
 
 from vaplint.kinds.fields import Fields
 from vaplint.kinds.matching import MATCH_KEYS, read_conditions, read_fails_closed, read_match
-from vaplint.model.gates import Webhook
+from vaplint.model.gates import HTTPS_PORT, Webhook
 from vaplint.model.locations import Unread
 from vaplint.model.objects import ObjectName
 from vaplint.model.tri import NO, Tri
@@ -13,7 +13,7 @@ WEBHOOK_KINDS = ("ValidatingWebhookConfiguration", "MutatingWebhookConfiguration
 # kubebuilder writes this, for a kustomization to replace.
 SCAFFOLD_SERVICE = ObjectName("system", "webhook-service")
 _REQUIRED_KEYS = {"sideEffects", "admissionReviewVersions"}  # a patch seldom has both
-_SERVICE_URL = re.compile(r"https://([\w-]+)\.([\w-]+)\.svc(?:\.cluster\.local\.?)?(?:[:/]|$)")
+_SERVICE_URL = re.compile(r"https://([\w-]+)\.([\w-]+)\.svc(?:\.cluster\.local\.?)?(?::(\d{1,5}))?(?:[:/]|$)")
 
 
 def read_webhooks(fields: Fields) -> list[Webhook]:
@@ -60,6 +60,7 @@ def _webhook(fields: Fields) -> Webhook | None:
         conditions=read_conditions(fields),
         timeout=fields.optional("timeoutSeconds", int) or (30 if beta else 10),
         service=service,
+        port=read_port(client),
         place=fields.place,
         document=document,
         doubt="it is a scaffold that a kustomization will change" if service == SCAFFOLD_SERVICE else "",
@@ -72,6 +73,12 @@ def _is_beta(fields: Fields) -> bool:
 
 def _fails_closed(fields: Fields) -> Tri:
     return read_fails_closed(fields, "Ignore" if _is_beta(fields) else "Fail")
+
+
+def read_port(client: Fields) -> int:
+    in_cluster = _SERVICE_URL.match(client.text("url"))
+    port = int(in_cluster[3]) if in_cluster and in_cluster[3] else client.child("service").data.get("port")
+    return port if isinstance(port, int) else HTTPS_PORT
 
 
 def read_service_reference(client: Fields) -> ObjectName | None:

@@ -1,9 +1,11 @@
 """Services and the workloads behind them."""
 
-from vaplint.kinds.fields import Fields
+from collections.abc import Iterator, Mapping
+
+from vaplint.kinds.fields import Fields, mappings_in
 from vaplint.model.documents import dig
 from vaplint.model.matching import has_placeholder
-from vaplint.model.objects import ObjectName, Service, Workload
+from vaplint.model.objects import ObjectName, Port, Service, Workload
 
 WORKLOAD_KINDS = ("Deployment", "DaemonSet", "StatefulSet", "ReplicaSet", "Pod")
 
@@ -24,6 +26,7 @@ def read_service(fields: Fields) -> Service | None:
         fields.place,
         external=spec.text("type") == "ExternalName",
         labels=None if may_be_patch or in_doubt else labels,
+        target_ports=tuple(_target_ports(spec)),
     )
 
 
@@ -53,4 +56,23 @@ def read_workload(fields: Fields) -> Workload | None:
         mounts_token=spec.optional("automountServiceAccountToken", bool) is not False,
         images=tuple(container.text("image") for container in spec.children("containers")),
         secrets=tuple(s.text("secretName") for s in secrets if s.present and not s.optional("optional", bool)),
+        ports=frozenset(_container_ports(spec)),
     )
+
+
+def _target_ports(service_spec: Fields) -> Iterator[tuple[int, Port]]:
+    for entry in _ports_of(service_spec):
+        port, target = entry.get("port"), entry.get("targetPort")
+        if isinstance(port, int):
+            yield port, target if target and isinstance(target, Port) else port
+
+
+def _container_ports(pod_spec: Fields) -> Iterator[Port]:
+    for container in pod_spec.children("containers"):
+        for entry in _ports_of(container):
+            yield from (port for key in ("containerPort", "name") if isinstance(port := entry.get(key), Port))
+
+
+def _ports_of(fields: Fields) -> list[Mapping[str, object]]:
+    """Ports only tell workloads apart, so a placeholder among them does not make the object unreadable."""
+    return mappings_in(fields.data.get("ports"))

@@ -12,6 +12,8 @@ from vaplint.model.records import record
 from vaplint.model.releases import ChartRelease
 from vaplint.model.tri import YES, Tri
 
+HTTPS_PORT = 443
+
 
 @dataclass(frozen=True, order=True)
 class GateName:
@@ -163,6 +165,7 @@ class Webhook:
     spared: tuple[str, ...] = ()  # namespaces that the cluster's provider takes out of it
     part_of: str = ""  # the real webhook, when this is only one engine policy's share of it
     service: ObjectName | None  # None when it is served outside the cluster
+    port: int = HTTPS_PORT  # of its Service
     place: Place  # what the user must edit: for a written webhook, its entry in `webhooks`
     document: Document | None = None  # the configuration itself; None when it is only predicted
     generated: Generated | None = None

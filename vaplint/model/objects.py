@@ -1,5 +1,6 @@
 """The objects that gates depend on."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ from vaplint.model.documents import Place
 from vaplint.model.records import record
 
 Labels = Mapping[str, str]
+Port = int | str  # a container's port, by its number or its name
 NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name"
 
 
@@ -39,6 +41,7 @@ class Service:
     place: Place
     external: bool = False  # an ExternalName
     labels: Labels | None = None  # its own; None when they are not certain, as for a predicted Service
+    target_ports: tuple[tuple[int, Port], ...] = ()  # each of its ports, and the pods' port to which that leads
 
 
 @record(eq=False, kw_only=True)
@@ -53,6 +56,12 @@ class Workload:
     mounts_token: bool = True
     images: tuple[str, ...] = ()
     secrets: tuple[str, ...] = ()  # mounted, and not optional
+    ports: frozenset[Port] = frozenset()  # the numbers and the names of those that its containers declare
+
+    @property
+    def programs(self) -> frozenset[str]:
+        """Its images, without their tags and digests."""
+        return frozenset(re.sub(r"(:[^/@]*)?(@.*)?$", "", image) for image in self.images)
 
     def add_ons_needed(self, provided: Collection[str]) -> frozenset[str]:
         """Returns which of `pod-network` and `dns` its pods wait for, given what they provide themselves."""

@@ -15,7 +15,7 @@ _POD = {
     "dnsPolicy": True,
     "serviceAccountName": True,
     "automountServiceAccountToken": True,
-    "containers": {"name": True, "image": True},
+    "containers": {"name": True, "image": True, "ports": {"name": True, "containerPort": True}},
     "volumes": {"name": True, "secret": True},
 }
 _WORKLOAD = {"spec": {"replicas": True, "template": {"metadata": {"labels": True}, "spec": _POD}}}
@@ -31,7 +31,7 @@ _SHAPES: dict[str, dict[str, Any]] = {
         "status": {"storedVersions": True},
     },
     "Node": {"status": {"nodeInfo": {"kubeletVersion": True, "osImage": True}}},
-    "Service": {"spec": {"selector": True, "type": True}},
+    "Service": {"spec": {"selector": True, "type": True, "ports": {"port": True, "targetPort": True}}},
 }
 _METADATA = dict.fromkeys(("name", "namespace", "uid", "labels", "ownerReferences"), True)
 _KEPT_ANNOTATIONS = ("vaplint.io/", "argocd.argoproj.io/tracking-id", "meta.helm.sh/")

@@ -8,7 +8,7 @@ from vaplint.engines.controllers import find_controllers
 from vaplint.engines.registered import with_registered
 from vaplint.kinds.fields import Fields, read_each
 from vaplint.kinds.matching import MATCH_KEYS, read_conditions, read_fails_closed, read_match
-from vaplint.kinds.webhooks import read_service_reference
+from vaplint.kinds.webhooks import read_port, read_service_reference
 from vaplint.model.cluster import Objects
 from vaplint.model.documents import Document
 from vaplint.model.gates import Generated, Webhook
@@ -65,6 +65,7 @@ def _webhook(entry: Fields, section: Fields, kind: str, spec: Fields, made: Gene
         conditions=read_conditions(entry) or user_conditions(entry.child("opts"), spec),
         timeout=entry.optional("timeoutSeconds", int) or Webhook.timeout,
         service=service,
+        port=read_port(client),
         place=entry.place,
         generated=replace(made, namespace=service.namespace if service else ""),
     )
