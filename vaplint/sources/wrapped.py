@@ -22,8 +22,10 @@ Marks = Mapping[tuple[str, str], Sequence[Document]]
 
 
 def wrappers_in(objects: Index, gates: Kinds) -> list[Document]:
+    """Returns the objects that are no gates and hold one."""
     candidates = objects.find(None, [f"{group}/" for group in sorted(gates.groups)])
-    return [d for d in candidates if not gates.has(d.group, d.kind) and not is_test_definition(d)]
+    others = (d for d in candidates if not gates.has(d.group, d.kind) and not is_test_definition(d))
+    return [holder for holder in others if holds_any(holder, gates)]
 
 
 def is_test_definition(document: Document) -> bool:
@@ -93,15 +95,17 @@ def _walk(place: Place, value: Any, kinds: Kinds) -> Iterator[tuple[Place, Mappi
     """Yields the place and the data of each object of these kinds. A text that only shows one has no data."""
     if isinstance(value, list):
         for index, item in enumerate(value):
-            yield from _walk(place.at(index), item, kinds)
+            if _may_hold_object(item):
+                yield from _walk(place.at(index), item, kinds)
     elif items := list_items(value):
         yield from _walk(place.at("items"), items, kinds)
-    elif isinstance(value, dict) and kinds.has_object(value) and value.keys() & _BODIES:
+    elif isinstance(value, dict) and value.keys() & _BODIES and kinds.has_object(value):
         yield place.at("kind"), value
     elif isinstance(value, dict):
-        for key in (key for key in value if key not in _DESCRIPTIONS):
-            yield from (_added_by_patches if key in _PATCHES else _walk)(place.at(key), value[key], kinds)
-    elif isinstance(value, str) and "metadata" in value and kinds.shown_in(text := value.encode(errors="replace")):
+        for key, inner in value.items():
+            if key not in _DESCRIPTIONS and _may_hold_object(inner):
+                yield from (_added_by_patches if key in _PATCHES else _walk)(place.at(key), inner, kinds)
+    elif isinstance(value, str) and _may_hold_object(value) and kinds.shown_in(text := value.encode(errors="replace")):
         found = list(kinds.find(open_source("", text)))
         if not found:
             found = list(kinds.find(open_source("", masked(value).encode(errors="replace"))))
@@ -109,6 +113,10 @@ def _walk(place: Place, value: Any, kinds: Kinds) -> Iterator[tuple[Place, Mappi
             yield written_place(place, document.data).at("kind"), document.data
         if not found:
             yield place, {}
+
+
+def _may_hold_object(value: Any) -> bool:
+    return "metadata" in value if isinstance(value, str) else isinstance(value, list | dict)
 
 
 def _added_by_patches(place: Place, value: Any, kinds: Kinds) -> Iterator[tuple[Place, Mapping[str, Any]]]:
