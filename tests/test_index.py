@@ -8,6 +8,7 @@ import pytest
 from tests.indexes import among_many
 from tests.support import binding, dump, obj, policy, text_of
 from vaplint.parse import Index, open_source
+from vaplint.parse.index import documents_in
 from vaplint.parse.joined import Joined
 
 both_modes = pytest.mark.parametrize("exhaustive", [False, True])
@@ -103,7 +104,7 @@ def test_an_object_that_does_not_plainly_state_its_kind_is_not_taken_for_data(ex
     assert names(index.find(["Pod"], ["needle"])) == names(index.find(None, ["needle"])) == ["needle"]
 
 
-def test_a_caller_that_needs_one_object_has_only_the_smallest_with_all_the_strings_parsed():
+def test_the_entries_with_all_the_strings_come_smallest_first_and_unparsed():
     parsed = []
 
     def finish(document):
@@ -113,8 +114,8 @@ def test_a_caller_that_needs_one_object_has_only_the_smallest_with_all_the_strin
     large = opened(obj("v1", "Pod", "large", note="red green " * 50), obj("v1", "Pod", "x", note="red"), finish=finish)
     small = opened(obj("v1", "Pod", "small", note="red green"), finish=finish)
     found = Joined([large, small]).smallest_first("Pod", ("red", "green"))
-    assert (next(found).name, parsed) == ("small", ["small"])
-    assert names(found) == ["large"]
+    assert parsed == []
+    assert [names(documents_in(entry)) for entry in found] == [["small"], ["large"]]
 
 
 @both_modes

@@ -44,6 +44,7 @@ class Chunk:
     item_lines: list[int] = field(default_factory=list)  # For a list, the line of each of its objects.
     parsed: list[Document] | Unread | None = None
     documents: list[Document] | None = None  # What queries return, after the source's `finish`.
+    outline: list[Document] | None = None  # For a CRD, what is left of it without its schemas.
     _unescaped: bytes | None = None  # Its text with the escapes resolved; empty when it has none.
     _is_opaque: bool = False  # Only parsing shows all its names. Known once `_unescaped` is.
     _spans: list[Span] | None = None

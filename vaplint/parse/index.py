@@ -44,7 +44,7 @@ class Index:
         With None for `kinds`, it yields at least every object that has one of them in its data or its comments.
         """
         if kinds is None:
-            return self._read(self._mentioning(range(len(self._entries)), mentioning), lambda _: True)
+            return self.find_among(mentioning, lambda _: True)
         if not self.may_hold(kinds):
             return iter(())
 
@@ -52,6 +52,12 @@ class Index:
             return document.kind in kinds and (not mentioning or mentions(document, mentioning))
 
         return self._read(self._maybe_of(kinds, mentioning), wanted)
+
+    def find_among(self, mentioning: Collection[str], is_wanted: Callable[[Chunk], bool]) -> Iterator[Document]:
+        """Yields at least every object with one of the strings, except for those of the chunks that are not wanted."""
+        positions = sorted({*self._mentioning(range(len(self._entries)), mentioning), *self._exhaustive})
+        entries = (self._entries[position] for position in positions)
+        return each_once(documents_in(own) for own in entries if not isinstance(own, Chunk) or is_wanted(own))
 
     def candidates(self, kinds: frozenset[str], mentioning_all: tuple[str, ...] = ()) -> Sequence[Entry]:
         """Returns the entries that may hold an object of these kinds with all the strings. It parses nothing."""

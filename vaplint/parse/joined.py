@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from vaplint.model.documents import Document
 from vaplint.model.locations import Unread
-from vaplint.parse.index import Index, documents_in, each_once, size_of
+from vaplint.parse.index import Entry, Index, each_once, size_of
 from vaplint.parse.part_texts import PartTexts
 
 MANY_PARTS = 32  # Fewer are asked more quickly than their texts are joined.
@@ -27,16 +27,11 @@ class Joined:
         question = frozenset(kinds), frozenset(mentioning)
         return each_once(part.search(*question) for part in self._mentioning(*question))
 
-    def smallest_first(self, kind: str, mentioning_all: tuple[str, ...]) -> Iterator[Document]:
-        """Yields at least the objects of a kind that have all the strings, for a caller that needs only one."""
+    def smallest_first(self, kind: str, mentioning_all: tuple[str, ...]) -> Sequence[Entry]:
+        """Returns the entries that may hold an object of a kind with all the strings, for a caller that needs one."""
         kinds = frozenset([kind])
         entries = (entry for part in self._holding(kinds) for entry in part.candidates(kinds, mentioning_all))
-        return (
-            document
-            for entry in sorted(entries, key=size_of)
-            for document in documents_in(entry)
-            if document.kind == kind
-        )
+        return sorted(entries, key=size_of)
 
     def in_group(self, group: str) -> Iterator[Document]:
         return each_once(part.all_in(group) for part in self._parts if part.may_hold_group(group))

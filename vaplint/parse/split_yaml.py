@@ -24,6 +24,7 @@ _DECLARATION = re.compile(rb"""(kind|apiVersion): +(["']?)([A-Za-z][\w./-]*)\2[ 
 _ITEMS = re.compile(rb"items:[ \t]*\r?\n(?:[ \t]*\r?\n)*( *)- ")
 # A slip in a separator can bury one of these in another object. The parser must see that.
 _GATE_KINDS = (b"AdmissionPolicy", b"WebhookConfiguration")
+_KEY_WITH_GATE_KIND = re.compile(rb"kind\W+\w*(?:%s)" % b"|".join(_GATE_KINDS))
 _WRITTEN_BY_HAND = 1 << 20  # a larger list is never parsed whole for the sake of one odd item
 _key_line = itemgetter(1)
 
@@ -62,9 +63,17 @@ def _document(chunk: Chunk, lines: list[re.Match[bytes]], may_hide_gate: bool) -
         starts = [line.start(1) for line in lines if line[1].startswith(b"items")]
         return _items(chunk, starts, kind, api_version) or [chunk]
     is_gate = (api_version or "").startswith("admissionregistration")
-    if is_gate or not (may_hide_gate and any(map(chunk.contains, _GATE_KINDS))):
+    if is_gate or not (may_hide_gate and _may_hide_gate(chunk, kind)):
         chunk.kind, chunk.api_version = kind, api_version
     return [chunk]
+
+
+def _may_hide_gate(chunk: Chunk, kind: str) -> bool:
+    if not any(map(chunk.contains, _GATE_KINDS)):
+        return False
+    # The descriptions in a policy engine's CRDs speak of gates, and such a CRD can have a megabyte.
+    is_crd = kind == "CustomResourceDefinition"
+    return not is_crd or bool(_KEY_WITH_GATE_KIND.search(chunk.source.content, chunk.start, chunk.end))
 
 
 @lru_cache(maxsize=1024)

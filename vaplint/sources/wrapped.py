@@ -6,11 +6,12 @@ from typing import Any
 from vaplint.model.documents import Document, Place, dig, list_items, text_at
 from vaplint.model.locations import InputError, Unread
 from vaplint.parse import Index, load_value, open_source
+from vaplint.parse.chunks import Chunk
 from vaplint.parse.embedded import masked
 from vaplint.settings.data import read_rules
 from vaplint.sources.follow import DEPLOYER_KINDS
 from vaplint.sources.inner import written_place
-from vaplint.sources.kinds import Kinds
+from vaplint.sources.kinds import CRD, Kinds
 from vaplint.sources.render.origins import DerivedOrigin
 from vaplint.sources.wrapper_table import TABLE, held_in, is_patch
 
@@ -23,7 +24,12 @@ Marks = Mapping[tuple[str, str], Sequence[Document]]
 
 def wrappers_in(objects: Index, gates: Kinds) -> list[Document]:
     """Returns the objects that are no gates and hold one."""
-    candidates = objects.find(None, [f"{group}/" for group in sorted(gates.groups)])
+
+    def is_worth_parsing(chunk: Chunk) -> bool:
+        """An engine's own CRDs name its groups, and are very large."""
+        return chunk.kind != CRD or gates.shown_in(chunk.source.content[chunk.start : chunk.end])
+
+    candidates = objects.find_among([f"{group}/" for group in sorted(gates.groups)], is_worth_parsing)
     others = (d for d in candidates if not gates.has(d.group, d.kind) and not is_test_definition(d))
     return [holder for holder in others if holds_any(holder, gates)]
 
@@ -105,14 +111,20 @@ def _walk(place: Place, value: Any, kinds: Kinds) -> Iterator[tuple[Place, Mappi
         for key, inner in value.items():
             if key not in _DESCRIPTIONS and _may_hold_object(inner):
                 yield from (_added_by_patches if key in _PATCHES else _walk)(place.at(key), inner, kinds)
-    elif isinstance(value, str) and _may_hold_object(value) and kinds.shown_in(text := value.encode(errors="replace")):
-        found = list(kinds.find(open_source("", text)))
-        if not found:
-            found = list(kinds.find(open_source("", masked(value).encode(errors="replace"))))
-        for document in found:
-            yield written_place(place, document.data).at("kind"), document.data
-        if not found:
-            yield place, {}
+    elif isinstance(value, str) and _may_hold_object(value):
+        yield from _in_text(place, value, kinds)
+
+
+def _in_text(place: Place, text: str, kinds: Kinds) -> Iterator[tuple[Place, Mapping[str, Any]]]:
+    if not kinds.shown_in(content := text.encode(errors="replace")):
+        return
+    found = list(kinds.find(open_source("", content)))
+    if not found:
+        found = list(kinds.find(open_source("", masked(text).encode(errors="replace"))))
+    for document in found:
+        yield written_place(place, document.data).at("kind"), document.data
+    if not found:
+        yield place, {}
 
 
 def _may_hold_object(value: Any) -> bool:
