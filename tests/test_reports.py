@@ -123,3 +123,15 @@ def test_rules_explain_and_version():
     assert "discovery cache" in cli("explain", "param-crd-at-boot").stdout
     assert "did you mean" in cli("explain", "param-crd").stderr
     assert cli("--version").stdout == f"vaplint {vaplint.__version__}\n"
+
+
+@pytest.mark.parametrize(("flags", "shown"), [((), 2), (("--verbose",), 6), (("--strict",), 6)])
+def test_the_unread_parts_of_one_file_do_not_bury_the_other_files(flags, shown):
+    holders = [obj("example.com/v1", "Holder", f"h{number}", spec={"held": policy()}) for number in range(6)]
+    write("many.yaml", *holders)
+    write("some.yaml", *holders[:3])
+    lines = cli("check", *flags).stdout.splitlines()
+    listed = [re.match(r"not read: (\w+)\.yaml:\d", line) for line in lines]
+    assert [match[1] for match in listed if match] == ["many"] * shown + ["some"] * 3
+    assert ("not read: many.yaml: 4 more in this file (--verbose lists all)" in lines) == (shown == 2)
+    assert "9 inputs were not read" in lines[-1]

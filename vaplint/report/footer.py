@@ -1,12 +1,14 @@
 """The end of the text report: what was not read, what was assumed, and the summary."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from vaplint.model.findings import Finding, Report
 from vaplint.model.locations import Unread
 from vaplint.model.text import counted, printable
 from vaplint.report.style import Style, abridged, accepted_count, unread_count, unread_text
 
+_UNREAD_SHOWN_FOR_A_FILE = 2
 _NOTICES_SHOWN = 8
 _ASSUMPTIONS_SHOWN = 6
 
@@ -38,11 +40,21 @@ def _unread(report: Report, style: Style) -> Iterator[str]:
         return style.verbose or entry.shows_gate or (style.strict and not entry.lacks_tool)
 
     others = [entry for entry in unread if not is_shown(entry)]
-    lines = [f"{printable(str(entry.location))}: {unread_text(entry)}" for entry in filter(is_shown, unread)]
+    lines = _unread_lines(filter(is_shown, unread), abridge=not (style.verbose or style.strict))
     for line in filter(None, (*lines, unread_count(others) if others else "", accepted_count(report.unread))):
         yield f"{style.paint('warning', 'not read')}: {line}"
     for advice in sorted({entry.advice or entry.reason for entry in unread if entry.lacks_tool}):
         yield f"{style.paint('error' if style.strict else 'warning', 'missing tool')}: {printable(advice)}"
+
+
+def _unread_lines(entries: Iterable[Unread], *, abridge: bool) -> Iterator[str]:
+    """A template of values can have a hundred keys that were not read, which would bury the other files."""
+    for path, group in groupby(entries, key=lambda entry: entry.location.path):
+        lines = [f"{printable(str(entry.location))}: {unread_text(entry)}" for entry in group]
+        rest = len(lines) - _UNREAD_SHOWN_FOR_A_FILE
+        if abridge and rest > 1:
+            lines[-rest:] = [f"{printable(path)}: {rest} more in this file (--verbose lists all)"]
+        yield from lines
 
 
 def _summary(report: Report, problems: Sequence[Sequence[Finding]], style: Style) -> str:
