@@ -24,6 +24,17 @@ def as_file(values):
     return "charts/guard/prod.yaml"
 
 
+def in_helmfile(values, name="prod.yaml"):
+    need("helmfile")
+    write(name, values)
+    write("helmfile.yaml", {"releases": [{"name": "guard", "chart": "./charts/guard", "values": [name]}]})
+    return name
+
+
+def in_helmfile_template(values):
+    return in_helmfile(values.replace("true", "{{ not false }}"), "prod.yaml.gotmpl")
+
+
 def judged():
     commit_all("https://example.com/fleet.git")
     report = checked()
@@ -32,7 +43,7 @@ def judged():
     return verdicts(report), listed
 
 
-@pytest.mark.parametrize("write_values", [as_field, as_file])
+@pytest.mark.parametrize("write_values", [as_field, as_file, in_helmfile, in_helmfile_template])
 @pytest.mark.parametrize(
     ("values", "severities"),
     [
@@ -46,7 +57,7 @@ def test_a_later_document_is_listed_and_weakens_only_what_it_sets(write_values, 
     assert judged() == ([(severity, "guard", TEMPLATE) for severity in severities], [path])
 
 
-@pytest.mark.parametrize("write_values", [as_field, as_file])
+@pytest.mark.parametrize("write_values", [as_field, as_file, in_helmfile, in_helmfile_template])
 def test_an_empty_document_is_no_second_one(write_values):
     write_values("---\nguard: true\n---\n# the end\n")
     assert judged() == ([("error", "guard", TEMPLATE)], [])

@@ -3,6 +3,10 @@
 Application:
   followed: [source, sources, sourceHydrator, destination, syncPolicy]
   harmless: [project, ignoreDifferences, info, revisionHistoryLimit]
+  shapes:
+    mapping: [source, sourceHydrator.drySource, destination, syncPolicy.managedNamespaceMetadata.labels]
+    list: [syncPolicy.syncOptions]
+    list of mappings: [sources]
 ApplicationSet:
   followed: [generators, template, templatePatch, goTemplate]
   harmless: [goTemplateOptions, syncPolicy, strategy, preservedFields, ignoreApplicationDifferences,
@@ -17,3 +21,7 @@ source:
   harmless: [name, helm.version, helm.passCredentials, helm.skipTests, helm.skipSchemaValidation, kustomize.version,
     kustomize.commonAnnotations, kustomize.commonAnnotationsEnvsubst, kustomize.forceCommonLabels,
     kustomize.forceCommonAnnotations]
+  shapes:
+    mapping: [directory.jsonnet]
+    list: [helm.valueFiles, helm.apiVersions, kustomize.components]
+    list of mappings: [helm.parameters, helm.fileParameters]

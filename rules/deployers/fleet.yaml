@@ -10,8 +10,15 @@ options:  # at the top of a fleet.yaml, and in each of its customizations
     namespaceAnnotations, deleteCRDResources, downstreamResources, helm.timeoutSeconds, helm.force,
     helm.takeOwnership, helm.maxHistory, helm.waitForJobs, helm.atomic, helm.disableDNS, helm.skipSchemaValidation,
     helm.disableDependencyUpdate]
+  shapes:
+    mapping: [namespaceLabels, helm.templateValues]
+    list: [yaml.overlays, helm.valuesFiles]
+    list of mappings: [targets, targetCustomizations, overrideTargets, helm.valuesFrom]
 GitRepo:
   followed: [repo, paths, bundles, targets, targetNamespace]
   harmless: [branch, revision, clientSecretName, helmSecretName, helmSecretNameForPaths, helmRepoURLRegex, caBundle,
     insecureSkipTLSVerify, paused, serviceAccount, pollingInterval, forceSyncGeneration, imageScanInterval,
     imageScanCommit, keepResources, deleteNamespace, correctDrift, disablePolling, ociRegistrySecret, webhookSecret]
+  shapes:
+    list: [paths]
+    list of mappings: [bundles, targets]

@@ -6,6 +6,10 @@ Kustomization:
     ignoreMissingComponents, targetNamespace, commonMetadata, postBuild.substitute, postBuild.substituteFrom, kubeConfig]
   harmless: [interval, retryInterval, timeout, prune, deletionPolicy, suspend, force, wait, dependsOn, healthChecks,
     healthCheckExprs, serviceAccountName, decryption, validation, driftIgnoreRules]
+  shapes:
+    mapping: [sourceRef, commonMetadata.labels, postBuild.substitute]
+    list: [components]
+    list of mappings: [postBuild.substituteFrom]
 HelmRelease:
   followed: [chart.spec.chart, chart.spec.version, chart.spec.sourceRef, chart.spec.valuesFile, chart.spec.valuesFiles,
     chart.spec.ignoreMissingValuesFiles, chartRef, releaseName, targetNamespace, values, kubeConfig,
@@ -16,3 +20,7 @@ HelmRelease:
     rollback, uninstall, waitStrategy, healthCheckExprs, install.timeout, install.strategy, install.remediation,
     install.createNamespace, install.replace, install.disableWait, install.disableWaitForJobs, install.serverSideApply,
     install.disableOpenAPIValidation, install.disableSchemaValidation, install.disableTakeOwnership]
+  shapes:
+    mapping: [chartRef, chart.spec.sourceRef, commonMetadata.labels, postRenderers.kustomize]
+    list: [chart.spec.valuesFiles]
+    list of mappings: [valuesFrom, postRenderers]

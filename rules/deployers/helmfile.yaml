@@ -4,12 +4,20 @@ state:
   followed: [values, environments, bases, helmDefaults, helmfiles, namespace, chart, repositories, commonLabels,
     releases, apiVersions, kubeVersion, hooks, templates, defaultInherit, missingFileHandler]
   harmless: [helmBinary, kustomizeBinary, kubeContext, context, llm, missingFileHandlerConfig, lockFilePath]
+  shapes:
+    mapping: [environments, templates, commonLabels]
+    list: [values, bases, helmfiles, apiVersions, helmDefaults.args, helmDefaults.syncArgs]
+    list of mappings: [releases, repositories]
 environment:
   followed: [values, secrets, missingFileHandler, mergeStrategy]
   harmless: [kubeContext, missingFileHandlerConfig]
+  shapes:
+    list: [values]
 nested:  # an entry of `helmfiles`
   followed: [path, selectors, values]
   harmless: [selectorsInherited]
+  shapes:
+    list: [values]
 release:
   followed: [name, namespace, chart, directory, version, installed, installedTemplate, condition, values,
     valuesTemplate, valuesPathPrefix, secrets, set, setString, setTemplate, inherit, labels, missingFileHandler,
@@ -20,6 +28,8 @@ release:
     unitTests, description, kubeContext, insecureSkipTLSVerify, plainHttp, adopt, skipDeps, skipRefresh,
     skipSchemaValidation, cascade, suppressOutputLineRegex, suppressDiff, deleteWait, deleteTimeout,
     syncReleaseLabels, takeOwnership, trackMode, trackTimeout, trackLogs]
+  shapes:  # values and settings of another shape count as unknown values
+    list: [apiVersions, jsonPatches, strategicMergePatches]
 # Patterns for chart values that a template leaves unknown. Each key of a value's path has a dot before it.
 unknownValues:
   # Lists of rules. Unknown further items only add requests to those that the known items match.

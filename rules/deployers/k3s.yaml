@@ -5,6 +5,11 @@ HelmChart:
   harmless: [createNamespace, repoCA, repoCAConfigMap, helmVersion, bootstrap, jobImage, backOffLimit, timeout,
     failurePolicy, authSecret, authPassCredentials, insecureSkipTLSVerify, plainHTTP, dockerRegistrySecret,
     podSecurityContext, securityContext, takeOwnership, forceConflicts]
+  shapes:
+    mapping: [set]
+    list of mappings: [valuesSecrets]
 HelmChartConfig:
   followed: [valuesContent, values, valuesSecrets]
   harmless: [failurePolicy]
+  shapes:
+    list of mappings: [valuesSecrets]

@@ -4,3 +4,5 @@ helmCharts:
   followed: [name, version, repo, releaseName, nameTemplate, namespace, valuesFile, valuesInline, valuesMerge,
     additionalValuesFiles, includeCRDs, kubeVersion, apiVersions, chartHome]
   harmless: [apiVersion, kind, metadata, skipTests, debug, devel, configHome]
+  shapes:
+    list: [additionalValuesFiles, apiVersions]

@@ -1,34 +1,78 @@
-"""Holds a deployer's object to the fields that vaplint knows, which `rules/deployers/` lists."""
+"""Holds a deployer's object to the fields and the shapes that vaplint knows, which `rules/deployers/` lists."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
+from typing import Any
 
 from vaplint.model.documents import Place, items_at, value_at
 from vaplint.model.locations import Unread
+from vaplint.model.records import record
 from vaplint.settings.data import read_rules
+
+_MAPPING = "mapping"
+_FITS: Mapping[str, Callable[[Any], bool]] = {
+    _MAPPING: lambda value: isinstance(value, dict),
+    "list": lambda value: isinstance(value, list),
+    "list of mappings": lambda value: isinstance(value, list) and all(isinstance(own, dict | None) for own in value),
+}
+
+
+@record
+class _Table:
+    """Each field is given by its dotted path, which passes through lists."""
+
+    known: frozenset[str]
+    listed: frozenset[str]  # the mappings of which all the known fields are listed; "" is the top
+    shapes: Mapping[str, str]
+    holders: frozenset[str]  # the fields that have a known field or a shape below them
 
 
 def unknown_fields(place: Place, deployer: str, kind: str) -> Iterator[Unread]:
-    """Yields an entry for each field that is neither followed nor known to leave the objects as they are."""
-    known, parents = _known(deployer, kind)
-    pending = [(place, "")]
-    for holder, prefix in pending:
-        pending += ((item, prefix) for item in items_at(holder))
-        fields = value_at(holder)
-        for key, value in fields.items() if isinstance(fields, dict) else ():
-            if prefix + key in parents:
-                pending.append((holder.at(key), f"{prefix}{key}."))
-            elif value and prefix + key not in known:
-                reason = f"vaplint does not follow the field {prefix}{key}, which may change what is applied"
-                yield Unread(holder.at(key).locate(), reason, advice="check the rendered output", shows_gate=False)
+    """Yields an entry for each field that is not known or has the wrong shape. Either may change what is applied."""
+    return _faults(place, _table(deployer, kind))
+
+
+def misshapen_fields(place: Place, deployer: str, kind: str) -> Iterator[Unread]:
+    """For an object that applies nothing. It may be a patch, which has keys of its own."""
+    table = _table(deployer, kind)
+    return _faults(place, _Table(table.known, frozenset(), table.shapes, table.holders))
 
 
 def known_fields(deployer: str, kind: str) -> frozenset[str]:
-    return _known(deployer, kind)[0]
+    return _table(deployer, kind).known
+
+
+def _faults(place: Place, table: _Table) -> Iterator[Unread]:
+    if value_at(place) and not isinstance(value_at(place), dict):
+        yield _unread(place, "this is not a mapping, so it was not followed")
+        return
+    pending = [(place, "")]
+    for holder, above in pending:
+        pending += ((item, above) for item in items_at(holder))
+        fields = value_at(holder)
+        for key, value in fields.items() if isinstance(fields, dict) else ():
+            path = f"{above}.{key}" if above else key
+            if value and (shape := table.shapes.get(path)) and not _FITS[shape](value):
+                yield _unread(holder.at(key), f"the field {path} is not a {shape}, so it was not followed")
+            elif path in table.holders:
+                pending.append((holder.at(key), path))
+            elif value and path not in table.known and above in table.listed:
+                reason = f"vaplint does not follow the field {path}, which may change what is applied"
+                yield _unread(holder.at(key), reason)
+
+
+def _unread(place: Place, reason: str) -> Unread:
+    return Unread(place.locate(), reason, advice="check the rendered output", shows_gate=False)
 
 
 @cache
-def _known(deployer: str, kind: str) -> tuple[frozenset[str], frozenset[str]]:
+def _table(deployer: str, kind: str) -> _Table:
     lists = read_rules(f"deployers/{deployer}")[kind]
     known = frozenset((*lists["followed"], *lists["harmless"]))
-    return known, frozenset(path[:at] for path in known for at, letter in enumerate(path) if letter == ".")
+    shapes = {path: shape for shape, paths in lists.get("shapes", {}).items() for path in paths}
+    holders = _parents((*known, *shapes))
+    return _Table(known, _parents(known) | {""}, dict.fromkeys(holders, _MAPPING) | shapes, holders)
+
+
+def _parents(paths: Iterable[str]) -> frozenset[str]:
+    return frozenset(path[:at] for path in paths for at, letter in enumerate(path) if letter == ".")

@@ -45,12 +45,16 @@ class Values:
         self._add_documents([(conceal(value), place) for value in self._documents_in(text, place)])
 
     def _add_documents(self, documents: Sequence[tuple[Any, Place]]) -> None:
-        """Only some versions of helm read the documents after the first, so each value that they set is in doubt."""
         for number, (value, place) in enumerate(documents):
             self._add_mapping(value, place)
-            if number and value:
-                self.layers += (ValuesLayer({}, place, unknown=keys) for keys in _leaves(value))
-                self.unread.append(later_document(place.locate()))
+            if number:
+                self.doubt_later_document(value, place)
+
+    def doubt_later_document(self, value: Any, place: Place) -> None:
+        """Only some versions of helm read the documents after the first, so each value that they set is in doubt."""
+        if value:
+            self.layers += (ValuesLayer({}, place, unknown=keys) for keys in _leaves(value))
+            self.unread.append(later_document(place.locate()))
 
     def _add_mapping(self, value: Any, place: Place) -> None:
         if isinstance(value, dict):

@@ -7,7 +7,7 @@ from typing import Any
 
 from vaplint.engines.charts.entries import Entry
 from vaplint.engines.charts.origin import Source
-from vaplint.engines.charts.values import effective
+from vaplint.engines.charts.values import effective, misshapen_above
 from vaplint.model.documents import dig
 from vaplint.model.locations import InputError, KeyPath
 from vaplint.model.records import record
@@ -146,6 +146,8 @@ class Scope:
             return Result()
         default = self.evaluate(declared.get("default"))
         value = effective(self.release, key, default.value)
+        if value is None:
+            self.unmodelled.update(misshapen_above(self.release, key))
         return Result(value, {(): Source(tuple(key.split(".")))}, self._doubts_about(key))
 
     def _doubts_about(self, key: str) -> frozenset[tuple[KeyPath, str]]:

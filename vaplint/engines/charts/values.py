@@ -1,5 +1,6 @@
 """A release's values over the defaults that an entry declares."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from vaplint.model.documents import dig
@@ -16,3 +17,11 @@ def nested(key: str, value: Any) -> Any:
 def effective(release: ChartRelease, key: str, default: Any) -> Any:
     """Merges as Helm does: maps are joined, and a null removes the default."""
     return without_nulls(dig(merge(nested(key, default), release.value() or {}), *key.split(".")))
+
+
+def misshapen_above(release: ChartRelease, key: str) -> Iterator[str]:
+    """Yields the key that has a list or a text, such as a variable, in place of the mapping with this value."""
+    keys = key.split(".")
+    for depth in range(1, len(keys)):
+        if (value := release.value(*keys[:depth])) and isinstance(value, str | list):
+            yield ".".join(keys[:depth])

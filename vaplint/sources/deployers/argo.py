@@ -14,7 +14,7 @@ from vaplint.model.matching import has_placeholder
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Remote
 from vaplint.sources.deployers.argo_helm import helm_apply
 from vaplint.sources.deployers.argo_source import Source, sources_of
-from vaplint.sources.deployers.deployer import Context, Deployer, label_of
+from vaplint.sources.deployers.deployer import Context, Deployer, label_of, without_source
 from vaplint.sources.deployers.jsonnet import jsonnet_applies
 from vaplint.sources.deployers.namespaces import created_namespace
 from vaplint.sources.deployers.paths import elsewhere, local_chart
@@ -64,7 +64,10 @@ def _application(spec: Place, label: str, context: Context) -> Iterator[Apply]:
     for source in sources_of(spec, context):
         if document.stored and not source.is_remote_chart:
             continue
-        for apply in _applies(source, label, context):
+        applies = _applies(source, label, context)
+        if not applies:
+            yield from without_source(spec, label, "argo")
+        for apply in applies:
             unread = (*apply.unread, *source.unread, *unknown, *unknown_fields(source.place, "argo", "source"))
             yield replace(apply, destination=destination, uses=(*apply.uses, *source.uses), unread=unread)
     metadata, namespace = spec.at("syncPolicy", "managedNamespaceMetadata"), text_at(spec, "destination", "namespace")

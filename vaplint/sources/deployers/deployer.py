@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import field
 from functools import cache
 from importlib import import_module
@@ -12,6 +12,7 @@ from vaplint.model.documents import Document, Place
 from vaplint.model.records import record
 from vaplint.parse.clues import contains
 from vaplint.sources.apply import Apply
+from vaplint.sources.fields import misshapen_fields
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.stage import Runner
 from vaplint.sources.setup import Setup
@@ -99,6 +100,12 @@ class Deployer:
 
 def label_of(tool: str, document: Document) -> str:
     return f"{tool} {document.kind} {'/'.join(filter(None, (document.namespace, document.name)))}".strip()
+
+
+def without_source(spec: Place, label: str, deployer: str) -> Iterator[Apply]:
+    """For an object that names no source. That is harmless in a patch, but not if the source could not be read."""
+    if unread := tuple(misshapen_fields(spec, deployer, spec.document.kind)):
+        yield Apply(source=None, label=label, place=spec, unread=unread, open_ended=True)
 
 
 def on_demand(

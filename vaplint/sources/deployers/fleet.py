@@ -57,6 +57,10 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
         yield from (replace(own, folder=folder) for own in bundle.applies(audiences, text_at(spec, "targetNamespace")))
 
 
+def _is_switched_off(target: Place) -> bool:
+    return value_at(target, "doNotDeploy") is True
+
+
 def _bundles(spec: Place, setup: Setup) -> Iterator[tuple[Place, str, str]]:
     """Yields each bundle's place, folder and fleet.yaml. The folder is "" for a path that is not found here."""
     listed = [item.at("base") for item in items_at(spec, "bundles")]
@@ -92,7 +96,7 @@ def _audiences(targets: Sequence[Place], namespace: str, setup: Setup) -> Iterat
     if not targets:
         yield _Audience(Cluster(group="default"), namespace, workspace, workspace)
     for index, target in enumerate(targets):
-        if value_at(target, "doNotDeploy") or chooses(target, Cluster()) is False:
+        if _is_switched_off(target) or chooses(target, Cluster()) is False:
             continue
         if chooses(target, Cluster()):
             yield _Audience(Cluster(), namespace, workspace, workspace)
@@ -140,7 +144,7 @@ class _Bundle:
         for destination, cluster, pool in versions:
             chosen = self._chosen(cluster)
             label = ", ".join((self._label, *(f"target {text_at(own, 'name') or own.keys[-1]}" for own in chosen)))
-            if not any(value_at(own, "doNotDeploy") for own in chosen):
+            if not any(map(_is_switched_off, chosen)):
                 applies = bundle_applies(self._files, [self.top, *chosen], namespace, label, self._context)
                 applies += labelled_namespace([self.top, *chosen], self._customizations, namespace, label)
                 yield from (replace(apply, destination=destination, pool=pool) for apply in applies)
@@ -154,7 +158,7 @@ class _Bundle:
         if chosen == usual:
             return False
         may_render = self._context.setup.options.allow_network or has_downloads()
-        if may_render or any(value_at(own, "doNotDeploy") for own in (*usual, *chosen)):
+        if may_render or any(map(_is_switched_off, (*usual, *chosen))):
             return True
         if self._labelled(usual) != self._labelled(chosen):
             return True

@@ -8,7 +8,7 @@ from typing import Any
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
 from vaplint.model.releases import as_text
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Variables
-from vaplint.sources.deployers.deployer import Context, Deployer, label_of
+from vaplint.sources.deployers.deployer import Context, Deployer, label_of, without_source
 from vaplint.sources.deployers.flux_sources import BOOTSTRAP_SOURCE, SourcePath, artifact_filter, included_below, trace
 from vaplint.sources.deployers.paths import elsewhere, with_kustomizations
 from vaplint.sources.fields import unknown_fields
@@ -26,8 +26,10 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
         return
     if document.kind == "FluxInstance" and value_at(spec, "sync"):
         yield _sync(spec.at("sync"), text_at(spec, "sync", "path"), label, context)
-    elif value_at(spec, "sourceRef"):  # without one, it is a patch
+    elif value_at(spec, "sourceRef"):
         yield _kustomization(spec, label, context)
+    elif document.kind == "Kustomization":
+        yield from without_source(spec, label, "flux")
 
 
 def _repositories(document: Document, context: Context) -> Iterator[str]:

@@ -8,10 +8,11 @@ from typing import Any
 
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
 from vaplint.model.locations import InputError
+from vaplint.model.matching import has_placeholder
 from vaplint.model.records import record
 from vaplint.model.releases import ValuesLayer, merged_value
 from vaplint.sources.apply import Apply, Chart, Edits, Remote
-from vaplint.sources.deployers.deployer import Context, Deployer, label_of
+from vaplint.sources.deployers.deployer import Context, Deployer, label_of, without_source
 from vaplint.sources.deployers.flux import common_metadata, destination_of
 from vaplint.sources.deployers.flux_sources import source_of, trace
 from vaplint.sources.deployers.paths import chart_in_repository, local_chart
@@ -37,7 +38,8 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
     spec = Place(document, ("spec",))
     chart = _chart(spec, context)
     if not chart.name:
-        return  # it is a patch
+        yield from without_source(spec, label_of("Flux", document), "flux")
+        return
     values = _values(spec, chart, context)
     target = text_at(spec, "targetNamespace")
     release = values.release(
@@ -160,8 +162,11 @@ def _reference(entry: Place, values: Values, context: Context) -> None:
     found = context.data_of(kind, name, entry.document.namespace)
     if found is None or key not in found:
         # Secrets are often made outside the repository, so one that is not here may well exist.
-        if not value_at(entry, "optional") or (found is None and kind == "Secret"):
+        may_exist = (found is None and kind == "Secret") or has_placeholder(kind + name + key)
+        if value_at(entry, "optional") is not True or may_exist:
             values.unknown(entry, f"{kind} {name}", names_in(target) if target else ())
+    elif has_placeholder(target):
+        values.unknown(entry, f"{kind} {name}")
     elif target:
         text = context.setup.concealer.text(found[key][0]) if kind == "Secret" else found[key][0]
         is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""

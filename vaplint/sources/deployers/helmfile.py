@@ -21,7 +21,7 @@ from vaplint.sources.deployers.helmfile_arguments import add_arguments, argument
 from vaplint.sources.deployers.helmfile_files import cluster_of, is_helmfile
 from vaplint.sources.deployers.helmfile_state import ANY_ENVIRONMENT, Fields, Loader, State, is_uncertain, items_of
 from vaplint.sources.deployers.helmfile_templates import Templates
-from vaplint.sources.deployers.helmfile_values import Keys, add_values, unknown_keys
+from vaplint.sources.deployers.helmfile_values import Keys, add_documents, unknown_keys
 from vaplint.sources.deployers.paths import local_chart
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.render.downloads import has_downloads
@@ -32,6 +32,7 @@ from vaplint.sources.walk import CHART_NAME
 
 _INSTALL = "install helmfile: https://helmfile.readthedocs.io/en/latest/#installation"
 _MAY_BE_OFF = "whether helmfile installs the release depends on a value that is not in the input"
+_VALUE_LISTS = ("valuesTemplate", "values", "secrets", "setTemplate", "set", "setString")
 
 
 def _read_file(path: str, context: Context) -> Iterator[Apply]:
@@ -58,6 +59,8 @@ def _read_environment(path: str, name: str, destination: str, loader: Loader, co
     states = list(loader.states(path, Scope(name, {}, True)))
     for place in (place for state in states for place in _commands(state)):
         loader.skip(place.locate(), "this command is not run, so what it would apply or change is not seen")
+    for place in (place for state in states for place in state.unread_templates()):
+        loader.skip(place.locate(), "the release template that this names was not read")
     written = [(fields, state) for state in states for fields in state.releases()]
     releases = in_turns([partial(_Release, fields, state, loader, context) for fields, state in written])
     # All are prepared first, so that one run of helmfile evaluates their values.
@@ -157,42 +160,49 @@ class _Release:
                 if wanted and path.endswith(".gotmpl"):
                     self._templates.prepare(text, os.path.dirname(path), self._scope)
 
-    def _mappings(self, entry: Place) -> Iterator[tuple[Place | None, list[Keys]]]:
-        """Yields what an entry holds or names, with its unknown keys. None stands for a file that was not read."""
+    def _mappings(self, entry: Place) -> Iterator[tuple[list[Place], list[Keys]]]:
+        """Yields what an entry holds, or the documents of each file that it names, with the unknown keys.
+
+        A file that was not read has no documents.
+        """
         if isinstance(value_at(entry), dict):
             data = self._evaluated(value_at(entry)) if entry.keys[-2] == "valuesTemplate" else value_at(entry)
-            yield entry if data == value_at(entry) else Place(derived(data, entry)), []
+            yield [entry if data == value_at(entry) else Place(derived(data, entry))], []
             return
         paths = self._paths(entry)
         handlers = [*self._state.fields.get("missingFileHandler", ()), *self._fields.get("missingFileHandler", ())]
         if paths is None or not (paths or (handlers and text_at(handlers[-1]) != "Error")):
-            yield None, []
+            yield [], []
         for path in paths or ():
             text = self._templates.read("", path) or ""
             try:
                 if path.endswith(".gotmpl"):
                     key, template = self._templates.prepare(text, os.path.dirname(path), self._scope)
-                    yield Place(self._templates.document(path, text, key)), unknown_keys(template)
+                    yield list(map(Place, self._templates.documents(path, text, key))), unknown_keys(template)
                 else:
-                    yield Place(self._context.setup.files.value(path)), []
+                    yield list(map(Place, self._context.setup.files.mappings(path))), []
             except InputError:
-                yield None, []
+                yield [], []
 
     def _values(self) -> Values:
         values = self._context.values()
         for entry in items_of(self._fields, "valuesTemplate", "values"):
-            for place, unknown in self._mappings(entry):
-                if place:
-                    add_values(values, place, unknown)
+            for documents, unknown in self._mappings(entry):
+                if documents:
+                    add_documents(values, documents, unknown)
                 else:
                     values.unknown(entry, "this file")
         for entry in items_of(self._fields, "secrets"):
             # sops leaves the keys readable, so only those are unknown.
-            for place, _ in self._mappings(entry):
-                for key in [key for key in value_at(place) if key != "sops"] if place else [""]:
+            for documents, _ in self._mappings(entry):
+                keys = dict.fromkeys(key for place in documents for key in value_at(place) if key != "sops")
+                for key in keys if documents else [""]:
                     values.unknown(entry, "this encrypted file", (key,) if key else ())
         for entry in items_of(self._fields, "setTemplate", "set", "setString"):
             self._set(entry, values)
+        for place in (place for key in _VALUE_LISTS for place in self._fields.get(key, ())):
+            if value_at(place) and not isinstance(value_at(place), list):
+                values.unknown(place, "this field")
         for place in arguments_of(self._state):
             add_arguments(values, place)
         return values
@@ -201,8 +211,8 @@ class _Release:
         own = self._evaluated(value_at(entry)) if entry.keys[-2] == "setTemplate" else value_at(entry)
         name, file, items = as_text(dig(own, "name")), as_text(dig(own, "file")), dig(own, "values")
         content = self._templates.read(self._state.folder, file) if file else ""
-        if is_unknown(own) or content is None:
-            values.unknown(entry, "this setting", () if is_unknown(name) else names_in(name))
+        if is_unknown(own) or content is None or (own and not name):
+            values.unknown(entry, "this setting", names_in(name) if name and not is_unknown(name) else ())
         elif file:
             values.literal(entry, name, content)
         elif (
@@ -213,7 +223,8 @@ class _Release:
     def _edits(self) -> Iterator[Edits]:
         for kind in ("strategicMergePatches", "jsonPatches"):
             for entry in items_of(self._fields, kind):
-                for place, unknown in self._mappings(entry):
+                for documents, unknown in self._mappings(entry):
+                    place = documents[0] if len(documents) == 1 else None
                     if place is None or unknown or is_unknown(value_at(place)):
                         self._loader.skip(entry.locate(), "this patch was not read")
                     elif kind == "jsonPatches":

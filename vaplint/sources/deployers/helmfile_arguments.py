@@ -3,11 +3,12 @@
 import re
 
 from vaplint.model.documents import Place, items_at, text_at
-from vaplint.sources.deployers.helmfile_actions import is_unknown
+from vaplint.sources.deployers.helmfile_actions import UNKNOWN, is_unknown
 from vaplint.sources.deployers.helmfile_state import State
 from vaplint.sources.values import Values
 
 _GIVES_VALUES = re.compile(r"(?<!\S)(--set[\w-]*|--values|-f)[= ]+(\S+)")
+_WITH_ITS_VALUE = re.compile(r"(?<!\S)-[\w-]+(?:=\S*| +[^\s-]\S*)")
 # A comma parts two settings, unless it is escaped or stands in a list.
 _SETTING = re.compile(r"([^=,]+)=(\{[^}]*\}|(?:\\,|[^,])*)")
 
@@ -26,6 +27,8 @@ def add_arguments(values: Values, arguments: Place) -> None:
                 values.setting(arguments, name, text, as_string=flag == "--set-string")
         else:
             values.unknown(arguments, f"the argument {flag}")
+    if UNKNOWN in _WITH_ITS_VALUE.sub("", _line(arguments)):
+        values.unknown(arguments, "these arguments")
 
 
 def names_post_renderer(arguments: Place) -> bool:

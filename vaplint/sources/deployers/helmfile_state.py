@@ -57,6 +57,16 @@ class State:
             layers = (fields for name, fields in defaults.items() if name not in named)
             yield _added(*layers, _inherited(place, templates, ()))
 
+    def unread_templates(self) -> Iterator[Place]:
+        """Yields each place that names a release template which is not there, or is no mapping."""
+        templates = self.named("templates")
+        heirs = (*items_of(self.fields, "releases"), *templates.values())
+        entries = (entry for heir in heirs for entry in _one_or_many(heir.at("inherit")) if value_at(entry))
+        names = [entry.at("template") if fields_of(entry) else entry for entry in entries]
+        names += (own for place in self.fields.get("defaultInherit", ()) for own in _one_or_many(place))
+        read = {name for name, place in templates.items() if isinstance(value_at(place), dict | None)}
+        return (place for place in names if value_at(place) and text_at(place) not in read)
+
 
 def _one_or_many(place: Place) -> list[Place]:
     return list(items_at(place)) or [place]
@@ -122,7 +132,7 @@ class Loader:
         yield state
         for entry in items_of(state.fields, "helmfiles"):
             layers = self._layers(items_at(entry, "values"), Scope(given.environment, {}, True), state.folder)
-            if self._report_unknown_fields(entry, "nested"):
+            if not text_at(entry) and self._report_unknown_fields(entry, "nested"):
                 layers.append(None)
             scope = _with_layers(given, layers)
             if value_at(entry, "selectors"):

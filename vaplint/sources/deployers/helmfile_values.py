@@ -1,7 +1,7 @@
 """Tells which of a release's values are unknown, so that only those weaken a finding."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Any
@@ -44,11 +44,15 @@ def _keys_in_block(source: str, start: int, end: int) -> tuple[Keys, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def add_values(values: Values, place: Place, unknown: list[Keys]) -> None:
-    """Adds the known part of a mapping, and an unknown layer for each of the other keys."""
-    known = _known(value_at(place), (), unknown)
-    values.add(known, place)
+def add_documents(values: Values, documents: Sequence[Place], unknown: list[Keys]) -> None:
+    """Adds the known part of each document of a values file, and an unknown layer for each of the other keys."""
+    for place in documents:
+        known = _known(value_at(place), (), unknown)
+        values.add(known, place)
+        if place is not documents[0]:
+            values.doubt_later_document(known, place)
     for keys in dict.fromkeys(unknown):
+        place = next((own for own in documents if value_at(own, *keys) is not None), documents[0])
         values.unknown(place.at(*keys), ".".join(keys) or "this template", keys)
         if _is_listed(keys, "harmless"):
             values.layers.pop()  # it stays listed as not read

@@ -57,7 +57,7 @@ def read_configuration_policy(document: Document, contents: Contents, context: C
             text, unevaluated = contents.approximated(value, place, GO_ACTION, {})
             templates = list(contents.parsed(text, place))
         else:
-            templates = [(value_at(item), item) for item in items_at(place)]
+            templates = [(value_at(item), item) for item in (items_at(place) if isinstance(value, list) else [place])]
         for template, own in templates:
             _add(template, own, document, contents, doubt or unevaluated)
 

@@ -122,6 +122,8 @@ class _Reader:
         if isinstance(data.get("openapi"), dict):
             result.safe["openapi"] = self._with_files(data["openapi"], places["openapi"], result.other_files)
         result.charts += listed_charts(places, result.folder, self._setup)
+        if data.get("helmCharts") and not isinstance(data["helmCharts"], list):
+            self._leave_out(places["helmCharts"], "helmCharts is not a list, so it was not rendered", "make it a list")
         if data.get("helmChartInflationGenerator"):
             reason = "kustomize has replaced this field with helmCharts, and it was not rendered"
             self._leave_out(places["helmChartInflationGenerator"], reason, "use helmCharts")
