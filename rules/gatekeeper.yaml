@@ -62,6 +62,10 @@ chart:
     enableK8sNativeValidation: enable-k8s-native-validation
     syncVAPEnforcementScope: sync-vap-enforcement-scope
     vapEnforcement: vap-enforcement
+  # Patterns for the values that switch a webhook, the generation of policies, or a part of those. Flags are apart.
+  switches: [disableValidatingWebhook, disableMutation, experimentalEnableMutation, enableDeleteOperations,
+    enableConnectOperations, disableAudit, "audit.disable*Operation", controllerManager.disableGenerateOperation,
+    controllerManager.hostNetwork, "post*.labelNamespace.enabled"]
   audit_only_flags: [sync-vap-enforcement-scope] # the chart does not pass these to the controller manager
   subresources:
     - pods/ephemeralcontainers

@@ -5,6 +5,7 @@ from typing import Any
 from vaplint.kinds.fields import Fields
 from vaplint.model.changes import Change
 from vaplint.model.documents import Place, value_at
+from vaplint.model.matching import is_variable
 from vaplint.model.releases import ChartRelease
 from vaplint.parse import dump_yaml
 
@@ -18,9 +19,9 @@ def holder_of(release: ChartRelease, *keys: str) -> Fields:
 
 
 def is_on(release: ChartRelease, *keys: str, default: bool = False) -> bool:
-    """As a chart's `if` sees it: the text "false" is true."""
+    """As a chart's `if` sees it: the text "false" is true. A variable that is not known leaves the default."""
     value = release.value(*keys)
-    return default if value is None else bool(value)
+    return default if value is None or is_variable(value) else bool(value)
 
 
 def doubt_unless_set(release: ChartRelease, *keys: str) -> str:

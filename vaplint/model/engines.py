@@ -1,6 +1,6 @@
 """What loading must know about an engine, which is anything that makes gates at run time."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import field
 from typing import Any, Protocol, runtime_checkable
 
@@ -31,6 +31,8 @@ class EngineInputs:
     api_versions: tuple[str, ...] = ()
     # Says whether this release installs the engine, so that it can be judged without the chart.
     models_chart: Callable[[ChartRelease], bool] = lambda _: False
+    # Returns patterns for the dotted keys of the values that switch a part of that chart's gates on or off.
+    chart_switches: Callable[[], Sequence[str]] = lambda: ()
     # Returns the objects of a release, or None when the engine does not describe that chart by its objects.
     predict: Callable[[ChartRelease], Prediction | None] = lambda _: None
     # Returns objects that stand in for those at a remote URL, or nothing when the URL is not known.

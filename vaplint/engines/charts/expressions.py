@@ -10,6 +10,7 @@ from vaplint.engines.charts.origin import Source
 from vaplint.engines.charts.values import effective, misshapen_above
 from vaplint.model.documents import dig
 from vaplint.model.locations import InputError, KeyPath
+from vaplint.model.matching import is_variable
 from vaplint.model.records import record
 from vaplint.model.releases import ChartRelease, as_text, merge
 from vaplint.parse import load_data
@@ -87,6 +88,13 @@ class Scope:
                 doubts.add(f"the chart's value {key} is set, and vaplint does not model it")
             doubts.update(why for _, why in self._doubts_about(key))
         return Result(doubts=frozenset(((), why) for why in doubts))
+
+    def tested(self, form: Any) -> Result:
+        """Evaluates what is compared or tested. A variable among the values could give any answer."""
+        result = self.evaluate(form)
+        if not is_variable(result.value):
+            return result
+        return self.decided_by(result, [self.touched(".".join(own.keys) for own in result.sources.values())])
 
     def decided_by(self, result: Result, causes: Iterable[Result], value_is_new: bool = False) -> Result:
         """Adds the doubts of the causes to a result. The first value that the user sets becomes its source."""
@@ -175,7 +183,7 @@ _BUILT_IN: Mapping[str, Callable[[Scope], Result]] = {
 
 
 def _if(scope: Scope, condition: Any, form: Form) -> Result:
-    test = scope.evaluate(condition)
+    test = scope.tested(condition)
     return scope.decided_by(scope.evaluate(form.get("then" if test.value else "else")), [test])
 
 
@@ -186,20 +194,20 @@ def _version(scope: Scope, versions: str, form: Form) -> Result:
 
 def _function(compute: Callable[..., Any]) -> Callable[[Scope, Any, Form], Result]:
     def apply(scope: Scope, operands: Any, _: Form) -> Result:
-        parts = [scope.evaluate(operand) for operand in (operands if isinstance(operands, list) else [operands])]
+        parts = [scope.tested(operand) for operand in (operands if isinstance(operands, list) else [operands])]
         return scope.decided_by(Result(compute(*(part.value for part in parts))), parts)
 
     return apply
 
 
 def _concat(scope: Scope, operands: list[Any], _: Form) -> Result:
-    parts = [scope.evaluate(operand) for operand in operands]
+    parts = [scope.tested(operand) for operand in operands]
     result = _list_of(item for part in parts for item in part.items())
     return replace(result, doubts=result.doubts | {d for part in parts if not part.value for d in part.doubts})
 
 
 def _each(scope: Scope, operand: Any, form: Form) -> Result:
-    over, name = scope.evaluate(operand), form.get("as", "item")
+    over, name = scope.tested(operand), form.get("as", "item")
     items = over.items()
     if isinstance(over.value, Mapping):
         pairs = ({"key": Result(key), "value": over.child(key)} for key in sorted(over.value, key=str))
@@ -230,13 +238,19 @@ def _yaml(scope: Scope, operand: Any, _: Form) -> Result:
     given = scope.evaluate(operand)
     if not isinstance(given.value, str):
         return given
-    if "{{" not in given.value:
+    if "{{" not in given.value and not is_variable(given.value):
         try:
             return scope.decided_by(Result(load_data(given.value)), [given])
         except InputError:
             pass
     keys = [".".join(source.keys) for source in given.sources.values()]
     return scope.decided_by(Result(), [given, scope.touched(keys)])
+
+
+def _int(scope: Scope, operand: Any, _: Form) -> Result:
+    given = scope.evaluate(operand)
+    is_number = isinstance(given.value, str) and given.value.isdecimal()
+    return scope.decided_by(Result(int(given.value) if is_number else given.value), [given])
 
 
 def _contains(item: Any, holder: Any) -> bool:
@@ -260,5 +274,5 @@ _OPERATORS: Mapping[str, Callable[[Scope, Any, Form], Result]] = {
     "$get": _function(lambda holder, key: dig(holder, as_text(key))),
     "$split": _function(lambda text, by: [part.strip() for part in as_text(text).split(by) if part.strip()]),
     "$join": _function(lambda items, by: by.join(map(as_text, items if isinstance(items, list) else ()))),
-    "$int": _function(lambda value: int(value) if isinstance(value, str) and value.isdecimal() else value),
+    "$int": _int,
 }

@@ -26,6 +26,7 @@ def _inputs() -> EngineInputs:
         setting_kinds=("Deployment", "ConfigMap", "PolicyException"),
         api_versions=("kyverno.io/v1", "kyverno.io/v2", "policies.kyverno.io/v1alpha1"),
         models_chart=lambda release: release.chart == "kyverno",
+        chart_switches=lambda: read_rules("kyverno")["chart_switches"],
         live_kinds={"kyverno.io": ("ClusterPolicy",)},
         kept_groups=("kyverno.io",),
         kept_annotations=("pod-policies.kyverno.io/",),

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from vaplint.engines.kyverno.kinds import parse_kind, rules_for
 from vaplint.engines.kyverno.versions import Versions
-from vaplint.kinds.fields import Fields
+from vaplint.kinds.fields import Fields, UnresolvedField
 from vaplint.kinds.matching import OPERATIONS
 from vaplint.model.documents import dig
-from vaplint.model.matching import Rule
+from vaplint.model.matching import Rule, is_variable
 from vaplint.settings.data import read_rules
 
 ALL_OPERATIONS = ("CREATE", "UPDATE", "DELETE", "CONNECT")
@@ -70,6 +70,8 @@ def _matched(
     rule: Fields, default: tuple[str, ...], controllers: list[str], versions: Versions
 ) -> list[tuple[str, tuple[str, ...]]]:
     def kinds_of(resources: Fields) -> tuple[str, ...]:
+        if any(map(is_variable, resources.texts("kinds"))):
+            raise resources.fault("it holds a placeholder", "kinds", error=UnresolvedField)
         return (*resources.texts("kinds"), *(controllers if _names_pods(resources) else ()))
 
     if (excluded := [e for e in resource_filters(rule, "exclude") if e.texts("kinds")]) and not any(

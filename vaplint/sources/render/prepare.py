@@ -25,6 +25,7 @@ from vaplint.sources.render.predicted import as_defined, or_else, with_predicted
 from vaplint.sources.render.pulled_charts import PulledCharts
 from vaplint.sources.render.pulled_folders import members_of
 from vaplint.sources.render.stage import Runner
+from vaplint.sources.render.variable_switches import with_unknown_switches
 from vaplint.sources.repository import without_credentials
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME, Listing
@@ -225,13 +226,18 @@ class Preparer:
             if isinstance(chart, Unread):
                 paths = frozenset((os.path.join(source.path, CHART_NAME), *apply.uses))
                 return Job(key=chart, paths=paths, unread=(chart,), lists_only=True)
-            return _with_own(apply, self._rendered(apply, source, self._pulled.completed(chart)))
+            chart = self._pulled.completed(chart)
+            apply, source = with_unknown_switches(apply, source, chart, self._setup)
+            return _with_own(apply, self._rendered(apply, source, chart))
         asked = source.remote.revision if isinstance(source, GitChart) else release.version
         found = self._pulled.chart(_targets(apply), release.chart, asked, place)
         is_modelled = any(engine.models_chart(release) for engine in self._setup.engines)
+        if is_modelled or isinstance(found, ChartFiles):
+            chart_at_hand = found if isinstance(found, ChartFiles) else None
+            apply, source = with_unknown_switches(apply, source, chart_at_hand, self._setup)
         if isinstance(found, ChartFiles):
             # An engine still reads the values, for the gates that the chart's controller makes at run time.
-            known = replace(release, version=found.version) if is_modelled else None
+            known = replace(source.release, version=found.version) if is_modelled else None
             return _with_own(apply, self._rendered(apply, source, found, known))
         failed = pull_failure(found, f"the chart {release.chart}", place)
         if is_modelled:

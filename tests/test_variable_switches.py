@@ -1,0 +1,117 @@
+"""A chart's switch may be a Flux variable whose value is not in the input. helm would take that text for true."""
+
+import pytest
+
+from tests.support import (
+    binding,
+    checked,
+    flux,
+    local_chart,
+    local_release,
+    need,
+    obj,
+    policy,
+    release,
+    text_of,
+    verdicts,
+    write,
+)
+
+TEMPLATE = "charts/guard/templates/all.yaml"
+GATE = text_of(policy(), binding())
+
+
+def deploy(*objects, **variables):
+    """Without `variables`, the ConfigMap that has them is not in the input."""
+    post_build = {"substitute": variables} if variables else {"substituteFrom": [{"kind": "ConfigMap", "name": "own"}]}
+    write("clusters/prod/apps.yaml", flux("apps", "./apps", postBuild=post_build))
+    write("apps/release.yaml", *objects)
+    need("helm", "kustomize")
+    return checked()
+
+
+def listed(report):
+    assert {(entry.location.path, entry.shows_gate) for entry in report.unread} <= {("apps/release.yaml", True)}
+    return [entry.location.excerpt.strip() for entry in report.unread]
+
+
+@pytest.mark.parametrize(
+    ("opening", "severities"),
+    [
+        ("{{ if .Values.guard.on }}", ["warning"]),
+        ('{{ if eq (toString .Values.guard.on) "true" }}', []),
+        ("{{ with .Values.guard }}{{ if not .on }}{{ end }}", ["warning"]),
+        ("{{ $on := .Values.guard.on }}{{ if $on }}", ["warning"]),
+    ],
+)
+def test_a_switch_of_a_local_chart_is_listed_and_leaves_its_gate_possible(opening, severities):
+    local_chart("charts/guard", f"{opening}\n{GATE}{{{{ end }}}}\n".replace(".on", ".wanted"))
+    own = local_release("charts/guard", values={"guard": {"wanted": "${GUARD}"}})
+    report = deploy(own)
+    assert verdicts(report) == [(severity, "guard", TEMPLATE, "prod") for severity in severities]
+    assert listed(report) == ["wanted: ${GUARD}"]
+    known = deploy(own, GUARD="true")
+    assert (verdicts(known), listed(known)) == ([("error", "guard", TEMPLATE, "prod")], [])
+
+
+@pytest.mark.parametrize(
+    "values",
+    [{"zone": "${ZONE}"}, {"metrics": {"wanted": "${METRICS}"}}, {"guard": {"wanted": "for-${TEAM}"}}],
+    ids=["only printed", "of another mapping", "never empty"],
+)
+def test_another_variable_weakens_nothing(values):
+    text = "{{ if .Values.guard.wanted }}{{ $zone := .Values.zone }}\n# {{ $zone }}\n" + GATE + "{{ end }}\n"
+    local_chart("charts/guard", text, {"guard": {"wanted": True}})
+    report = deploy(local_release("charts/guard", values=values))
+    assert (verdicts(report), listed(report)) == ([("error", "guard", TEMPLATE, "prod")], [])
+
+
+@pytest.mark.parametrize(
+    ("path", "values"), [("skip", {"inner": {"skip": "${X}"}}), ("global.skip", {"global": {"skip": "${X}"}})]
+)
+def test_a_switch_of_a_subchart_is_listed(path, values):
+    local_chart("charts/guard", "")
+    local_chart("charts/guard/charts/inner", f"{{{{ if not .Values.{path} }}}}\n{GATE}{{{{ end }}}}\n")
+    assert listed(deploy(local_release("charts/guard", values=values | {"skip": "${OTHER}"}))) == ["skip: ${X}"]
+
+
+def test_gatekeepers_webhook_is_possible_when_a_variable_may_disable_it():
+    own = release("3.17.0", validatingWebhookFailurePolicy="Fail", disableValidatingWebhook="${OFF}")
+
+    def severities(report):
+        return {f.severity for f in report.findings if f.gate.webhook == "validation.gatekeeper.sh"}
+
+    unknown = deploy(own)
+    assert (severities(unknown), listed(unknown)) == ({"warning"}, ["disableValidatingWebhook: ${OFF}"])
+    assert severities(deploy(own, OFF="false")) == {"error"}
+    assert severities(deploy(own, OFF="true")) == set()
+
+
+def kyverno_policy(kind):
+    rule = {"name": "all", "match": {"any": [{"resources": {"kinds": [kind]}}]}, "validate": {"deny": {}}}
+    return obj("kyverno.io/v1", "ClusterPolicy", "guard", spec={"rules": [rule]})
+
+
+def test_a_feature_of_kyverno_is_listed():
+    features = {"generateValidatingAdmissionPolicy": {"enabled": "${GENERATE}"}, "logging": {"format": "${FORMAT}"}}
+    report = deploy(release("3.5.2", "kyverno", features=features), kyverno_policy("Pod"))
+    assert listed(report) == ["enabled: ${GENERATE}"]
+
+
+def test_a_kyverno_policy_whose_kind_is_a_variable_is_listed():
+    (entry,) = deploy(kyverno_policy("${KIND}")).unread
+    assert (entry.location.path, entry.broken) == ("apps/release.yaml", False)
+    assert entry.reason.endswith("kinds: it holds a placeholder")
+
+
+@pytest.mark.parametrize(
+    ("injector", "lines", "severities"),
+    [
+        ({"enabled": "${INJECT}"}, ["enabled: ${INJECT}"], set()),
+        ({"enabled": True, "replicas": "${REPLICAS}"}, [], {"error"}),
+    ],
+)
+def test_a_switch_of_a_catalog_chart_is_listed(injector, lines, severities):
+    report = deploy(release("0.12.0", "vault", injector={"failurePolicy": "Fail", **injector}))
+    assert listed(report) == lines
+    assert {finding.severity for finding in report.findings} == severities
