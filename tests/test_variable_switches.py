@@ -5,13 +5,16 @@ import pytest
 from tests.support import (
     binding,
     checked,
+    constraint,
     flux,
+    found,
     local_chart,
     local_release,
     need,
     obj,
     policy,
     release,
+    template,
     text_of,
     verdicts,
     write,
@@ -85,6 +88,25 @@ def test_gatekeepers_webhook_is_possible_when_a_variable_may_disable_it():
     assert (severities(unknown), listed(unknown)) == ({"warning"}, ["disableValidatingWebhook: ${OFF}"])
     assert severities(deploy(own, OFF="false")) == {"error"}
     assert severities(deploy(own, OFF="true")) == set()
+
+
+@pytest.mark.parametrize(
+    ("values", "severity"),
+    [
+        ({}, "error"),
+        ({"disableAudit": "${OFF}"}, "warning"),
+        ({"disableAudit": "${OFF}", "controllerManager": {"disableGenerateOperation": False}}, "error"),
+    ],
+)
+def test_gatekeepers_policies_are_possible_when_a_variable_may_stop_each_pod_that_generates(values, severity):
+    report = deploy(release(**values), template(), constraint())
+    assert found(report, "param-crd-at-boot") == {"gatekeeper-noroot": severity}
+
+
+def test_a_variable_that_may_put_gatekeeper_on_the_host_network_leaves_its_deadlock_possible():
+    values = {"validatingWebhookFailurePolicy": "Fail", "controllerManager": {"hostNetwork": "${HOST}"}}
+    report = deploy(release("3.17.0", **values))
+    assert found(report, "webhook-blocks-boot")["validation.gatekeeper.sh"] == "warning"
 
 
 def kyverno_policy(kind):

@@ -24,6 +24,11 @@ def is_on(release: ChartRelease, *keys: str, default: bool = False) -> bool:
     return default if value is None or is_variable(value) else bool(value)
 
 
+def doubt_if_variable(release: ChartRelease, *paths: str) -> str:
+    """Returns a doubt when `is_on` had to take the default for one of these dotted keys."""
+    return VALUES_UNSEEN if any(is_variable(release.value(*path.split("."))) for path in paths) else ""
+
+
 def doubt_unless_set(release: ChartRelease, *keys: str) -> str:
     return "" if release.is_known(*keys) or release.value(*keys) is not None else VALUES_UNSEEN
 

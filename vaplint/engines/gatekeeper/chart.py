@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from vaplint.engines.chart_values import doubt_below, doubt_unless_set, holder_of, is_on
+from vaplint.engines.chart_values import doubt_below, doubt_if_variable, doubt_unless_set, holder_of, is_on
 from vaplint.engines.gatekeeper.behaviour import Behaviour, behaviour_of, chart_facts, resolve_version
 from vaplint.engines.gatekeeper.deployments import EXEMPTIONS, validation_webhook
 from vaplint.engines.gatekeeper.install import Install
@@ -30,6 +30,7 @@ def from_release(release: ChartRelease, given: str | None) -> tuple[list[Install
         namespace=release.namespace or facts["namespace"],
         flags={facts["flags"][key]: _as_flag(value) for key, value in values.items() if value is not None},
         generates=audit or manager,
+        generation_doubt=_generation_doubt(release, behaviour_of(version), manager),
         release=release,
         flags_complete=release.values_complete or all(map(release.is_known, facts["flags"])),
         assumption=assumption,
@@ -54,6 +55,11 @@ def _generating_pods(release: ChartRelease, behaviour: Behaviour) -> tuple[bool,
         reconciles and not is_on(release, "disableAudit") and not is_on(release, "audit", "disableGenerateOperation")
     )
     return audit, not is_on(release, "controllerManager", "disableGenerateOperation", default=True)
+
+
+def _generation_doubt(release: ChartRelease, behaviour: Behaviour, manager_generates: bool) -> str:
+    switches = "disableAudit", *(f"audit.disable{name}Operation" for name in ("Generate", "Audit", "Status"))
+    return doubt_if_variable(release, *switches) if behaviour.generate_operation and not manager_generates else ""
 
 
 def _as_flag(value: object) -> str:
@@ -137,7 +143,8 @@ def _webhook(entry: Mapping[str, Any], release: ChartRelease, install: Install, 
         ),
         doubt=release.doubt
         or doubt_unless_set(release, policy_key)
-        or doubt_below(release, entry["values"], entry["disabled_by"]),
+        or doubt_below(release, entry["values"], entry["disabled_by"])
+        or doubt_if_variable(release, "controllerManager.hostNetwork"),
     )
 
 

@@ -22,6 +22,7 @@ class Install:
     namespace: str
     flags: Mapping[str, str] = field(default_factory=dict)  # those given to the pod that generates
     generates: bool = True  # whether any pod does
+    generation_doubt: str = ""  # why the pods that generate may be switched off
     webhook: Webhook | None = None
     release: ChartRelease | None = None
     operator: Document | None = None  # the operator's resource

@@ -36,8 +36,7 @@ def predict_policy(template: Template, install: Install) -> tuple[Policy, str] |
     if wanted is NO:
         return None
     match, doubt = _match(template, install)
-    if wanted is MAYBE:
-        doubt = _UNSEEN_FLAG
+    doubt = _UNSEEN_FLAG if wanted is MAYBE else doubt or install.generation_doubt
     if not install.generates:
         doubt = "no pod generates now, but policies that were generated before stay in the cluster"
     elif not template.has_rego and install.flag(DRIVER_FLAG) == "false":

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import field, replace
 from typing import Any
 
-from vaplint.engines.chart_values import VALUES_UNSEEN, holder_of, is_on
+from vaplint.engines.chart_values import VALUES_UNSEEN, doubt_if_variable, holder_of, is_on
 from vaplint.engines.kyverno.versions import Versions, of_chart, of_image
 from vaplint.kinds.fields import Fields
 from vaplint.kinds.matching import read_conditions, read_selector
@@ -105,7 +105,8 @@ def _with_release(install: Install, release: ChartRelease) -> Install:
         host_network=is_on(release, "admissionController", "hostNetwork"),
         release=release,
         place=release.values_place,
-        doubt=release.doubt or ("" if known else VALUES_UNSEEN),
+        doubt=release.doubt
+        or (doubt_if_variable(release, "admissionController.hostNetwork") if known else VALUES_UNSEEN),
     )
     if not is_on(release, "config", "create", default=True):
         reason = f"Kyverno's ConfigMap {install.config_name} is not made by its chart and is not in the input"
