@@ -47,8 +47,9 @@ since_chart:
   excludes_namespaces: "3.2"
   webhooks_map: "3.3.3"
   renders_webhooks_list: "3.8" # from webhooks_map until then, a list stops Helm
-# Patterns for the chart's values that switch a gate, or a part of one.
-chart_switches: [config.create, config.excludeKyvernoNamespace, admissionController.hostNetwork,
+# Patterns for the chart's values that switch a gate or a part of one, and for the mappings that hold them.
+chart_switches: [config, config.create, config.excludeKyvernoNamespace, config.webhooks, features, admissionController,
+  admissionController.hostNetwork, admissionController.featuresOverride, admissionController.container.extraArgs,
   "*features*.autoUpdateWebhooks*", "*features*.forceFailurePolicyIgnore*", "*features*.generate*AdmissionPolicy*",
   "*features*.excludeBootstrapResources*"]
 # Flags that are on or off. `on_with` names the entry of `since` from which one is on by default.

@@ -126,9 +126,23 @@ def test_fleet_deploys_unless_it_is_told_not_to():
     assert [verdict[:3] for verdict in verdicts(checked())] == [("error", "guard", TEMPLATE)]
 
 
-def test_charts_of_a_kustomization_that_are_no_list_are_listed():
-    write("kustomization.yaml", {"helmCharts": {"name": "guard", "valuesInline": {"guard": True}}})
-    assert listed("kustomization.yaml") == [("helmCharts", "helmCharts is not a list, so it was not rendered")]
+@pytest.mark.parametrize(
+    ("path", "data", "key"),
+    [
+        ("kustomization.yaml", {"helmCharts": {"name": "guard", "valuesInline": {"guard": True}}}, "helmCharts"),
+        ("strict/kustomization.yaml", {"resources": "transformer.yaml"}, "resources"),
+        (
+            "parent/Chart.yaml",
+            {"name": "parent", "version": "1.0.0", "dependencies": {"name": "guard"}},
+            "dependencies",
+        ),
+    ],
+)
+def test_a_list_without_its_dash_is_reported_where_the_renderer_would_refuse_it(path, data, key):
+    write("kustomization.yaml", {"transformers": ["strict"]})
+    write("strict/kustomization.yaml", {"resources": []})
+    write(path, data)
+    assert listed(path) == [(key, f"{key}: expected a list")]
 
 
 def test_an_object_template_without_its_dash_is_judged():

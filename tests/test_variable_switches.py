@@ -118,6 +118,8 @@ def test_a_feature_of_kyverno_is_listed():
     features = {"generateValidatingAdmissionPolicy": {"enabled": "${GENERATE}"}, "logging": {"format": "${FORMAT}"}}
     report = deploy(release("3.5.2", "kyverno", features=features), kyverno_policy("Pod"))
     assert listed(report) == ["enabled: ${GENERATE}"]
+    report = deploy(release("3.5.2", "kyverno", features="${FEATURES}"), kyverno_policy("Pod"))
+    assert listed(report) == ["features: ${FEATURES}"]
 
 
 def test_a_kyverno_policy_whose_kind_is_a_variable_is_listed():

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from vaplint.model.documents import Document, Place, dig, items_at, text_at
+from vaplint.model.documents import Document, Place, dig, items_at, text_at, value_at
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.model.records import record
 from vaplint.parse import dump_json, load_mappings, load_value, only_mapping, open_source
@@ -268,7 +268,10 @@ def _assembled(files: dict[str, ChartFile], path: str, setup: Setup, depth: int)
     _recode(chart, setup)
     chart.paths = {file.path for file in own.values()}
     for name in filter(own.__contains__, (CHART_NAME, "requirements.yaml")):
-        chart.dependencies += items_at(Place(only_mapping(documents(name))), "dependencies")
+        listed = Place(only_mapping(documents(name)), ("dependencies",))
+        if not isinstance(value_at(listed) or [], list):
+            raise InputError("dependencies: expected a list", listed.locate())
+        chart.dependencies += items_at(listed)
     for subchart in _subcharts(chart, files, path, setup, depth + 1):
         # helm names the folder of a subchart's output after the chart.
         chart.subcharts[subchart.name] = subchart

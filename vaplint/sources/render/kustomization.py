@@ -114,16 +114,15 @@ class _Reader:
         }
         included = (entry for key in _INCLUDES for entry in _texts(data.get(key)))
         self._downloads.prefetch(base_targets(entry) for entry in included if self._is_remote(entry))
-        for key in filter(data.get, readers):
+        for key in filter(data.get, (*readers, "helmCharts")):
             if not isinstance(data[key], list):
                 raise InputError(f"{key}: expected a list", places[key].locate())
+        for key in filter(data.get, readers):
             entries = [(entry, places[key].at(i)) for i, entry in enumerate(data[key]) if entry is not None]
             result.safe[key] = [kept for entry, place in entries for kept in readers[key](entry, place)]
         if isinstance(data.get("openapi"), dict):
             result.safe["openapi"] = self._with_files(data["openapi"], places["openapi"], result.other_files)
         result.charts += listed_charts(places, result.folder, self._setup)
-        if data.get("helmCharts") and not isinstance(data["helmCharts"], list):
-            self._leave_out(places["helmCharts"], "helmCharts is not a list, so it was not rendered", "make it a list")
         if data.get("helmChartInflationGenerator"):
             reason = "kustomize has replaced this field with helmCharts, and it was not rendered"
             self._leave_out(places["helmChartInflationGenerator"], reason, "use helmCharts")
@@ -266,6 +265,8 @@ class _Reader:
             data = _respelt(files.value(inner).data)
             if data.keys() - {"apiVersion", "kind", "metadata", "resources"}:
                 return self._leave_out(place, f"the plugins in {text} are built by kustomize, and were not run")
+            if not isinstance(data.get("resources") or [], list):
+                raise InputError("resources: expected a list", files.value(inner).locate("resources"))
             names = (
                 name if _REMOTE.match(name) else os.path.join(path, name) for name in _texts(data.get("resources"))
             )
