@@ -1,8 +1,8 @@
-"""A Service may select several workloads, and only one that answers its calls can clear a cycle."""
+"""Which workloads a gate waits for. Of those that a Service selects, only one that answers can clear a cycle."""
 
 import pytest
 
-from tests.support import lint, not_in, obj, webhook, workload
+from tests.support import checked, lint, need, not_in, obj, webhook, workload, write
 from vaplint.sources.slim import slim
 
 SHARED = {"control-plane": "controller-manager"}
@@ -95,3 +95,21 @@ def test_a_placeholder_in_a_port_leaves_the_backend_readable():
     objects = service({"port": "${PORT}"}, "${MORE}"), pods("hook", ports=[{"containerPort": {"from": "values"}}])
     assert cycles(guard(), *objects) == DEADLOCK
     assert not lint(guard(), *objects).unread
+
+
+@pytest.mark.parametrize(
+    ("namespace", "expected"), [(None, ["warning"]), ("default", ["error"]), ("cilium", ["error"]), ("kube-system", [])]
+)
+def test_the_pod_network_of_a_chart_counts_for_certain_only_in_a_stated_namespace(namespace, expected):
+    need("helm")
+    cilium = {"name": "cilium", "version": "1.17.4", "repository": "https://helm.cilium.io"}
+    write("network/Chart.yaml", {"apiVersion": "v2", "name": "network", "version": "1.0.0", "dependencies": [cilium]})
+    write("hook.yaml", webhook(namespaceSelector=not_in("kube-system", "hook")), service(), pods("hook"))
+    if namespace:
+        cluster = {"name": "edge", "paths": ["hook.yaml"], "charts": [{"path": "network", "namespace": namespace}]}
+        write(".vaplint.yaml", {"version": 1, "clusters": [cluster]})
+    findings = checked().findings
+    assert [(f.severity, f.rule, f.location.path) for f in findings] == [
+        (severity, "admission-cycle", "hook.yaml") for severity in expected
+    ]
+    assert all(f"DaemonSet {namespace or 'default'}/cilium" in f.cycle for f in findings)

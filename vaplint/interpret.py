@@ -131,7 +131,7 @@ def _backends(
             callers.setdefault(gate.params.crd.conversion, Caller(gate.params.crd.place))
         if gate.params.source in (ParamSource.CRD_UNSEEN, ParamSource.CRD_MISSING):
             groups.add(gate.policy.param_kind.group)
-    return read_backends(source.objects, objects, callers, sorted(groups), tables, faults)
+    return read_backends(source, objects, callers, sorted(groups), tables, faults)
 
 
 def _label_keys(gate: Gate) -> set[str]:

@@ -12,7 +12,7 @@ from vaplint.model.config import ClusterSettings
 from vaplint.model.gates import BoundPolicy
 from vaplint.model.snapshot import Snapshot
 from vaplint.model.tri import any_of
-from vaplint.parse import open_source
+from vaplint.parse import Index, open_source
 
 GROUP = "policy.example.com"
 NAMESPACES = {
@@ -53,7 +53,8 @@ def cluster_of(manifests):
     ]
     index = open_source("case.json", json.dumps({"apiVersion": "v1", "kind": "List", "items": items}).encode())
     settings = ClusterSettings(distributions=("k0s", "kubeadm"), kubernetes_version="1.35")
-    cluster = interpret(Snapshot(name="", reason="", objects=index, plain=index, settings=settings), [_corners()])
+    snapshot = Snapshot(name="", reason="", objects=index, plain=index, unplaced=Index(), settings=settings)
+    cluster = interpret(snapshot, [_corners()])
     assert not cluster.unread, cluster.unread
     return cluster
 

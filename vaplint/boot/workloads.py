@@ -29,7 +29,8 @@ def workload_requests(workload: Workload, backends: Backends, *, serves: bool) -
     for entry in backends.needs["requests"]:
         is_for_kind = "kinds" not in entry or (workload.kind or "unseen") in entry["kinds"]
         if entry["about"] in subjects and is_for_kind and (serves or not entry.get("backends")):
-            yield replace(_request(entry, name), **subjects[entry["about"]])
+            request = _request(entry, name)
+            yield replace(request, doubt=request.doubt or workload.doubt, **subjects[entry["about"]])
 
 
 def service_requests(service: ObjectName, backends: Backends) -> Iterator[BootRequest]:

@@ -11,19 +11,21 @@ from vaplint.model.cluster import Backends, Objects
 from vaplint.model.documents import Document, Inventory, dig
 from vaplint.model.locations import Unread
 from vaplint.model.objects import Labels, ObjectName, Service, Workload
+from vaplint.model.snapshot import Snapshot
 from vaplint.settings.data import Tables
 
 Callers = Mapping[ObjectName, Caller]  # by the Service that is called
 
 
 def read_backends(
-    inventory: Inventory,
+    source: Snapshot,
     charts: Objects,
     callers: Callers,
     crd_groups: Iterable[str],
     tables: Tables,
     faults: list[Unread],
 ) -> Backends:
+    inventory = source.objects
     services = _services(inventory, charts, callers, faults)
     # A pod template has every label of the selector, so one value is enough to find it by.
     written = [service for own in services.values() for service in own if service not in charts.services]
@@ -34,7 +36,7 @@ def read_backends(
         for label in (workload.labels or {}).items():
             by_label[label].append(workload)
     serving = {name: workloads_serving(name, services[name], by_label, caller) for name, caller in callers.items()}
-    providers = read_providers(inventory, tables, faults) if any(serving.values()) else {}
+    providers = read_providers(source, tables, faults) if any(serving.values()) else {}
     for group in crd_groups:
         providers[f"crd:{group}"] = _crd_controllers(inventory, group, faults)
     return Backends(

@@ -1,21 +1,32 @@
 """Finds the workloads that others wait for, such as the pod network and DNS."""
 
+from dataclasses import replace
+
 from vaplint.kinds.fields import read_each
 from vaplint.kinds.workloads import read_workload
 from vaplint.model.documents import Inventory
 from vaplint.model.locations import Unread
 from vaplint.model.objects import Workload
+from vaplint.model.snapshot import Snapshot
 from vaplint.settings.data import Tables
 
 
-def read_providers(inventory: Inventory, tables: Tables, faults: list[Unread]) -> dict[str, tuple[Workload, ...]]:
+def read_providers(source: Snapshot, tables: Tables, faults: list[Unread]) -> dict[str, tuple[Workload, ...]]:
     providers = {}
     for capability, images in tables("providers").items():
         kinds = ["DaemonSet"] if capability == "pod-network" else ["Deployment", "DaemonSet"]
         providers[capability] = tuple(
-            workload
-            for workload in read_each(inventory.find(kinds, images), read_workload, faults)
+            _with_doubt(workload, source.unplaced)
+            for workload in read_each(source.objects.find(kinds, images), read_workload, faults)
             if workload.name.namespace
             and (workload.name.name in images or any(part in image for image in workload.images for part in images))
         )
     return providers
+
+
+def _with_doubt(workload: Workload, unplaced: Inventory) -> Workload:
+    """A script most often installs such a chart in kube-system, which a gate may well exempt."""
+    document = workload.place.document
+    if workload.name.namespace == "default" and document in unplaced.find([document.kind], [document.name]):
+        return replace(workload, doubt="if its chart is installed in default")
+    return workload

@@ -57,6 +57,7 @@ class Workload:
     images: tuple[str, ...] = ()
     secrets: tuple[str, ...] = ()  # mounted, and not optional
     ports: frozenset[Port] = frozenset()  # the numbers and the names of those that its containers declare
+    doubt: str = ""  # why its pods may not be made in this way
 
     @property
     def programs(self) -> frozenset[str]:

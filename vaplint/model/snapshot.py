@@ -41,6 +41,7 @@ class Snapshot:
     reason: str  # why it is taken for a cluster
     objects: Inventory
     plain: Inventory  # those of `objects` that stand in files as they are, as a dump's do
+    unplaced: Inventory  # those of charts whose namespace nothing states, which are rendered for `default`
     deliveries: tuple[Delivery, ...] = ()
     releases: tuple[ChartRelease, ...] = ()
     commented: tuple[Document, ...] = ()  # sources with a suppression, whose comments rendering drops

@@ -13,7 +13,7 @@ from vaplint.parse.joined import Joined
 from vaplint.parse.objects import fault_of
 from vaplint.sources import dump_info
 from vaplint.sources.applied import Applied, Contents
-from vaplint.sources.apply import Manifests
+from vaplint.sources.apply import Apply, Chart, Manifests
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.capabilities import newest_version_in, stated_version
 from vaplint.sources.clusters import Plan
@@ -54,6 +54,7 @@ class Freezer:
             reason=cluster.reason,
             objects=contents.objects,
             plain=Joined(own.rendered.objects for own in applied if own.rendered and not own.job.runs_tool),
+            unplaced=Joined(own.rendered.objects for own in applied if own.rendered and _lacks_namespace(own.apply)),
             deliveries=tuple(_delivery(own) for own in applied),
             releases=tuple(own.job.release for own in applied if own.job.release),
             commented=(*commented, *(document for objects in outputs for document in self._suppressing(objects))),
@@ -120,6 +121,10 @@ class Freezer:
         faulty = (chunk for chunk in (objects.chunks if faults else ()) if isinstance(chunk.parsed, Unread))
         listed = {fault_of(chunk) for chunk in faulty if _is_unfollowed(chunk.text)}
         return [replace(entry, broken=False) if entry in listed else entry for entry in faults]
+
+
+def _lacks_namespace(apply: Apply) -> bool:
+    return isinstance(apply.source, Chart) and not apply.source.release.namespace
 
 
 def _is_unfollowed(text: str) -> bool:
