@@ -197,3 +197,11 @@ def test_the_folders_of_two_clusters_stay_apart(folders):
         write(f"{folder}/item.yaml", item)
     write(f"{folders[1]}/own.yaml", policy(rules=[rule("widgets", "example.com")]))
     assert errors() == []
+
+
+def test_a_list_in_a_file_of_this_name_is_no_bundle_and_a_damaged_file_may_be_one():
+    write("settings.yaml", obj("v1", "ConfigMap", "settings"))
+    write("data/fleet.yaml", "- apiVersion: v1\n  kindsRegexp: ^secrets$\n")
+    assert not checked().unread
+    write("data/fleet.yaml", "helm: [\n")
+    assert [(entry.location.path, entry.broken) for entry in checked().unread] == [("data/fleet.yaml", True)]

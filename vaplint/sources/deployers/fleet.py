@@ -10,7 +10,7 @@ from itertools import takewhile
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.model.records import record
-from vaplint.parse import TemplateError
+from vaplint.parse import TemplateError, load_data
 from vaplint.settings.data import read_rules
 from vaplint.sources.apply import Apply, Chart, Manifests, Objects, Pool, Remote
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
@@ -213,11 +213,18 @@ def _owns_file(path: str, setup: Setup) -> bool:
     try:
         keys = setup.files.value(path).data.keys()
     except InputError:
-        return True
+        return not _is_list(setup.files.as_utf8(path))
     known = (
         field.partition(".")[0] for fields in read_rules("deployers/fleet")["options"].values() for field in fields
     )
     return not keys or not keys.isdisjoint(known)
+
+
+def _is_list(content: bytes) -> bool:
+    try:
+        return isinstance(load_data(content.decode(errors="replace")), list)
+    except InputError:
+        return False
 
 
 def _read_file(path: str, context: Context) -> list[Apply]:
