@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import ADMISSION, binding, crd, dump, found, lint, not_in, obj, policy, rule, text_of
+from tests.support import ADMISSION, binding, checked, crd, dump, found, lint, not_in, obj, policy, rule, text_of, write
 
 RULE = "param-crd-at-boot"
 CONFIG_MAP = {"apiVersion": "v1", "kind": "ConfigMap"}
@@ -171,3 +171,12 @@ def test_a_binding_that_nearly_names_a_policy_gets_a_notice():
     report = lint(policy("lease-guard"), binding("lease-gaurd"), binding("unrelated"))
     assert (report.exit_code(), len(report.notices)) == (0, 1)
     assert "did you mean the policy 'lease-guard'" in report.notices[0].message
+
+
+def test_a_policy_that_each_cluster_has_is_not_said_to_be_in_another():
+    for name in ("east", "west"):
+        write(f"clusters/{name}/all.yaml", policy("lease-guard"), binding("lease-gaurd"))
+    assert [(notice.location.path, notice.message) for notice in checked().notices] == [
+        (f"clusters/{name}/all.yaml", "this binding binds nothing; did you mean the policy 'lease-guard'?")
+        for name in ("east", "west")
+    ]

@@ -8,13 +8,14 @@ from vaplint.model.text import nearest
 
 
 def loose_ends(clusters: Sequence[Cluster]) -> Iterator[Notice]:
-    homes = {policy.name: cluster for cluster in clusters for policy in cluster.unbound if policy.param_kind}
-    for cluster in clusters if homes else ():
+    names = {policy.name for cluster in clusters for policy in cluster.unbound if policy.param_kind}
+    for cluster in clusters if names else ():
+        own = {policy.name for policy in cluster.unbound if policy.param_kind}
         for binding in cluster.dangling:
-            name = binding.policy_name if binding.policy_name in homes else nearest(binding.policy_name, homes, 0.8)
+            name = binding.policy_name if binding.policy_name in names else nearest(binding.policy_name, names, 0.8)
             if name is None:
                 continue
-            if homes[name] is cluster:
+            if name in own:
                 message = f"this binding binds nothing; did you mean the policy {name!r}?"
             else:
                 message = f"the policy {name} is in another cluster; if they are one, say so in .vaplint.yaml"
