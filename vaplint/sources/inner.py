@@ -5,9 +5,10 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from vaplint.model.documents import Document, Place, dig, list_items
-from vaplint.model.locations import InputError, Unread
+from vaplint.model.locations import InputError, KeyPath, Unread
 from vaplint.model.matching import has_placeholder
 from vaplint.model.releases import as_text
 from vaplint.parse import FileOrigin, load_data
@@ -22,6 +23,8 @@ _UNEVALUATED = "it is made by a template that could not be evaluated"
 _REFERENCE = re.compile(r"\s*\$?\.?(\w+(?:\.\w+)+)\s*(\|\s*quote\s*)?")
 _LINE_OF_UNKNOWNS = re.compile(r"(?m)^[ \t]*\0[\0 \t]*\r?$")
 _COMMENT = re.compile(r"\s*/\*.*\*/\s*|\s*\$\w+\s*:?=.*", re.DOTALL)
+# A text may hold a whole installation, in which each object asks for its place.
+_EMBEDDED: WeakKeyDictionary[Document, dict[KeyPath, tuple[Document, ...]]] = WeakKeyDictionary()
 
 
 @dataclass
@@ -132,7 +135,10 @@ def written_place(text: Place, data: Mapping[str, Any]) -> Place:
         return own == name, name.startswith(parts[0]) and name.endswith(parts[-1]) and len(parts) > 1
 
     kind, name = identity(data)
-    best = max((d for d in _embedded(text) if identity(d.data)[0] == kind), key=likeness, default=None)
+    by_keys = _EMBEDDED.setdefault(text.document, {})
+    if text.keys not in by_keys:
+        by_keys[text.keys] = _embedded(text)
+    best = max((d for d in by_keys[text.keys] if identity(d.data)[0] == kind), key=likeness, default=None)
     return Place(best) if best else text
 
 
