@@ -149,3 +149,21 @@ def test_an_object_template_without_its_dash_is_judged():
     spec = {"remediationAction": "enforce", "object-templates": {"objectDefinition": policy()}}
     write("a.yaml", obj("policy.open-cluster-management.io/v1", "ConfigurationPolicy", "guard", spec=spec), binding())
     assert verdicts(checked()) == [("error", "guard", "a.yaml")]
+
+
+@pytest.mark.parametrize(
+    ("own", "values", "gate"),
+    [
+        (release("3.17.0"), {"validatingWebhookObjectSelector": [], "podLabels": []}, "validation.gatekeeper.sh"),
+        (release("3.17.0"), {"validatingWebhookMatchConditions": {}}, "validation.gatekeeper.sh"),
+        (release("3.5.2", "kyverno"), {"config": {"webhooks": {"namespaceSelector": {"matchExpressions": {}}}}}, "all"),
+    ],
+)
+def test_an_empty_chart_value_of_the_other_shape_counts_as_not_set(own, values, gate):
+    pods = {"name": "pods", "match": {"any": [{"resources": {"kinds": ["Pod"]}}]}, "validate": {"deny": {}}}
+    own["spec"]["values"] = {"validatingWebhookFailurePolicy": "Fail", **values}
+    policies = [obj("kyverno.io/v1", "ClusterPolicy", "all", spec={"rules": [pods]})] if gate == "all" else []
+    write("deployer.yaml", own, *policies)
+    report = checked()
+    assert not report.unread
+    assert {f.gate.webhook.rpartition("/")[2] for f in report.findings if f.severity == "error"} == {gate}

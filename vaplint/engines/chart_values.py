@@ -15,7 +15,16 @@ VALUES_UNSEEN = "some of the chart's values could not be read"
 def holder_of(release: ChartRelease, *keys: str) -> Fields:
     """A mapping that has just the value at `keys`, under the last of them."""
     place = release.place_of(*keys)
-    return Fields(place.parent(), {keys[-1]: release.value(*keys)})
+    return Fields(place.parent(), without_empty({keys[-1]: release.value(*keys)}))
+
+
+def without_empty(value: Any) -> Any:
+    """A chart's `if`, `with` and `default` take `{}` and `[]` alike for a value that is not set."""
+    if isinstance(value, list):
+        return list(map(without_empty, value))
+    if isinstance(value, dict):
+        return {key: without_empty(item) for key, item in value.items() if item not in ({}, [])}
+    return value
 
 
 def is_on(release: ChartRelease, *keys: str, default: bool = False) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import field, replace
 from typing import Any
 
-from vaplint.engines.chart_values import VALUES_UNSEEN, doubt_if_variable, holder_of, is_on
+from vaplint.engines.chart_values import VALUES_UNSEEN, doubt_if_variable, holder_of, is_on, without_empty
 from vaplint.engines.kyverno.versions import Versions, of_chart, of_image
 from vaplint.kinds.fields import Fields
 from vaplint.kinds.matching import read_conditions, read_selector
@@ -142,7 +142,7 @@ def _with_chart_selectors(install: Install, release: ChartRelease) -> Install:
         reason = "this version of Kyverno's chart does not render with a list in config.webhooks"
         gap = Unread(place.locate(), reason, advice="write it as a map") if fails else None
         return replace(install, namespace_selector=(), config_gap=gap)
-    install = _with_selectors(install, place, given if takes_map or isinstance(given, list) else None)
+    install = _with_selectors(install, place, without_empty(given) if takes_map or isinstance(given, list) else None)
     return replace(install, namespace_selector=(*own, *install.namespace_selector))
 
 
