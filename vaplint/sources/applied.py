@@ -6,7 +6,6 @@ from vaplint.model.documents import Document, Place, items_at, text_at, value_at
 from vaplint.model.records import record
 from vaplint.model.snapshot import Step
 from vaplint.parse import Index
-from vaplint.parse.crd_outlines import outlines_in
 from vaplint.parse.joined import Joined
 from vaplint.sources.apply import Apply, Pool
 from vaplint.sources.deployers.deployer import Question
@@ -76,6 +75,8 @@ class Contents:
     def serves(self, api: str) -> bool:
         """Says whether a CRD serves a `group/version` or a `group/version/Kind`. CRDs are large, and one is enough."""
         if api not in self._served:
+            from vaplint.parse.crd_outlines import outlines_in
+
             entries = self.objects.smallest_first(CRD, tuple(api.split("/")))
             crds = (document for entry in entries for document in outlines_in(entry) if document.kind == CRD)
             self._served[api] = any(api in _apis_of(crd) for crd in crds)

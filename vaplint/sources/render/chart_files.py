@@ -19,7 +19,6 @@ from vaplint.parse.source import decode
 from vaplint.sources.files import is_within
 from vaplint.sources.helmignore import HELMIGNORE, ignored_by
 from vaplint.sources.kinds import Emits
-from vaplint.sources.render.chart_emits import emits_of, with_empty_crds
 from vaplint.sources.render.chart_reads import Reads, reads_of
 from vaplint.sources.setup import Setup
 from vaplint.sources.values import later_document
@@ -57,6 +56,8 @@ class ChartFile:
 
     @cached_property
     def _with_empty_crds(self) -> bytes:
+        from vaplint.sources.render.chart_emits import with_empty_crds
+
         return with_empty_crds(self.content)
 
 
@@ -162,6 +163,8 @@ class ChartFiles:
 
     @cached_property
     def emits(self) -> Emits:
+        from vaplint.sources.render.chart_emits import emits_of
+
         return emits_of(self.text)
 
 

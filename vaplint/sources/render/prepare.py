@@ -25,7 +25,6 @@ from vaplint.sources.render.predicted import as_defined, or_else, with_predicted
 from vaplint.sources.render.pulled_charts import PulledCharts
 from vaplint.sources.render.pulled_folders import members_of
 from vaplint.sources.render.stage import Runner
-from vaplint.sources.render.variable_switches import with_unknown_switches
 from vaplint.sources.repository import without_credentials
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME, Listing
@@ -220,6 +219,8 @@ class Preparer:
         return {folder: chart for folder, chart in charts.items() if isinstance(chart, ChartFiles)}
 
     def _chart(self, apply: Apply, source: Chart) -> Job:
+        from vaplint.sources.render.variable_switches import with_unknown_switches
+
         release, place = source.release, source.release.version_place
         if source.path:
             chart = self.chart_files(source.path)
