@@ -215,6 +215,11 @@ def constraint(kind="NoRoot", **spec):
     return obj("constraints.gatekeeper.sh/v1beta1", kind, "all", spec=spec)
 
 
+def kyverno_policy(kind, name="guard"):
+    own = {"name": "all", "match": {"any": [{"resources": {"kinds": [kind]}}]}, "validate": {"deny": {}}}
+    return obj("kyverno.io/v1", "ClusterPolicy", name, spec={"rules": [own]})
+
+
 def release(version="3.22.0", chart="gatekeeper", spec=None, **values):
     source = {"chart": chart, "version": version, "sourceRef": {"kind": "HelmRepository", "name": chart}}
     own = {"chart": {"spec": source}, "values": values, **(spec or {})}

@@ -8,6 +8,7 @@ from tests.support import (
     checked,
     commit_all,
     flux,
+    kyverno_policy,
     local_release,
     need,
     obj,
@@ -160,9 +161,8 @@ def test_an_object_template_without_its_dash_is_judged():
     ],
 )
 def test_an_empty_chart_value_of_the_other_shape_counts_as_not_set(own, values, gate):
-    pods = {"name": "pods", "match": {"any": [{"resources": {"kinds": ["Pod"]}}]}, "validate": {"deny": {}}}
     own["spec"]["values"] = {"validatingWebhookFailurePolicy": "Fail", **values}
-    policies = [obj("kyverno.io/v1", "ClusterPolicy", "all", spec={"rules": [pods]})] if gate == "all" else []
+    policies = [kyverno_policy("Pod", "all")] if gate == "all" else []
     write("deployer.yaml", own, *policies)
     report = checked()
     assert not report.unread

@@ -8,10 +8,10 @@ from tests.support import (
     constraint,
     flux,
     found,
+    kyverno_policy,
     local_chart,
     local_release,
     need,
-    obj,
     policy,
     release,
     template,
@@ -41,14 +41,14 @@ def listed(report):
 @pytest.mark.parametrize(
     ("opening", "severities"),
     [
-        ("{{ if .Values.guard.on }}", ["warning"]),
-        ('{{ if eq (toString .Values.guard.on) "true" }}', []),
-        ("{{ with .Values.guard }}{{ if not .on }}{{ end }}", ["warning"]),
-        ("{{ $on := .Values.guard.on }}{{ if $on }}", ["warning"]),
+        ("{{ if .Values.guard.wanted }}", ["warning"]),
+        ('{{ if eq (toString .Values.guard.wanted) "true" }}', []),
+        ("{{ with .Values.guard }}{{ if not .wanted }}{{ end }}", ["warning"]),
+        ("{{ $on := .Values.guard.wanted }}{{ if $on }}", ["warning"]),
     ],
 )
 def test_a_switch_of_a_local_chart_is_listed_and_leaves_its_gate_possible(opening, severities):
-    local_chart("charts/guard", f"{opening}\n{GATE}{{{{ end }}}}\n".replace(".on", ".wanted"))
+    local_chart("charts/guard", f"{opening}\n{GATE}{{{{ end }}}}\n")
     own = local_release("charts/guard", values={"guard": {"wanted": "${GUARD}"}})
     report = deploy(own)
     assert verdicts(report) == [(severity, "guard", TEMPLATE, "prod") for severity in severities]
@@ -107,11 +107,6 @@ def test_a_variable_that_may_put_gatekeeper_on_the_host_network_leaves_its_deadl
     values = {"validatingWebhookFailurePolicy": "Fail", "controllerManager": {"hostNetwork": "${HOST}"}}
     report = deploy(release("3.17.0", **values))
     assert found(report, "webhook-blocks-boot")["validation.gatekeeper.sh"] == "warning"
-
-
-def kyverno_policy(kind):
-    rule = {"name": "all", "match": {"any": [{"resources": {"kinds": [kind]}}]}, "validate": {"deny": {}}}
-    return obj("kyverno.io/v1", "ClusterPolicy", "guard", spec={"rules": [rule]})
 
 
 def test_a_feature_of_kyverno_is_listed():

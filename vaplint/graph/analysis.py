@@ -44,7 +44,7 @@ class Analysis:
     def _built(self) -> Builder:
         builder = Builder(self.cluster, self.at_boot)
         drop_denials_by_rivals(builder.graph)
-        cycles.drop_redundant_backends(builder.graph, builder.programs)
+        cycles.drop_redundant_backends(builder.graph, builder.workloads)
         return builder
 
     def gate_at(self, node: Node) -> Gate:

@@ -38,7 +38,7 @@ class Builder:
         self.cluster = cluster
         self.graph: Graph = {}
         self.nodes: dict[object, Node] = {}
-        self.programs: dict[Node, frozenset[str]] = {}  # of each workload
+        self.workloads: dict[Node, Workload] = {}
         self._crds_by_name = cold_start.tells_crds_apart(cluster.gates)
         self._serving = {(w.kind, w.name) for own in cluster.backends.serving.values() for w in own}
         self._ids: Counter[tuple[str, str]] = Counter()
@@ -157,7 +157,7 @@ class Builder:
             return self.nodes[key]
         label = f"{workload.kind} {workload.name}" if workload.kind else f"the pods of {workload.name}"
         node = self._node(key, "workload", label, workload.place)
-        self.programs[node] = workload.programs
+        self.workloads[node] = workload
         for request in workload_requests(workload, self.cluster.backends, serves=key in self._serving):
             self._needs(node, self._request(request))
         for name in CONTROL_PLANE:

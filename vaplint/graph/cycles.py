@@ -8,6 +8,7 @@ from functools import cache
 from vaplint.graph.components import components
 from vaplint.graph.needs import Graph, Need, reachable
 from vaplint.model.needs import Node
+from vaplint.model.objects import Workload
 from vaplint.model.records import record
 from vaplint.model.requests import OCCASIONS, Occasion
 
@@ -92,7 +93,7 @@ def _shortest(
     return ()
 
 
-def drop_redundant_backends(graph: Graph, programs: Mapping[Node, Set[str]]) -> None:
+def drop_redundant_backends(graph: Graph, workload_at: Mapping[Node, Workload]) -> None:
     """One workload is enough for a Service. If one can start, the others that run its images hold nothing up.
 
     Of two different programs, it is not known which one answers the calls.
@@ -108,7 +109,7 @@ def drop_redundant_backends(graph: Graph, programs: Mapping[Node, Set[str]]) -> 
         waiting = [workload for workload in workloads if service in reachable([workload], graph.__getitem__)]
         if starting := [workload for workload in workloads if workload not in waiting]:
             for workload in waiting:
-                if any(programs[workload] <= programs[other] for other in starting):
+                if any(workload_at[workload].programs <= workload_at[other].programs for other in starting):
                     del needs[workload]
                 else:
                     needs[workload] = needs[workload]._replace(certain=False)

@@ -55,18 +55,17 @@ class Index:
 
     def find_among(self, mentioning: Collection[str], is_wanted: Callable[[Chunk], bool]) -> Iterator[Document]:
         """Yields at least every object with one of the strings, except for those of the chunks that are not wanted."""
-        positions = sorted({*self._mentioning(range(len(self._entries)), mentioning), *self._exhaustive})
-        entries = (self._entries[position] for position in positions)
+        entries = self._to_parse(self._mentioning(range(len(self._entries)), mentioning))
         return each_once(documents_in(own) for own in entries if not isinstance(own, Chunk) or is_wanted(own))
 
     def candidates(self, kinds: frozenset[str], mentioning_all: tuple[str, ...] = ()) -> Sequence[Entry]:
         """Returns the entries that may hold an object of these kinds with all the strings. It parses nothing."""
 
-        def entries() -> Iterator[Entry]:
+        def entries() -> list[Entry]:
             positions = self._maybe_of(kinds, mentioning_all[:1])
             for string in mentioning_all[1:]:
                 positions = self._mentioning(positions, [string])
-            return (self._entries[position] for position in sorted({*positions, *self._exhaustive}))
+            return self._to_parse(positions)
 
         return self._kept(("candidates", kinds, mentioning_all), entries)
 
@@ -201,8 +200,11 @@ class Index:
         return (entry for entry in entries if isinstance(entry, Chunk))
 
     def _read(self, candidates: Iterable[int], wanted: Callable[[Document], bool]) -> Iterator[Document]:
-        positions = sorted({*candidates, *self._exhaustive})
-        yield from filter(wanted, each_once(documents_in(self._entries[position]) for position in positions))
+        yield from filter(wanted, each_once(map(documents_in, self._to_parse(candidates))))
+
+    def _to_parse(self, candidates: Iterable[int]) -> list[Entry]:
+        """Returns these entries and those that every query parses, in input order."""
+        return [self._entries[position] for position in sorted({*candidates, *self._exhaustive})]
 
 
 def each_once(results: Iterable[Iterable[Document]]) -> Iterator[Document]:

@@ -51,10 +51,8 @@ def _unread_lines(entries: Iterable[Unread], *, abridge: bool) -> Iterator[str]:
     """A template of values can have a hundred keys that were not read, which would bury the other files."""
     for path, group in groupby(entries, key=lambda entry: entry.location.path):
         lines = [f"{printable(str(entry.location))}: {unread_text(entry)}" for entry in group]
-        rest = len(lines) - _UNREAD_SHOWN_FOR_A_FILE
-        if abridge and rest > 1:
-            lines[-rest:] = [f"{printable(path)}: {rest} more in this file (--verbose lists all)"]
-        yield from lines
+        limit = _UNREAD_SHOWN_FOR_A_FILE if abridge else len(lines)
+        yield from abridged(lines, limit, f"{printable(path)}:", "more in this file (--verbose lists all)")
 
 
 def _summary(report: Report, problems: Sequence[Sequence[Finding]], style: Style) -> str:

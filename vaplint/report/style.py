@@ -95,6 +95,9 @@ def accepted_count(unread: Sequence[Unread]) -> str:
     return f"the baseline accepts {counted(count, 'input')} (`vaplint inventory` lists all)" if count else ""
 
 
-def abridged(lines: Sequence[str], limit: int) -> list[str]:
+def abridged(
+    lines: Sequence[str], limit: int, lead: str = "and", more: str = "more (--format json lists all)"
+) -> list[str]:
+    """The lines past the limit are counted in one, which has `lead` before their number and `more` after it."""
     rest = len(lines) - limit
-    return [*lines[:limit], f"and {rest} more (--format json lists all)"] if rest > 1 else list(lines)
+    return [*lines[:limit], f"{lead} {rest} {more}"] if rest > 1 else list(lines)

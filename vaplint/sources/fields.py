@@ -1,6 +1,7 @@
 """Holds a deployer's object to the fields and the shapes that vaplint knows, which `rules/deployers/` lists."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -34,8 +35,7 @@ def unknown_fields(place: Place, deployer: str, kind: str) -> Iterator[Unread]:
 
 def misshapen_fields(place: Place, deployer: str, kind: str) -> Iterator[Unread]:
     """For an object that applies nothing. It may be a patch, which has keys of its own."""
-    table = _table(deployer, kind)
-    return _faults(place, _Table(table.known, frozenset(), table.shapes, table.holders))
+    return _faults(place, replace(_table(deployer, kind), listed=frozenset()))
 
 
 def known_fields(deployer: str, kind: str) -> frozenset[str]:

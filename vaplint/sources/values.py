@@ -53,7 +53,7 @@ class Values:
     def doubt_later_document(self, value: Any, place: Place) -> None:
         """Only some versions of helm read the documents after the first, so each value that they set is in doubt."""
         if value:
-            self.layers += (ValuesLayer({}, place, unknown=keys) for keys in _leaves(value))
+            self.layers += (ValuesLayer({}, place, unknown=keys) for keys in leaves_of(value))
             self.unread.append(later_document(place.locate()))
 
     def _add_mapping(self, value: Any, place: Place) -> None:
@@ -145,11 +145,11 @@ def later_document(location: Location) -> Unread:
     return Unread(location, reason, advice="join them into one")
 
 
-def _leaves(value: Any, above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+def leaves_of(value: Any, above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
     """Yields the keys of each value that is not a mapping."""
     if isinstance(value, dict):
         for key, inner in value.items():
-            yield from _leaves(inner, (*above, key))
+            yield from leaves_of(inner, (*above, key))
     else:
         yield above
 

@@ -111,7 +111,7 @@ def _walk(place: Place, value: Any, kinds: Kinds) -> Iterator[tuple[Place, Mappi
         for key, inner in value.items():
             if key not in _DESCRIPTIONS and _may_hold_object(inner):
                 yield from (_added_by_patches if key in _PATCHES else _walk)(place.at(key), inner, kinds)
-    elif isinstance(value, str) and _may_hold_object(value):
+    elif isinstance(value, str):
         yield from _in_text(place, value, kinds)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from vaplint.engines.engine import Engine, recovery_from_rules
+from vaplint.engines.gatekeeper.behaviour import chart_facts
 from vaplint.engines.gatekeeper.library import stand_ins
 from vaplint.engines.gatekeeper.releases import is_gatekeeper
 from vaplint.engines.signs import is_named
@@ -13,7 +14,6 @@ from vaplint.model.config import ClusterSettings
 from vaplint.model.engines import EngineInputs
 from vaplint.model.gates import BoundPolicy, Generated, Webhook
 from vaplint.model.snapshot import Snapshot
-from vaplint.settings.data import read_rules
 
 if TYPE_CHECKING:
     from vaplint.engines.webhook_editor import WebhookEditor
@@ -30,7 +30,7 @@ def _inputs() -> EngineInputs:
         setting_kinds=("Deployment", "Config", "Subscription"),
         api_versions=(f"{_TEMPLATES}/v1", f"{_TEMPLATES}/v1beta1", f"{_CONSTRAINTS}/v1beta1"),
         models_chart=is_gatekeeper,
-        chart_switches=lambda: read_rules("gatekeeper")["chart"]["switches"],
+        chart_switches=lambda: chart_facts()["switches"],
         stand_ins=stand_ins,
         depends_on=lambda d: ("ConstraintTemplate", d.kind.lower()) if d.group == _CONSTRAINTS else None,
         live_kinds={**gate_kinds, "config.gatekeeper.sh": ()},

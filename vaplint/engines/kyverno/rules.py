@@ -70,9 +70,10 @@ def _matched(
     rule: Fields, default: tuple[str, ...], controllers: list[str], versions: Versions
 ) -> list[tuple[str, tuple[str, ...]]]:
     def kinds_of(resources: Fields) -> tuple[str, ...]:
-        if any(map(is_variable, resources.texts("kinds"))):
+        kinds = resources.texts("kinds")
+        if any(map(is_variable, kinds)):
             raise resources.fault("it holds a placeholder", "kinds", error=UnresolvedField)
-        return (*resources.texts("kinds"), *(controllers if _names_pods(resources) else ()))
+        return (*kinds, *(controllers if _names_pods(resources) else ()))
 
     if (excluded := [e for e in resource_filters(rule, "exclude") if e.texts("kinds")]) and not any(
         map(_names_pods, excluded)

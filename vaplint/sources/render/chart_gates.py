@@ -24,6 +24,11 @@ def named_files(chart: ChartFiles, prefix: str) -> Iterator[tuple[str, ChartFile
             yield from named_files(chart.subcharts[name], f"{prefix}charts/{alias}/")
 
 
+def subcharts_of(name: str) -> tuple[str, ...]:
+    """Returns the subcharts that lead to a template, given its name as `named_files` has it."""
+    return tuple(filter(None, name.rpartition("templates/")[0].split("/")[1::2]))
+
+
 @lru_cache(maxsize=256)
 def gate_files(chart: ChartFiles, gates: Kinds) -> dict[str, ChartFile]:
     """A template may take its API version from a helper, so the group is looked for in the whole chart."""

@@ -21,7 +21,7 @@ from vaplint.sources.render.chart_apis import asked_apis, built_in_apis
 from vaplint.sources.render.chart_emits import emits_of
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.render.chart_folder import rendered_paths
-from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself, named_files
+from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself, named_files, subcharts_of
 from vaplint.sources.render.dependencies import remote_dependencies
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin, PulledOrigin
@@ -266,7 +266,7 @@ class Template:
         values = release.values_place
         if not values.document.data and not release.layers and self.chart.defaults and not self._pulled:
             values = Place(self.chart.defaults)
-        subcharts = tuple(filter(None, name.rpartition("templates/")[0].split("/")[1::2]))
+        subcharts = subcharts_of(name)
         own = HelmOrigin(rendered, self._shown(name, file), file.text, values, release.layers, subcharts, file.as_saved)
         traced = PulledOrigin(own, file.named_at) if file.named_at else own
         return Document(rendered.data, traced, doubt=doubt or release.doubt)

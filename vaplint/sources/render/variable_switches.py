@@ -1,18 +1,18 @@
 """Finds the chart values that switch a gate and are variables such as `${ENABLED}`, which helm would take for true."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from typing import Any
 
+from vaplint.model.documents import dig
 from vaplint.model.locations import Unread
 from vaplint.model.matching import is_variable
 from vaplint.model.releases import ChartRelease, ValuesLayer
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.render.chart_files import ChartFiles
-from vaplint.sources.render.chart_gates import gate_files
+from vaplint.sources.render.chart_gates import gate_files, subcharts_of
 from vaplint.sources.render.values_read import is_tested_by
 from vaplint.sources.setup import Setup
+from vaplint.sources.values import leaves_of
 
 Keys = tuple[str, ...]
 
@@ -30,7 +30,8 @@ def with_unknown_switches(apply: Apply, source: Chart, chart: ChartFiles | None,
             return True
         return any(is_tested_by(file.text, own) for name, file in files.items() if (own := _as_seen_by(name, keys)))
 
-    switches = list(filter(is_switch, _variables_in(release.value(), ())))
+    values = release.value()
+    switches = [keys for keys in leaves_of(values) if is_variable(dig(values, *keys)) and is_switch(keys)]
     if not switches:
         return apply, source
     layers = (ValuesLayer({}, release.place_of(*keys), unknown=keys) for keys in switches)
@@ -39,17 +40,9 @@ def with_unknown_switches(apply: Apply, source: Chart, chart: ChartFiles | None,
     return replace(apply, source=source, unread=(*apply.unread, *unread)), source
 
 
-def _variables_in(value: Any, above: Keys) -> Iterator[Keys]:
-    if isinstance(value, Mapping):
-        for key, inner in value.items():
-            yield from _variables_in(inner, (*above, key))
-    elif is_variable(value):
-        yield above
-
-
 def _as_seen_by(name: str, keys: Keys) -> Keys:
     """Returns the keys by which the file of this name knows a value, or none if it belongs to another subchart."""
-    subcharts = tuple(name.rpartition("templates/")[0].split("/")[1::2])
+    subcharts = subcharts_of(name)
     if keys[:1] == ("global",):
         return keys
     return keys[len(subcharts) :] if keys[: len(subcharts)] == subcharts else ()
