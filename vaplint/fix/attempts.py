@@ -9,6 +9,7 @@ from vaplint.fix.placement import placements
 from vaplint.fix.rewriting import rewrite
 from vaplint.model.changes import Change, Remedy
 from vaplint.model.documents import Place
+from vaplint.model.engines import PredictedOrigin
 from vaplint.model.gates import Gate, GateName, Webhook
 from vaplint.model.records import record
 from vaplint.model.text import dotted
@@ -16,6 +17,7 @@ from vaplint.parse import FileOrigin, open_source
 from vaplint.parse.edits import CannotEdit
 from vaplint.sources import dump_info
 from vaplint.sources.files import path_of
+from vaplint.sources.render.origins import AbsentFileOrigin
 
 Target = tuple[str, GateName]  # a cluster and a gate
 
@@ -144,7 +146,16 @@ def _by_hand(changes: Sequence[Change]) -> str:
     verbs = {"set": "set {key} to {value}", "append": "add {value} to {key}", "remove": "remove {key}"}
     words = (
         verbs[change.action].format(key=dotted(change.place.keys), value=json.dumps(change.value))
-        + f" at {change.place.locate()}"
+        + _where(change.place)
         for change in changes
     )
     return ", and ".join(words)
+
+
+def _where(place: Place) -> str:
+    document = place.document
+    if isinstance(document.origin, AbsentFileOrigin):
+        return f" in a new {document.origin.path}"
+    if isinstance(document.origin, PredictedOrigin):
+        return f" of the {document.kind} {document.name}, which the chart at {place.locate()} makes"
+    return f" at {place.locate()}"

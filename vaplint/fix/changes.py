@@ -10,7 +10,6 @@ from vaplint.model.changes import Change
 from vaplint.model.documents import dig
 from vaplint.model.locations import KeyPath
 from vaplint.model.text import printable
-from vaplint.parse import dump_yaml
 from vaplint.parse.edits import CannotEdit, new_value, plan
 from vaplint.parse.limits import ParseError
 from vaplint.parse.spans import compose
@@ -52,10 +51,7 @@ def _edited(text: str, keys: KeyPath, change: Change) -> str:
         roots = compose(text)
     except ParseError:
         raise CannotEdit("the values there are not valid YAML") from None
-    if roots:
-        return plan(text, roots[0], keys, change.action, change.value).apply(text)
-    added = "" if change.action == "remove" else dump_yaml(new_value(keys, change.action, change.value))
-    return "\n".join(filter(None, (text.rstrip("\n"), added)))
+    return plan(text, next(iter(roots), None), keys, change.action, change.value).apply(text)
 
 
 def kubectl_patch(changes: Sequence[Change]) -> str:

@@ -13,7 +13,7 @@ from vaplint.parse.embedded import EmbeddedChunk, masked
 from vaplint.parse.limits import ParseError
 from vaplint.parse.spans import compose, find
 from vaplint.sources.files import path_of
-from vaplint.sources.render.origins import HelmOrigin
+from vaplint.sources.render.origins import AbsentFileOrigin, HelmOrigin
 
 _ACTION = re.compile(r"\{\{.*?\}\}", re.DOTALL)
 _ACTION_LINE = re.compile(r"^[ \t]*(?:\{\{(?:(?!\}\}).)*\}\}[ \t]*)+\r?$", re.MULTILINE | re.DOTALL)
@@ -37,6 +37,8 @@ def _rewritten(changes: list[Change]) -> bytes:
     by_chunk: dict[Chunk, list[tuple[FileOrigin, Change]]] = defaultdict(list)
     for change in changes:
         origin = change.place.document.origin
+        if isinstance(origin, AbsentFileOrigin):
+            raise CannotEdit(f"{origin.path} does not exist")
         if not isinstance(origin, FileOrigin):
             raise CannotEdit("its source is not YAML that can be edited")
         if origin.secret or "sops" in change.place.document.data:
@@ -54,7 +56,8 @@ def _rewritten(changes: list[Change]) -> bytes:
 
 
 def _edited(text: str, origin: FileOrigin, change: Change, as_yaml: Callable[[str], str]) -> str:
-    root = compose(as_yaml(text))[origin.document]
+    roots = compose(as_yaml(text))
+    root = roots[origin.document] if roots else None
     keys = (*origin.prefix, *change.place.keys)
     splice = plan(text, root, keys, change.action, change.value, as_json=origin.chunk.is_json)
     if has_placeholder(text[splice.start : splice.end]):

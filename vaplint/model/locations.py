@@ -7,6 +7,10 @@ CLUSTER = "<cluster>"  # the path of what was read from a live cluster
 ON_PATH = "on PATH"  # every reason that names a missing tool has these words
 
 
+class FirstItem(int):
+    """The index 0 in a list that is empty or absent. An edit may add this item, and no other."""
+
+
 @dataclass(frozen=True, order=True)
 class Location:
     path: str

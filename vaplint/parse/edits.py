@@ -5,10 +5,12 @@ import re
 from typing import Any
 
 from vaplint.model.changes import Action
-from vaplint.model.locations import KeyPath
+from vaplint.model.locations import FirstItem, KeyPath
 from vaplint.model.records import record
 from vaplint.parse.spans import Span, embedded, find
 from vaplint.parse.values import dump_yaml
+
+_ONLY_COMMENTS = re.compile(r"\s*#.*(\n\s*#.*)*\s*")
 
 
 class CannotEdit(Exception):
@@ -29,17 +31,22 @@ def new_value(missing: KeyPath, action: Action, value: Any) -> Any:
     """Returns the value inside the keys that do not exist yet. An appended item starts a list."""
     value = [value] if action == "append" else value
     for key in reversed(missing):
-        if isinstance(key, int):
+        if isinstance(key, int) and not isinstance(key, FirstItem):
             raise CannotEdit("a list item that is not in the source would have to change")
-        value = {key: value}
+        value = [value] if isinstance(key, int) else {key: value}
     return value
 
 
-def plan(text: str, root: Span, keys: KeyPath, action: Action, value: Any, *, as_json: bool = False) -> Splice:
+def plan(text: str, root: Span | None, keys: KeyPath, action: Action, value: Any, *, as_json: bool = False) -> Splice:
+    """`root` is None when the text has no document."""
+    writer = _Writer(text, as_json)
+    if root is None or root.start == root.end:
+        end = root.end if root else len(text)
+        return Splice(0, 0, "") if action == "remove" else writer.first_lines(end, new_value(keys, action, value))
     found = find(root, keys, text)
     if found.shared:
         raise CannotEdit("the place is shared through a YAML anchor")
-    writer, span, missing = _Writer(text, as_json), found.value, keys[found.depth :]
+    span, missing = found.value, keys[found.depth :]
     if action == "remove":
         return writer.remove(find(root, keys[:-1], text).value, found.key, span) if not missing else Splice(0, 0, "")
     in_flow = find(root, keys[: found.depth - 1], text).value.style == "flow"
@@ -49,6 +56,8 @@ def plan(text: str, root: Span, keys: KeyPath, action: Action, value: Any, *, as
             return writer.fill(found.key, span, filled)
     if action == "append" and not missing and span.shape == "sequence":
         return writer.add(span, [value])
+    if missing and span.style == "|" and _ONLY_COMMENTS.fullmatch(span.text):
+        return writer.below_comments(span, new_value(missing, action, value))
     if missing and span.style == "|":
         span = embedded(span, text) or span
     if missing and span.shape == "mapping":
@@ -81,6 +90,15 @@ class _Writer:
         if at:
             return Splice(at, at, lines)
         return Splice(len(self._text), len(self._text), self._newline + lines.removesuffix(self._newline))
+
+    def first_lines(self, end: int, value: Any) -> Splice:
+        """Writes the value of an empty document, which ends at `end`."""
+        return self._lines_after(end, value, 0) if self._text else Splice(0, 0, dump_yaml(value))
+
+    def below_comments(self, literal: Span, value: Any) -> Splice:
+        """Writes the value of a `|` string that has only comments."""
+        first_comment = self._text.index("#", self._text.index("\n", literal.start))
+        return self._lines_after(literal.end, value, self._column(first_comment))
 
     def add(self, collection: Span, addition: dict[str, Any] | list[Any]) -> Splice:
         members = collection.members

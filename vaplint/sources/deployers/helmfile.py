@@ -11,7 +11,7 @@ from itertools import chain
 from typing import Any
 
 from vaplint.model.documents import Document, Place, dig, text_at, value_at
-from vaplint.model.locations import ON_PATH, InputError, Location, Unread
+from vaplint.model.locations import ON_PATH, FirstItem, InputError, Location, Unread
 from vaplint.model.releases import as_text
 from vaplint.parse import dump_yaml
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects
@@ -245,12 +245,19 @@ class _Release:
             version=version,
             name=self._text("name"),
             namespace="" if is_unknown(namespace) else namespace,
-            values_place=next((layer.place for layer in reversed(values.layers) if layer.values and not layer.flag),
-                              self._top.at("values", 0)),
-        )  # fmt: skip
+            values_place=self._values_place(values),
+        )
         apis = items_of(self._fields, "apiVersions") or items_of(self._state.fields, "apiVersions")
         stated = self._text("kubeVersion") or self._state.text("kubeVersion")
         return Chart(release, self._path and local_chart(self._path), stated, tuple(map(text_at, apis)))
+
+    def _values_place(self, values: Values) -> Place:
+        given = [layer for layer in values.layers if not layer.flag]
+        known = [layer for layer in given if layer.unknown is None]
+        if known := [layer for layer in known if layer.values] or known:
+            return known[-1].place
+        # A new list would replace one that the release inherits.
+        return self._top.at("values", 0 if given else FirstItem())
 
     def _manifests(self) -> Manifests:
         setup = self._context.setup

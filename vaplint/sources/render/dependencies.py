@@ -1,13 +1,15 @@
 """The dependencies of a local chart that its rendering does not show in full, each with the values that it gets."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from vaplint.model.documents import Place, items_at, text_at
+from vaplint.model.documents import Document, Place, items_at, text_at
 from vaplint.model.releases import ValuesLayer, merged_value
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.remote import Installed
 from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.render.origins import AbsentFileOrigin
 from vaplint.sources.render.predicted import as_defined, predict
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME
@@ -29,7 +31,7 @@ def remote_dependencies(chart: ChartFiles, source: Chart, setup: Setup) -> Itera
             version=text_at(entry, "version"),
             document=entry.document,
             version_place=entry.at("version"),
-            values_place=known[-1].place.at(key) if known else entry,
+            values_place=(known[-1].place if known else _first_values(source, entry)).at(key),
             layers=tuple(_below(layers, key)),
             values_as_text=False,
         )
@@ -64,6 +66,14 @@ def enabled_subcharts(chart: ChartFiles, given: Sequence[ValuesLayer]) -> Iterat
         for key in keys:
             yield subchart
             yield from enabled_subcharts(subchart, tuple(_below(layers, key)))
+
+
+def _first_values(source: Chart, entry: Place) -> Place:
+    """Returns where the values of a chart belong that has none yet. `entry` is the dependency that they are for."""
+    if source.has_deployer and not source.release.values_as_text:
+        return source.release.values_place
+    path = os.path.join(os.path.dirname(entry.locate().path), "values.yaml")
+    return Place(Document({}, AbsentFileOrigin(path, entry)))
 
 
 def _defaults(chart: ChartFiles) -> list[ValuesLayer]:

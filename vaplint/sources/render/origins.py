@@ -76,6 +76,21 @@ class DerivedOrigin:
         return self.place.document.origin.comments()
 
 
+@record(eq=False)
+class AbsentFileOrigin:
+    """The origin of values whose file does not exist yet. They are found at the line that they would be for."""
+
+    path: str
+    meant_for: Place
+    provenance: Provenance = "file"
+
+    def locate(self, keys: KeyPath) -> Location:
+        return self.meant_for.locate()
+
+    def comments(self) -> Sequence[tuple[str, Location]]:
+        return ()
+
+
 def derived(data: Mapping[str, Any], place: Place, doubt: str = "") -> Document:
     """Returns an object whose fields are written below `place`."""
     return Document(data, DerivedOrigin(place), doubt=doubt or place.document.doubt)
