@@ -10,6 +10,7 @@ from vaplint.model.records import record
 Labels = Mapping[str, str]
 Port = int | str  # a container's port, by its number or its name
 NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name"
+IGNORE_ANNOTATION = "vaplint.io/ignore"
 
 
 @dataclass(frozen=True, order=True)

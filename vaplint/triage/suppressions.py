@@ -7,12 +7,12 @@ from typing import Literal
 from vaplint.model.documents import Document
 from vaplint.model.findings import Finding, Suppressed
 from vaplint.model.locations import Location, Notice
+from vaplint.model.objects import IGNORE_ANNOTATION
 from vaplint.model.records import record
 from vaplint.model.snapshot import Snapshot
 from vaplint.model.text import suggestion
 from vaplint.settings.data import rule_ids
 
-ANNOTATION = "vaplint.io/ignore"
 _COMMENT = re.compile(r"vaplint:\s*ignore\b(.*)")
 _BODY = re.compile(r"[\s=\[]*([\w-]+(?:\s*,\s*[\w-]+)*)?[\s\]:-]*(.*)")
 
@@ -63,8 +63,8 @@ def _read(document: Document) -> Iterator[Suppression]:
     for text, location in document.origin.comments():
         if comment := _COMMENT.match(text):
             yield from _parse(comment[1], location, "comment")
-    for line in document.annotations.get(ANNOTATION, "").splitlines():
-        yield from _parse(line, document.locate("metadata", "annotations", ANNOTATION), "annotation")
+    for line in document.annotations.get(IGNORE_ANNOTATION, "").splitlines():
+        yield from _parse(line, document.locate("metadata", "annotations", IGNORE_ANNOTATION), "annotation")
 
 
 def _parse(text: str, location: Location, by: Literal["comment", "annotation"]) -> Iterator[Suppression]:

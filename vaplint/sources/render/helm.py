@@ -25,6 +25,7 @@ from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself, na
 from vaplint.sources.render.dependencies import remote_dependencies
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin, PulledOrigin
+from vaplint.sources.render.release_places import places_of
 from vaplint.sources.render.stage import Runner, Stage, staged
 from vaplint.sources.render.values_read import values_read_by
 from vaplint.sources.setup import Setup
@@ -74,10 +75,9 @@ class Template:
 
     @property
     def _settings(self) -> tuple[object, ...]:
-        layers = self.source.release.layers
-        # The places are part of it, since a finding points at them.
-        places = tuple((layer.flag, layer.unknown, layer.place.locate()) for layer in layers)
-        return self.source.kubernetes_version, self.source.api_versions, self.source.skip_crds, places
+        source = self.source
+        layers = tuple((layer.flag, layer.unknown) for layer in source.release.layers)
+        return source.kubernetes_version, source.api_versions, source.skip_crds, layers, places_of(source.release)
 
     @cached_property
     def _values_text(self) -> bytes:

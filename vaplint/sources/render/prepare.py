@@ -281,10 +281,12 @@ def _targets(apply: Apply) -> list[Target]:
 
 
 def _release_job(release: ChartRelease) -> Job:
+    from vaplint.sources.render.release_places import places_of
+
     values = json.dumps([(layer.values, layer.unknown) for layer in release.layers])
-    place = release.version_place.locate()
+    places = release.version_place.locate(), places_of(release)
     return Job(
-        key=(place, release.chart, release.version, release.name, release.namespace, release.doubt, values),
+        key=(places, release.chart, release.version, release.name, release.namespace, release.doubt, values),
         release=release,
     )
 
