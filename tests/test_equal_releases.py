@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import checked, flux, kustomize, local_chart, need, obj, release, text_of, write
+from tests.support import checked, cli, constraint, flux, kustomize, local_chart, need, obj, release, text_of, write
 
 FAILS = {"validatingWebhookFailurePolicy": "Fail"}
 RULES = "webhook-blocks-boot,admission-cycle it is rebuilt each night"
@@ -50,3 +50,26 @@ def test_a_dependency_is_found_in_the_values_of_each_environment():
     for own in ("dev", "prod"):
         write(f"gk/values-{own}.yaml", {"gatekeeper": FAILS})
     assert errors() == {("validation.gatekeeper.sh", f"gk/values-{own}.yaml", (own,)) for own in ("dev", "prod")}
+
+
+def test_a_mirror_is_an_assumption_although_another_cluster_uses_the_original():
+    write("apps/release.yaml", release("1.16.0", "cert-manager"))
+    for cluster, url in (("dev", "https://charts.jetstack.io"), ("prod", "https://mirror.example.com")):
+        api, namespace = "source.toolkit.fluxcd.io/v1", "cert-manager-system"
+        source = obj(api, "HelmRepository", "cert-manager", namespace, spec={"url": url})
+        write(f"clusters/{cluster}/apps.yaml", flux("apps", "./apps"), source)
+    assert any(text.startswith("the chart cert-manager is assumed to be that of") for text in checked().assumptions)
+
+
+def test_fix_patches_the_remote_library_in_the_cluster_that_is_at_fault():
+    need("kustomize")
+    url = "https://github.com/open-policy-agent/gatekeeper-library"
+    source = obj("source.toolkit.fluxcd.io/v1", "GitRepository", "lib", spec={"url": url})
+    for cluster in ("dev", "prod"):
+        write(f"clusters/{cluster}/library.yaml", flux("library", "./library", "lib"), source)
+    write("clusters/prod/constraint.yaml", constraint("K8sPSPPrivilegedContainer"))
+    result = cli("fix")
+    assert result.exit_code == 0, result.output
+    assert [line for line in result.stdout.splitlines() if line.startswith("+++")] == [
+        "+++ b/clusters/prod/library.yaml"
+    ]

@@ -186,7 +186,8 @@ class Preparer:
         if self._setup.stand_ins(url):
             if not apply.edits:
                 # The engine knows these objects as they are.
-                return Job(key=(url, failed), library_pointer=place if source.source_name else None, unread=failed)
+                pointer = place if source.source_name else None
+                return Job(key=(url, failed, pointer and pointer.locate()), library_pointer=pointer, unread=failed)
             return self._wrapped(apply.edits, [url if source.url else f"https://{url}"], None, apply.variables)
         advice = NETWORK_ADVICE if targets else "check it too" if source.url else "check the repository from its root"
         absent = Unread(place.at("path").locate(), f"{subject} is not in the input", advice=advice, shows_gate=False)
@@ -252,7 +253,8 @@ class Preparer:
         unread = failed or (Unread(place.locate(), reason, advice=advice, shows_gate=False, chart=chart_id),)
         # A gate in the deployer's own fields is worth a line of its own. Unknown values add nothing here.
         own_gates = tuple(entry for entry in apply.unread if entry.shows_gate and release.values_complete)
-        return Job(key=(unread, apply.uses), paths=frozenset(apply.uses), unread=(*unread, *own_gates), lists_only=True)
+        unread += own_gates
+        return Job(key=(unread, apply.uses), paths=frozenset(apply.uses), unread=unread, lists_only=True)
 
     def _rendered(self, apply: Apply, source: Chart, chart: ChartFiles, release: ChartRelease | None = None) -> Job:
         from vaplint.sources.render.helm import Template
@@ -285,10 +287,8 @@ def _release_job(release: ChartRelease) -> Job:
 
     values = json.dumps([(layer.values, layer.unknown) for layer in release.layers])
     places = release.version_place.locate(), places_of(release)
-    return Job(
-        key=(places, release.chart, release.version, release.name, release.namespace, release.doubt, values),
-        release=release,
-    )
+    chart = release.chart, release.repository, release.version
+    return Job(key=(places, chart, release.name, release.namespace, release.doubt, values), release=release)
 
 
 def _noted(job: Job, unread: Sequence[Unread], assumptions: Sequence[str]) -> Job:
