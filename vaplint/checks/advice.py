@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from vaplint.model.cluster import Cluster
 from vaplint.model.findings import Finding
-from vaplint.model.gates import GateName
+from vaplint.model.gates import GateName, Webhook
 from vaplint.remedies import STATE_THE_DISTRIBUTION, gate_of, remedies_for
+from vaplint.remedies.webhooks import is_only_slow, timeouts_by_hand
 
 
 def with_advice(findings: Sequence[Finding], cluster: Cluster) -> Iterator[Finding]:
@@ -30,6 +31,8 @@ def _advice(findings: Sequence[Finding], cluster: Cluster) -> list[str]:
     advice = [str(remedy) for remedy in remedies if remedy in first.values()]
     if all(entry.request.guessed for finding in findings for entry in finding.blocked):
         return [STATE_THE_DISTRIBUTION, *advice]
+    if isinstance(gate, Webhook) and is_only_slow({finding.rule for finding in findings}):
+        return advice if "timeout" in first else [*advice, timeouts_by_hand(gate)]
     if gate.generated and set(first) <= {"ignore"}:
         return [*(text for text in gate.generated.remedies if not (advice and "Ignore" in text)), *advice]
     return advice

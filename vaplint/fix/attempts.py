@@ -74,11 +74,9 @@ class Attempts:
 
     @property
     def reason(self) -> str:
-        """Says why no attempt is left."""
-        none = (
-            f"--strategy {self._strategy} does not apply to it" if self._strategy else "its source is not in the input"
-        )
-        return "; ".join(filter(None, (self._obstacle, self._withheld))) or none
+        """Says why no attempt is left. It is empty when the input has no place for any edit."""
+        unfit = f"--strategy {self._strategy} does not apply to it" if self._strategy else ""
+        return "; ".join(filter(None, (self._obstacle, self._withheld))) or unfit
 
     def _withhold(self, remedy: Remedy, reason: str) -> None:
         self._withheld = self._withheld or f"--strategy {remedy.strategy} is written only by name, since {reason}"

@@ -24,6 +24,8 @@ from vaplint.remedies import STATE_THE_DISTRIBUTION, gate_of, remedies_for, to_s
 from vaplint.sources import Files
 from vaplint.sources.files import is_within, path_of
 
+_NO_PLACE = "the input has no place for an edit"
+
 
 @record
 class Fixed:
@@ -57,7 +59,8 @@ class Planner:
         while pending := list(self._pending()):
             plan.fixed += self._fix_some(pending)
         for finding in self.run.report.findings:
-            plan.unfixed.append((finding, self._given_up[next(iter(finding.clusters), ""), finding.gate]))
+            reason = self._given_up[next(iter(finding.clusters), ""), finding.gate]
+            plan.unfixed.append((finding, reason or "; by hand, ".join((_NO_PLACE, *finding.remedies[:1]))))
         plan.files = {p: (self._original[p], new) for p, new in sorted(self._edited.items()) if p not in self._dumps}
         return plan
 

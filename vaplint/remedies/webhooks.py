@@ -27,7 +27,7 @@ def remedies(
     editor = engine_of(made).webhook_editor(webhook, made) if made else WebhookEditor(webhook, webhook.place)
     if editor is None:
         return
-    only_waits = _ABOUT_WAITING.issuperset(rules)
+    only_waits = is_only_slow(rules)
     has_conditions = version_of(kubernetes_version) >= lower_bound(read_rules("kubernetes")["match_conditions_since"])
     found = [
         *(_timeouts(webhook, editor) if only_waits else ()),
@@ -36,6 +36,18 @@ def remedies(
     ]
     for remedy in (remedy for remedy in found if remedy.changes):
         yield replace(remedy, advice=f"{remedy.advice} ({_where(remedy.changes)})") if made else remedy
+
+
+def is_only_slow(rules: Collection[str]) -> bool:
+    """Says whether waiting is the only fault of a webhook that breaks these rules."""
+    return _ABOUT_WAITING.issuperset(rules)
+
+
+def timeouts_by_hand(webhook: Webhook) -> str:
+    """Returns the advice for a slow webhook whose timeout no edit can lower."""
+    if webhook.timeout > min(_SHORT_TIMEOUTS):
+        return "lower its timeout until the wait is under that limit; vaplint knows no setting for it, so try a patch"
+    return "lower the timeouts of the other webhooks until the wait is under that limit"
 
 
 def _timeouts(webhook: Webhook, editor: WebhookEditor) -> Iterator[Remedy]:

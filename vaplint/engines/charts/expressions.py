@@ -250,7 +250,7 @@ def _yaml(scope: Scope, operand: Any, _: Form) -> Result:
 def _int(scope: Scope, operand: Any, _: Form) -> Result:
     given = scope.evaluate(operand)
     is_number = isinstance(given.value, str) and given.value.isdecimal()
-    return scope.decided_by(Result(int(given.value) if is_number else given.value), [given])
+    return replace(given, value=int(given.value)) if is_number else given
 
 
 def _contains(item: Any, holder: Any) -> bool:

@@ -18,10 +18,10 @@ from vaplint.parse import dump_yaml
 def with_releases(objects: Objects, engine: str) -> Objects:
     def marked(webhook: Webhook) -> Webhook:
         origin = webhook.place.document.origin
-        if not isinstance(origin, CatalogOrigin) or origin.at_run_time or webhook.generated:
+        if not isinstance(origin, CatalogOrigin) or webhook.generated:
             return webhook
         advice = tuple(_advice(webhook.place, origin))
-        made = Generated(by=engine, release=origin.release, remedies=advice, from_chart=True)
+        made = Generated(by=engine, release=origin.release, remedies=advice, from_chart=not origin.at_run_time)
         return replace(webhook, generated=made)
 
     return replace(objects, webhooks=tuple(map(marked, objects.webhooks)))
@@ -41,7 +41,11 @@ def _advice(webhook: Place, origin: CatalogOrigin) -> Iterator[str]:
         yield f"leave those namespaces out in the chart's value {'.'.join(keys)}"
     if keys := _value_for(webhook.at("failurePolicy")):
         yield f"set the chart's value {'.'.join(keys)} to Ignore; what it checks is then admitted while it is down"
-    yield f"change the webhook with a patch, or use another version of the chart {origin.release.chart}"
+    chart = origin.release.chart
+    if origin.at_run_time:
+        yield f"try another version of the chart {chart}; its controller registers the webhook, so no patch reaches it"
+    else:
+        yield f"change the webhook with a patch, or use another version of the chart {chart}"
 
 
 class ValuesEditor(WebhookEditor):
