@@ -7,6 +7,7 @@ import pytest
 
 import vaplint
 from tests.support import (
+    backend,
     binding,
     cli,
     constraint,
@@ -69,6 +70,12 @@ def test_a_cycle_of_many_webhooks_is_undone():
         fixed(*(webhook(name, namespaceSelector=not_in("kube-system", name)) for name in "abc"))[0].count("[selector]")
         == 2
     )
+
+
+def test_each_of_several_webhooks_on_all_pods_spares_the_backends_that_are_left():
+    _, after = fixed(*(own for name in "abc" for own in (webhook(name), *backend(name))))
+    spared = [own["webhooks"][0]["namespaceSelector"]["matchExpressions"][0]["values"] for own in after[::3]]
+    assert list(map(set, spared)) == [{"kube-system", *names} for names in ("abc", "bc", "c")]
 
 
 def test_fail_open_is_written_only_by_name():

@@ -53,6 +53,7 @@ class Planner:
         self._edited: dict[str, bytes] = {}
         self._dumps: set[str] = set()
         self._given_up: dict[Target, str] = {}
+        self._tried_for: dict[Target, set[str]] = {}  # the requests that a gate denied when it was last tried
 
     def plan(self) -> Plan:
         plan = Plan()
@@ -72,8 +73,12 @@ class Planner:
         for target, findings in sorted(
             at_fault.items(), key=lambda item: min((f.severity, f.location) for f in item[1])
         ):
-            if target in self._given_up:
+            # A cycle is reported at one gate. Once that is changed, a gate that was given up may show what it lacked.
+            denied = {str(entry.request) for finding in findings for entry in finding.blocked}
+            if target in self._given_up and denied <= self._tried_for[target]:
                 continue
+            self._given_up.pop(target, None)
+            self._tried_for[target] = denied
             cluster = clusters[target[0]]
             gate = gate_of(findings[0], cluster)
             if gate is None or (self._strategy is None and any(f.rule == "backend-missing" for f in findings)):
