@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from vaplint.model.locations import Keys
+
 _ACTION = re.compile(r"\{\{-?\s*(.*?)\s*-?\}\}", re.DOTALL)
 _REFERENCE = re.compile(r"(?<![\w.)\"])(\$\w*|(?=\.))((?:\.\w+)*)")
 _ASSIGNMENT = re.compile(r"(\$\w+)\s*:?=(.*)", re.DOTALL)
 # Between a key and its value may stand white space, comments and actions such as `with`.
 _BETWEEN = re.compile(r"(?:\s|#.*|['\"])*")
 _OPENING = ("with", "range", "if", "define", "block")
-Keys = tuple[str, ...]
 
 
 def value_after(template: str, offset: int) -> Keys:

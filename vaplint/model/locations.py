@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 KeyPath = tuple[str | int, ...]
+Keys = tuple[str, ...]  # a path through mappings alone, such as that of a chart value
 CLUSTER = "<cluster>"  # the path of what was read from a live cluster
 ON_PATH = "on PATH"  # every reason that names a missing tool has these words
 

@@ -11,7 +11,7 @@ from itertools import chain
 from typing import Any
 
 from vaplint.model.documents import Document, Place, dig, text_at, value_at
-from vaplint.model.locations import ON_PATH, FirstItem, InputError, Location, Unread
+from vaplint.model.locations import ON_PATH, FirstItem, InputError, Keys, Location, Unread
 from vaplint.model.releases import as_text
 from vaplint.parse import dump_yaml
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects
@@ -21,7 +21,7 @@ from vaplint.sources.deployers.helmfile_arguments import add_arguments, argument
 from vaplint.sources.deployers.helmfile_files import cluster_of, is_helmfile
 from vaplint.sources.deployers.helmfile_state import ANY_ENVIRONMENT, Fields, Loader, State, is_uncertain, items_of
 from vaplint.sources.deployers.helmfile_templates import Templates
-from vaplint.sources.deployers.helmfile_values import Keys, add_documents, unknown_keys
+from vaplint.sources.deployers.helmfile_values import add_documents, unknown_keys
 from vaplint.sources.deployers.paths import local_chart
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.render.downloads import has_downloads

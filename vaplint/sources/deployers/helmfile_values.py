@@ -7,11 +7,11 @@ from functools import lru_cache
 from typing import Any
 
 from vaplint.model.documents import Place, value_at
+from vaplint.model.locations import Keys
 from vaplint.settings.data import read_rules
 from vaplint.sources.deployers.helmfile_actions import Offline, is_unknown
 from vaplint.sources.values import Values
 
-Keys = tuple[str, ...]
 _LINE = re.compile(r"( *)(?:(-)(?: |$)|[\"']?([\w./-]+)[\"']?:(?: |$))?")
 _SILENT = re.compile(r"\{\{-?\s*(?:(?:if|else|end|range|with)\b|/\*|\$\w+ *:?=).*?\}\}", re.DOTALL)
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from vaplint.model.documents import Place, items_at, value_at
-from vaplint.model.locations import InputError, Unread
+from vaplint.model.locations import InputError, Keys, Unread
 from vaplint.model.releases import ValuesLayer, as_text
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.deployers.paths import local_chart
@@ -20,7 +20,6 @@ from vaplint.sources.files import Files
 from vaplint.sources.values import Values
 
 _ADVICE = "check the cluster with --cluster"
-Keys = tuple[str, ...]
 
 
 def release_of(body: Map, place: Place, label: str, doubt: str, reader: Reader) -> Apply:
