@@ -134,3 +134,102 @@ def test_a_switch_of_a_catalog_chart_is_listed(injector, lines, severities):
     report = deploy(release("0.12.0", "vault", injector={"failurePolicy": "Fail", **injector}))
     assert listed(report) == lines
     assert {finding.severity for finding in report.findings} == severities
+
+
+def helper(name, text):
+    return f'{{{{ define "{name}" }}}}{text}{{{{ end }}}}\n'
+
+
+@pytest.mark.parametrize(
+    ("helpers", "text"),
+    [
+        (helper("off", "{{ if .Values.skip }}yes{{ end }}"), '{{ if not (include "off" .) }}\nGATE{{ end }}'),
+        (helper("off", "{{ .Values.skip }}"), '{{ $off := include "off" . }}{{ if eq $off "false" }}\nGATE{{ end }}'),
+        (
+            helper("off", '{{ include "inner" . }}')
+            + helper("inner", "{{ with .Values }}{{ if .skip }}y{{ end }}{{ end }}"),
+            '{{ if not (include "off" .) }}\nGATE{{ end }}',
+        ),
+        (helper("gate", "\nGATE"), '{{ if not .Values.skip }}{{ include "gate" . }}{{ end }}'),
+        (
+            helper("gate", "\nGATE") + helper("all", '{{ if not .Values.skip }}{{ template "gate" . }}{{ end }}'),
+            '{{ include "all" . }}',
+        ),
+    ],
+    ids=["tested", "printed", "nested", "in the caller", "on the way"],
+)
+@pytest.mark.parametrize("library", [False, True])
+def test_a_switch_in_or_around_a_helper_is_listed(helpers, text, library):
+    local_chart("charts/guard", text.replace("GATE", GATE))
+    holder = "charts/guard/charts/lib" if library else "charts/guard"
+    write(f"{holder}/templates/_helpers.tpl", helpers.replace("GATE", GATE))
+    if library:
+        write(f"{holder}/Chart.yaml", {"apiVersion": "v2", "name": "lib", "version": "1.0.0", "type": "library"})
+    own = local_release("charts/guard", values={"skip": "${SKIP}"})
+    unknown = deploy(own)
+    assert (verdicts(unknown), listed(unknown)) == ([], ["skip: ${SKIP}"])
+    assert verdicts(deploy(own, SKIP="false")) == [("error", "guard", TEMPLATE, "prod")]
+
+
+def test_a_helper_that_only_gives_a_name_is_no_switch():
+    local_chart("charts/guard", '# {{ include "own" . }}\n' + GATE)
+    naming = helper("own", "{{/* {{ if }} */}}{{ if .Values.name }}{{ .Values.name }}{{ end }}")
+    write("charts/guard/templates/more.yaml", naming + text_of(policy("unbound")))
+    write("charts/guard/templates/other.yaml", '{{ if include "own" . }}{{ end }}')
+    report = deploy(local_release("charts/guard", values={"name": "${NAME}"}))
+    assert (verdicts(report), listed(report)) == ([("error", "guard", TEMPLATE, "prod")], [])
+
+
+def test_a_switch_in_a_file_that_a_template_evaluates_is_listed():
+    local_chart("charts/guard", '{{ tpl (.Files.Get "files/templates/gate.yaml") . }}')
+    write("charts/guard/files/templates/gate.yaml", f"{{{{ if not .Values.skip }}}}\n{GATE}{{{{ end }}}}\n")
+    assert listed(deploy(local_release("charts/guard", values={"skip": "${SKIP}"}))) == ["skip: ${SKIP}"]
+
+
+def depends(folder, **dependency):
+    chart = {"apiVersion": "v2", "name": folder.rpartition("/")[2], "version": "1.0.0", "dependencies": [dependency]}
+    write(f"{folder}/Chart.yaml", chart)
+
+
+SWITCHES_OF_DEPENDENCIES = pytest.mark.parametrize(
+    ("switch", "key"), [({"condition": "unset.wanted, own.wanted"}, "own"), ({"tags": ["wanted"]}, "tags")]
+)
+
+
+@SWITCHES_OF_DEPENDENCIES
+def test_the_switch_of_a_subchart_leaves_its_gate_possible(switch, key):
+    local_chart("charts/guard", "")
+    local_chart("charts/guard/charts/inner", GATE)
+    depends("charts/guard", name="inner", version="1.0.0", **switch)
+    own = local_release("charts/guard", values={key: {"wanted": "${ON}"}, "other": {"wanted": "${OTHER}"}})
+    unknown, place = deploy(own), "charts/guard/charts/inner/templates/all.yaml"
+    assert (verdicts(unknown), listed(unknown)) == ([("warning", "guard", place, "prod")], ["wanted: ${ON}"])
+    assert verdicts(deploy(own, ON="true")) == [("error", "guard", place, "prod")]
+
+
+@SWITCHES_OF_DEPENDENCIES
+@pytest.mark.parametrize("is_nested", [False, True])
+def test_the_switch_of_a_remote_dependency_leaves_its_gate_possible(switch, key, is_nested):
+    holder = "charts/guard/charts/inner" if is_nested else "charts/guard"
+    local_chart("charts/guard", "")
+    local_chart(holder, "", {"gatekeeper": {"validatingWebhookFailurePolicy": "Fail"}})
+    depends(holder, name="gatekeeper", version="3.17.0", **switch)
+    values = {key: {"wanted": "${ON}"}}
+    own = local_release("charts/guard", values={"inner": values} if is_nested and key == "own" else values)
+    unknown = deploy(own)
+    assert [(entry.location.path, entry.location.excerpt.strip()) for entry in unknown.unread] == [
+        ("apps/release.yaml", "wanted: ${ON}")
+    ]
+    assert found(unknown, "webhook-blocks-boot")["validation.gatekeeper.sh"] == "warning"
+    assert found(deploy(own, ON="true"), "webhook-blocks-boot")["validation.gatekeeper.sh"] == "error"
+    assert deploy(own, ON="false").findings == ()
+
+
+def test_a_tag_of_the_top_chart_switches_on_what_a_subchart_leaves_off():
+    local_chart("charts/guard", "")
+    defaults = {"tags": {"wanted": False}, "gatekeeper": {"validatingWebhookFailurePolicy": "Fail"}}
+    local_chart("charts/guard/charts/inner", "", defaults)
+    depends("charts/guard/charts/inner", name="gatekeeper", version="3.17.0", tags=["wanted"])
+    assert deploy(local_release("charts/guard")).findings == ()
+    report = deploy(local_release("charts/guard", values={"tags": {"wanted": True}}))
+    assert found(report, "webhook-blocks-boot")["validation.gatekeeper.sh"] == "error"

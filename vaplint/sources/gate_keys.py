@@ -1,10 +1,12 @@
-"""Finds the top-level values of a chart that can change its gates."""
+"""Finds the values of a chart that can change its gates."""
 
 from collections.abc import Iterator
 
-from vaplint.model.documents import Place, text_at, value_at
+from vaplint.model.documents import Place, text_at
+from vaplint.model.locations import Keys
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles, is_crd_file
 from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself
+from vaplint.sources.render.dependencies import conditions_of, tags_of
 from vaplint.sources.render.values_read import ALL_VALUES, values_read_by
 from vaplint.sources.setup import Setup
 from vaplint.sources.values import Values
@@ -17,12 +19,31 @@ def keys_of_gates(chart: ChartFiles, setup: Setup) -> set[str]:
     paths = set[tuple[str, ...]]().union(*own)
     if ALL_VALUES in paths or (chart.defaults and setup.gates.shown_in(chart.default_values)):
         return {*chart.known_keys, "global"}
-    with_gates = {name.split("/")[1] for name in files if name.startswith("charts/")}
+    with_gates = _subcharts_with_gates(chart, setup)
     keys = {path[0] for path in paths}.union(with_gates, ["global"] if with_gates else ())
-    for entry in chart.dependencies:
-        if text_at(entry, "name") in with_gates or _is_known_to_an_engine(entry, setup):
-            keys.update(_keys_of_dependency(entry))
+    for entry in _dependencies_with_gates(chart, setup):
+        keys.add(text_at(entry, "alias") or text_at(entry, "name"))
+        keys.update(switch[0] for switch in (*conditions_of(entry), *tags_of(entry)))
     return keys
+
+
+def dependency_switches(chart: ChartFiles, setup: Setup) -> Iterator[Keys]:
+    """Yields the keys of the values that switch on a dependency with gates, at any depth."""
+    for entry in _dependencies_with_gates(chart, setup):
+        yield from (*conditions_of(entry), *tags_of(entry))
+    for name, subchart in chart.subcharts.items():
+        aliases = {text_at(own, "alias") or name for own in chart.dependencies if text_at(own, "name") == name}
+        for keys in dependency_switches(subchart, setup):
+            yield from [keys] if keys[0] in ("tags", "global") else ((own, *keys) for own in aliases or [name])
+
+
+def _subcharts_with_gates(chart: ChartFiles, setup: Setup) -> set[str]:
+    return {name.split("/")[1] for name in gate_files(chart, setup.gates) if name.startswith("charts/")}
+
+
+def _dependencies_with_gates(chart: ChartFiles, setup: Setup) -> list[Place]:
+    names = _subcharts_with_gates(chart, setup)
+    return [own for own in chart.dependencies if text_at(own, "name") in names or _is_known_to_an_engine(own, setup)]
 
 
 def _values_behind(name: str, file: ChartFile) -> set[tuple[str, ...]]:
@@ -43,12 +64,3 @@ def _is_known_to_an_engine(dependency: Place, setup: Setup) -> bool:
         values_place=dependency,
     )
     return any(engine.models_chart(release) for engine in setup.engines)
-
-
-def _keys_of_dependency(dependency: Place) -> Iterator[str]:
-    """Yields the key of its values, and those that switch it on."""
-    yield text_at(dependency, "alias") or text_at(dependency, "name")
-    conditions = filter(None, text_at(dependency, "condition").split(","))
-    yield from (condition.strip().partition(".")[0] for condition in conditions)
-    if value_at(dependency, "tags"):
-        yield "tags"

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from vaplint.model.documents import Document, Place, items_at, text_at
+from vaplint.model.locations import Keys
+from vaplint.model.matching import is_variable
 from vaplint.model.releases import ValuesLayer, merged_value
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.remote import Installed
@@ -13,6 +15,8 @@ from vaplint.sources.render.origins import AbsentFileOrigin
 from vaplint.sources.render.predicted import as_defined, predict
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME
+
+_MAY_BE_OFF = "a variable that is not in the input may switch this dependency off"
 
 
 def remote_dependencies(chart: ChartFiles, source: Chart, setup: Setup) -> Iterator[Apply]:
@@ -34,6 +38,7 @@ def remote_dependencies(chart: ChartFiles, source: Chart, setup: Setup) -> Itera
             values_place=(known[-1].place if known else _first_values(source, entry)).at(key),
             layers=tuple(_below(layers, key)),
             values_as_text=False,
+            doubt=release.doubt or (_MAY_BE_OFF if is_variable(_deciding_value(entry, layers)) else ""),
         )
         if name in chart.subcharts:
             subchart = chart.subcharts[name]
@@ -89,13 +94,26 @@ def _vendored(subchart: ChartFiles, source: Chart, place: Place, setup: Setup) -
         yield Apply(source=Installed((), release=release), label=f"dependency {subchart.name}", place=place)
 
 
+def conditions_of(entry: Place) -> list[Keys]:
+    """Returns the keys of the values that a dependency's `condition` names."""
+    return [tuple(condition.strip().split(".")) for condition in text_at(entry, "condition").split(",") if condition]
+
+
+def tags_of(entry: Place) -> list[Keys]:
+    return [("tags", text_at(tag)) for tag in items_at(entry, "tags")]
+
+
 def _is_enabled(entry: Place, layers: Sequence[ValuesLayer]) -> bool:
+    return _deciding_value(entry, layers) is not False
+
+
+def _deciding_value(entry: Place, layers: Sequence[ValuesLayer]) -> object:
     """The first condition that is set decides. With none, the dependency is off when all its tags are."""
-    for condition in filter(None, text_at(entry, "condition").split(",")):
-        if isinstance(switch := merged_value(layers, *condition.strip().split(".")), bool):
+    for keys in conditions_of(entry):
+        if isinstance(switch := merged_value(layers, *keys), bool) or is_variable(switch):
             return switch
-    tags = [merged_value(layers, "tags", text_at(tag)) for tag in items_at(entry, "tags")]
-    return True in tags or False not in tags
+    tags = [merged_value(layers, *keys) for keys in tags_of(entry)]
+    return True in tags or next(filter(is_variable, tags), False not in tags)
 
 
 def _below(layers: Sequence[ValuesLayer], key: str) -> Iterator[ValuesLayer]:
@@ -104,5 +122,6 @@ def _below(layers: Sequence[ValuesLayer], key: str) -> Iterator[ValuesLayer]:
             yield ValuesLayer({}, layer.place, unknown=layer.unknown[1:])
         if isinstance(layer.values.get(key), dict):
             yield ValuesLayer(layer.values[key], layer.place.at(key))
-        if isinstance(layer.values.get("global"), dict):
-            yield ValuesLayer({"global": layer.values["global"]}, layer.place)
+        # The tags of the top chart switch dependencies at any depth.
+        if shared := {own: layer.values[own] for own in ("global", "tags") if isinstance(layer.values.get(own), dict)}:
+            yield ValuesLayer(shared, layer.place)

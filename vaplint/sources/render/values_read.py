@@ -23,13 +23,22 @@ def values_read_by(template: str) -> set[tuple[str, ...]]:
 
 def is_tested_by(template: str, keys: tuple[str, ...]) -> bool:
     """Says whether a condition has the value's last key, in a template that names the value or a mapping above it."""
-    actions = _ACTION.findall(template)
-    if not any(keys[: len(named)] == named for named in _named_in(" ".join(actions))):
+    if not any(keys[: len(named)] == named for named in _named_in(" ".join(_ACTION.findall(template)))):
         return False
     last_key = re.compile(rf"[.\"]{re.escape(keys[-1])}\b(?!\.)")
-    conditions = " ".join(filter(_CONDITION.search, actions))
-    holders = {name for action in filter(last_key.search, actions) for name in _ASSIGNED.findall(action)}
-    return bool(last_key.search(conditions) or holders.intersection(re.findall(r"\$\w+", conditions)))
+    return last_key.search(conditions_in(template)) is not None
+
+
+def is_named_by(template: str, keys: tuple[str, ...]) -> bool:
+    return keys in _named_in(" ".join(_ACTION.findall(template)))
+
+
+def conditions_in(template: str) -> str:
+    """Returns the actions that test something, and those that set a variable which is tested."""
+    actions = _ACTION.findall(template)
+    conditions = list(filter(_CONDITION.search, actions))
+    tested = set(re.findall(r"\$\w+", " ".join(conditions)))
+    return " ".join((*conditions, *(action for action in actions if tested.intersection(_ASSIGNED.findall(action)))))
 
 
 def _named_in(actions: str) -> set[tuple[str, ...]]:

@@ -1,43 +1,65 @@
 """Finds the chart values that switch a gate and are variables such as `${ENABLED}`, which helm would take for true."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from functools import partial
 
 from vaplint.model.documents import dig
-from vaplint.model.locations import Unread
+from vaplint.model.locations import Keys, Unread
 from vaplint.model.matching import is_variable
 from vaplint.model.releases import ChartRelease, ValuesLayer
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.chart_gates import gate_files, subcharts_of
-from vaplint.sources.render.values_read import is_tested_by
+from vaplint.sources.render.values_read import conditions_in, is_named_by, is_tested_by
 from vaplint.sources.setup import Setup
 from vaplint.sources.values import leaves_of
-
-Keys = tuple[str, ...]
 
 
 def with_unknown_switches(apply: Apply, source: Chart, chart: ChartFiles | None, setup: Setup) -> tuple[Apply, Chart]:
     """Marks each such value as unknown, and lists it as not read. `chart` is None when it is not at hand."""
     release = source.release
     patterns = [own for engine in setup.engines if engine.models_chart(release) for own in engine.chart_switches()]
-    files = gate_files(chart, setup.gates) if chart else {}
-    if not (patterns or files):
+    if not (patterns or (chart and (chart.dependencies or chart.subcharts or gate_files(chart, setup.gates)))):
         return apply, source
-
-    def is_switch(keys: Keys) -> bool:
-        if any(fnmatchcase(".".join(keys), pattern) for pattern in patterns):
-            return True
-        return any(is_tested_by(file.text, own) for name, file in files.items() if (own := _as_seen_by(name, keys)))
-
     values = release.value()
-    switches = [keys for keys in leaves_of(values) if is_variable(dig(values, *keys)) and is_switch(keys)]
+    variables = [keys for keys in leaves_of(values) if is_variable(dig(values, *keys))]
+    tests = list(_tests_of(chart, setup)) if chart and variables else []
+    switches = [
+        keys
+        for keys in variables
+        if any(fnmatchcase(".".join(keys), pattern) for pattern in patterns) or any(test(keys) for test in tests)
+    ]
     if not switches:
         return apply, source
     layers = (ValuesLayer({}, release.place_of(*keys), unknown=keys) for keys in switches)
     unread = (_not_read(release, keys) for keys in switches)
     source = replace(source, release=replace(release, layers=(*release.layers, *layers)))
     return replace(apply, source=source, unread=(*apply.unread, *unread)), source
+
+
+def _tests_of(chart: ChartFiles, setup: Setup) -> Iterator[Callable[[Keys], bool]]:
+    """Yields tests of whether a value switches a dependency with gates, or a file that may put out a gate."""
+    from vaplint.sources.gate_keys import dependency_switches
+    from vaplint.sources.render.chart_helpers import Helpers, templates_of, with_only
+
+    yield set(dependency_switches(chart, setup)).__contains__
+    if not (with_gates := gate_files(chart, setup.gates)):
+        return
+    helpers = Helpers(chart)
+    gate_helpers = helpers.leading_to(lambda text: setup.gates.shown_in(text.encode()))
+    for name, file in (templates_of(chart) | with_gates).items():
+        called = [text for helper, text in helpers.called_by(file.text).items() if helper in gate_helpers]
+        if called or name in with_gates:
+            text = "\n".join((with_only(gate_helpers, file.text), *called))
+            yield partial(_is_switch_of, name, text, "\n".join(helpers.called_by(conditions_in(text)).values()))
+
+
+def _is_switch_of(name: str, text: str, tested: str, keys: Keys) -> bool:
+    """`tested` has the helpers that the conditions in `text` call. Any value that they print can decide those."""
+    own = _as_seen_by(name, keys)
+    return bool(own) and (is_tested_by(text, own) or is_tested_by(tested, own) or is_named_by(tested, own))
 
 
 def _as_seen_by(name: str, keys: Keys) -> Keys:

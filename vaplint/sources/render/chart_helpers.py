@@ -1,0 +1,62 @@
+"""The named templates of a chart, and which of them a template calls."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from functools import reduce
+
+from vaplint.sources.render.chart_files import ChartFile, ChartFiles
+from vaplint.sources.render.chart_gates import named_files
+
+_BLOCK_EDGE = re.compile(r"""\{\{-?\s*(?:/\*.*?\*/|define\s+["`]([^"`]*)|(if|with|range|block|end)\b)""", re.DOTALL)
+_CALL = re.compile(r"""\b(?:include|template)\s+["`]([^"`]*)["`]""")
+
+
+def templates_of(chart: ChartFiles) -> dict[str, ChartFile]:
+    """Returns those of the chart and of all below it, by the names that helm prints."""
+    return {name: file for name, file in named_files(chart, "") if "templates" in name.split("/")}
+
+
+def _definitions_in(template: str) -> Iterator[tuple[str, str]]:
+    """Yields the name and the text of each."""
+    opened: list[re.Match[str]] = []
+    for edge in _BLOCK_EDGE.finditer(template):
+        name, word = edge.groups()
+        if word == "end" and opened:
+            if (start := opened.pop())[1]:
+                yield start[1], template[start.start() : edge.start()]
+        elif name or word:
+            opened.append(edge)
+
+
+def with_only(names: Collection[str], template: str) -> str:
+    """Returns the template without the definitions of other helpers."""
+    others = (text for name, text in _definitions_in(template) if name not in names)
+    return reduce(lambda rest, text: rest.replace(text, ""), others, template)
+
+
+class Helpers:
+    """All charts of a release share their names, so a name that is defined twice has both texts."""
+
+    def __init__(self, chart: ChartFiles) -> None:
+        self._texts: dict[str, str] = {}
+        for file in templates_of(chart).values():
+            for name, text in _definitions_in(file.text):
+                self._texts[name] = self._texts.get(name, "") + text
+        self._calls = {name: set(_CALL.findall(text)) for name, text in self._texts.items()}
+
+    def called_by(self, text: str) -> dict[str, str]:
+        """Returns the helpers that a text calls, also through others, with their texts."""
+        found: dict[str, str] = {}
+        pending = _CALL.findall(text)
+        for name in pending:
+            if name in self._texts and name not in found:
+                found[name] = self._texts[name]
+                pending += self._calls[name]
+        return found
+
+    def leading_to(self, is_wanted: Callable[[str], bool]) -> set[str]:
+        """Returns the names of the helpers whose text is wanted, and of all that call those."""
+        found = {name for name, text in self._texts.items() if is_wanted(text)}
+        while callers := {name for name, calls in self._calls.items() if calls & found} - found:
+            found |= callers
+        return found
