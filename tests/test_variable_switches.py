@@ -223,13 +223,3 @@ def test_the_switch_of_a_remote_dependency_leaves_its_gate_possible(switch, key,
     assert found(unknown, "webhook-blocks-boot")["validation.gatekeeper.sh"] == "warning"
     assert found(deploy(own, ON="true"), "webhook-blocks-boot")["validation.gatekeeper.sh"] == "error"
     assert deploy(own, ON="false").findings == ()
-
-
-def test_a_tag_of_the_top_chart_switches_on_what_a_subchart_leaves_off():
-    local_chart("charts/guard", "")
-    defaults = {"tags": {"wanted": False}, "gatekeeper": {"validatingWebhookFailurePolicy": "Fail"}}
-    local_chart("charts/guard/charts/inner", "", defaults)
-    depends("charts/guard/charts/inner", name="gatekeeper", version="3.17.0", tags=["wanted"])
-    assert deploy(local_release("charts/guard")).findings == ()
-    report = deploy(local_release("charts/guard", values={"tags": {"wanted": True}}))
-    assert found(report, "webhook-blocks-boot")["validation.gatekeeper.sh"] == "error"

@@ -6,7 +6,7 @@ from vaplint.model.documents import Place, text_at
 from vaplint.model.locations import Keys
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles, is_crd_file
 from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself
-from vaplint.sources.render.dependencies import conditions_of, tags_of
+from vaplint.sources.render.dependency_values import conditions_of, key_of, tags_of
 from vaplint.sources.render.values_read import ALL_VALUES, values_read_by
 from vaplint.sources.setup import Setup
 from vaplint.sources.values import Values
@@ -22,7 +22,7 @@ def keys_of_gates(chart: ChartFiles, setup: Setup) -> set[str]:
     with_gates = _subcharts_with_gates(chart, setup)
     keys = {path[0] for path in paths}.union(with_gates, ["global"] if with_gates else ())
     for entry in _dependencies_with_gates(chart, setup):
-        keys.add(text_at(entry, "alias") or text_at(entry, "name"))
+        keys.add(key_of(entry))
         keys.update(switch[0] for switch in (*conditions_of(entry), *tags_of(entry)))
     return keys
 
@@ -32,7 +32,7 @@ def dependency_switches(chart: ChartFiles, setup: Setup) -> Iterator[Keys]:
     for entry in _dependencies_with_gates(chart, setup):
         yield from (*conditions_of(entry), *tags_of(entry))
     for name, subchart in chart.subcharts.items():
-        aliases = {text_at(own, "alias") or name for own in chart.dependencies if text_at(own, "name") == name}
+        aliases = {key_of(own) for own in chart.dependencies if text_at(own, "name") == name}
         for keys in dependency_switches(subchart, setup):
             yield from [keys] if keys[0] in ("tags", "global") else ((own, *keys) for own in aliases or [name])
 

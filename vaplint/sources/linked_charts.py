@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.render.chart_files import ChartFiles
-from vaplint.sources.render.dependencies import enabled_subcharts
+from vaplint.sources.render.dependency_values import ChartValues
 
 
 def never_switched_on(applies: Iterable[Apply], charts: Mapping[str, ChartFiles]) -> set[str]:
@@ -19,6 +19,6 @@ def never_switched_on(applies: Iterable[Apply], charts: Mapping[str, ChartFiles]
         own.path
         for source in sources
         if source.path in links
-        for own in enabled_subcharts(charts[source.path], source.release.layers)
+        for own in ChartValues.of(charts[source.path], source.release.layers).enabled_subcharts()
     )
     return set[str]().union(*links.values()).difference(enabled)

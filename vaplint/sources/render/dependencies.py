@@ -1,16 +1,15 @@
 """The dependencies of a local chart that its rendering does not show in full, each with the values that it gets."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
-from vaplint.model.documents import Document, Place, items_at, text_at
-from vaplint.model.locations import Keys
+from vaplint.model.documents import Document, Place, text_at
 from vaplint.model.matching import is_variable
-from vaplint.model.releases import ValuesLayer, merged_value
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.remote import Installed
 from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.render.dependency_values import ChartValues, key_of
 from vaplint.sources.render.origins import AbsentFileOrigin
 from vaplint.sources.render.predicted import as_defined, predict
 from vaplint.sources.setup import Setup
@@ -20,14 +19,26 @@ _MAY_BE_OFF = "a variable that is not in the input may switch this dependency of
 
 
 def remote_dependencies(chart: ChartFiles, source: Chart, setup: Setup) -> Iterator[Apply]:
-    release = source.release
-    layers = (*_defaults(chart), *release.layers)
-    listed = {text_at(entry, "name") for entry in chart.dependencies}
+    if chart.dependencies or chart.subcharts:
+        values = ChartValues.of(chart, source.release.layers)
+        known = [layer.place for layer in values.layers if layer.unknown is None]
+        if source.has_deployer and not source.release.values_as_text:
+            known.insert(0, source.release.values_place)
+        path = os.path.join(os.path.dirname(setup.files.show(chart.path)), "values.yaml")
+        yield from _dependencies(values, source, setup, known[-1] if known else path)
+
+
+def _dependencies(values: ChartValues, source: Chart, setup: Setup, holder: Place | str) -> Iterator[Apply]:
+    """`holder` is where a new value of this chart belongs, or the path of a file for it that does not exist."""
+    chart, release = values.chart, source.release
+
+    def place_for(key: str, entry: Place) -> Place:
+        return (holder if isinstance(holder, Place) else Place(Document({}, AbsentFileOrigin(holder, entry)))).at(key)
+
     for entry in chart.dependencies:
-        if not _is_enabled(entry, layers):
+        if not (switch := values.switch_of(entry)):
             continue
-        name, key = text_at(entry, "name"), text_at(entry, "alias") or text_at(entry, "name")
-        known = [layer for layer in layers if layer.unknown is None]
+        name, key = text_at(entry, "name"), key_of(entry)
         own = replace(
             release,
             chart=name,
@@ -35,54 +46,26 @@ def remote_dependencies(chart: ChartFiles, source: Chart, setup: Setup) -> Itera
             version=text_at(entry, "version"),
             document=entry.document,
             version_place=entry.at("version"),
-            values_place=(known[-1].place if known else _first_values(source, entry)).at(key),
-            layers=tuple(_below(layers, key)),
+            values_place=place_for(key, entry),
+            layers=values.given_to(key),
             values_as_text=False,
-            doubt=release.doubt or (_MAY_BE_OFF if is_variable(_deciding_value(entry, layers)) else ""),
+            doubt=release.doubt or (_MAY_BE_OFF if is_variable(switch) else ""),
         )
-        if name in chart.subcharts:
-            subchart = chart.subcharts[name]
-            if subchart.files[CHART_NAME].named_at:
-                installed = Installed((), release=replace(own, version=subchart.version))
-                yield Apply(source=installed, label=f"dependency {key}", place=entry)
-            else:
-                yield from _vendored(subchart, replace(source, release=own), entry, setup)
-            yield from remote_dependencies(subchart, replace(source, release=own), setup)
-        else:
+        if (subchart := chart.subcharts.get(name)) is None:
             yield Apply(source=Chart(own), label=f"dependency {key}", place=entry)
-    for name in chart.subcharts.keys() - listed:
-        subchart, own = chart.subcharts[name], replace(release, layers=tuple(_below(layers, name)))
-        yield from _vendored(subchart, replace(source, release=own), Place(chart.definition), setup)
-        yield from remote_dependencies(subchart, replace(source, release=own), setup)
-
-
-def enabled_subcharts(chart: ChartFiles, given: Sequence[ValuesLayer]) -> Iterator[ChartFiles]:
-    """Yields the charts below this one that helm renders with the `given` values."""
-    layers = (*_defaults(chart), *given)
-    for name, subchart in chart.subcharts.items():
-        entries = [entry for entry in chart.dependencies if text_at(entry, "name") == name]
-        keys = [] if entries else [name]
-        for entry in entries:
-            key = text_at(entry, "alias") or name
-            # A condition may name one of the dependency's own defaults.
-            own = (ValuesLayer({key: layer.values}, layer.place) for layer in _defaults(subchart))
-            if _is_enabled(entry, (*own, *layers)):
-                keys.append(key)
-        for key in keys:
-            yield subchart
-            yield from enabled_subcharts(subchart, tuple(_below(layers, key)))
-
-
-def _first_values(source: Chart, entry: Place) -> Place:
-    """Returns where the values of a chart belong that has none yet. `entry` is the dependency that they are for."""
-    if source.has_deployer and not source.release.values_as_text:
-        return source.release.values_place
-    path = os.path.join(os.path.dirname(entry.locate().path), "values.yaml")
-    return Place(Document({}, AbsentFileOrigin(path, entry)))
-
-
-def _defaults(chart: ChartFiles) -> list[ValuesLayer]:
-    return [ValuesLayer(chart.defaults.data, Place(chart.defaults))] if chart.defaults else []
+            continue
+        inner = replace(source, release=own)
+        if subchart.files[CHART_NAME].named_at:
+            installed = Installed((), release=replace(own, version=subchart.version))
+            yield Apply(source=installed, label=f"dependency {key}", place=entry)
+        else:
+            yield from _vendored(subchart, inner, entry, setup)
+        yield from _dependencies(values.of_subchart(subchart, key), inner, setup, own.values_place)
+    for name in chart.subcharts.keys() - {text_at(entry, "name") for entry in chart.dependencies}:
+        subchart, place = chart.subcharts[name], Place(chart.definition)
+        inner = replace(source, release=replace(release, layers=values.given_to(name)))
+        yield from _vendored(subchart, inner, place, setup)
+        yield from _dependencies(values.of_subchart(subchart, name), inner, setup, place_for(name, place))
 
 
 def _vendored(subchart: ChartFiles, source: Chart, place: Place, setup: Setup) -> Iterator[Apply]:
@@ -92,36 +75,3 @@ def _vendored(subchart: ChartFiles, source: Chart, place: Place, setup: Setup) -
     # A library of charts offers several networks, and only a deployer says which one a cluster runs.
     if prediction and prediction.at_run_time and (prediction.has_gates or source.has_deployer):
         yield Apply(source=Installed((), release=release), label=f"dependency {subchart.name}", place=place)
-
-
-def conditions_of(entry: Place) -> list[Keys]:
-    """Returns the keys of the values that a dependency's `condition` names."""
-    return [tuple(condition.strip().split(".")) for condition in text_at(entry, "condition").split(",") if condition]
-
-
-def tags_of(entry: Place) -> list[Keys]:
-    return [("tags", text_at(tag)) for tag in items_at(entry, "tags")]
-
-
-def _is_enabled(entry: Place, layers: Sequence[ValuesLayer]) -> bool:
-    return _deciding_value(entry, layers) is not False
-
-
-def _deciding_value(entry: Place, layers: Sequence[ValuesLayer]) -> object:
-    """The first condition that is set decides. With none, the dependency is off when all its tags are."""
-    for keys in conditions_of(entry):
-        if isinstance(switch := merged_value(layers, *keys), bool) or is_variable(switch):
-            return switch
-    tags = [merged_value(layers, *keys) for keys in tags_of(entry)]
-    return True in tags or next(filter(is_variable, tags), False not in tags)
-
-
-def _below(layers: Sequence[ValuesLayer], key: str) -> Iterator[ValuesLayer]:
-    for layer in layers:
-        if layer.unknown is not None and layer.unknown[:1] in ((), (key,)):
-            yield ValuesLayer({}, layer.place, unknown=layer.unknown[1:])
-        if isinstance(layer.values.get(key), dict):
-            yield ValuesLayer(layer.values[key], layer.place.at(key))
-        # The tags of the top chart switch dependencies at any depth.
-        if shared := {own: layer.values[own] for own in ("global", "tags") if isinstance(layer.values.get(own), dict)}:
-            yield ValuesLayer(shared, layer.place)
