@@ -73,3 +73,9 @@ def test_fix_patches_the_remote_library_in_the_cluster_that_is_at_fault():
     assert [line for line in result.stdout.splitlines() if line.startswith("+++")] == [
         "+++ b/clusters/prod/library.yaml"
     ]
+
+
+def test_two_hubs_that_send_equal_releases_to_one_name_mean_one_cluster():
+    base = release("3.17.0", spec={"kubeConfig": {"secretRef": {"name": "edge"}}})
+    overlays(base, east=patch(values=FAILS), west=patch(values=FAILS))
+    assert {clusters for _, _, clusters in errors()} == {("edge",)}

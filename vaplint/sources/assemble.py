@@ -144,7 +144,7 @@ def _disagree(first: Sequence[Applied], second: Sequence[Applied]) -> bool:
     def jobs_by_label(applied: Sequence[Applied]) -> dict[str, set[object]]:
         jobs: dict[str, set[object]] = defaultdict(set)
         for own in (own for own in applied if own.apply.destination):
-            jobs[own.apply.label].add(own.job)
+            jobs[own.apply.label].add(own.job.key)
         return jobs
 
     one, other = jobs_by_label(first), jobs_by_label(second)

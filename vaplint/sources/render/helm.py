@@ -55,6 +55,7 @@ class Template:
         is_library = chart.is_library
         return Job(
             key=key,
+            variant=places_of(release),
             render=(lambda _: Rendered()) if is_library else self._render,
             runs_tool=not is_library,
             emits=NOTHING if is_library else chart.emits | emits_of(self._searchable_values),
@@ -75,9 +76,9 @@ class Template:
 
     @property
     def _settings(self) -> tuple[object, ...]:
-        source = self.source
-        layers = tuple((layer.flag, layer.unknown) for layer in source.release.layers)
-        return source.kubernetes_version, source.api_versions, source.skip_crds, layers, places_of(source.release)
+        layers = self.source.release.layers
+        places = tuple((layer.flag, layer.unknown, layer.place.locate()) for layer in layers)
+        return self.source.kubernetes_version, self.source.api_versions, self.source.skip_crds, places
 
     @cached_property
     def _values_text(self) -> bytes:

@@ -33,6 +33,8 @@ class Job:
     """All that is known of a source without running a tool, and the way to render it."""
 
     key: Hashable  # two jobs with one key give the same objects
+    # What else tells them apart, such as the places at which their findings point. They are shared if this is equal.
+    variant: Hashable = None
     render: Callable[[Capabilities], Rendered] = lambda _: Rendered()
     runs_tool: bool = False
     kustomization: str = ""  # the file that it builds, if no deployer changes the build

@@ -49,8 +49,8 @@ class Preparer:
         self._downloads.prefetch(map(_targets, applies))
 
     def _jobs(self, apply: Apply) -> tuple[Job, ...]:
-        """Jobs with one key are one object, so that clusters share them."""
-        return tuple(self._by_key.setdefault(job.key, job) for job in self._prepare(apply))
+        """Equal jobs are one object, so that clusters share them."""
+        return tuple(self._by_key.setdefault((job.key, job.variant), job) for job in self._prepare(apply))
 
     def _prepare(self, apply: Apply) -> tuple[Job, ...]:
         source = apply.source
@@ -164,13 +164,15 @@ class Preparer:
             members, inner = (), self._wrapped(edits[:-1], members, inner, None)
         data: dict[str, Any] = {**last.fields, "resources": list(members)}
         key = (json.dumps(data), last.place.locate(), inner and inner.key, variables)
-        if key not in self._wrappers:
+        variant = inner and inner.variant
+        if (key, variant) not in self._wrappers:
             try:
                 top = read_kustomization(WRAPPER, last.place, data, self._setup, self._downloads)
             except InputError as error:
                 return Job(key=key, unread=(error.as_unread(),), lists_only=True)
-            self._wrappers[key] = self._job(top, key, [inner] if inner else [], variables, set())
-        return replace(self._wrappers[key], release=inner.release) if inner else self._wrappers[key]
+            self._wrappers[key, variant] = self._job(top, key, [inner] if inner else [], variables, set())
+        job = self._wrappers[key, variant]
+        return replace(job, release=inner.release, variant=variant) if inner else job
 
     def _remote(self, apply: Apply, source: Remote) -> Job:
         place = apply.place or Place(self._setup.files.stub(apply.label))
@@ -187,7 +189,8 @@ class Preparer:
             if not apply.edits:
                 # The engine knows these objects as they are.
                 pointer = place if source.source_name else None
-                return Job(key=(url, failed, pointer and pointer.locate()), library_pointer=pointer, unread=failed)
+                variant = pointer and pointer.locate()
+                return Job(key=(url, failed), variant=variant, library_pointer=pointer, unread=failed)
             return self._wrapped(apply.edits, [url if source.url else f"https://{url}"], None, apply.variables)
         advice = NETWORK_ADVICE if targets else "check it too" if source.url else "check the repository from its root"
         absent = Unread(place.at("path").locate(), f"{subject} is not in the input", advice=advice, shows_gate=False)
@@ -253,8 +256,8 @@ class Preparer:
         unread = failed or (Unread(place.locate(), reason, advice=advice, shows_gate=False, chart=chart_id),)
         # A gate in the deployer's own fields is worth a line of its own. Unknown values add nothing here.
         own_gates = tuple(entry for entry in apply.unread if entry.shows_gate and release.values_complete)
-        unread += own_gates
-        return Job(key=(unread, apply.uses), paths=frozenset(apply.uses), unread=unread, lists_only=True)
+        job = Job(key=(unread, apply.uses), variant=own_gates, paths=frozenset(apply.uses), lists_only=True)
+        return replace(job, unread=(*unread, *own_gates))
 
     def _rendered(self, apply: Apply, source: Chart, chart: ChartFiles, release: ChartRelease | None = None) -> Job:
         from vaplint.sources.render.helm import Template
@@ -286,9 +289,12 @@ def _release_job(release: ChartRelease) -> Job:
     from vaplint.sources.render.release_places import places_of
 
     values = json.dumps([(layer.values, layer.unknown) for layer in release.layers])
-    places = release.version_place.locate(), places_of(release)
-    chart = release.chart, release.repository, release.version
-    return Job(key=(places, chart, release.name, release.namespace, release.doubt, values), release=release)
+    place = release.version_place.locate()
+    return Job(
+        key=(place, release.chart, release.version, release.name, release.namespace, release.doubt, values),
+        variant=(release.repository, places_of(release)),
+        release=release,
+    )
 
 
 def _noted(job: Job, unread: Sequence[Unread], assumptions: Sequence[str]) -> Job:
