@@ -107,7 +107,7 @@ class Values:
         """Adds one value, as `helm --set` or `--set-string` does. A comma in `text` is part of the value."""
         is_list = text.startswith("{") and text.endswith("}") and not has_placeholder(text)
         escaped = text if is_list else re.sub(r"(?<!\\),", r"\\,", text)
-        items = [_typed(item, as_string) for item in (text[1:-1].split(",") if is_list else [text])]
+        items = [_typed(item, as_string) for item in (re.split(r"(?<!\\),", text[1:-1]) if is_list else [text])]
         flag = "" if has_placeholder(path + text) else f"--set{'-string' * as_string}={path}={escaped}"
         self.layers.append(self._layer(place, path, items if is_list else items[0], flag))
 
@@ -168,7 +168,7 @@ def _keys_in(path: str) -> list[str | int]:
 
 
 def _typed(text: str, as_string: bool) -> Any:
-    text = text.replace("\\,", ",")
+    text = re.sub(r"\\([{},])", r"\1", text)
     if as_string:
         return text
     if re.fullmatch(r"0|-?[1-9]\d{0,17}", text):

@@ -21,7 +21,7 @@ from vaplint.sources.deployers.helmfile_arguments import add_arguments, argument
 from vaplint.sources.deployers.helmfile_files import cluster_of, is_helmfile
 from vaplint.sources.deployers.helmfile_state import ANY_ENVIRONMENT, Fields, Loader, State, is_uncertain, items_of
 from vaplint.sources.deployers.helmfile_templates import Templates
-from vaplint.sources.deployers.helmfile_values import add_documents, unknown_keys
+from vaplint.sources.deployers.helmfile_values import add_documents, setting_text, unknown_keys
 from vaplint.sources.deployers.paths import local_chart
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.render.downloads import has_downloads
@@ -215,9 +215,7 @@ class _Release:
             values.unknown(entry, "this setting", names_in(name) if name and not is_unknown(name) else ())
         elif file:
             values.literal(entry, name, content)
-        elif (
-            text := "{" + ",".join(map(as_text, items)) + "}" if isinstance(items, list) else as_text(dig(own, "value"))
-        ):
+        elif text := setting_text(dig(own, "value"), items):
             values.setting(entry, name, text, as_string=entry.keys[-2] == "setString")
 
     def _edits(self) -> Iterator[Edits]:

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache, reduce
+from functools import cache, lru_cache, partial, reduce
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -21,6 +21,7 @@ from vaplint.parse import TemplateError, load_mappings
 from vaplint.sources.deployers.helmfile_actions import UNKNOWN, Scope, is_unknown
 from vaplint.sources.deployers.helmfile_templates import Templates
 from vaplint.sources.deployers.helmfile_values import unknown_keys
+from vaplint.sources.deployers.helmfile_words import with_words_as_text
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.setup import Setup
 
@@ -187,17 +188,18 @@ class Loader:
 
     def _documents(self, path: str, part: str, state: State, *, is_whole: bool) -> list[Document]:
         """A `---` with a blank or a comment after it ends no part. It starts a YAML document within the part."""
-        files = self.templates.setup.files
+        files, as_read = self.templates.setup.files, partial(with_words_as_text, is_state=True)
         if not path.endswith(".gotmpl"):
             # Before version 1, helmfile rendered every state file, whatever its name.
             with suppress(TemplateError):
-                return files.mappings(path) if is_whole else load_mappings(files.show(path), part.encode())
+                written = files.mappings(path) if is_whole else load_mappings(files.show(path), part.encode())
+                return list(map(as_read, written))
         key, template = self.templates.prepare(part, state.folder, state.scope, keeps_branch=True)
         for start, end in template.blocks:
             state.uncertain += template.source[start:end] + "\n"
             location = Location(files.show(path), template.source.count("\n", 0, start) + 1)
             self.skip(location, "this block depends on a value that is not in the input")
-        return self.templates.documents(path, part, key)
+        return self.templates.documents(path, part, key, as_read)
 
     def _scope(self, scope: Scope, state: State, given: Scope) -> Scope:
         own = [place.at(given.environment) for place in state.fields.get("environments", ())]
@@ -241,7 +243,7 @@ class Loader:
     def _evaluate(self, path: str, text: str, scope: Scope) -> Any:
         try:
             if not path.endswith(".gotmpl"):
-                return self.templates.setup.files.value(path).data
+                return with_words_as_text(self.templates.setup.files.value(path)).data
             key, template = self.templates.prepare(text, os.path.dirname(path), scope)
             data = self.templates.document(path, text, key).data
         except InputError:

@@ -4,7 +4,7 @@ import glob
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 
 from vaplint.model.documents import Document, Provenance, dig
@@ -14,6 +14,7 @@ from vaplint.parse import load_mappings, only_mapping
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.deployers.helmfile_actions import Offline, Scope, offline
 from vaplint.sources.deployers.helmfile_runs import evaluator_of
+from vaplint.sources.deployers.helmfile_words import with_words_as_text
 
 _WORKING_FOLDER = re.compile(r'\b(?:env|requiredEnv) +"PWD"')
 _CALLS_HELPER = re.compile(r'(include|template) +"')
@@ -84,20 +85,22 @@ class Templates:
         return text and text.rpartition(_HELPER_MARK)[2]
 
     def document(self, path: str, source: str, key: bytes) -> Document:
-        """Returns the one mapping that a template gives. Raises InputError."""
-        return only_mapping(self.documents(path, source, key))
+        """Returns the one mapping that a template of environment values gives. Raises InputError."""
+        return only_mapping(self.documents(path, source, key, with_words_as_text))
 
-    def documents(self, path: str, source: str, key: bytes) -> list[Document]:
+    def documents(
+        self, path: str, source: str, key: bytes, as_read: Callable[[Document], Document] = lambda document: document
+    ) -> list[Document]:
         """Returns the mapping of each YAML document that a template gives. Raises InputError."""
         shown, text = self.setup.files.show(path), self.result(key)
         if text is None:
             raise InputError("helmfile cannot evaluate this template with the values in the input", Location(shown))
         if text == source:
-            return load_mappings(shown, text.encode())
+            return list(map(as_read, load_mappings(shown, text.encode())))
         try:
             documents = load_mappings(shown, text.encode())
         except InputError:
             raise InputError(
                 "this template gives no YAML mapping with the values in the input", Location(shown)
             ) from None
-        return [Document(own.data, TemplateOrigin(own.data, shown, source)) for own in documents]
+        return [Document(own.data, TemplateOrigin(own.data, shown, source)) for own in map(as_read, documents)]

@@ -8,6 +8,8 @@ from typing import Any
 
 from vaplint.model.documents import Place, value_at
 from vaplint.model.locations import Keys
+from vaplint.model.matching import has_placeholder
+from vaplint.model.releases import as_text
 from vaplint.settings.data import read_rules
 from vaplint.sources.deployers.helmfile_actions import Offline, is_unknown
 from vaplint.sources.values import Values
@@ -56,6 +58,16 @@ def add_documents(values: Values, documents: Sequence[Place], unknown: list[Keys
         values.unknown(place.at(*keys), ".".join(keys) or "this template", keys)
         if _is_listed(keys, "harmless"):
             values.layers.pop()  # it stays listed as not read
+
+
+def setting_text(value: Any, items: Any) -> str:
+    """Returns what helmfile passes to helm's --set for an entry's `value`, or else for its list of `values`."""
+
+    def escaped(own: Any) -> str:
+        text = as_text(own)
+        return text if has_placeholder(text) else re.sub(r"[{},]", r"\\\g<0>", text)
+
+    return escaped(value) or ("{" + ",".join(map(escaped, items)) + "}" if items and isinstance(items, list) else "")
 
 
 def _known(value: Mapping[str, Any], above: Keys, unknown: list[Keys]) -> dict[str, Any]:
