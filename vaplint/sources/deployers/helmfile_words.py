@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from vaplint.model.documents import Document
@@ -15,7 +16,7 @@ _HOLDERS = frozenset(("values", "valuesTemplate", "value"))
 def with_words_as_text(document: Document, *, is_state: bool = False) -> Document:
     """In a state file that is so only for values. helmfile's own switches, such as `installed`, take those words."""
     origin = document.origin
-    if not isinstance(origin, FileOrigin) or not _WORD.search(origin.chunk.text):
+    if not isinstance(origin, FileOrigin) or not _has_word(origin.chunk.text):
         return document
 
     def as_read(value: Any, keys: KeyPath) -> Any:
@@ -29,3 +30,8 @@ def with_words_as_text(document: Document, *, is_state: bool = False) -> Documen
         return word if _WORD.match(f" {word}") else value
 
     return replace(document, data=as_read(document.data, ()))
+
+
+@lru_cache(maxsize=1024)  # each environment reads the same files
+def _has_word(text: str) -> bool:
+    return _WORD.search(text) is not None
