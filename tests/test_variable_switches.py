@@ -223,3 +223,21 @@ def test_the_switch_of_a_remote_dependency_leaves_its_gate_possible(switch, key,
     assert found(unknown, "webhook-blocks-boot")["validation.gatekeeper.sh"] == "warning"
     assert found(deploy(own, ON="true"), "webhook-blocks-boot")["validation.gatekeeper.sh"] == "error"
     assert deploy(own, ON="false").findings == ()
+
+
+@pytest.mark.parametrize(
+    ("target", "is_listed"),
+    [
+        ({"kind": "ValidatingAdmissionPolicy", "name": "${NAME}"}, True),
+        ({"kind": "${KIND}", "name": "guard"}, True),
+        ({"kind": "Ingress", "name": "${NAME}"}, False),
+    ],
+)
+def test_a_patch_whose_target_is_a_variable_is_listed_if_it_could_change_a_gate(target, is_listed):
+    write("gates/all.yaml", policy(failurePolicy="Ignore"), binding())
+    patch = {"target": target, "patch": "- {op: replace, path: /spec/failurePolicy, value: Fail}"}
+    own = flux("gates", "./gates", patches=[patch])
+    unknown = deploy(own)
+    assert (verdicts(unknown), listed(unknown)) == ([], ["- target:"] * is_listed)
+    known = deploy(own, NAME="guard", KIND="ValidatingAdmissionPolicy")
+    assert (verdicts(known), listed(known)) == ([("error", "guard", "gates/all.yaml", "prod")] * is_listed, [])

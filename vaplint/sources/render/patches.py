@@ -6,8 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from vaplint.model.documents import Document, dig
+from vaplint.model.locations import Unread
+from vaplint.model.matching import has_placeholder
 from vaplint.model.records import record
 from vaplint.parse import open_source
+from vaplint.parse.clues import text_of as text_of_value
 from vaplint.sources.apply import Edits
 from vaplint.sources.wrapper_table import TABLE
 
@@ -66,6 +69,21 @@ def patches_in(fields: Mapping[str, Any], text_of: Mapping[str, bytes]) -> Itera
 def patches_of(edits: Iterable[Edits]) -> Iterator[Patch]:
     """Yields the patches that a deployer states itself, and so without files."""
     return (patch for entry in edits for patch in patches_in(entry.fields, {}))
+
+
+def unknown_targets(edits: Edits, gate_kinds: frozenset[str]) -> Iterator[Unread]:
+    """kustomize passes over a deployer's patch whose target has a variable. Yields those that could change a gate."""
+    for key in _PATCH_KEYS:
+        for index, entry in enumerate(_listed(edits.fields.get(key))):
+            if has_placeholder(text_of_value(dig(entry, "target"))):
+                kind, text = str(dig(entry, "target", "kind") or ""), patch_text(entry, {})
+                if (
+                    Patch("" if has_placeholder(kind) else kind, "", text).may_change_chart(gate_kinds)
+                    or "values" in text
+                ):
+                    reason = "this patch was not applied, since its target has a variable that is not in the input"
+                    place = edits.place.at(key, index, "target")
+                    yield Unread(place.locate(), reason, advice="check the cluster with --cluster")
 
 
 def patch_text(entry: Any, text_of: Mapping[str, bytes]) -> str:

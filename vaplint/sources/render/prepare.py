@@ -20,7 +20,7 @@ from vaplint.sources.render.downloads import Download, Downloads
 from vaplint.sources.render.job import Job, Rendered
 from vaplint.sources.render.kustomization import WRAPPER, Kustomization, read_kustomization
 from vaplint.sources.render.notes import NETWORK_ADVICE, pull_failure, resolution
-from vaplint.sources.render.patches import UNPATCHED, patches_of
+from vaplint.sources.render.patches import UNPATCHED, patches_of, unknown_targets
 from vaplint.sources.render.predicted import as_defined, or_else, with_predicted, with_run_time_objects
 from vaplint.sources.render.pulled_charts import PulledCharts
 from vaplint.sources.render.pulled_folders import members_of
@@ -170,7 +170,9 @@ class Preparer:
                 top = read_kustomization(WRAPPER, last.place, data, self._setup, self._downloads)
             except InputError as error:
                 return Job(key=key, unread=(error.as_unread(),), lists_only=True)
-            self._wrappers[key, variant] = self._job(top, key, [inner] if inner else [], variables, set())
+            job = self._job(top, key, [inner] if inner else [], variables, set())
+            unread = (*job.unread, *unknown_targets(last, self._setup.gates.names))
+            self._wrappers[key, variant] = replace(job, unread=unread)
         job = self._wrappers[key, variant]
         return replace(job, release=inner.release, variant=variant) if inner else job
 
