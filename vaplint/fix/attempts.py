@@ -17,7 +17,7 @@ from vaplint.parse import FileOrigin, open_source
 from vaplint.parse.edits import CannotEdit
 from vaplint.sources import dump_info
 from vaplint.sources.files import path_of
-from vaplint.sources.render.origins import AbsentFileOrigin
+from vaplint.sources.render.origins import AbsentFileOrigin, KustomizeOrigin, PulledOrigin
 
 Target = tuple[str, GateName]  # a cluster and a gate
 
@@ -151,9 +151,10 @@ def _by_hand(changes: Sequence[Change]) -> str:
 
 
 def _where(place: Place) -> str:
-    document = place.document
-    if isinstance(document.origin, AbsentFileOrigin):
-        return f" in a new {document.origin.path}"
-    if isinstance(document.origin, PredictedOrigin):
+    document, origin = place.document, place.document.origin
+    if isinstance(origin, AbsentFileOrigin):
+        return f" in a new {origin.path}"
+    is_packed = isinstance(origin, KustomizeOrigin) and origin.provenance == "helm"
+    if is_packed or isinstance(origin, PredictedOrigin | PulledOrigin):
         return f" of the {document.kind} {document.name}, which the chart at {place.locate()} makes"
     return f" at {place.locate()}"

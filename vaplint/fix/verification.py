@@ -69,7 +69,7 @@ class Comparison:
 
     def _is_repaired(self, target: Target) -> bool:
         """A gate is also repaired when it went from denying real requests to denying only guessed ones."""
-        if target not in self._after:
+        if target not in self._after or self._is_left_to_another_copy(target):
             return True
         had, has = (
             bool((gate := gate_of(findings[0], cluster)) is None or to_spare(gate, findings, cluster))
@@ -79,6 +79,11 @@ class Comparison:
             )
         )
         return had and not has
+
+    def _is_left_to_another_copy(self, target: Target) -> bool:
+        """Of a gate that stands in several files, one copy is reported. The others are changed after it."""
+        before, after = ({finding.location.path for finding in own[target]} for own in (self._before, self._after))
+        return len(self._old[target[0]].gates_by_id.get(target[1], ())) > 1 and before.isdisjoint(after)
 
     def _compare_gates(self, is_named: bool) -> None:
         skips = {expression: writes for own in self._attempts for expression, writes in own.remedy.skips.items()}
