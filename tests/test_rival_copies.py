@@ -1,8 +1,10 @@
 """Two webhook configurations of one name cannot be in a cluster together, and so form no cycle."""
 
+from pathlib import Path
+
 import pytest
 
-from tests.support import backend, checked, not_in, verdicts, webhook, write
+from tests.support import backend, binding, checked, cli, not_in, policy, text_of, verdicts, webhook, write
 
 
 def install(namespace, name="hook", excluded=None, kinds=("Validating",)):
@@ -46,3 +48,27 @@ def test_a_copy_still_blocks_a_backend_that_another_webhook_calls_too():
         "other.yaml", webhook("other", clientConfig={"service": {"name": "config", "namespace": "config"}}, **selector)
     )
     assert [severity for severity, *_ in cycles()] == ["error"]
+
+
+IGNORE = "# vaplint: ignore param-crd-at-boot this one is only a draft\n"
+
+
+@pytest.mark.parametrize(("quiet", "other"), ["ab", "ba"])
+def test_a_suppression_covers_only_its_own_copy(quiet, other):
+    write(f"{quiet}.yaml", IGNORE + text_of(policy()))
+    write(f"{other}.yaml", policy())
+    write("binding.yaml", binding())
+    report = checked()
+    assert (verdicts(report), report.notices) == ([("error", "guard", f"{other}.yaml")], ())
+    write(f"{other}.yaml", IGNORE + text_of(policy()))
+    report = checked()
+    assert (verdicts(report), len(report.suppressed), report.notices) == ([], 1, ())
+
+
+@pytest.mark.parametrize("objects", [(policy(), binding()), (webhook(), *backend())], ids=["policy", "webhook"])
+def test_fix_changes_each_copy(objects):
+    for name in "ab":
+        write(f"{name}.yaml", *objects)
+    result = cli("fix", "--write", "--distribution=kubernetes")
+    assert (result.exit_code, verdicts(checked(distributions=("kubernetes",)))) == (0, []), result.output
+    assert Path("a.yaml").read_text() == Path("b.yaml").read_text() != text_of(*objects)

@@ -75,9 +75,9 @@ def _own(snapshot: Snapshot, profiles: Mapping[str, Profile]) -> list[Profile]:
     return [profiles[path] for path in dict.fromkeys(snapshot.settings.profiles)]
 
 
-def _rated(analysis: Analysis, config: Config) -> Iterator[Finding]:
+def _rated(analysis: Analysis, config: Config, suppressions: Suppressions) -> Iterator[Finding]:
     """Yields the cluster's findings, with the severities that the config gives them."""
-    for finding in one_per_gate(findings_for(analysis)):
+    for finding in one_per_gate(findings_for(analysis), suppressions.applying_to):
         level = config.severities.get(finding.rule, finding.severity)
         is_error = level == "error" and not analysis.cluster.snapshot.doubt
         yield replace(finding, severity="error" if is_error else "warning")
@@ -89,9 +89,9 @@ def _earlier_findings(
     """Judges a cluster as it was judged for a baseline of an older format version."""
     snapshot = snapshot.with_fixture_data() if snapshot.with_fixture_data else snapshot
     if version >= 3:
-        return list(_rated(Analysis(interpret(snapshot, _own(snapshot, profiles))), config))
+        return list(_rated(Analysis(interpret(snapshot, _own(snapshot, profiles))), config, Suppressions()))
     cluster = interpret(snapshot, _own(snapshot, profiles), tables=earlier_rules)
-    return list(_rated(Analysis(replace(cluster, missing=MissingServices())), config))
+    return list(_rated(Analysis(replace(cluster, missing=MissingServices())), config, Suppressions()))
 
 
 def _triage(
@@ -105,7 +105,7 @@ def _triage(
         name = analysis.cluster.name
         suppressions.collect(analysis.cluster.snapshot)
         earlier = cache(partial(_earlier_findings, analysis.cluster.snapshot, profiles, config))
-        for found in _rated(analysis, config):
+        for found in _rated(analysis, config, suppressions):
             finding = replace(with_trail(found, analysis.cluster.snapshot), clusters=(name,) if name else ())
             if excuse := suppressions.applying_to(finding):
                 suppressed.append(replace(excuse, finding=detached(finding)))

@@ -1,7 +1,7 @@
 """Shows a finding once, however many clusters or copies of an object share it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from vaplint.model.documents import Document, FixedOrigin
@@ -11,10 +11,10 @@ from vaplint.model.requests import OCCASIONS
 _UNNAMED_TOO = "the unnamed cluster is affected too; `vaplint inventory` shows what it gets"
 
 
-def one_per_gate(findings: Iterable[Finding]) -> list[Finding]:
-    """Within a cluster, an object that stands twice is judged twice. The worse verdict is kept."""
+def one_per_gate(findings: Iterable[Finding], is_suppressed: Callable[[Finding], object]) -> list[Finding]:
+    """Within a cluster, an object that stands twice is judged twice. The worst verdict is kept that still counts."""
     kept: dict[object, Finding] = {}
-    for finding in sorted(findings, key=lambda f: (f.severity, -len(f.blocked), f.location)):
+    for finding in sorted(findings, key=lambda f: (bool(is_suppressed(f)), f.severity, -len(f.blocked), f.location)):
         kept.setdefault((finding.rule, finding.gate), finding)
     return list(kept.values())
 
