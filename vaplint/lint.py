@@ -77,7 +77,12 @@ def _own(snapshot: Snapshot, profiles: Mapping[str, Profile]) -> list[Profile]:
 
 def _rated(analysis: Analysis, config: Config, suppressions: Suppressions) -> Iterator[Finding]:
     """Yields the cluster's findings, with the severities that the config gives them."""
-    for finding in one_per_gate(findings_for(analysis), suppressions.applying_to):
+    findings = findings_for(analysis)
+    if any(map(suppressions.applying_to, findings)):
+        from vaplint.checks.hidden_cycles import hidden_cycles
+
+        findings += hidden_cycles(analysis, findings, suppressions.applying_to)
+    for finding in one_per_gate(findings, suppressions.applying_to):
         level = config.severities.get(finding.rule, finding.severity)
         is_error = level == "error" and not analysis.cluster.snapshot.doubt
         yield replace(finding, severity="error" if is_error else "warning")
