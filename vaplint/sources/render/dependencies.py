@@ -19,13 +19,12 @@ _MAY_BE_OFF = "a variable that is not in the input may switch this dependency of
 
 
 def remote_dependencies(chart: ChartFiles, source: Chart, setup: Setup) -> Iterator[Apply]:
-    if chart.dependencies or chart.subcharts:
-        values = ChartValues.of(chart, source.release.layers)
-        known = [layer.place for layer in values.layers if layer.unknown is None]
-        if source.has_deployer and not source.release.values_as_text:
-            known.insert(0, source.release.values_place)
-        path = os.path.join(os.path.dirname(setup.files.show(chart.path)), "values.yaml")
-        yield from _dependencies(values, source, setup, known[-1] if known else path)
+    values = ChartValues.of(chart, source.release.layers)
+    known = [layer.place for layer in values.layers if layer.unknown is None]
+    if source.has_deployer and not source.release.values_as_text:
+        known.insert(0, source.release.values_place)
+    path = os.path.join(os.path.dirname(setup.files.show(chart.path)), "values.yaml")
+    yield from _dependencies(values, source, setup, known[-1] if known else path)
 
 
 def _dependencies(values: ChartValues, source: Chart, setup: Setup, holder: Place | str) -> Iterator[Apply]:

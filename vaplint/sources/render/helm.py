@@ -15,14 +15,13 @@ from vaplint.parse.clues import text_of
 from vaplint.parse.escapes import with_escapes_resolved
 from vaplint.settings.data import read_rules
 from vaplint.settings.versions import lower_bound, parse_version, show
-from vaplint.sources.apply import Chart
+from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.kinds import NOTHING
 from vaplint.sources.render.chart_apis import asked_apis, built_in_apis
 from vaplint.sources.render.chart_emits import emits_of
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.render.chart_folder import rendered_paths
 from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself, named_files, subcharts_of
-from vaplint.sources.render.dependencies import remote_dependencies
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin, PulledOrigin
 from vaplint.sources.render.release_places import places_of
@@ -64,9 +63,16 @@ class Template:
             shows_gate=self._shows_gate,
             asks_version=b"Capabilities" in chart.text or b"Capabilities" in self._values_text,
             asks_apis=self._asked_apis,
-            applies=() if is_library else tuple(remote_dependencies(chart, self.source, self.setup)),
+            applies=self._dependencies(),
             unread=tuple(chart.unread),
         )
+
+    def _dependencies(self) -> tuple[Apply, ...]:
+        if self.chart.is_library or not (self.chart.dependencies or self.chart.subcharts):
+            return ()
+        from vaplint.sources.render.dependencies import remote_dependencies
+
+        return tuple(remote_dependencies(self.chart, self.source, self.setup))
 
     @property
     def _pulled(self) -> object:
