@@ -77,12 +77,12 @@ def _own(snapshot: Snapshot, profiles: Mapping[str, Profile]) -> list[Profile]:
 
 def _rated(analysis: Analysis, config: Config, suppressions: Suppressions) -> Iterator[Finding]:
     """Yields the cluster's findings, with the severities that the config gives them."""
-    findings = findings_for(analysis)
-    if any(map(suppressions.applying_to, findings)):
+    findings, is_suppressed = findings_for(analysis), partial(suppressions.applying_to, analysis.cluster)
+    if any(map(is_suppressed, findings)):
         from vaplint.checks.hidden_cycles import hidden_cycles
 
-        findings += hidden_cycles(analysis, findings, suppressions.applying_to)
-    for finding in one_per_gate(findings, suppressions.applying_to):
+        findings += hidden_cycles(analysis, findings, is_suppressed)
+    for finding in one_per_gate(findings, is_suppressed):
         level = config.severities.get(finding.rule, finding.severity)
         is_error = level == "error" and not analysis.cluster.snapshot.doubt
         yield replace(finding, severity="error" if is_error else "warning")
@@ -112,7 +112,7 @@ def _triage(
         earlier = cache(partial(_earlier_findings, analysis.cluster.snapshot, profiles, config))
         for found in _rated(analysis, config, suppressions):
             finding = replace(with_trail(found, analysis.cluster.snapshot), clusters=(name,) if name else ())
-            if excuse := suppressions.applying_to(finding):
+            if excuse := suppressions.applying_to(analysis.cluster, finding):
                 suppressed.append(replace(excuse, finding=detached(finding)))
             elif baseline.covers(finding, analysis.cluster, names, earlier):
                 suppressed.append(Suppressed(detached(finding), "it is in the baseline", "baseline"))

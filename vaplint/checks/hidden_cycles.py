@@ -21,8 +21,8 @@ def hidden_cycles(
     members = {gate for finding in excused for gate in (finding.gate, *finding.other_gates)}
 
     def counts(gate: Gate) -> bool:
-        is_member = gate.id in members
-        return not (is_member and is_suppressed(replace(excused[0], documents=documents_of(gate))))
+        alone = replace(excused[0], gate=gate.id, other_gates=(), documents=documents_of(gate))
+        return not (gate.id in members and is_suppressed(alone))
 
     cluster = analysis.cluster
     rest = replace(

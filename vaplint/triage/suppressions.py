@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal
 
-from vaplint.model.documents import Document
+from vaplint.model.cluster import Cluster
+from vaplint.model.documents import Document, items_at
 from vaplint.model.findings import Finding, Suppressed
+from vaplint.model.gates import Gate
 from vaplint.model.locations import Location, Notice
 from vaplint.model.objects import IGNORE_ANNOTATION
 from vaplint.model.records import record
 from vaplint.model.snapshot import Snapshot
 from vaplint.model.text import suggestion
+from vaplint.parse import FileOrigin
 from vaplint.settings.data import rule_ids
 
 _COMMENT = re.compile(r"vaplint:\s*ignore\b(.*)")
@@ -43,9 +47,13 @@ class Suppressions:
         for document in source.commented:
             self._seen.update(self._of(document))
 
-    def applying_to(self, finding: Finding) -> Suppressed | None:
+    def applying_to(self, cluster: Cluster, finding: Finding) -> Suppressed | None:
         own = (s for document in finding.documents for s in self._of(document))
         fitting = [s for s in own if s.rule == finding.rule and not s.fault]
+        if fitting:
+            gates = (g for name in (finding.gate, *finding.other_gates) for g in cluster.gates_by_id.get(name, ()))
+            foreign = [_comments_on_other_releases(gate) for gate in gates] or [set()]
+            fitting = [s for s in fitting if not all(s.location in places for places in foreign)]
         self._used.update(fitting)
         return Suppressed(finding, fitting[0].reason, fitting[0].by) if fitting else None
 
@@ -57,6 +65,18 @@ class Suppressions:
         if document not in self._by_document:
             self._by_document[document] = list(_read(document))
         return self._by_document[document]
+
+
+def _comments_on_other_releases(gate: Gate) -> set[Location]:
+    """One file may list several releases, as a helmfile does. A comment in or above one of them is that one's."""
+    if not (gate.generated and gate.generated.release):
+        return set()
+    item = gate.generated.release.version_place.parent()
+    origin, listing = item.document.origin, item.parent()
+    if not isinstance(origin, FileOrigin):
+        return set()
+    others = (replace(origin, prefix=(*origin.prefix, *own.keys)) for own in items_at(listing) if own != item)
+    return {place for other in others for _, place in other.comments() if place.line > listing.locate().line}
 
 
 def _read(document: Document) -> Iterator[Suppression]:
