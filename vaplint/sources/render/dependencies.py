@@ -32,7 +32,9 @@ def _dependencies(values: ChartValues, source: Chart, setup: Setup, holder: Plac
     chart, release = values.chart, source.release
 
     def place_for(key: str, entry: Place) -> Place:
-        return (holder if isinstance(holder, Place) else Place(Document({}, AbsentFileOrigin(holder, entry)))).at(key)
+        if isinstance(holder, Place):
+            return holder.at(key)
+        return Place(Document({}, AbsentFileOrigin(entry.locate(), path=holder)), (key,))
 
     for entry in chart.dependencies:
         if not (switch := values.switch_of(entry)):

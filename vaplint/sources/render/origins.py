@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from vaplint.model.documents import Document, Inventory, Place, Provenance, dig, value_at
+from vaplint.model.documents import Document, FixedOrigin, Inventory, Place, Provenance, dig, value_at
 from vaplint.model.locations import KeyPath, Location
 from vaplint.model.records import record
 from vaplint.model.releases import ValuesLayer
@@ -76,19 +76,11 @@ class DerivedOrigin:
         return self.place.document.origin.comments()
 
 
-@record(eq=False)
-class AbsentFileOrigin:
+@record
+class AbsentFileOrigin(FixedOrigin):
     """The origin of values whose file does not exist yet. They are found at the line that they would be for."""
 
-    path: str
-    meant_for: Place
-    provenance: Provenance = "file"
-
-    def locate(self, keys: KeyPath) -> Location:
-        return self.meant_for.locate()
-
-    def comments(self) -> Sequence[tuple[str, Location]]:
-        return ()
+    path: str = ""
 
 
 def derived(data: Mapping[str, Any], place: Place, doubt: str = "") -> Document:
