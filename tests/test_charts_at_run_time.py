@@ -73,6 +73,7 @@ def test_a_rendered_longhorn_gets_its_webhook():
     write("longhorn/Chart.yaml", definition | {"version": "1.11.0"})
     report = judged(local_release("longhorn"))
     assert found(report, "webhook-blocks-boot") == {"validator.longhorn.io": "error"}
+    assert "its controller registers the webhook" in report.findings[0].remedies[0]
 
 
 @pytest.mark.parametrize("is_listed", [True, False])

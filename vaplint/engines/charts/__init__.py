@@ -6,7 +6,7 @@ from vaplint.engines.charts.entries import find_entry
 from vaplint.engines.engine import Engine
 from vaplint.model.cluster import Objects
 from vaplint.model.config import ClusterSettings
-from vaplint.model.engines import EngineInputs, Prediction
+from vaplint.model.engines import EngineInputs, PredictedOrigin, Prediction
 from vaplint.model.gates import Generated, Webhook
 from vaplint.model.releases import ChartRelease
 from vaplint.model.snapshot import Snapshot
@@ -28,7 +28,7 @@ def _predict(release: ChartRelease) -> Prediction | None:
 
 def _generate(source: Snapshot, objects: Objects, settings: ClusterSettings) -> Objects:
     """The objects arrive while loading, as a rendered chart's do. This only tells each webhook of its release."""
-    if not source.releases:
+    if not any(isinstance(webhook.place.document.origin, PredictedOrigin) for webhook in objects.webhooks):
         return objects
     from vaplint.engines.charts.remedies import with_releases
 
