@@ -241,3 +241,11 @@ def test_a_patch_whose_target_is_a_variable_is_listed_if_it_could_change_a_gate(
     assert (verdicts(unknown), listed(unknown)) == ([], ["- target:"] * is_listed)
     known = deploy(own, NAME="guard", KIND="ValidatingAdmissionPolicy")
     assert (verdicts(known), listed(known)) == ([("error", "guard", "gates/all.yaml", "prod")] * is_listed, [])
+
+
+def test_a_patch_whose_target_escapes_its_variable_is_applied():
+    write("gates/all.yaml", policy("${NAME}", failurePolicy="Ignore"), binding("${NAME}"))
+    target = {"kind": "ValidatingAdmissionPolicy", "name": r"\${NAME}"}
+    patch = {"target": target, "patch": "- {op: replace, path: /spec/failurePolicy, value: Fail}"}
+    report = deploy(flux("gates", "./gates", patches=[patch], postBuild={"substitute": {"NAME": "guard"}}))
+    assert (verdicts(report), listed(report)) == ([("error", "guard", "gates/all.yaml", "prod")], [])

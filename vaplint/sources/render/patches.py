@@ -73,15 +73,14 @@ def patches_of(edits: Iterable[Edits]) -> Iterator[Patch]:
 
 def unknown_targets(edits: Edits, gate_kinds: frozenset[str]) -> Iterator[Unread]:
     """kustomize passes over a deployer's patch whose target has a variable. Yields those that could change a gate."""
+    reason = "this patch was not applied, since its target has a variable that is not in the input"
     for key in _PATCH_KEYS:
         for index, entry in enumerate(_listed(edits.fields.get(key))):
-            if has_placeholder(text_of_value(dig(entry, "target"))):
+            # A target is a pattern. With a backslash, it names an object whose own name has the variable.
+            if has_placeholder(text_of_value(dig(entry, "target")).replace(r"\$", "")):
                 kind, text = str(dig(entry, "target", "kind") or ""), patch_text(entry, {})
-                if (
-                    Patch("" if has_placeholder(kind) else kind, "", text).may_change_chart(gate_kinds)
-                    or "values" in text
-                ):
-                    reason = "this patch was not applied, since its target has a variable that is not in the input"
+                patch = Patch("" if has_placeholder(kind) else kind, "", text)
+                if patch.may_change_chart(gate_kinds) or "values" in text:
                     place = edits.place.at(key, index, "target")
                     yield Unread(place.locate(), reason, advice="check the cluster with --cluster")
 
