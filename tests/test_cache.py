@@ -8,8 +8,9 @@ import stat
 import time
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from threading import current_thread, main_thread
+from threading import Event, current_thread, main_thread
 
 import pytest
 from hypothesis import given, settings
@@ -239,6 +240,24 @@ def test_an_outdated_build_starts_before_deployers_are_followed_and_runs_once(bu
     write("repo/gate.yaml", policy(rules=[rule("nodes")]), binding())
     follow_once_it_exists("builds", monkeypatch)
     assert builds() == 1
+
+
+def test_a_look_into_the_cache_does_not_wait_for_a_build_on_another_thread(monkeypatch):
+    started, may_end = Event(), Event()
+
+    def build(_):
+        started.set()
+        return b"built" if may_end.wait(10) else b"was waited for"
+
+    monkeypatch.setattr(stage, "_run", build)
+    runner = stage.Runner(None)
+    run = partial(runner.run, stage.Stage(("kustomize",), {}))
+    with ThreadPoolExecutor() as pool:
+        ahead = pool.submit(run)
+        started.wait()
+        assert isinstance(runner.without_running(run), stage.NotCached)
+        may_end.set()
+    assert ahead.result() == runner.without_running(run) == b"built"
 
 
 def test_the_tools_of_the_last_run_are_asked_for_their_versions_on_another_thread(builds, monkeypatch):

@@ -103,6 +103,8 @@ class Runner:
         digest = stage.digest(self._digest_of)
 
         def outcome() -> bytes | ToolError:
+            if self._mode.cache_only and self._lock_of(digest).locked():
+                raise NotCached(stage, shortcut)  # to wait for another thread's run would leave this core idle
             return self._once(digest, lambda: self._through_cache(stage, digest, lambda: self._run(stage, shortcut)))
 
         if is_taking_turns() and isinstance(self.without_running(outcome), NotCached):
@@ -144,13 +146,16 @@ class Runner:
             self._version(command)
 
     def _once(self, key: object, work: Callable[[], bytes]) -> bytes | ToolError:
-        with self._locks.setdefault(key, threading.Lock()):
+        with self._lock_of(key):
             if key not in self._results:
                 try:
                     self._results[key] = work()
                 except ToolError as error:
                     self._results[key] = error
         return self._results[key]
+
+    def _lock_of(self, key: object) -> threading.Lock:
+        return self._locks.setdefault(key, threading.Lock())
 
     def _through_cache(self, stage: Stage, digest: bytes, run: Callable[[], bytes]) -> bytes:
         entry = self.recall(stage.command[0], digest)
