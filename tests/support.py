@@ -80,6 +80,12 @@ def local_chart(folder, text, values=None):
     write(f"{folder}/templates/all.yaml", text)
 
 
+def depends(folder, **dependency):
+    """Writes a Chart.yaml that has one dependency."""
+    definition = {"apiVersion": "v2", "name": Path(folder).name, "version": "1.0.0", "dependencies": [dependency]}
+    write(f"{folder}/Chart.yaml", definition)
+
+
 def switched_chart(folder, values=None):
     """Writes a chart that has a policy and its binding when the value `guard` is true."""
     local_chart(folder, "{{- if .Values.guard }}\n" + text_of(policy(), binding()) + "{{- end }}\n", values)

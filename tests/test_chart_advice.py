@@ -9,8 +9,8 @@ from tests.support import checked, cli, release, webhook, write
 VAULT, SLOW = "vault.hashicorp.com", "webhook-timeouts-add-up"
 
 
-def advice(rule, **options):
-    return {f.gate.webhook: f.remedies for f in checked(**options).findings if f.rule == rule}
+def advice(rule):
+    return {f.gate.webhook: f.remedies for f in checked().findings if f.rule == rule}
 
 
 def slow(seconds):

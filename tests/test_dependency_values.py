@@ -6,7 +6,7 @@ import subprocess
 import pytest
 import yaml
 
-from tests.support import local_chart, local_release, need, write
+from tests.support import depends, local_chart, local_release, need, write
 from vaplint.lint import analyse
 from vaplint.model.config import Options
 
@@ -15,8 +15,7 @@ ON, OFF = {"tags": {"all": True}}, {"tags": {"all": False}}
 
 def chart(folder, values, **dependency):
     local_chart(folder, "", values)
-    definition = {"apiVersion": "v2", "name": folder.rpartition("/")[2], "version": "1.0.0"}
-    write(f"{folder}/Chart.yaml", definition | {"dependencies": [dependency]})
+    depends(folder, **dependency)
 
 
 def from_helm(given):

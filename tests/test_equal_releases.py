@@ -2,7 +2,20 @@
 
 import pytest
 
-from tests.support import checked, cli, constraint, flux, kustomize, local_chart, need, obj, release, text_of, write
+from tests.support import (
+    checked,
+    cli,
+    constraint,
+    depends,
+    flux,
+    kustomize,
+    local_chart,
+    need,
+    obj,
+    release,
+    text_of,
+    write,
+)
 
 FAILS = {"validatingWebhookFailurePolicy": "Fail"}
 RULES = "webhook-blocks-boot,admission-cycle it is rebuilt each night"
@@ -45,8 +58,7 @@ def test_a_suppression_in_one_overlay_does_not_reach_another(by, quiet, other):
 def test_a_dependency_is_found_in_the_values_of_each_environment():
     need("helm")
     local_chart("gk", "")
-    dependency = {"name": "gatekeeper", "version": "3.17.0"}
-    write("gk/Chart.yaml", {"apiVersion": "v2", "name": "gk", "version": "1.0.0", "dependencies": [dependency]})
+    depends("gk", name="gatekeeper", version="3.17.0")
     for own in ("dev", "prod"):
         write(f"gk/values-{own}.yaml", {"gatekeeper": FAILS})
     assert errors() == {("validation.gatekeeper.sh", f"gk/values-{own}.yaml", (own,)) for own in ("dev", "prod")}

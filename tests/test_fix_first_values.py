@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.support import checked, cli, constraint, local_release, need, obj, template, write
+from tests.support import checked, cli, constraint, depends, local_release, need, obj, template, write
 
 URL = "https://open-policy-agent.github.io/gatekeeper/charts"
 OFF = {"defaultCreateVAPForTemplates": False, "defaultCreateVAPBindingForConstraints": False}
@@ -13,8 +13,7 @@ OFF = {"defaultCreateVAPForTemplates": False, "defaultCreateVAPBindingForConstra
 
 def umbrella():
     need("helm")
-    dependency = {"name": "gatekeeper", "version": "3.22.0", "repository": URL}
-    write("gk/Chart.yaml", {"apiVersion": "v2", "name": "gk", "version": "1.0.0", "dependencies": [dependency]})
+    depends("gk", name="gatekeeper", version="3.22.0", repository=URL)
     write("gk/templates/policies.yaml", template(), constraint())
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import checked, lint, need, not_in, obj, webhook, workload, write
+from tests.support import checked, depends, lint, need, not_in, obj, webhook, workload, write
 from vaplint.sources.slim import slim
 
 SHARED = {"control-plane": "controller-manager"}
@@ -102,8 +102,7 @@ def test_a_placeholder_in_a_port_leaves_the_backend_readable():
 )
 def test_the_pod_network_of_a_chart_counts_for_certain_only_in_a_stated_namespace(namespace, expected):
     need("helm")
-    cilium = {"name": "cilium", "version": "1.17.4", "repository": "https://helm.cilium.io"}
-    write("network/Chart.yaml", {"apiVersion": "v2", "name": "network", "version": "1.0.0", "dependencies": [cilium]})
+    depends("network", name="cilium", version="1.17.4", repository="https://helm.cilium.io")
     write("hook.yaml", webhook(namespaceSelector=not_in("kube-system", "hook")), service(), pods("hook"))
     if namespace:
         cluster = {"name": "edge", "paths": ["hook.yaml"], "charts": [{"path": "network", "namespace": namespace}]}

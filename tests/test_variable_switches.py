@@ -6,6 +6,7 @@ from tests.support import (
     binding,
     checked,
     constraint,
+    depends,
     flux,
     found,
     kyverno_policy,
@@ -184,11 +185,6 @@ def test_a_switch_in_a_file_that_a_template_evaluates_is_listed():
     local_chart("charts/guard", '{{ tpl (.Files.Get "files/templates/gate.yaml") . }}')
     write("charts/guard/files/templates/gate.yaml", f"{{{{ if not .Values.skip }}}}\n{GATE}{{{{ end }}}}\n")
     assert listed(deploy(local_release("charts/guard", values={"skip": "${SKIP}"}))) == ["skip: ${SKIP}"]
-
-
-def depends(folder, **dependency):
-    chart = {"apiVersion": "v2", "name": folder.rpartition("/")[2], "version": "1.0.0", "dependencies": [dependency]}
-    write(f"{folder}/Chart.yaml", chart)
 
 
 SWITCHES_OF_DEPENDENCIES = pytest.mark.parametrize(

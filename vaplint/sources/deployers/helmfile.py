@@ -252,8 +252,8 @@ class _Release:
     def _values_place(self, values: Values) -> Place:
         given = [layer for layer in values.layers if not layer.flag]
         known = [layer for layer in given if layer.unknown is None]
-        if known := [layer for layer in known if layer.values] or known:
-            return known[-1].place
+        if known:
+            return next((layer for layer in reversed(known) if layer.values), known[-1]).place
         # A new list would replace one that the release inherits.
         return self._top.at("values", 0 if given else FirstItem())
 

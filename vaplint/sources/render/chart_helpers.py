@@ -1,7 +1,7 @@
 """The named templates of a chart, and which of them a template calls."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import reduce
 
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles
@@ -37,10 +37,10 @@ def with_only(names: Collection[str], template: str) -> str:
 class Helpers:
     """All charts of a release share their names, so a name that is defined twice has both texts."""
 
-    def __init__(self, chart: ChartFiles) -> None:
+    def __init__(self, templates: Iterable[str]) -> None:
         self._texts: dict[str, str] = {}
-        for file in templates_of(chart).values():
-            for name, text in _definitions_in(file.text):
+        for template in templates:
+            for name, text in _definitions_in(template):
                 self._texts[name] = self._texts.get(name, "") + text
         self._calls = {name: set(_CALL.findall(text)) for name, text in self._texts.items()}
 

@@ -73,11 +73,12 @@ def _defaults(chart: ChartFiles | None) -> list[ValuesLayer]:
 
 
 def _globals_in(layers: Sequence[ValuesLayer]) -> Iterator[ValuesLayer]:
-    for layer in layers:
-        if layer.unknown is not None and layer.unknown[:1] in ((), ("global",)):
-            yield ValuesLayer({}, layer.place, unknown=layer.unknown or ("global",))
-        if isinstance(layer.values.get("global"), dict):
-            yield ValuesLayer({"global": layer.values["global"]}, layer.place)
+    """Unlike other values, these keep their key on the way down."""
+    for layer in _below(layers, "global"):
+        if layer.unknown is None:
+            yield ValuesLayer({"global": layer.values}, layer.place.parent())
+        else:
+            yield ValuesLayer({}, layer.place, unknown=("global", *layer.unknown))
 
 
 def _below(layers: Sequence[ValuesLayer], key: str) -> Iterator[ValuesLayer]:

@@ -258,8 +258,13 @@ class Preparer:
         unread = failed or (Unread(place.locate(), reason, advice=advice, shows_gate=False, chart=chart_id),)
         # A gate in the deployer's own fields is worth a line of its own. Unknown values add nothing here.
         own_gates = tuple(entry for entry in apply.unread if entry.shows_gate and release.values_complete)
-        job = Job(key=(unread, apply.uses), variant=own_gates, paths=frozenset(apply.uses), lists_only=True)
-        return replace(job, unread=(*unread, *own_gates))
+        return Job(
+            key=(unread, apply.uses),
+            variant=own_gates,
+            paths=frozenset(apply.uses),
+            unread=(*unread, *own_gates),
+            lists_only=True,
+        )
 
     def _rendered(self, apply: Apply, source: Chart, chart: ChartFiles, release: ChartRelease | None = None) -> Job:
         from vaplint.sources.render.helm import Template

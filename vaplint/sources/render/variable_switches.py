@@ -1,15 +1,16 @@
 """Finds the chart values that switch a gate and are variables such as `${ENABLED}`, which helm would take for true."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from functools import partial
+from functools import lru_cache
+from typing import NamedTuple
 
 from vaplint.model.documents import dig
 from vaplint.model.locations import Keys, Unread
 from vaplint.model.matching import is_variable
 from vaplint.model.releases import ChartRelease, ValuesLayer
 from vaplint.sources.apply import Apply, Chart
+from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.chart_gates import gate_files, subcharts_of
 from vaplint.sources.render.values_read import conditions_in, is_named_by, is_tested_by
@@ -25,11 +26,11 @@ def with_unknown_switches(apply: Apply, source: Chart, chart: ChartFiles | None,
         return apply, source
     values = release.value()
     variables = [keys for keys in leaves_of(values) if is_variable(dig(values, *keys))]
-    tests = list(_tests_of(chart, setup)) if chart and variables else []
+    in_chart = _switches_among(variables, chart, setup) if chart and variables else []
     switches = [
         keys
         for keys in variables
-        if any(fnmatchcase(".".join(keys), pattern) for pattern in patterns) or any(test(keys) for test in tests)
+        if keys in in_chart or any(fnmatchcase(".".join(keys), pattern) for pattern in patterns)
     ]
     if not switches:
         return apply, source
@@ -39,27 +40,42 @@ def with_unknown_switches(apply: Apply, source: Chart, chart: ChartFiles | None,
     return replace(apply, source=source, unread=(*apply.unread, *unread)), source
 
 
-def _tests_of(chart: ChartFiles, setup: Setup) -> Iterator[Callable[[Keys], bool]]:
-    """Yields tests of whether a value switches a dependency with gates, or a file that may put out a gate."""
+def _switches_among(variables: list[Keys], chart: ChartFiles, setup: Setup) -> list[Keys]:
+    """Returns those that switch a dependency with gates, or a file that may put out a gate."""
     from vaplint.sources.gate_keys import dependency_switches
+
+    of_dependencies, texts = set(dependency_switches(chart, setup)), _gate_texts(chart, setup.gates)
+    return [keys for keys in variables if keys in of_dependencies or any(own.is_switched_by(keys) for own in texts)]
+
+
+class _GateText(NamedTuple):
+    name: str  # of a file that may put out a gate
+    text: str  # its own, and that of the helpers on the way to the gate
+    tested: str  # the helpers that its conditions call; any value that they print can decide those
+
+    def is_switched_by(self, keys: Keys) -> bool:
+        own = _as_seen_by(self.name, keys)
+        if not own:
+            return False
+        return is_tested_by(self.text, own) or is_tested_by(self.tested, own) or is_named_by(self.tested, own)
+
+
+@lru_cache(maxsize=256)  # a chart may have many releases
+def _gate_texts(chart: ChartFiles, gates: Kinds) -> list[_GateText]:
     from vaplint.sources.render.chart_helpers import Helpers, templates_of, with_only
 
-    yield set(dependency_switches(chart, setup)).__contains__
-    if not (with_gates := gate_files(chart, setup.gates)):
-        return
-    helpers = Helpers(chart)
-    gate_helpers = helpers.leading_to(lambda text: setup.gates.shown_in(text.encode()))
-    for name, file in (templates_of(chart) | with_gates).items():
+    if not (with_gates := gate_files(chart, gates)):
+        return []
+    templates = templates_of(chart)
+    helpers = Helpers(file.text for file in templates.values())
+    gate_helpers = helpers.leading_to(lambda text: gates.shown_in(text.encode()))
+    found = []
+    for name, file in (templates | with_gates).items():
         called = [text for helper, text in helpers.called_by(file.text).items() if helper in gate_helpers]
         if called or name in with_gates:
             text = "\n".join((with_only(gate_helpers, file.text), *called))
-            yield partial(_is_switch_of, name, text, "\n".join(helpers.called_by(conditions_in(text)).values()))
-
-
-def _is_switch_of(name: str, text: str, tested: str, keys: Keys) -> bool:
-    """`tested` has the helpers that the conditions in `text` call. Any value that they print can decide those."""
-    own = _as_seen_by(name, keys)
-    return bool(own) and (is_tested_by(text, own) or is_tested_by(tested, own) or is_named_by(tested, own))
+            found.append(_GateText(name, text, "\n".join(helpers.called_by(conditions_in(text)).values())))
+    return found
 
 
 def _as_seen_by(name: str, keys: Keys) -> Keys:
