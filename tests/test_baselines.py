@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, checked, cli, need
+from tests.support import ROOT, argo, binding, checked, cli, need, policy, verdicts, write
 
 STORED = ROOT / "tests" / "stored"
 
@@ -38,7 +38,7 @@ def test_a_stored_baseline_still_opens(version):
     baseline = copy(f"v{version}")
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
     cli("check", "--write-baseline", "new.json")
-    assert json.loads(Path("new.json").read_text())["version"] == 6
+    assert json.loads(Path("new.json").read_text())["version"] == 7
 
 
 def test_only_an_older_baseline_lets_the_entry_of_a_test_accept_what_it_includes():
@@ -114,6 +114,29 @@ def test_a_baseline_of_version_5_accepts_a_gate_on_the_requests_that_a_tests_dis
     path = Path("deploy/guard.yaml")
     path.write_text(path.read_text().replace("[leases]", "[leases, nodes]"))
     assert not is_accepted(baseline)
+
+
+def test_a_baseline_of_version_6_accepts_its_finding_outside_the_cluster_of_values_that_the_chart_hands_on():
+    """Release 865f74e wrote this baseline."""
+    need("helm")
+    baseline = copy("v6-handed-on")
+    assert {entry["cluster"] for entry in baseline["findings"]} == {"loki-prod", "tempo-prod"}
+    assert (baseline["version"], is_accepted(baseline)) == (6, True)
+    assert not is_accepted(baseline | {"version": 7})
+    Path("chart/tempo-values-prod.yaml").unlink()
+    Path("logs/loki-values-prod.yaml").unlink()
+    assert not is_accepted(baseline)
+
+
+def test_a_baseline_of_version_6_accepts_what_is_not_applied_under_the_name_that_such_values_gave_it():
+    need("helm")
+    baseline = copy("v6-handed-on")
+    write("apps/chart.yaml", argo("chart", path="chart", helm={"valuesObject": {"guard": False}}))
+    write("other/guard.yaml", policy(), binding())
+    assert verdicts(checked()) == [("warning", "guard", "other/guard.yaml", "(not applied)")]
+    baseline["findings"][0]["cluster"] = "tempo-prod (not applied)"
+    assert is_accepted(baseline)
+    assert not is_accepted(baseline | {"version": 7})
 
 
 def test_a_stored_config_and_baseline_still_accept_their_unread_input():

@@ -1,7 +1,7 @@
 """How the clusters differ from those that baselines of older format versions know."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from vaplint.model.snapshot import Snapshot
@@ -13,17 +13,38 @@ from vaplint.sources.files import Files, is_within
 from vaplint.sources.follow import Follower
 from vaplint.sources.layout import folders_of, names_suggested_by
 from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.render.chart_folder import values_handed_on
 from vaplint.sources.render.chart_gates import gate_files
 from vaplint.sources.roots import Root
 from vaplint.sources.values_names import has_word_values
 from vaplint.sources.walk import is_dependency_folder, parents
 
 
-def formerly_hidden(roots: Sequence[Root], follower: Follower) -> dict[Root, int]:
+def hidden_until(roots: Sequence[Root], follower: Follower) -> Callable[[Arrivals], int]:
+    """Returns a function that gives the last format version which did not know all of a cluster's roots, or 0."""
+    hidden = _formerly_hidden(roots, follower)
+    # Each file that a chart hands on was a variant, and its cluster stood for that of the chart's defaults.
+    charts = {folder for folder, chart in _readable_charts(roots, follower) if values_handed_on(chart, follower.setup)}
+    hidden |= {root: 6 for root in roots if root.entry.chart in charts}
+
+    def version_for(cluster: Arrivals) -> int:
+        if charts and cluster.doubt:
+            return 6  # the variants of a deployed chart gave their names to all that is not applied
+        return max((hidden.get(root, 0) for plan in cluster.plans for root in plan.roots), default=0)
+
+    return version_for
+
+
+def _formerly_hidden(roots: Sequence[Root], follower: Follower) -> dict[Root, int]:
     """Returns the roots that were not always judged on their own, each with the last format version of that time."""
     hidden = dict.fromkeys(_shown_by_examples(roots, follower) | _hidden_variants(roots, follower), 3)
     later = (*_among_dependencies(roots), *_loose_variants(roots, follower), *_taken_for_data(roots, follower))
     return hidden | dict.fromkeys(later, 4) | dict.fromkeys(_indirect_variants(roots, follower), 5)
+
+
+def _readable_charts(roots: Sequence[Root], follower: Follower) -> Iterator[tuple[str, ChartFiles]]:
+    listings = {id(root.entry.listing): root.entry.listing for root in roots}.values()
+    return (pair for listing in listings for pair in follower.preparer.readable_charts(listing).items())
 
 
 def _indirect_variants(roots: Sequence[Root], follower: Follower) -> list[Root]:
@@ -63,9 +84,7 @@ def _with_defaults(variants: Sequence[Root], roots: Sequence[Root]) -> list[Root
 
 def _taken_for_data(roots: Sequence[Root], follower: Follower) -> Iterator[Root]:
     """A chart that reads a file by a computed name stood for all the manifests in its folder."""
-    listings = {id(root.entry.listing): root.entry.listing for root in roots}.values()
-    charts = (pair for listing in listings for pair in follower.preparer.readable_charts(listing).items())
-    folders = tuple(folder + os.sep for folder, chart in charts if chart.reads.is_computed)
+    folders = tuple(folder + os.sep for folder, chart in _readable_charts(roots, follower) if chart.reads.is_computed)
     inside = (root for root in roots if root.entry.path.startswith(folders))
     return (root for root in inside if root.has_objects and not root.entry.chart)
 

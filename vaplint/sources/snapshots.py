@@ -20,7 +20,7 @@ from vaplint.sources.clusters import Plan
 from vaplint.sources.deployers import unfollowed
 from vaplint.sources.exports import has_dumped_gates, unfollowed_exports
 from vaplint.sources.follow import FOLLOWED_KINDS, Follower
-from vaplint.sources.former_clusters import former_names, formerly_hidden, with_files
+from vaplint.sources.former_clusters import former_names, hidden_until, with_files
 from vaplint.sources.layout import is_fixture
 from vaplint.sources.roots import Root
 from vaplint.sources.support import syntax_faults
@@ -35,7 +35,7 @@ class Freezer:
         has_deployers = any(root.folders or root.open_ended for root in roots)
         self._optional = {root.entry.apply for root in roots if has_deployers or is_fixture(root.entry.folders)}
         self._follower, self._setup = follower, follower.setup
-        self._hidden_until = formerly_hidden(roots, follower)
+        self._hidden_until = hidden_until(roots, follower)
         self._wrappers = cache(lambda objects: wrappers_in(objects, self._setup.gates))
         self._holds_gate = cache(lambda holder: holds_any(holder, self._setup.gates))
         self._faults = cache(self._faults_in)
@@ -66,7 +66,7 @@ class Freezer:
             stated_version=stated_version(contents.find) or self._version_in_files(cluster),
             settings=cluster.settings,
             former_names=frozenset(former_names(cluster)),
-            hidden_until=max((self._hidden_until.get(r, 0) for plan in cluster.plans for r in plan.roots), default=0),
+            hidden_until=self._hidden_until(cluster),
             doubt=cluster.doubt,
             assumptions=tuple(dict.fromkeys(text for own in applied for text in own.job.assumptions)),
             unread=tuple(unread),

@@ -20,6 +20,7 @@ from vaplint.sources.files import is_within
 from vaplint.sources.helmignore import HELMIGNORE, ignored_by
 from vaplint.sources.kinds import Emits
 from vaplint.sources.render.chart_reads import Reads, reads_of
+from vaplint.sources.render.values_read import ALL_VALUES, values_named_by
 from vaplint.sources.setup import Setup
 from vaplint.sources.values import later_document
 from vaplint.sources.walk import CHART_NAME
@@ -151,6 +152,14 @@ class ChartFiles:
         templates = (file for name, file in self.files.items() if name.startswith("templates/"))
         read = frozenset(key for file in templates for key in file.keys_read)
         return read.union(self.defaults.data if self.defaults else (), self.subcharts, named)
+
+    def may_take(self, key: str) -> bool:
+        """Says whether a top-level value may have an effect, also through a library chart or a template in a value."""
+        return key == "global" or key in self.known_keys or not self._first_keys.isdisjoint(((key,), ALL_VALUES))
+
+    @cached_property
+    def _first_keys(self) -> frozenset[tuple[str, ...]]:
+        return frozenset(keys[:1] for keys in values_named_by(self.text.decode(errors="replace")))
 
     @cached_property
     def may_read(self) -> Callable[[str], bool]:

@@ -21,18 +21,41 @@ _RENDERED_PATHS: WeakKeyDictionary[ChartFiles, frozenset[str]] = WeakKeyDictiona
 
 def values_files(chart: ChartFiles, setup: Setup) -> frozenset[str]:
     """Returns the files in the chart's folder that hold other values for it."""
+    found = _like_values(chart, setup)
+    return frozenset(path for name, path in found.items() if not _is_handed_on(name, chart, setup))
+
+
+def values_handed_on(chart: ChartFiles, setup: Setup) -> list[str]:
+    """Returns the values files that the chart reads for other charts, as an app of apps does for its Applications."""
+    found = _like_values(chart, setup) if any(map(chart.reads.states_beginning_of, _neighbours(chart))) else {}
+    return [path for name, path in found.items() if _is_handed_on(name, chart, setup)]
+
+
+def _like_values(chart: ChartFiles, setup: Setup) -> dict[str, str]:
+    """Returns the paths of the files whose names or keys suggest values, by their names in the chart."""
     neighbours = _neighbours(chart)
     elsewhere = (".", "charts/", *_nested_charts(neighbours))
     own = (
-        path
+        (name, path)
         for name, path in neighbours.items()
         if may_hold_values(name) and not name.startswith(elsewhere)
         if not (name in chart.ignored and is_for_tools(name))
         # A file that a template names is data, which the chart reads itself.
         if not (chart.may_read(name) and name.encode() in chart.templates) or name.startswith("values")
     )
-    named = (path for path in own if _is_named_values(path) or takes_values(chart, path, setup))
-    return frozenset(path for path in named if not _holds_objects(path, setup))
+    named = ((name, path) for name, path in own if _is_named_values(path) or takes_values(chart, path, setup))
+    return {name: path for name, path in named if not _holds_objects(path, setup)}
+
+
+def _is_handed_on(name: str, chart: ChartFiles, setup: Setup) -> bool:
+    """A template reads the file by the beginning of its name, and nothing shows that the chart would take its keys."""
+    if name in chart.ignored or name.startswith("values") or not chart.reads.states_beginning_of(name):
+        return False
+    try:
+        keys = setup.files.top_keys(chart.files[name].path) - KEYS_OF_ANY_FILE
+    except InputError:
+        return False
+    return not any(map(chart.may_take, keys))
 
 
 def _holds_objects(path: str, setup: Setup) -> bool:

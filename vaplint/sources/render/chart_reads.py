@@ -17,6 +17,10 @@ class Reads:
     prefixes: tuple[bytes, ...]  # how the names begin that the templates state
     is_computed: bool  # a template also reads a name of which it states no part
 
+    def states_beginning_of(self, name: str) -> bool:
+        """A glob that matches any file states nothing."""
+        return name.encode(errors="replace").startswith(tuple(filter(None, self.prefixes)))
+
     def with_names_in(self, *texts: bytes) -> Callable[[str], bool]:
         """Returns a test of whether the file with a given path in the chart may be read.
 

@@ -21,16 +21,21 @@ def values_read_by(template: str) -> set[tuple[str, ...]]:
     return _named_in(actions)
 
 
+def values_named_by(template: str) -> set[tuple[str, ...]]:
+    """Returns the keys that lead to each value in its own text. `.Values` as a whole gives `ALL_VALUES`."""
+    return _named_in(" ".join(_ACTION.findall(template)))
+
+
 def is_tested_by(template: str, keys: tuple[str, ...]) -> bool:
     """Says whether a condition has the value's last key, in a template that names the value or a mapping above it."""
-    if not any(keys[: len(named)] == named for named in _named_in(" ".join(_ACTION.findall(template)))):
+    if not any(keys[: len(named)] == named for named in values_named_by(template)):
         return False
     last_key = re.compile(rf"[.\"]{re.escape(keys[-1])}\b(?!\.)")
     return last_key.search(conditions_in(template)) is not None
 
 
 def is_named_by(template: str, keys: tuple[str, ...]) -> bool:
-    return keys in _named_in(" ".join(_ACTION.findall(template)))
+    return keys in values_named_by(template)
 
 
 def conditions_in(template: str) -> str:

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: chart
+version: 1.0.0

@@ -1,0 +1,2 @@
+guard: true
+environment: prod
