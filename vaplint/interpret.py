@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from vaplint.admission import may_reach
+from vaplint.admission import may_reach, shapes_in_reach
 from vaplint.boot.plan import Boot, plan_boot
 from vaplint.boot.profiles import Profile
 from vaplint.boot.provider_changes import as_provided
@@ -20,11 +20,14 @@ from vaplint.model.cluster import Backends, Cluster, Objects
 from vaplint.model.gates import Binding, BoundPolicy, Gate, ParamKind, Params, ParamSource, Policy, Webhook
 from vaplint.model.locations import Unread
 from vaplint.model.objects import NAMESPACE_NAME_LABEL, Labels, ObjectName
+from vaplint.model.requests import Shape
 from vaplint.model.snapshot import Snapshot
 from vaplint.model.text import listed
 from vaplint.model.tri import NO
 from vaplint.settings.data import Tables, read_rules
 from vaplint.settings.versions import Version, show
+
+_POD_CREATION = frozenset([Shape("CREATE", "", ("v1",), "pods", "", True)])
 
 
 def interpret(
@@ -48,6 +51,7 @@ def interpret(
     for name, own in (*boot.namespace_labels.items(), *settings.namespace_labels.items()):
         labels[name] = {**labels.get(name, {}), **own}
     bound = {(gate.policy.kind, gate.policy.name) for gate in policies}
+    assumed = (*_assumed_namespaces(webhooks, backends, source), *_assumed(gates, boot, labels))
     return Cluster(
         snapshot=source,
         kubernetes_version=show(boot.version) if boot.version else "",
@@ -62,7 +66,7 @@ def interpret(
         backends=backends,
         missing=missing,
         admission_limits=boot.admission_limits,
-        assumptions=(*source.assumptions, *objects.assumptions, *boot.assumptions, *_assumed(gates, boot, labels)),
+        assumptions=(*source.assumptions, *objects.assumptions, *boot.assumptions, *assumed),
         unread=tuple(faults),
     )
 
@@ -153,14 +157,31 @@ def _namespace_labels(
     return labels
 
 
+def _may_deny_pods(webhook: Webhook) -> bool:
+    return webhook.fails_closed is not NO and bool(shapes_in_reach(webhook.match.rules, _POD_CREATION))
+
+
+def _assumed_namespaces(webhooks: Sequence[Webhook], backends: Backends, source: Snapshot) -> Iterator[str]:
+    """A webhook's selector may exempt the namespace in which its chart is really installed."""
+    for webhook in webhooks:
+        service = webhook.service
+        if service and service.namespace == "default" and webhook.match.namespace_selector and _may_deny_pods(webhook):
+            place = backends.service_places.get(service)
+            if place and place.document in source.unplaced.find(["Service"], [service.name]):
+                yield (
+                    f"the chart of Service {service.name} is assumed to be installed in default "
+                    "(set its namespace in the config)"
+                )
+
+
 def _assumed(gates: Sequence[Gate], boot: Boot, labels: dict[str, Labels]) -> Iterator[str]:
     unseen = [r for r in boot.requests if r.namespace and r.namespace not in labels and not r.guessed]
     closed = (g for g in gates if g.fails_closed is not NO)
     names: set[str] = set()
     for gate in filter(_label_keys, closed):
         names.update(r.namespace for r in unseen if r.namespace not in names and may_reach(gate, r))
-        if isinstance(gate, Webhook) and gate.service and gate.service.namespace not in labels and names:
-            names.add(gate.service.namespace)
+        if isinstance(gate, Webhook) and gate.service and (names or _may_deny_pods(gate)):
+            names.update({gate.service.namespace} - labels.keys())
     if names:
         subject = "namespace {} is" if len(names) == 1 else "namespaces {} are"
         yield f"{subject.format(listed(sorted(names)))} assumed to have no custom labels (set namespace_labels)"
