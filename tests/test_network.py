@@ -254,3 +254,10 @@ def test_a_path_of_another_repository(ref):
     git("-C", "other", "tag", "v1.2.0")
     write(SYNC, source("GitRepository", "other", url=url, ref=ref), flux("p", "./policies", "other", patches=[TO_FAIL]))
     assert verdicts(online()) == ERROR
+
+
+def test_fix_says_which_object_of_a_pulled_chart_to_change(server):
+    server.publish(chart_files("Fail"))
+    deploy(server.url)
+    online()
+    assert f"of the ValidatingAdmissionPolicy guard, which the chart at {SYNC}:" in cli("fix", "repo").stderr

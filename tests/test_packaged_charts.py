@@ -67,3 +67,9 @@ def test_the_inventory_says_why_an_archive_is_not_applied(path, arrange, word):
     arrange()
     found = json.loads(cli("inventory", "--format", "json", "--why", path).stdout)
     assert (found["state"], word in found["reason"], listed()) == ("not applied", True, [])
+
+
+def test_fix_says_which_object_of_an_archive_to_change():
+    store()
+    write(".vaplint.yaml", {"version": 1, "clusters": [{"name": "edge", "charts": [{"path": ARCHIVE}]}]})
+    assert f"of the ValidatingAdmissionPolicy guard, which the chart at {ARCHIVE}:1 makes" in cli("fix").stderr
