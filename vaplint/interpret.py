@@ -165,9 +165,9 @@ def _assumed_namespaces(webhooks: Sequence[Webhook], backends: Backends, source:
     """A webhook's selector may exempt the namespace in which its chart is really installed."""
     for webhook in webhooks:
         service = webhook.service
-        if service and service.namespace == "default" and webhook.match.namespace_selector and _may_deny_pods(webhook):
+        if service and webhook.match.namespace_selector and _may_deny_pods(webhook):
             place = backends.service_places.get(service)
-            if place and place.document in source.unplaced.find(["Service"], [service.name]):
+            if place and source.is_in_default_by_guess(place.document, service.namespace):
                 yield (
                     f"the chart of Service {service.name} is assumed to be installed in default "
                     "(set its namespace in the config)"

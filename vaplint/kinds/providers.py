@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from vaplint.kinds.fields import read_each
 from vaplint.kinds.workloads import read_workload
-from vaplint.model.documents import Inventory
 from vaplint.model.locations import Unread
 from vaplint.model.objects import Workload
 from vaplint.model.snapshot import Snapshot
@@ -16,7 +15,7 @@ def read_providers(source: Snapshot, tables: Tables, faults: list[Unread]) -> di
     for capability, images in tables("providers").items():
         kinds = ["DaemonSet"] if capability == "pod-network" else ["Deployment", "DaemonSet"]
         providers[capability] = tuple(
-            _with_doubt(workload, source.unplaced)
+            _with_doubt(workload, source)
             for workload in read_each(source.objects.find(kinds, images), read_workload, faults)
             if workload.name.namespace
             and (workload.name.name in images or any(part in image for image in workload.images for part in images))
@@ -24,9 +23,8 @@ def read_providers(source: Snapshot, tables: Tables, faults: list[Unread]) -> di
     return providers
 
 
-def _with_doubt(workload: Workload, unplaced: Inventory) -> Workload:
+def _with_doubt(workload: Workload, source: Snapshot) -> Workload:
     """A script most often installs such a chart in kube-system, which a gate may well exempt."""
-    document = workload.place.document
-    if workload.name.namespace == "default" and document in unplaced.find([document.kind], [document.name]):
+    if source.is_in_default_by_guess(workload.place.document, workload.name.namespace):
         return replace(workload, doubt="if its chart is installed in default")
     return workload

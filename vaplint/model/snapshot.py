@@ -86,6 +86,10 @@ class Snapshot:
     def _searches(self) -> dict[str, tuple[dict[Document, Chain], Iterator[tuple[Document, Chain]]]]:
         return {}
 
+    def is_in_default_by_guess(self, document: Document, namespace: str) -> bool:
+        """Says whether an object is in `default` only because nothing states the namespace of its chart."""
+        return namespace == "default" and document in self.unplaced.find([document.kind], [document.name])
+
 
 @record(kw_only=True)
 class Loaded:
