@@ -13,7 +13,7 @@ from vaplint.sources.files import Files, is_within
 from vaplint.sources.follow import Follower
 from vaplint.sources.layout import folders_of, names_suggested_by
 from vaplint.sources.render.chart_files import ChartFiles
-from vaplint.sources.render.chart_folder import values_handed_on
+from vaplint.sources.render.chart_folder import values_files
 from vaplint.sources.render.chart_gates import gate_files
 from vaplint.sources.roots import Root
 from vaplint.sources.values_names import has_word_values
@@ -24,7 +24,8 @@ def hidden_until(roots: Sequence[Root], follower: Follower) -> Callable[[Arrival
     """Returns a function that gives the last format version which did not know all of a cluster's roots, or 0."""
     hidden = _formerly_hidden(roots, follower)
     # Each file that a chart hands on was a variant, and its cluster stood for that of the chart's defaults.
-    charts = {folder for folder, chart in _readable_charts(roots, follower) if values_handed_on(chart, follower.setup)}
+    readable = _readable_charts(roots, follower)
+    charts = {folder for folder, chart in readable if values_files(chart, follower.setup).handed_on}
     hidden |= {root: 6 for root in roots if root.entry.chart in charts}
 
     def version_for(cluster: Arrivals) -> int:

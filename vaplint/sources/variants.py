@@ -37,7 +37,7 @@ def chart_apply(folder: str, files: Sequence[str], setup: Setup, name: str = "",
 def values_files(listing: Listing, charts: Mapping[str, ChartFiles], setup: Setup) -> Iterator[tuple[str, str]]:
     """Yields each values file with the folder of the chart that it belongs to. `charts` are by their folders."""
     yield from (own for chart in charts.values() for own in chart_folder.values_of_dependencies(chart).items())
-    inside = {path: folder for folder, chart in charts.items() for path in chart_folder.values_files(chart, setup)}
+    inside = {path: folder for folder, chart in charts.items() for path in chart_folder.values_files(chart, setup).own}
     by_name: dict[str, list[str]] = {}
     for folder in charts:
         by_name.setdefault(os.path.basename(folder), []).append(folder)

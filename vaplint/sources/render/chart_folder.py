@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 from vaplint.model.documents import text_at
 from vaplint.model.locations import InputError
+from vaplint.model.records import record
 from vaplint.sources.layout import is_fixture
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.setup import Setup
@@ -17,18 +18,25 @@ _OWN_FOLDERS = ("templates/", "crds/")
 _OWN_FILES = ("values.yaml", CHART_NAME, "requirements.yaml")
 # Each load reads its own charts, and a chart may have many releases.
 _RENDERED_PATHS: WeakKeyDictionary[ChartFiles, frozenset[str]] = WeakKeyDictionary()
+_VALUES_FILES: WeakKeyDictionary[ChartFiles, "ValuesFiles"] = WeakKeyDictionary()
 
 
-def values_files(chart: ChartFiles, setup: Setup) -> frozenset[str]:
-    """Returns the files in the chart's folder that hold other values for it."""
-    found = _like_values(chart, setup)
-    return frozenset(path for name, path in found.items() if not _is_handed_on(name, chart, setup))
+@record
+class ValuesFiles:
+    own: frozenset[str]  # they hold other values for the chart
+    handed_on: frozenset[str]  # it reads them for other charts, as an app of apps does for its Applications
 
 
-def values_handed_on(chart: ChartFiles, setup: Setup) -> list[str]:
-    """Returns the values files that the chart reads for other charts, as an app of apps does for its Applications."""
-    found = _like_values(chart, setup) if any(map(chart.reads.states_beginning_of, _neighbours(chart))) else {}
-    return [path for name, path in found.items() if _is_handed_on(name, chart, setup)]
+def values_files(chart: ChartFiles, setup: Setup) -> ValuesFiles:
+    """Returns the paths of the values files in the chart's folder."""
+    if chart not in _VALUES_FILES:
+        found = _like_values(chart, setup)
+        handed_on = {name for name in found if _is_handed_on(name, chart, setup)}
+        _VALUES_FILES[chart] = ValuesFiles(
+            own=frozenset(found[name] for name in found.keys() - handed_on),
+            handed_on=frozenset(found[name] for name in handed_on),
+        )
+    return _VALUES_FILES[chart]
 
 
 def _like_values(chart: ChartFiles, setup: Setup) -> dict[str, str]:
@@ -112,7 +120,7 @@ def _apart(chart: ChartFiles, setup: Setup) -> set[str]:
 
     others = {path for name, path in neighbours.items() if name.startswith(nested) or has_own_use(name, path)}
     vendored = (own.paths for own in chart.subcharts.values() if chart.vendors(own))
-    return others.difference(*vendored) | values_files(chart, setup)
+    return others.difference(*vendored) | values_files(chart, setup).own
 
 
 def _neighbours(chart: ChartFiles) -> dict[str, str]:
