@@ -11,9 +11,10 @@ from vaplint.parse import Index
 from vaplint.parse.objects import other_mappings_in
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.clusters import NO_DEPLOYER
+from vaplint.sources.deployers import DEPLOYER_KINDS
 from vaplint.sources.encrypted_objects import encrypted_objects
 from vaplint.sources.entries import LEFT_OUT
-from vaplint.sources.follow import DEPLOYER_KINDS, Follower
+from vaplint.sources.follow import Follower
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.layout import is_program_or_template
 from vaplint.sources.nearby_values import nearby_values

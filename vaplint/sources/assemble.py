@@ -11,8 +11,9 @@ from vaplint.model.snapshot import without_number
 from vaplint.sources.applied import Applied, Contents
 from vaplint.sources.apply import DeployerFile, Manifests
 from vaplint.sources.clusters import Plan
+from vaplint.sources.deployers import DEPLOYER_KINDS
 from vaplint.sources.files import path_of
-from vaplint.sources.follow import DEPLOYER_KINDS, Follower, Search
+from vaplint.sources.follow import Follower, Search
 from vaplint.sources.roots import Root, starts_of
 from vaplint.sources.setup import Setup
 

@@ -8,7 +8,8 @@ from dataclasses import replace
 from functools import cache
 
 from vaplint.sources.clusters import Plan
-from vaplint.sources.follow import DEPLOYER_KINDS, FOLLOWED_KINDS, Follower
+from vaplint.sources.deployers import DEPLOYER_KINDS, FOLLOWED_KINDS
+from vaplint.sources.follow import Follower
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.layout import fixture_of
 from vaplint.sources.roots import Root

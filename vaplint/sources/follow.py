@@ -3,9 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial, reduce
+from functools import cache, partial
 from itertools import chain
-from operator import or_
 
 from vaplint.model.documents import Document
 from vaplint.model.locations import Location, Unread
@@ -14,7 +13,7 @@ from vaplint.parse import Index
 from vaplint.sources.applied import Applied, Contents
 from vaplint.sources.apply import Apply, Chart, DeployerFile
 from vaplint.sources.capabilities import capabilities_of
-from vaplint.sources.deployers import DEPLOYERS, owners_of, unfollowed
+from vaplint.sources.deployers import DEPLOYER_KINDS, DEPLOYERS, owners_of
 from vaplint.sources.deployers.deployer import Context, Deployer, Question
 from vaplint.sources.deployers.encrypted import unless_encrypted
 from vaplint.sources.kinds import CRD, Kinds
@@ -25,8 +24,6 @@ from vaplint.sources.setup import Setup
 from vaplint.sources.tools import in_parallel
 from vaplint.sources.turns import in_turns, wait_for
 
-DEPLOYER_KINDS = reduce(or_, (deployer.kinds for deployer in DEPLOYERS))
-FOLLOWED_KINDS = Kinds(DEPLOYER_KINDS.pairs - unfollowed.DEPLOYER.kinds.pairs)
 _MAX_ROUNDS = 200
 _MAX_DEPTH = 30
 _NONE = Capabilities()

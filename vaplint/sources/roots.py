@@ -10,9 +10,10 @@ from itertools import groupby
 from vaplint.model.records import record
 from vaplint.sources.applied import Applied
 from vaplint.sources.apply import Apply, Chart, Manifests
+from vaplint.sources.deployers import DEPLOYER_KINDS
 from vaplint.sources.entries import BESIDE_TEMPLATES, TEST_VALUES, Entry
 from vaplint.sources.files import is_within
-from vaplint.sources.follow import DEPLOYER_KINDS, Follower, Search
+from vaplint.sources.follow import Follower, Search
 from vaplint.sources.layout import cluster_named_by, is_fixture
 
 STRAY = "it is inside a folder that a deployer applies, and that deployer does not reach it"

@@ -17,9 +17,9 @@ from vaplint.sources.apply import Apply, Chart, Manifests
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.capabilities import newest_version_in, stated_version
 from vaplint.sources.clusters import Plan
-from vaplint.sources.deployers import unfollowed
+from vaplint.sources.deployers import FOLLOWED_KINDS, unfollowed
 from vaplint.sources.exports import has_dumped_gates, unfollowed_exports
-from vaplint.sources.follow import FOLLOWED_KINDS, Follower
+from vaplint.sources.follow import Follower
 from vaplint.sources.former_clusters import former_names, hidden_until, with_files
 from vaplint.sources.layout import is_fixture
 from vaplint.sources.roots import Root

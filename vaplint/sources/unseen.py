@@ -10,8 +10,9 @@ from collections.abc import Iterator, Sequence
 
 from vaplint.model.matching import is_encrypted
 from vaplint.parse.clues import contains
+from vaplint.sources.deployers import DEPLOYER_KINDS
 from vaplint.sources.encrypted_objects import shows_encrypted_kind
-from vaplint.sources.follow import DEPLOYER_KINDS, Follower
+from vaplint.sources.follow import Follower
 from vaplint.sources.layout import is_fixture, is_in_fixture, is_program, is_program_or_template
 from vaplint.sources.roots import Root
 from vaplint.sources.setup import Setup

@@ -9,7 +9,7 @@ from vaplint.parse import Index, load_value, open_source
 from vaplint.parse.chunks import Chunk
 from vaplint.parse.embedded import masked
 from vaplint.settings.data import read_rules
-from vaplint.sources.follow import DEPLOYER_KINDS
+from vaplint.sources.deployers import DEPLOYER_KINDS
 from vaplint.sources.inner import written_place
 from vaplint.sources.kinds import CRD, Kinds
 from vaplint.sources.render.origins import DerivedOrigin

@@ -11,8 +11,8 @@ from vaplint.parse.chunks import Chunk
 from vaplint.parse.clues import count
 from vaplint.parse.objects import documents_of, other_mappings_in
 from vaplint.sources.assemble import Arrivals
+from vaplint.sources.deployers import DEPLOYER_KINDS
 from vaplint.sources.exports import has_dumped_gates
-from vaplint.sources.follow import DEPLOYER_KINDS
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.job import Job
 from vaplint.sources.render.origins import KustomizeOrigin

@@ -1,7 +1,11 @@
 """The table of deployers. To add one, write a module that defines `DEPLOYER` and list it here."""
 
+from functools import reduce
+from operator import or_
+
 from vaplint.sources.deployers import flux, unfollowed, wrappers
 from vaplint.sources.deployers.deployer import Deployer, on_demand
+from vaplint.sources.kinds import Kinds
 from vaplint.sources.setup import Setup
 
 _K0S = {"k0s.k0sproject.io": ["ClusterConfig"], "k0sctl.k0sproject.io": ["Cluster"], "helm.k0sproject.io": ["Chart"]}
@@ -18,6 +22,8 @@ DEPLOYERS: tuple[Deployer, ...] = (
     wrappers.DEPLOYER,
     unfollowed.DEPLOYER,
 )
+DEPLOYER_KINDS = reduce(or_, (deployer.kinds for deployer in DEPLOYERS))
+FOLLOWED_KINDS = Kinds(DEPLOYER_KINDS.pairs - unfollowed.DEPLOYER.kinds.pairs)
 
 
 def owners_of(path: str, setup: Setup) -> list[Deployer]:
