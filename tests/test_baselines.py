@@ -38,7 +38,7 @@ def test_a_stored_baseline_still_opens(version):
     baseline = copy(f"v{version}")
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
     cli("check", "--write-baseline", "new.json")
-    assert json.loads(Path("new.json").read_text())["version"] == 7
+    assert json.loads(Path("new.json").read_text())["version"] == 8
 
 
 def test_only_an_older_baseline_lets_the_entry_of_a_test_accept_what_it_includes():
@@ -137,6 +137,25 @@ def test_a_baseline_of_version_6_accepts_what_is_not_applied_under_the_name_that
     baseline["findings"][0]["cluster"] = "tempo-prod (not applied)"
     assert is_accepted(baseline)
     assert not is_accepted(baseline | {"version": 7})
+
+
+def test_a_baseline_of_version_7_accepts_its_finding_with_shared_values_that_only_a_deployer_reads():
+    """Release 9694829 wrote this baseline."""
+    need("helm")
+    baseline = copy("v7-app-of-apps")
+    assert verdicts(checked()) == [("error", "guard", "guard/templates/all.yaml", "prod", "prod (with shared values)")]
+    assert (baseline["version"], is_accepted(baseline)) == (7, True)
+    assert not is_accepted(baseline | {"version": 8})
+
+
+@pytest.mark.parametrize(("path", "is_new"), [("values/east.yaml", False), ("envs/qa.yaml", True)])
+def test_a_baseline_of_version_7_accepts_its_finding_with_values_that_it_could_not_know(path, is_new):
+    need("helm")
+    baseline = copy("v7-app-of-apps")
+    Path("apps/values-common.yaml").unlink()
+    write(path, {"enforce": True})
+    assert is_accepted(baseline) != is_new
+    assert not is_accepted(baseline | {"version": 8})
 
 
 def test_a_stored_config_and_baseline_still_accept_their_unread_input():

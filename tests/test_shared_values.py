@@ -49,6 +49,12 @@ def test_the_environment_wins_over_what_is_shared():
     assert verdicts(checked()) == error(COMBINED)
 
 
+def test_an_environments_own_values_come_after_the_common_file_beside_them():
+    write("envs/prod/common.yaml", ON | {"mode": "Ignore"})
+    write("envs/prod/values.yaml", FAIL)
+    assert verdicts(checked()) == error(COMBINED)
+
+
 def test_the_nearer_of_two_shared_files_wins():
     write("chart/values-common.yaml", {"guard": False})
     write("envs/base.yaml", ON)

@@ -28,16 +28,21 @@ class Plan:
     fixture_data: tuple[Root, ...] = ()  # the sources of tests and examples that were taken out of it
 
 
-def plan_clusters(roots: Sequence[Root], named_by_unseen: Callable[[Sequence[Root]], set[Root]]) -> list[Plan]:
+def plan_clusters(
+    roots: Sequence[Root], combined: Sequence[Root], named_by_unseen: Callable[[Sequence[Root]], set[Root]]
+) -> list[Plan]:
     """Files that a kustomization beside them leaves out are in no plan.
 
+    `combined` are the variants with shared values. One may have deployers that its own file alone does not switch on.
     `named_by_unseen` returns those of some roots that a deployer which was not read may apply.
     """
     applied = [root for root in roots if not root.aside]
     unapplied = [root for root in roots if root.aside not in ("", LEFT_OUT)]
     hubs = [root for root in applied if root.folders]
     if is_deployed_from_within(roots):
-        left_over = [root for root in applied if not root.folders and _is_left_over(root, hubs)]
+        deploying = {_variant(root) for root in combined if root.folders}
+        idle = (root for root in applied if not root.folders and _variant(root) not in deploying)
+        left_over = [root for root in idle if _is_left_over(root, hubs)]
         unreached = set(left_over) - named_by_unseen(left_over)
         unapplied += (replace(root, aside=NO_DEPLOYER) for root in left_over if root in unreached)
         applied = [root for root in applied if root not in unreached]
@@ -60,14 +65,19 @@ def copies_with_shared_values(plans: Sequence[Plan], combined: Sequence[Root]) -
 
     Only names suggest that the files are given together, so the cluster is also judged as it is.
     """
-    by_file = {(root.entry.path, root.entry.chart): root for root in combined}
+    by_file = {_variant(root): root for root in combined}
     for plan in plans if by_file else ():
-        roots = tuple(by_file.get((root.entry.path, root.entry.chart), root) for root in plan.roots)
+        roots = tuple(by_file.get(_variant(root), root) for root in plan.roots)
         if roots != plan.roots:
             reason = plan.doubt or "a chart has values whose name suggests that its environments share them"
             name = plan.name.removesuffix(_NOT_APPLIED).strip()
             marked = f"{name} (with shared values) {_NOT_APPLIED * bool(plan.doubt)}".strip()
             yield replace(plan, name=marked, reason=reason, roots=roots, copy_of=plan.name)
+
+
+def _variant(root: Root) -> tuple[str, str]:
+    """A values file has the same key with the shared files and without them."""
+    return root.entry.path, root.entry.chart
 
 
 def _is_left_over(root: Root, hubs: Sequence[Root]) -> bool:

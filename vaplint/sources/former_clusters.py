@@ -11,12 +11,13 @@ from vaplint.sources.capabilities import newest_version_in, stated_version
 from vaplint.sources.entries import Entry
 from vaplint.sources.files import Files, is_within
 from vaplint.sources.follow import Follower
+from vaplint.sources.gate_keys import keys_of_own_gates
 from vaplint.sources.layout import folders_of, names_suggested_by
 from vaplint.sources.render.chart_files import ChartFiles
-from vaplint.sources.render.chart_folder import values_files
+from vaplint.sources.render.chart_folder import KEYS_OF_ANY_FILE, values_files
 from vaplint.sources.render.chart_gates import gate_files
 from vaplint.sources.roots import Root
-from vaplint.sources.values_names import has_word_values
+from vaplint.sources.values_names import has_word_values, is_for_an_environment
 from vaplint.sources.walk import is_dependency_folder, parents
 
 
@@ -27,11 +28,14 @@ def hidden_until(roots: Sequence[Root], follower: Follower) -> Callable[[Arrival
     readable = _readable_charts(roots, follower)
     charts = {folder for folder, chart in readable if values_files(chart, follower.setup).handed_on}
     hidden |= {root: 6 for root in roots if root.entry.chart in charts}
+    for_deployers = _variants_for_deployers(roots, follower)
+    hidden |= dict.fromkeys((*_with_defaults(for_deployers, roots), *_combined_anew(roots, follower)), 7)
+    # Variants give their names to all that is not applied, and their deployers decide what that is.
+    for_unapplied = 7 if for_deployers else 6 if charts else 0
 
     def version_for(cluster: Arrivals) -> int:
-        if charts and cluster.doubt:
-            return 6  # the variants of a deployed chart gave their names to all that is not applied
-        return max((hidden.get(root, 0) for plan in cluster.plans for root in plan.roots), default=0)
+        versions = (hidden.get(root, 0) for plan in cluster.plans for root in plan.roots)
+        return max((for_unapplied if cluster.doubt else 0, *versions))
 
     return version_for
 
@@ -46,6 +50,37 @@ def _formerly_hidden(roots: Sequence[Root], follower: Follower) -> dict[Root, in
 def _readable_charts(roots: Sequence[Root], follower: Follower) -> Iterator[tuple[str, ChartFiles]]:
     listings = {id(root.entry.listing): root.entry.listing for root in roots}.values()
     return (pair for listing in listings for pair in follower.preparer.readable_charts(listing).items())
+
+
+def _variants_for_deployers(roots: Sequence[Root], follower: Follower) -> list[Root]:
+    """Returns the nearby variants that only the keys of a deployer tie to their chart."""
+    setup = follower.setup
+
+    def is_new(entry: Entry) -> bool:
+        chart, keys = follower.preparer.chart_files(entry.chart), setup.files.top_keys(entry.path) - KEYS_OF_ANY_FILE
+        if not isinstance(chart, ChartFiles) or keys & keys_of_own_gates(chart, setup):
+            return False
+        return not (is_for_an_environment(entry.path, entry.listing.root) and keys <= chart.known_keys)
+
+    return [root for root in roots if root.entry.is_nearby and is_new(root.entry)]
+
+
+def _combined_anew(roots: Sequence[Root], follower: Follower) -> Iterator[Root]:
+    """Yields the variants whose shared files only a deployer reads, and each values.yaml beside a shared file.
+
+    A variant that has deployers only with its shared files was not applied, so it is yielded without them too.
+    """
+    setup = follower.setup
+    alone = {root.entry.path: root for root in roots if root.entry.environment and not root.entry.has_shared_values}
+    for root in (root for root in roots if root.entry.has_shared_values):
+        chart, (*shared, own) = follower.preparer.chart_files(root.entry.chart), root.entry.apply.uses
+        keys = keys_of_own_gates(chart, setup) if isinstance(chart, ChartFiles) else set()
+        folder, name = os.path.split(os.path.splitext(own)[0])
+        was_first = name == "values" and folder in map(os.path.dirname, shared)
+        if was_first or any(keys.isdisjoint(setup.files.top_keys(path)) for path in shared):
+            yield root
+        if root.folders and own in alone and not alone[own].folders:
+            yield alone[own]
 
 
 def _indirect_variants(roots: Sequence[Root], follower: Follower) -> list[Root]:

@@ -1,27 +1,39 @@
-"""Finds the values of a chart that can change its gates."""
+"""Finds the values of a chart that can change its gates, or those that it deploys."""
 
 from collections.abc import Iterator
 
 from vaplint.model.documents import Place, text_at
 from vaplint.model.locations import Keys
+from vaplint.sources.deployers import FOLLOWED_KINDS
+from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles, is_crd_file
 from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself
 from vaplint.sources.render.dependency_values import conditions_of, key_of, tags_of
 from vaplint.sources.render.values_read import ALL_VALUES, values_read_by
 from vaplint.sources.setup import Setup
 from vaplint.sources.values import Values
+from vaplint.sources.wrapper_table import TABLE
 
 
 def keys_of_gates(chart: ChartFiles, setup: Setup) -> set[str]:
-    """Returns every key of the chart when its text does not tell which of them a gate depends on."""
-    files = gate_files(chart, setup.gates)
+    """A key that a deployer of the chart reads counts too, since it may decide on the gates of another source."""
+    return keys_of_own_gates(chart, setup) | _keys_of(FOLLOWED_KINDS, chart, _deploying_dependencies(chart))
+
+
+def keys_of_own_gates(chart: ChartFiles, setup: Setup) -> set[str]:
+    return _keys_of(setup.gates, chart, _dependencies_with_gates(chart, setup))
+
+
+def _keys_of(kinds: Kinds, chart: ChartFiles, dependencies: list[Place]) -> set[str]:
+    """Returns every key of the chart when its text does not tell which of them the objects of these kinds depend on."""
+    files = gate_files(chart, kinds)
     own = (_values_behind(name, file) for name, file in files.items() if not name.startswith("charts/"))
     paths = set[tuple[str, ...]]().union(*own)
-    if ALL_VALUES in paths or (chart.defaults and setup.gates.shown_in(chart.default_values)):
+    if ALL_VALUES in paths or (chart.defaults and kinds.shown_in(chart.default_values)):
         return {*chart.known_keys, "global"}
-    with_gates = _subcharts_with_gates(chart, setup)
-    keys = {path[0] for path in paths}.union(with_gates, ["global"] if with_gates else ())
-    for entry in _dependencies_with_gates(chart, setup):
+    subcharts = _subcharts_with(kinds, chart)
+    keys = {path[0] for path in paths}.union(subcharts, ["global"] if subcharts else ())
+    for entry in dependencies:
         keys.add(key_of(entry))
         keys.update(switch[0] for switch in (*conditions_of(entry), *tags_of(entry)))
     return keys
@@ -37,13 +49,18 @@ def dependency_switches(chart: ChartFiles, setup: Setup) -> Iterator[Keys]:
             yield from [keys] if keys[0] in ("tags", "global") else ((own, *keys) for own in aliases or [name])
 
 
-def _subcharts_with_gates(chart: ChartFiles, setup: Setup) -> set[str]:
-    return {name.split("/")[1] for name in gate_files(chart, setup.gates) if name.startswith("charts/")}
+def _subcharts_with(kinds: Kinds, chart: ChartFiles) -> set[str]:
+    return {name.split("/")[1] for name in gate_files(chart, kinds) if name.startswith("charts/")}
 
 
 def _dependencies_with_gates(chart: ChartFiles, setup: Setup) -> list[Place]:
-    names = _subcharts_with_gates(chart, setup)
+    names = _subcharts_with(setup.gates, chart)
     return [own for own in chart.dependencies if text_at(own, "name") in names or _is_known_to_an_engine(own, setup)]
+
+
+def _deploying_dependencies(chart: ChartFiles) -> list[Place]:
+    names = _subcharts_with(FOLLOWED_KINDS, chart).union(TABLE["chart_specs"])
+    return [own for own in chart.dependencies if text_at(own, "name") in names]
 
 
 def _values_behind(name: str, file: ChartFile) -> set[tuple[str, ...]]:

@@ -130,11 +130,11 @@ def _plans(named: Sequence[str], listings: Sequence[Listing], follower: Follower
     entries = [entry for entry in find_entries(listings, setup, follower.preparer) if entry.path not in taken]
     others = find_roots(entries, follower, settings_for(setup).kubernetes_version or "")
     single = [root for root in others if not root.entry.has_shared_values]
+    combined = [root for root in others if root.entry.has_shared_values]
     detected = plan_clusters(
-        single, lambda left_over: named_by_unseen(left_over, [*roots, *others], listings, follower)
+        single, combined, lambda left_over: named_by_unseen(left_over, [*roots, *others], listings, follower)
     )
     detected = without_fixture_data(with_definitions(detected, single, follower), follower)
-    combined = [root for root in others if root.entry.has_shared_values]
     for plan in (*detected, *copies_with_shared_values(detected, combined)):
         plans.append(replace(plan, name=f"{plan.name} (detected)") if plan.name in stated else plan)
     return plans, [*roots, *others]

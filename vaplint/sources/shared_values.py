@@ -31,7 +31,7 @@ def with_shared_values(
 
     `others` also hold values for the chart, and are not judged on their own.
     """
-    named = [own for path in (*variants, *others) if (own := _shared(path, folder))]
+    named = [own for path in (*variants, *others) if (own := _shared(path, folder, variants))]
     gate_keys = keys_of_gates(chart, setup) if named else set()
     # Values that no gate reads would only add a cluster with the same gates.
     shared = [own for own in named if _sets_any(own.path, gate_keys, setup)]
@@ -43,11 +43,16 @@ def with_shared_values(
             yield [*layers, variant]
 
 
-def _shared(path: str, chart_folder: str) -> _Shared | None:
+def _shared(path: str, chart_folder: str, variants: Sequence[str]) -> _Shared | None:
     if folder := folder_that_shares(path, chart_folder):
         return _Shared(path, "" if folder == chart_folder else folder)
     folder, name = os.path.split(path)
-    return _Shared(path, folder, is_for_siblings=True) if os.path.splitext(name)[0] == "values" else None
+    if os.path.splitext(name)[0] != "values":
+        return None
+    # Beside nothing but a file such as common.yaml, it holds the environment's own values.
+    siblings = (own for own in variants if own != path and os.path.dirname(own) == folder)
+    has_users = any(not folder_that_shares(own, chart_folder) for own in siblings)
+    return _Shared(path, folder, is_for_siblings=True) if has_users else None
 
 
 def _sets_any(path: str, keys: set[str], setup: Setup) -> bool:

@@ -1,0 +1,2 @@
+enforce: false
+owner: ""
