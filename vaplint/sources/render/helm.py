@@ -3,12 +3,12 @@
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
 from vaplint.model.documents import Document, Place
-from vaplint.model.locations import Location, Unread
+from vaplint.model.locations import Unread
 from vaplint.model.records import record
 from vaplint.parse import FileOrigin, Index, dump_json, open_source
 from vaplint.parse.clues import text_of
@@ -22,6 +22,7 @@ from vaplint.sources.render.chart_emits import emits_of
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.render.chart_folder import rendered_paths
 from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself, named_files, subcharts_of
+from vaplint.sources.render.held_back import gates_behind_questions
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin, PulledOrigin
 from vaplint.sources.render.release_places import places_of
@@ -33,10 +34,6 @@ from vaplint.sources.walk import CHART_NAME
 
 VALUES_UNKNOWN = "some of the chart's values could not be read"
 _SOURCE = re.compile(rb"# Source: [^/\n]+/([^\r\n]+)")
-_QUESTIONS = {
-    "`lookup`": re.compile(rb"\{\{[^}]*\blookup\b"),
-    "`APIVersions.Has` with a computed name": re.compile(rb"APIVersions\.Has +\(print"),
-}
 
 
 @record(eq=False)
@@ -133,7 +130,7 @@ class Template:
         objects = self._objects(output, "")
         extra = self._with_unknown_apis(capabilities, served, objects)
         printed = {name.decode(errors="replace") for name in _SOURCE.findall(output)} if self._gate_files else set()
-        unread = tuple(self._behind_questions(printed))
+        unread = tuple(gates_behind_questions(self._gate_files, printed, self.setup))
         if extra:
             return Rendered(Index.of([objects, Index(documents=extra)]), unread, output)
         is_certain = self.source.release.values_complete and not unread
@@ -178,17 +175,6 @@ class Template:
         templates = (origin.chart if isinstance(origin, PulledOrigin) else origin for origin in origins)
         rendered = {origin.path for origin in templates if isinstance(origin, HelmOrigin)}
         return any(self._shown(name, file) not in rendered for name, file in self._gate_files.items())
-
-    def _behind_questions(self, printed: set[str]) -> Iterator[Unread]:
-        """helm answers these from the cluster when it installs, and with nothing when it only renders."""
-        for name, file in self._gate_files.items():
-            asked = (question for question, pattern in _QUESTIONS.items() if pattern.search(file.content))
-            if name not in printed and (question := next(asked, "")):
-                reason = f"the gate in this template may depend on {question}, which only a cluster can answer"
-                where = Location(self.setup.files.show(file.path))
-                if file.named_at:
-                    where, reason = file.named_at.locate(), reason.replace("this template", f"the chart's {name}")
-                yield Unread(where, reason, advice="check the cluster with --cluster")
 
     def _shown(self, name: str, file: ChartFile) -> str:
         return name if file.named_at else self.setup.files.show(file.path)
