@@ -9,6 +9,7 @@ from vaplint.parse.clues import contains
 from vaplint.settings.data import read_rules
 from vaplint.settings.versions import parse_version, version_of
 from vaplint.sources.applied import Contents
+from vaplint.sources.deployers import FOLLOWED_KINDS
 from vaplint.sources.render.job import Capabilities, Job
 from vaplint.sources.setup import Setup
 
@@ -45,8 +46,15 @@ def newest_version_in(files: Iterable[Index], stated: str = "") -> str:
 
 def capabilities_of(job: Job, version: str, contents: Contents, find: Find, setup: Setup) -> Capabilities:
     """Returns only what the job asks about, so that clusters which agree on that share one rendering."""
-    served = set(filter(contents.serves, job.asks_apis))
+    served = set(filter(contents.serves, job.asks_apis)) | _used_by_deployers(job.asks_apis, contents)
     releases = [own.job.release for own in contents.applied if own.job.release] if job.asks_apis else []
     for engine in (engine for engine in setup.engines if any(map(engine.models_chart, releases))):
         served.update(api for api in job.asks_apis if "/".join(api.split("/")[:2]) in engine.api_versions)
     return Capabilities((version or stated_version(find)) if job.asks_version else "", frozenset(served))
+
+
+def _used_by_deployers(apis: frozenset[str], contents: Contents) -> set[str]:
+    """A cluster that has an Application serves its API, though Argo CD's own CRDs are seldom in the input."""
+    asked = {api for api in apis if api.partition("/")[0] in FOLLOWED_KINDS.groups}
+    deployers = FOLLOWED_KINDS.find(contents.objects) if asked else ()
+    return asked & {api for own in deployers for api in (own.api_version, f"{own.api_version}/{own.kind}")}

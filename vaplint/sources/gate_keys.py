@@ -1,6 +1,6 @@
 """Finds the values of a chart that can change its gates, or those that it deploys."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from vaplint.model.documents import Place, text_at
 from vaplint.model.locations import Keys
@@ -41,11 +41,19 @@ def _keys_of(kinds: Kinds, chart: ChartFiles, dependencies: list[Place]) -> set[
 
 def dependency_switches(chart: ChartFiles, setup: Setup) -> Iterator[Keys]:
     """Yields the keys of the values that switch on a dependency with gates, at any depth."""
-    for entry in _dependencies_with_gates(chart, setup):
+    return _switches(chart, lambda own: _dependencies_with_gates(own, setup))
+
+
+def deploying_dependency_switches(chart: ChartFiles) -> Iterator[Keys]:
+    return _switches(chart, _deploying_dependencies)
+
+
+def _switches(chart: ChartFiles, dependencies_of: Callable[[ChartFiles], list[Place]]) -> Iterator[Keys]:
+    for entry in dependencies_of(chart):
         yield from (*conditions_of(entry), *tags_of(entry))
     for name, subchart in chart.subcharts.items():
         aliases = {key_of(own) for own in chart.dependencies if text_at(own, "name") == name}
-        for keys in dependency_switches(subchart, setup):
+        for keys in _switches(subchart, dependencies_of):
             yield from [keys] if keys[0] in ("tags", "global") else ((own, *keys) for own in aliases or [name])
 
 

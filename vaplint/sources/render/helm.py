@@ -22,7 +22,7 @@ from vaplint.sources.render.chart_emits import emits_of
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.render.chart_folder import rendered_paths
 from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself, named_files, subcharts_of
-from vaplint.sources.render.held_back import gates_behind_questions
+from vaplint.sources.render.held_back import deployer_templates, deployers_behind_questions, gates_behind_questions
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin, PulledOrigin
 from vaplint.sources.render.release_places import places_of
@@ -129,11 +129,15 @@ class Template:
             return Rendered(self._as_written(), (self._failure(error, capabilities),))
         objects = self._objects(output, "")
         extra = self._with_unknown_apis(capabilities, served, objects)
-        printed = {name.decode(errors="replace") for name in _SOURCE.findall(output)} if self._gate_files else set()
-        unread = tuple(gates_behind_questions(self._gate_files, printed, self.setup))
+        deployers = deployer_templates(self.chart)
+        printed = _templates_in(output) if self._gate_files or deployers else set()
+        hidden_gates = tuple(gates_behind_questions(self._gate_files, printed, self.setup))
+        absent = {name: file for name, file in deployers.items() if name not in printed}
+        with_all_apis = _templates_in(self._output_with_all_apis(capabilities, served)) if absent else set()
+        unread = (*hidden_gates, *deployers_behind_questions(absent, with_all_apis, self.setup))
         if extra:
             return Rendered(Index.of([objects, Index(documents=extra)]), unread, output)
-        is_certain = self.source.release.values_complete and not unread
+        is_certain = self.source.release.values_complete and not hidden_gates
         return Rendered(objects, unread, output, self._switched_off(printed) if is_certain else frozenset())
 
     def _switched_off(self, printed: set[str]) -> frozenset[str]:
@@ -153,16 +157,21 @@ class Template:
 
     def _with_unknown_apis(self, capabilities: Capabilities, served: frozenset[str], found: Index) -> list[Document]:
         """Returns the gates that the chart adds if the cluster serves APIs that the input does not show."""
-        unknown = self._asked_apis - served
-        if not unknown or not self._may_hold_back_a_gate(found):
+        if self._asked_apis <= served or not self._may_hold_back_a_gate(found):
             return []
         names = {(document.kind, document.name) for document in self.setup.gates.find(found)}
-        try:
-            output = self.runner.run(self._stage(capabilities, served | unknown))
-        except ToolError:
-            return []  # the chart cannot be installed on such a cluster
+        output = self._output_with_all_apis(capabilities, served)
         objects = self._objects(output, "the chart makes it only if the cluster serves an API that is not in the input")
         return [document for document in self.setup.gates.find(objects) if (document.kind, document.name) not in names]
+
+    def _output_with_all_apis(self, capabilities: Capabilities, served: frozenset[str]) -> bytes:
+        """Returns nothing if the cluster is known to serve all that the chart asks for."""
+        if self._asked_apis <= served:
+            return b""
+        try:
+            return self.runner.run(self._stage(capabilities, served | self._asked_apis))
+        except ToolError:
+            return b""  # the chart cannot be installed on such a cluster
 
     def _may_hold_back_a_gate(self, found: Index) -> bool:
         """Says whether the values hold a gate, or a template that shows one has put out none."""
@@ -267,3 +276,8 @@ class Template:
     def _may_depend_on_unknown(self, name: str, file: ChartFile) -> bool:
         is_known = self.source.release.is_known
         return name.startswith("charts/") or not all(is_known(*keys) for keys in values_read_by(file.text))
+
+
+def _templates_in(output: bytes) -> set[str]:
+    """Returns the names of the templates of which helm made something."""
+    return {name.decode(errors="replace") for name in _SOURCE.findall(output)}

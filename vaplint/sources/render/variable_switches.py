@@ -1,4 +1,7 @@
-"""Finds the chart values that switch a gate and are variables such as `${ENABLED}`, which helm would take for true."""
+"""Finds the chart values that switch a gate or a deployer, and are variables such as `${ENABLED}`.
+
+helm would take such a text for true.
+"""
 
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -10,6 +13,7 @@ from vaplint.model.locations import Keys, Unread
 from vaplint.model.matching import is_variable
 from vaplint.model.releases import ChartRelease, ValuesLayer
 from vaplint.sources.apply import Apply, Chart
+from vaplint.sources.deployers import FOLLOWED_KINDS
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.chart_gates import gate_files, subcharts_of
@@ -22,7 +26,7 @@ def with_unknown_switches(apply: Apply, source: Chart, chart: ChartFiles | None,
     """Marks each such value as unknown, and lists it as not read. `chart` is None when it is not at hand."""
     release = source.release
     patterns = [own for engine in setup.engines if engine.models_chart(release) for own in engine.chart_switches()]
-    if not (patterns or (chart and (chart.dependencies or chart.subcharts or gate_files(chart, setup.gates)))):
+    if not (patterns or (chart and _may_have_switches(chart, setup))):
         return apply, source
     values = release.value()
     variables = [keys for keys in leaves_of(values) if is_variable(dig(values, *keys))]
@@ -32,19 +36,37 @@ def with_unknown_switches(apply: Apply, source: Chart, chart: ChartFiles | None,
         for keys in variables
         if keys in in_chart or any(fnmatchcase(".".join(keys), pattern) for pattern in patterns)
     ]
-    if not switches:
+    others = [keys for keys in variables if keys not in switches]
+    # The chart's own gates do not depend on these, so they stay known to them.
+    of_deployers = _deployer_switches_among(others, chart) if chart and others else []
+    if not switches and not of_deployers:
         return apply, source
     layers = (ValuesLayer({}, release.place_of(*keys), unknown=keys) for keys in switches)
-    unread = (_not_read(release, keys) for keys in switches)
+    unread = [_not_read(release, keys, "gate") for keys in switches]
+    unread += (_not_read(release, keys, "deployer") for keys in of_deployers)
     source = replace(source, release=replace(release, layers=(*release.layers, *layers)))
     return replace(apply, source=source, unread=(*apply.unread, *unread)), source
+
+
+def _may_have_switches(chart: ChartFiles, setup: Setup) -> bool:
+    has_dependencies = chart.dependencies or chart.subcharts
+    return bool(has_dependencies or gate_files(chart, setup.gates) or gate_files(chart, FOLLOWED_KINDS))
 
 
 def _switches_among(variables: list[Keys], chart: ChartFiles, setup: Setup) -> list[Keys]:
     """Returns those that switch a dependency with gates, or a file that may put out a gate."""
     from vaplint.sources.gate_keys import dependency_switches
 
-    of_dependencies, texts = set(dependency_switches(chart, setup)), _gate_texts(chart, setup.gates)
+    return _switching(variables, set(dependency_switches(chart, setup)), _gate_texts(chart, setup.gates))
+
+
+def _deployer_switches_among(variables: list[Keys], chart: ChartFiles) -> list[Keys]:
+    from vaplint.sources.gate_keys import deploying_dependency_switches
+
+    return _switching(variables, set(deploying_dependency_switches(chart)), _gate_texts(chart, FOLLOWED_KINDS))
+
+
+def _switching(variables: list[Keys], of_dependencies: set[Keys], texts: list["_GateText"]) -> list[Keys]:
     return [keys for keys in variables if keys in of_dependencies or any(own.is_switched_by(keys) for own in texts)]
 
 
@@ -86,6 +108,6 @@ def _as_seen_by(name: str, keys: Keys) -> Keys:
     return keys[len(subcharts) :] if keys[: len(subcharts)] == subcharts else ()
 
 
-def _not_read(release: ChartRelease, keys: Keys) -> Unread:
-    reason = f"the chart value {'.'.join(keys)} may switch a gate, and is a variable that is not in the input"
+def _not_read(release: ChartRelease, keys: Keys, what: str) -> Unread:
+    reason = f"the chart value {'.'.join(keys)} may switch a {what}, and is a variable that is not in the input"
     return Unread(release.place_of(*keys).locate(), reason, advice="check the cluster with --cluster")
