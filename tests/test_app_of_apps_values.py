@@ -94,3 +94,15 @@ def test_the_values_of_a_remote_dependency_that_makes_deployers():
     write("apps/values-common.yaml", {"argocd-apps": {"applications": {"guard": spec}}})
     write("apps/values-prod.yaml", {"argocd-apps": {"applications": {"guard": switch}}})
     assert verdicts(checked()) == error(COMBINED)
+
+
+def test_an_app_of_apps_that_applies_itself_with_its_shared_file_is_judged_only_with_it():
+    files = ["envs/NAME/common.yaml", "envs/NAME/values.yaml"]
+    own = text_of(argo("apps", path="apps", helm={"valueFiles": files})).replace("NAME", "{{ .Values.cluster }}")
+    app_of_apps()
+    write("apps/templates/own.yaml", '# {{ required "A region is needed." .Values.region }}\n' + own)
+    for name, values in (("prod", ENFORCE), ("dev", {"enforce": False})):
+        write(f"apps/envs/{name}/common.yaml", ON | {"cluster": name})
+        write(f"apps/envs/{name}/values.yaml", values | {"region": "north"})
+    report = checked()
+    assert (verdicts(report), report.unread, report.not_applied) == (error("prod"), (), ())

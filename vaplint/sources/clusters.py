@@ -60,6 +60,22 @@ def is_deployed_from_within(roots: Sequence[Root]) -> bool:
     return has_real_hub and not any(root.open_ended for root in applied)
 
 
+def apart_from_combined(roots: Sequence[Root]) -> tuple[list[Root], list[Root]]:
+    """Returns the roots that clusters are made of, and the variants whose shared values only names suggest.
+
+    A variant that applies itself only with its shared values has shown that they are given, and stands for its file.
+    """
+    alone = {_variant(root): root for root in roots if not root.entry.has_shared_values}
+    combined = [root for root in roots if root.entry.has_shared_values]
+    shown = {
+        alone[key]: root
+        for root in combined
+        if root.applies_itself and (key := _variant(root)) in alone and not alone[key].applies_itself
+    }
+    single = [shown.get(root, root) for root in roots if not root.entry.has_shared_values]
+    return single, [root for root in combined if root not in shown.values()]
+
+
 def copies_with_shared_values(plans: Sequence[Plan], combined: Sequence[Root]) -> Iterator[Plan]:
     """Yields each cluster once more, with the `combined` variants in place of their last files.
 

@@ -15,7 +15,7 @@ from vaplint.parse.joined import Joined
 from vaplint.sources.accounting import account_for
 from vaplint.sources.ahead import building_ahead
 from vaplint.sources.assemble import Arrivals, assemble, renumbered, settings_for
-from vaplint.sources.clusters import Plan, copies_with_shared_values, plan_clusters
+from vaplint.sources.clusters import Plan, apart_from_combined, copies_with_shared_values, plan_clusters
 from vaplint.sources.definitions import with_definitions
 from vaplint.sources.entries import TEST_VALUES, Entry, find_entries
 from vaplint.sources.files import STDIN, Files, is_within
@@ -129,8 +129,7 @@ def _plans(named: Sequence[str], listings: Sequence[Listing], follower: Follower
     )
     entries = [entry for entry in find_entries(listings, setup, follower.preparer) if entry.path not in taken]
     others = find_roots(entries, follower, settings_for(setup).kubernetes_version or "")
-    single = [root for root in others if not root.entry.has_shared_values]
-    combined = [root for root in others if root.entry.has_shared_values]
+    single, combined = apart_from_combined(others)
     detected = plan_clusters(
         single, combined, lambda left_over: named_by_unseen(left_over, [*roots, *others], listings, follower)
     )
