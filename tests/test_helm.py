@@ -7,7 +7,21 @@ from pathlib import Path
 import pytest
 
 from tests.charts import FAIL, TEMPLATE, chart, chart_files, errors, helm_release, packed, parent, unread
-from tests.support import constraint, need, obj, release, template, write
+from tests.support import (
+    binding,
+    checked,
+    constraint,
+    local_chart,
+    local_release,
+    need,
+    obj,
+    policy,
+    release,
+    template,
+    text_of,
+    verdicts,
+    write,
+)
 from vaplint.sources.render.chart_emits import emits_of
 
 SYNC = "clusters/prod/sync.yaml"
@@ -115,3 +129,11 @@ def test_a_line_of_megabytes_with_plain_kinds_is_read_quickly():
     started = time.process_time()
     assert emits_of(b'{"kind": "Role", "apiVersion": "v1"},' * 60_000).kinds == {"Role", "Version"}
     assert time.process_time() - started < 5
+
+
+@pytest.mark.parametrize("name", ["guard.${CLUSTER}", "${TEAM}.guard", "guard..prod", "guard_.prod"])
+def test_a_release_whose_name_helm_would_refuse_as_it_stands_is_rendered(name):
+    local_chart("guard", text_of(policy(), binding()))
+    write("release.yaml", local_release("guard", releaseName=name))
+    report = checked()
+    assert (verdicts(report), report.unread) == ([("error", "guard", "guard/templates/all.yaml")], ())

@@ -208,8 +208,7 @@ class Template:
             else:
                 files[f"{number}.json"] = dump_json(layer.values).encode(errors="replace")
                 command.append(f"--values={staged(f'{number}.json')}")
-        name = re.sub(r"[^a-z0-9.]+", "-", release.name.lower())[:53].strip("-.") or "release"
-        command += ["--", name, staged("chart")]
+        command += ["--", _valid_name(release.name), staged("chart")]
         environment = {"KUBECONFIG": os.devnull, "HELM_PLUGINS": staged("no-plugins")}
         return Stage(tuple(command), files, environment)
 
@@ -276,6 +275,12 @@ class Template:
     def _may_depend_on_unknown(self, name: str, file: ChartFile) -> bool:
         is_known = self.source.release.is_known
         return name.startswith("charts/") or not all(is_known(*keys) for keys in values_read_by(file.text))
+
+
+def _valid_name(release: str) -> str:
+    """helm takes only a DNS name, and a deployer's may have a variable in any of its parts."""
+    parts = re.sub(r"[^a-z0-9.]+", "-", release.lower())[:53].split(".")
+    return ".".join(filter(None, (part.strip("-") for part in parts))) or "release"
 
 
 def _templates_in(output: bytes) -> set[str]:
