@@ -49,3 +49,33 @@ def test_an_item_of_a_list_on_one_line_has_its_column_in_the_file():
     write("dump.json", text)
     places = {(finding.location.line, finding.location.column) for finding in checked().findings}
     assert places == {(1, text.index('{"name": "hook.example.com"') + 1)}
+
+
+def printed(*items):
+    """Returns a list as `kubectl get -o yaml` prints it."""
+    return yaml.dump({"apiVersion": "v1", "items": list(items), "kind": "List", "metadata": {"resourceVersion": ""}})
+
+
+OTHER = obj("v1", "Namespace", "other")
+
+
+@sizes
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "outputs",
+    [
+        [printed(HOOK), printed(OTHER)],
+        [printed(OTHER), printed(), printed(HOOK)],
+        [printed(OTHER), yaml.dump(HOOK)],
+        [yaml.dump(HOOK), printed(OTHER)],
+    ],
+)
+def test_the_outputs_of_kubectl_may_be_appended_to_one_file(outputs, newline, filler):
+    assert_the_hook_is_found("".join((*outputs, printed(*filler))).replace("\n", newline))
+
+
+def test_two_manifests_with_no_separator_are_still_broken_after_a_list():
+    report = lint(printed(OTHER) + yaml.dump(HOOK) + yaml.dump(OTHER))
+    (entry,) = report.unread
+    assert (report.exit_code(), entry.location.line) == (2, printed(OTHER).count("\n") + 1)
+    assert "`---` is missing" in entry.reason

@@ -22,6 +22,7 @@ _BARE_MARKER = re.compile(rb"(?:\xef\xbb\xbf)?(?:---|\.\.\.)[ \t]*(?:#[^\n]*)?\r
 _BLANK = re.compile(rb"(?:[ \t]*(?:#[^\n]*)?\r?\n)*+")
 _DECLARATION = re.compile(rb"""(kind|apiVersion): +(["']?)([A-Za-z][\w./-]*)\2[ \t]*(?: #.*)?\r?""")
 _ITEMS = re.compile(rb"items:[ \t]*\r?\n(?:[ \t]*\r?\n)*( *)- ")
+_PRINTED_LIST = re.compile(rb"apiVersion: v1\r?\nitems:")
 # A slip in a separator can bury one of these in another object. The parser must see that.
 _GATE_KINDS = (b"AdmissionPolicy", b"WebhookConfiguration")
 _KEY_WITH_GATE_KIND = re.compile(rb"kind\W+\w*(?:%s)" % b"|".join(_GATE_KINDS))
@@ -44,9 +45,22 @@ def split(source: Source, start: int = 0) -> list[Chunk]:
             bare = _BARE_MARKER.match(content, offset)
             start = bare.end() if bare else offset + len(_BOM) * match[1].startswith(_BOM)
             own = [] if bare else [match]
+        elif own and match[1].startswith(b"apiVersion") and _is_appended(own, match):
+            chunks += _document(Chunk(source, start, match.start(1)), own, may_hide_gate)
+            start, own = match.start(1), [match]
         else:
             own.append(match)
     return chunks + _document(Chunk(source, start, len(content)), own, may_hide_gate)
+
+
+def _is_appended(earlier: list[re.Match[bytes]], line: re.Match[bytes]) -> bool:
+    """Says whether an object starts here with no `---`, as after `kubectl get -o yaml >> dump.yaml`.
+
+    One of the two must be a list as kubectl prints it. Between manifests, the lack is a fault that loses one of them.
+    """
+    keys = tuple(map(_key_line, earlier))
+    follows_list = keys[-1].rstrip() == b"kind: List" and _has_items(keys)
+    return None not in _declared(keys) and (follows_list or bool(_PRINTED_LIST.match(line.string, line.start(1))))
 
 
 def _document(chunk: Chunk, lines: list[re.Match[bytes]], may_hide_gate: bool) -> list[Chunk]:
