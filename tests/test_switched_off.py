@@ -9,6 +9,7 @@ from tests.support import (
     binding,
     checked,
     cli,
+    depends,
     local_chart,
     local_release,
     need,
@@ -36,7 +37,7 @@ def state(path=TEMPLATE):
 
 def test_a_template_that_no_values_switch_on():
     assert state() == ("not applied", [])
-    assert f"not applied: {TEMPLATE}: helm makes nothing of this template" in cli("inventory").stdout
+    assert f"not applied: {TEMPLATE}: helm does not put out its gate" in cli("inventory").stdout
     assert cli("check", "--strict").exit_code == 0
 
 
@@ -69,3 +70,36 @@ def test_a_template_that_defines_the_gate_for_another_is_judged():
     local_chart("guard", '{{ define "gate" }}\n' + text_of(policy(), binding()) + "{{ end }}")
     write("guard/templates/user.yaml", '{{ include "gate" . }}')
     assert state() == ("judged", [""])
+
+
+GATE = text_of(policy(), binding())
+HELPER = '{{ define "gate" }}\n' + GATE + "{{ end }}"
+either_way = pytest.mark.parametrize(("is_on", "expected"), [(False, "not applied"), (True, "judged")])
+
+
+def if_switched_on(action):
+    return f"{{{{ if .Values.guard }}}}\n{{{{ {action} }}}}\n{{{{ end }}}}"
+
+
+@either_way
+@pytest.mark.parametrize(
+    ("path", "text", "action"),
+    [
+        ("guard/files/gate.yaml", GATE, '.Files.Get "files/gate.yaml"'),
+        ("guard/templates/_gate.tpl", HELPER, 'include "gate" .'),
+    ],
+)
+def test_a_gate_that_another_template_puts_out(path, text, action, is_on, expected):
+    local_chart("guard", if_switched_on(action), {"guard": is_on})
+    write(path, text)
+    assert (state(path)[0], len(checked().findings)) == (expected, is_on)
+
+
+@either_way
+def test_a_gate_in_a_library_chart(is_on, expected):
+    write("library/Chart.yaml", {"apiVersion": "v2", "name": "library", "version": "1.0.0", "type": "library"})
+    write("library/templates/_gate.tpl", HELPER)
+    assert state("library/templates/_gate.tpl")[0] == "not applied"
+    local_chart("guard", if_switched_on('include "gate" .'), {"guard": is_on})
+    depends("guard", name="library", version="1.0.0", repository="file://../library")
+    assert (state("library/templates/_gate.tpl")[0], len(checked().findings)) == (expected, is_on)

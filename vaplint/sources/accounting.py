@@ -25,7 +25,7 @@ from vaplint.sources.walk import Listing
 from vaplint.sources.wrapped import ADVICE, marks_of, wrapped_objects
 from vaplint.sources.wrapped_deployers import wrapped_deployers
 
-SWITCHED_OFF = "helm makes nothing of this template with the values that were found"
+SWITCHED_OFF = "helm does not put out its gate with the values that were found"
 _KIND_AS_KEY = re.compile(rb'(?m)^[\s-]*kind *:|"kind" *:')
 _VALUES_FILE = re.compile(r"(^|[/._-])values([._-][^/]*)?\.ya?ml$|/values/([^/]+/)*[^/]+\.ya?ml$")
 
@@ -88,7 +88,7 @@ def account_for(
 
 
 def _switched_off(clusters: Sequence[Arrivals]) -> set[str]:
-    """Returns the templates with a gate that are rendered for some cluster, and put out nothing for any."""
+    """Returns the files of charts that are rendered for some cluster, and whose gates are put out for none."""
     applied = [own for cluster in clusters if not cluster.doubt for own in cluster.applied if own.job.gate_files]
     off = set[str]().union(*(own.switched_off for own in applied))
     return off.difference(*(own.job.gate_files - own.switched_off for own in applied))

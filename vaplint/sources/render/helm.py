@@ -52,7 +52,7 @@ class Template:
         return Job(
             key=key,
             variant=places_of(release),
-            render=(lambda _: Rendered()) if is_library else self._render,
+            render=(lambda _: Rendered(switched_off=self._own_gate_paths)) if is_library else self._render,
             runs_tool=not is_library,
             emits=NOTHING if is_library else chart.emits | emits_of(self._searchable_values),
             paths=rendered_paths(chart, self.setup),
@@ -138,13 +138,23 @@ class Template:
         if extra:
             return Rendered(Index.of([objects, Index(documents=extra)]), unread, output)
         is_certain = self.source.release.values_complete and not hidden_gates
-        return Rendered(objects, unread, output, self._switched_off(printed) if is_certain else frozenset())
+        return Rendered(objects, unread, output, self._switched_off(printed, output) if is_certain else frozenset())
 
-    def _switched_off(self, printed: set[str]) -> frozenset[str]:
-        """A dependency's file has a name for each alias, and one of them may be printed."""
-        templates = (file for name, file in self._gate_files.items() if is_put_out_itself(name, file))
-        own = {file.path for file in templates if not file.is_packed and not file.named_at}
-        return frozenset(own - {file.path for name, file in self._gate_files.items() if name in printed})
+    @property
+    def _own_gate_paths(self) -> frozenset[str]:
+        return frozenset(file.path for file in self._gate_files.values() if not file.is_packed and not file.named_at)
+
+    def _switched_off(self, printed: set[str], output: bytes) -> frozenset[str]:
+        """A dependency's file has a name for each alias, and one of them may be printed.
+
+        Any template may print the gate of a helper or a data file, so those count only if none shows a gate.
+        """
+        if not self._gate_files:
+            return frozenset()
+        has_gate = self.setup.gates.shown_in(with_escapes_resolved(output))
+        files = self._gate_files.items()
+        on = (file.path for name, file in files if name in printed or (has_gate and not is_put_out_itself(name, file)))
+        return self._own_gate_paths.difference(on)
 
     def _objects(self, output: bytes, doubt: str) -> Index:
         return open_source(

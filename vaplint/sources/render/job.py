@@ -25,7 +25,7 @@ class Rendered:
     objects: Index = field(default_factory=Index)
     unread: tuple[Unread, ...] = ()
     text: bytes | None = None  # what the tool printed; None when no tool ran to its end
-    switched_off: frozenset[str] = frozenset()  # the templates that show a gate, and of which helm made nothing
+    switched_off: frozenset[str] = frozenset()  # the files of a chart that show a gate which helm did not put out
 
 
 @record(eq=False, kw_only=True)
