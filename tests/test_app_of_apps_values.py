@@ -62,6 +62,13 @@ def test_a_hazard_that_needs_a_shared_file_is_found(deployer, shared, own):
     assert verdicts(checked()) == error(COMBINED)
 
 
+def test_an_environment_that_is_called_base_gives_its_deployers_to_no_other():
+    app_of_apps()
+    write("apps/values-base.yaml", ON | {"name": "base"})
+    write("apps/values-prod.yaml", ENFORCE | {"name": "prod"})
+    assert verdicts(checked()) == []
+
+
 def test_shared_values_that_no_deployer_reads_add_no_cluster():
     app_of_apps()
     write("apps/values-common.yaml", {"replicas": 2})

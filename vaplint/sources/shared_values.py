@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from vaplint.model.locations import InputError
 from vaplint.model.records import record
 from vaplint.sources.files import is_within
-from vaplint.sources.gate_keys import keys_of_gates
+from vaplint.sources.gate_keys import keys_of_gates, keys_of_own_gates
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.setup import Setup
-from vaplint.sources.values_names import folder_that_shares
+from vaplint.sources.values_names import environment_of, folder_that_shares
 
 
 @record
@@ -32,9 +32,7 @@ def with_shared_values(
     `others` also hold values for the chart, and are not judged on their own.
     """
     named = [own for path in (*variants, *others) if (own := _shared(path, folder, variants))]
-    gate_keys = keys_of_gates(chart, setup) if named else set()
-    # Values that no gate reads would only add a cluster with the same gates.
-    shared = [own for own in named if _sets_any(own.path, gate_keys, setup)]
+    shared = [own for own in named if _may_change_gates(own.path, folder, chart, setup)]
     shared.sort(key=lambda own: (len(own.folder), not own.is_for_siblings, own.path))
     paths = [own.path for own in shared]
     for variant in variants:
@@ -55,8 +53,15 @@ def _shared(path: str, chart_folder: str, variants: Sequence[str]) -> _Shared | 
     return _Shared(path, folder, is_for_siblings=True) if has_users else None
 
 
-def _sets_any(path: str, keys: set[str], setup: Setup) -> bool:
+def _may_change_gates(path: str, folder: str, chart: ChartFiles, setup: Setup) -> bool:
+    """Values that no gate reads would only add a cluster with the same gates.
+
+    A file with a value such as `name: base` is probably an environment. Its deployers are not given to all the others.
+    """
     try:
-        return not keys.isdisjoint(setup.files.top_keys(path))
+        documents = setup.files.mappings(path)
     except InputError:
         return False  # the file is reported on its own
+    names_itself = any(environment_of(path, folder) in document.data.values() for document in documents)
+    keys = (keys_of_own_gates if names_itself else keys_of_gates)(chart, setup)
+    return not keys.isdisjoint(setup.files.top_keys(path))
