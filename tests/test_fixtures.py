@@ -183,3 +183,14 @@ def test_a_component_that_only_patches_is_passed_over_when_nothing_includes_it()
     write("settings.yaml", obj("v1", "ConfigMap", "settings"))
     report = checked()
     assert (report.findings, report.unread) == ((), ())
+
+
+@pytest.mark.parametrize(("folder", "is_broken"), [("docs/examples/template/apps", False), ("apps", True)])
+def test_a_missing_file_breaks_no_example_in_a_repository_with_named_clusters(folder, is_broken):
+    need("kustomize")
+    write("clusters/prod/guard.yaml", policy(failurePolicy="Ignore"), binding())
+    kustomize("clusters/prod", "guard.yaml")
+    kustomize(folder, "../vars")
+    report = checked()
+    listed = [(entry.location.path, entry.broken) for entry in report.unread]
+    assert (listed, report.exit_code()) == ([(f"{folder}/kustomization.yaml", is_broken)], 2 * is_broken)

@@ -33,7 +33,8 @@ class Freezer:
     def __init__(self, follower: Follower, roots: Sequence[Root]) -> None:
         # In a repository with deployers, a kustomization that none of them names may be a template or a leftover.
         has_deployers = any(root.folders or root.open_ended for root in roots)
-        self._optional = {root.entry.apply for root in roots if has_deployers or is_fixture(root.entry.folders)}
+        self._optional = {root.entry.apply for root in roots if has_deployers}
+        self._examples = {root.entry.apply for root in roots if is_fixture(root.entry.folders)}
         self._follower, self._setup = follower, follower.setup
         self._hidden_until = hidden_until(roots, follower)
         self._wrappers = cache(lambda objects: wrappers_in(objects, self._setup.gates))
@@ -84,7 +85,8 @@ class Freezer:
         gates = list(self._setup.gates.find(objects))
         judged, is_dump = marks_of(gates), has_dumped_gates(objects, gates)
         for own in applied:
-            is_optional = plan.is_guess and own.apply in self._optional and own.job.runs_tool
+            is_unused = own.apply in self._examples or (plan.is_guess and own.apply in self._optional)
+            is_optional = is_unused and own.job.runs_tool
             yield from (
                 replace(e, broken=False, shows_gate=own.job.shows_gate) if is_optional else e for e in own.job.unread
             )
