@@ -6,8 +6,8 @@ from functools import reduce
 
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.render.chart_gates import named_files
+from vaplint.sources.render.template_blocks import blocks_in
 
-_BLOCK_EDGE = re.compile(r"""\{\{-?\s*(?:/\*.*?\*/|define\s+["`]([^"`]*)|(if|with|range|block|end)\b)""", re.DOTALL)
 _CALL = re.compile(r"""\b(?:include|template)\s+["`]([^"`]*)["`]""")
 
 
@@ -18,14 +18,7 @@ def templates_of(chart: ChartFiles) -> dict[str, ChartFile]:
 
 def _definitions_in(template: str) -> Iterator[tuple[str, str]]:
     """Yields the name and the text of each."""
-    opened: list[re.Match[str]] = []
-    for edge in _BLOCK_EDGE.finditer(template):
-        name, word = edge.groups()
-        if word == "end" and opened:
-            if (start := opened.pop())[1]:
-                yield start[1], template[start.start() : edge.start()]
-        elif name or word:
-            opened.append(edge)
+    return ((block.name, template[block.start : block.end]) for block in blocks_in(template) if block.name)
 
 
 def with_only(names: Collection[str], template: str) -> str:
