@@ -4,7 +4,20 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import backend, binding, checked, cli, not_in, policy, text_of, verdicts, webhook, write
+from tests.support import (
+    backend,
+    binding,
+    checked,
+    cli,
+    local_chart,
+    need,
+    not_in,
+    policy,
+    text_of,
+    verdicts,
+    webhook,
+    write,
+)
 
 
 def install(namespace, name="hook", excluded=None, kinds=("Validating",)):
@@ -72,3 +85,19 @@ def test_fix_changes_each_copy(objects):
     result = cli("fix", "--write", "--distribution=kubernetes")
     assert (result.exit_code, verdicts(checked(distributions=("kubernetes",)))) == (0, []), result.output
     assert Path("a.yaml").read_text() == Path("b.yaml").read_text() != text_of(*objects)
+
+
+@pytest.mark.parametrize(("second", "is_too_slow"), [("hook", False), ("other", True)])
+def test_the_timeouts_of_two_copies_do_not_add_up(second, is_too_slow):
+    for folder, name in (("chart", "hook"), ("config", second)):
+        write(f"{folder}/all.yaml", webhook(name, kind="Mutating", failurePolicy="Ignore", timeoutSeconds=20))
+    rules = {finding.rule for finding in checked(distributions=("kubernetes",)).findings}
+    assert ("webhook-timeouts-add-up" in rules) == is_too_slow
+
+
+@pytest.mark.parametrize("folder", ["a", "z"])
+def test_a_copy_of_a_policy_that_is_in_doubt_leaves_the_other_certain(folder):
+    need("helm")
+    local_chart(folder, '{{ if .Capabilities.APIVersions.Has "example.com/v1" }}\n' + text_of(policy()) + "{{ end }}")
+    local_chart("guard", text_of(policy(), binding()))
+    assert verdicts(checked()) == [("error", "guard", "guard/templates/all.yaml")]

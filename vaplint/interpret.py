@@ -73,14 +73,7 @@ def interpret(
 
 def _with_doubts(objects: Objects, everywhere: str) -> Objects:
     """A gate is in doubt only where one of the objects that it is made from is."""
-    of_policy = {(policy.kind, policy.name): _doubt_of(policy) for policy in objects.policies}
-    bindings = (
-        replace(
-            b,
-            doubt=everywhere or b.doubt or b.place.document.doubt or of_policy.get((b.policy_kind, b.policy_name), ""),
-        )
-        for b in objects.bindings
-    )
+    bindings = (replace(b, doubt=everywhere or b.doubt or b.place.document.doubt) for b in objects.bindings)
     webhooks = (replace(w, doubt=everywhere or w.doubt or _doubt_of(w)) for w in objects.webhooks)
     return replace(objects, bindings=tuple(bindings), webhooks=tuple(webhooks))
 
@@ -95,7 +88,7 @@ def _bind(source: Snapshot, objects: Objects, version: Version, faults: list[Unr
     bindings: dict[tuple[str, str], list[Binding]] = defaultdict(list)
     for binding in objects.bindings:
         bindings[binding.policy_kind, binding.policy_name].append(binding)
-    bound = [(p, tuple(bindings[p.kind, p.name])) for p in objects.policies if (p.kind, p.name) in bindings]
+    bound = [(p, _bindings_of(p, bindings[p.kind, p.name])) for p in objects.policies if (p.kind, p.name) in bindings]
     wanted: dict[ParamKind, set[str] | None] = {}
     for policy, own in bound:
         if policy.param_kind:
@@ -108,6 +101,12 @@ def _bind(source: Snapshot, objects: Objects, version: Version, faults: list[Unr
         BoundPolicy(policy, own, _params_of(policy, params[policy.param_kind]) if policy.param_kind else None)
         for policy, own in bound
     )
+
+
+def _bindings_of(policy: Policy, bindings: Sequence[Binding]) -> tuple[Binding, ...]:
+    """Two copies of a policy share their bindings, and only one of them may be in doubt."""
+    doubt = _doubt_of(policy)
+    return tuple(replace(own, doubt=doubt) if doubt and not own.doubt else own for own in bindings)
 
 
 def _params_of(policy: Policy, params: Params) -> Params:
