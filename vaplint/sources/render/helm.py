@@ -1,7 +1,6 @@
 """Renders a chart with the real helm."""
 
 import json
-import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,23 +9,22 @@ from functools import cached_property
 from vaplint.model.documents import Document, Place
 from vaplint.model.locations import Unread
 from vaplint.model.records import record
-from vaplint.parse import FileOrigin, Index, dump_json, open_source
+from vaplint.parse import FileOrigin, Index, open_source
 from vaplint.parse.clues import text_of
 from vaplint.parse.escapes import with_escapes_resolved
-from vaplint.settings.data import read_rules
-from vaplint.settings.versions import lower_bound, parse_version, show
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.kinds import NOTHING
-from vaplint.sources.render.chart_apis import asked_apis, built_in_apis
+from vaplint.sources.render.chart_apis import asked_apis
 from vaplint.sources.render.chart_emits import emits_of
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.render.chart_folder import rendered_paths
 from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself, named_files, subcharts_of
 from vaplint.sources.render.held_back import deployer_templates, deployers_behind_questions, gates_behind_questions
+from vaplint.sources.render.helm_command import helm_stage
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin, PulledOrigin
 from vaplint.sources.render.release_places import places_of
-from vaplint.sources.render.stage import Runner, Stage, staged
+from vaplint.sources.render.stage import Runner, Stage
 from vaplint.sources.render.values_read import values_read_by
 from vaplint.sources.setup import Setup
 from vaplint.sources.tools import ToolError, ToolMissing
@@ -199,28 +197,8 @@ class Template:
         return name if file.named_at else self.setup.files.show(file.path)
 
     def _stage(self, capabilities: Capabilities, served: frozenset[str]) -> Stage:
-        release = self.source.release
-        stated = self.source.kubernetes_version or capabilities.kubernetes_version
-        version = lower_bound(stated if parse_version(stated) else read_rules("kubernetes")["newest"])
-        command = [
-            *("helm", "template", "--skip-tests", *([] if self.source.skip_crds else ["--include-crds"])),
-            f"--namespace={release.namespace or 'default'}",
-            f"--kube-version={show(version)}",
-            f"--api-versions={','.join(sorted(built_in_apis() | served))}",
-        ]
         needed = self.chart.staged if self.setup.options.exhaustive else self.chart.needed_with(self._values_text)
-        files = {f"chart/{name}": content for name, content in needed.items()}
-        layers = [layer for layer in release.layers if layer.unknown is None]
-        for number, layer in enumerate(layers):
-            # helm applies flags after all files, so a setting that a file follows is given as a file.
-            if all(later.flag for later in layers[number:]):
-                command.append(layer.flag)
-            else:
-                files[f"{number}.json"] = dump_json(layer.values).encode(errors="replace")
-                command.append(f"--values={staged(f'{number}.json')}")
-        command += ["--", _valid_name(release.name), staged("chart")]
-        environment = {"KUBECONFIG": os.devnull, "HELM_PLUGINS": staged("no-plugins")}
-        return Stage(tuple(command), files, environment)
+        return helm_stage(self.source, needed, capabilities, served)
 
     @property
     def _place(self) -> Place:
@@ -285,12 +263,6 @@ class Template:
     def _may_depend_on_unknown(self, name: str, file: ChartFile) -> bool:
         is_known = self.source.release.is_known
         return name.startswith("charts/") or not all(is_known(*keys) for keys in values_read_by(file.text))
-
-
-def _valid_name(release: str) -> str:
-    """helm takes only a DNS name, and a deployer's may have a variable in any of its parts."""
-    parts = re.sub(r"[^a-z0-9.]+", "-", release.lower())[:53].split(".")
-    return ".".join(filter(None, (part.strip("-") for part in parts))) or "release"
 
 
 def _templates_in(output: bytes) -> set[str]:
