@@ -55,10 +55,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         yield _finding(webhook, requests, *company[webhook])
 
 
-def _groups(webhooks: Sequence[Webhook], limits: Mapping[str, int]) -> Iterator[Group]:
-    # A cluster holds one of the copies of a webhook, so only the slowest counts.
-    slowest = {webhook.id: webhook for webhook in sorted(webhooks, key=lambda own: own.timeout)}
-    called = [webhook for webhook in webhooks if slowest[webhook.id] is webhook]
+def _groups(called: Sequence[Webhook], limits: Mapping[str, int]) -> Iterator[Group]:
     if limit := limits.get("request"):
         yield from ((group, limit) for group in too_slow(called, limit))
     if limit := limits.get("plugin"):
