@@ -30,7 +30,7 @@ def guard():
 
 def deploy(template, *beside, **values):
     local_chart("apps", template, {"disabled": False})
-    write("root.yaml", argo("apps", path="apps", helm={"valuesObject": values}), *beside)
+    write("root.yaml", local_release("apps", values=values), *beside)
     return checked()
 
 
@@ -44,7 +44,14 @@ def listed(report):
 
 @pytest.mark.parametrize("api", ["argoproj.io/v1alpha1", "argoproj.io/v1alpha1/Application"])
 def test_a_cluster_serves_the_api_of_its_own_deployers(api):
-    report = deploy(behind(f'.Capabilities.APIVersions.Has "{api}"'))
+    local_chart("apps", behind(f'.Capabilities.APIVersions.Has "{api}"'))
+    write("root.yaml", argo("apps", path="apps"))
+    report = checked()
+    assert (verdicts(report), report.unread) == (FOUND, ())
+
+
+def test_a_deployer_that_only_an_upgrade_makes_is_followed():
+    report = deploy(behind(".Release.IsUpgrade"))
     assert (verdicts(report), report.unread) == (FOUND, ())
 
 

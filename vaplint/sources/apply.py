@@ -35,6 +35,7 @@ class Chart:
     api_versions: tuple[str, ...] = ()
     skip_crds: bool = False
     has_deployer: bool = True  # False for a chart that is judged only because it is in the repository
+    only_templates: bool = False  # the deployer runs `helm template`, with no `lookup` and no upgrade
 
 
 @record

@@ -47,6 +47,7 @@ def helm_apply(source: Source, path: str, label: str, context: Context) -> Apply
         text_at(source.field("helm", "kubeVersion")),
         tuple(map(text_at, items_at(source.field("helm", "apiVersions")))),
         skip_crds=value_at(source.field("helm", "skipCrds")) is True,
+        only_templates=True,
     )
     return Apply(
         source=chart,

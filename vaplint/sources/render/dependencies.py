@@ -53,7 +53,7 @@ def _dependencies(values: ChartValues, source: Chart, setup: Setup, holder: Plac
             doubt=release.doubt or (_MAY_BE_OFF if is_variable(switch) else ""),
         )
         if (subchart := chart.subcharts.get(name)) is None:
-            yield Apply(source=Chart(own), label=f"dependency {key}", place=entry)
+            yield Apply(source=Chart(own, only_templates=source.only_templates), label=f"dependency {key}", place=entry)
             continue
         inner = replace(source, release=own)
         if subchart.files[CHART_NAME].named_at:

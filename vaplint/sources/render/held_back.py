@@ -1,56 +1,94 @@
-"""Lists the templates of which helm made nothing, and might make something if it could ask the cluster."""
+"""Lists the templates of which helm might make other gates or deployers if it could ask the cluster."""
 
-import re
 from collections.abc import Container, Iterator, Mapping
+from functools import lru_cache
 
 from vaplint.model.locations import Location, Unread
+from vaplint.model.records import record
+from vaplint.parse.clues import contains
 from vaplint.sources.deployers import FOLLOWED_KINDS
+from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself
-from vaplint.sources.render.values_read import conditions_in
+from vaplint.sources.render.chart_helpers import Helpers, templates_of
+from vaplint.sources.render.cluster_questions import COMPUTED_API, QUESTIONS, REVISION, deciding_question, question_in
 from vaplint.sources.setup import Setup
 
-_QUESTIONS = {
-    "`lookup`": re.compile(rb"\{\{[^}]*\blookup\b"),
-    "`APIVersions.Has` with a computed name": re.compile(rb"APIVersions\.Has +\(print"),
-}
 _UNKNOWN_API = "whether an API is served"
+_WORDS_OF_QUESTIONS = (b"lookup", b"APIVersions", b"Revision")
 
 
 def deployer_templates(chart: ChartFiles) -> dict[str, ChartFile]:
     return {name: file for name, file in gate_files(chart, FOLLOWED_KINDS).items() if is_put_out_itself(name, file)}
 
 
-def gates_behind_questions(files: Mapping[str, ChartFile], printed: Container[str], setup: Setup) -> Iterator[Unread]:
-    """helm answers these from the cluster when it installs, and with nothing when it only renders."""
-    for name, file in files.items():
-        if name not in printed and (question := _question_in(file.content)):
-            yield _not_read("gate", name, file, question, setup)
+def may_use(words: tuple[str, ...], files: Mapping[str, ChartFile], chart: ChartFiles) -> bool:
+    """Says whether one of the words stands in these files, or in a template that has a part in their output."""
+    if not any(contains(chart.text, word.encode()) for word in words):
+        return False
+    # Any template may put out a helper or a data file.
+    if not all(is_put_out_itself(name, file) for name, file in files.items()):
+        return True
+    texts = (text for file in files.values() for text in (file.text, *_helpers(chart).called_by(file.text).values()))
+    return any(word in text for text in texts for word in words)
 
 
-def deployers_behind_questions(
-    files: Mapping[str, ChartFile], printed_with_all_apis: Container[str], setup: Setup
-) -> Iterator[Unread]:
-    """helm made nothing of these templates.
+@record(eq=False)
+class HeldBack:
+    chart: ChartFiles
+    printed: Container[str]  # the templates of which helm made something
+    only_templates: bool  # the deployer runs `helm template` too, and so gets the same answers but for the APIs
+    setup: Setup
 
-    An app of apps has many that its values switch off, so only a question in a condition counts.
-    """
-    for name, file in files.items():
-        if name in printed_with_all_apis:
-            yield _not_read("deployer", name, file, _UNKNOWN_API, setup)
-        elif _question_in(file.content) and (question := _question_in(conditions_in(file.text).encode())):
-            yield _not_read("deployer", name, file, question, setup)
+    def gates(self, files: Mapping[str, ChartFile]) -> Iterator[Unread]:
+        # A revision mostly stands in a label, so it counts only where it decides.
+        anywhere = [question for question in self._questions if question != REVISION]
+        for name, file in files.items() if self._questions else ():
+            question = "" if name in self.printed else question_in(file.text, anywhere)
+            if question := question or self._deciding(name, file, self.setup.gates):
+                yield self._not_read("gate", name, file, question)
+
+    def deployers(self, files: Mapping[str, ChartFile], printed_with_all_apis: Container[str]) -> Iterator[Unread]:
+        """An app of apps has many that its values switch off, so only a question that decides one counts."""
+        for name, file in files.items():
+            if name in printed_with_all_apis and name not in self.printed:
+                yield self._not_read("deployer", name, file, _UNKNOWN_API)
+            elif question := self._deciding(name, file, FOLLOWED_KINDS):
+                yield self._not_read("deployer", name, file, question)
+
+    @property
+    def _questions(self) -> tuple[str, ...]:
+        return _questions_of(self.chart, self.only_templates)
+
+    def _deciding(self, name: str, file: ChartFile, kinds: Kinds) -> str:
+        if not self._questions or not is_put_out_itself(name, file):
+            return ""
+        return _deciding(file.text, self.chart, kinds, self._questions, name in self.printed)
+
+    def _not_read(self, what: str, name: str, file: ChartFile, question: str) -> Unread:
+        template = f"the chart's {name}" if file.named_at else "this template"
+        return Unread(
+            file.named_at.locate() if file.named_at else Location(self.setup.files.show(file.path)),
+            f"the {what} in {template} may depend on {question}, which only a cluster can answer",
+            advice="check the cluster with --cluster",
+            shows_gate=what == "gate",
+        )
 
 
-def _question_in(template: bytes) -> str:
-    return next((question for question, pattern in _QUESTIONS.items() if pattern.search(template)), "")
+# A chart may have many releases.
+@lru_cache(maxsize=256)
+def _helpers(chart: ChartFiles) -> Helpers:
+    return Helpers(file.text for file in templates_of(chart).values())
 
 
-def _not_read(what: str, name: str, file: ChartFile, question: str, setup: Setup) -> Unread:
-    template = f"the chart's {name}" if file.named_at else "this template"
-    return Unread(
-        file.named_at.locate() if file.named_at else Location(setup.files.show(file.path)),
-        f"the {what} in {template} may depend on {question}, which only a cluster can answer",
-        advice="check the cluster with --cluster",
-        shows_gate=what == "gate",
-    )
+@lru_cache(maxsize=256)
+def _questions_of(chart: ChartFiles, only_templates: bool) -> tuple[str, ...]:
+    if not any(contains(chart.text, word) for word in _WORDS_OF_QUESTIONS):
+        return ()
+    text = chart.text.decode(errors="replace")
+    return tuple(own for own in ([COMPUTED_API] if only_templates else QUESTIONS) if question_in(text, [own]))
+
+
+@lru_cache(maxsize=1024)
+def _deciding(template: str, chart: ChartFiles, kinds: Kinds, questions: tuple[str, ...], is_printed: bool) -> str:
+    return deciding_question(template, _helpers(chart), kinds, questions, is_printed=is_printed)

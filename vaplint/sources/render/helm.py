@@ -13,13 +13,15 @@ from vaplint.parse import FileOrigin, Index, open_source
 from vaplint.parse.clues import text_of
 from vaplint.parse.escapes import with_escapes_resolved
 from vaplint.sources.apply import Apply, Chart
+from vaplint.sources.deployers import FOLLOWED_KINDS
 from vaplint.sources.kinds import NOTHING
 from vaplint.sources.render.chart_apis import asked_apis
 from vaplint.sources.render.chart_emits import emits_of
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.render.chart_folder import rendered_paths
 from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself, named_files, subcharts_of
-from vaplint.sources.render.held_back import deployer_templates, deployers_behind_questions, gates_behind_questions
+from vaplint.sources.render.differences import differing
+from vaplint.sources.render.held_back import HeldBack, deployer_templates, may_use
 from vaplint.sources.render.helm_command import helm_stage
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin, PulledOrigin
@@ -79,7 +81,13 @@ class Template:
     def _settings(self) -> tuple[object, ...]:
         layers = self.source.release.layers
         places = tuple((layer.flag, layer.unknown, layer.place.locate()) for layer in layers)
-        return self.source.kubernetes_version, self.source.api_versions, self.source.skip_crds, places
+        return (
+            self.source.kubernetes_version,
+            self.source.api_versions,
+            self.source.skip_crds,
+            self.source.only_templates,
+            places,
+        )
 
     @cached_property
     def _values_text(self) -> bytes:
@@ -126,15 +134,15 @@ class Template:
         except ToolError as error:
             return Rendered(self._as_written(), (self._failure(error, capabilities),))
         objects = self._objects(output, "")
-        extra = self._with_unknown_apis(capabilities, served, objects)
         deployers = deployer_templates(self.chart)
         printed = _templates_in(output) if self._gate_files or deployers else set()
-        hidden_gates = tuple(gates_behind_questions(self._gate_files, printed, self.setup))
-        absent = {name: file for name, file in deployers.items() if name not in printed}
-        with_all_apis = _templates_in(self._output_with_all_apis(capabilities, served)) if absent else set()
-        unread = (*hidden_gates, *deployers_behind_questions(absent, with_all_apis, self.setup))
-        if extra:
-            return Rendered(Index.of([objects, Index(documents=extra)]), unread, output)
+        held_back = HeldBack(self.chart, printed, self.source.only_templates, self.setup)
+        hidden_gates = tuple(held_back.gates(self._gate_files))
+        with_all_apis = self._output_with_all_apis(capabilities, served) if deployers.keys() - printed else b""
+        unread = (*hidden_gates, *held_back.deployers(deployers, _templates_in(with_all_apis)))
+        later = self._after_an_upgrade(capabilities, served, objects)
+        if extra := (*later, *self._with_unknown_apis(capabilities, served, objects)):
+            return Rendered(Index.of([objects, Index(documents=extra)]), unread, output, unprinted=extra)
         is_certain = self.source.release.values_complete and not hidden_gates
         return Rendered(objects, unread, output, self._switched_off(printed, output) if is_certain else frozenset())
 
@@ -163,14 +171,26 @@ class Template:
             finish=lambda document: self._traced(document, doubt),
         )
 
+    def _after_an_upgrade(self, capabilities: Capabilities, served: frozenset[str], found: Index) -> list[Document]:
+        """Returns the gates and deployers that an upgrade adds or changes. A chart may fail open only at first."""
+        files = {**self._gate_files, **deployer_templates(self.chart)}
+        if self.source.only_templates or not may_use(("IsUpgrade", "IsInstall"), files, self.chart):
+            return []
+        try:
+            output = self.runner.run(self._stage(capabilities, served, is_upgrade=True))
+        except ToolError:
+            return []  # it needs what the release has put into the cluster, such as a password
+        doubt = "" if self.source.has_deployer else "the chart makes it only when helm upgrades its release"
+        kinds = self.setup.gates | FOLLOWED_KINDS
+        return differing(kinds.find(self._objects(output, doubt)), kinds.find(found))
+
     def _with_unknown_apis(self, capabilities: Capabilities, served: frozenset[str], found: Index) -> list[Document]:
-        """Returns the gates that the chart adds if the cluster serves APIs that the input does not show."""
+        """Returns the gates that the chart adds or changes if the cluster serves APIs that the input does not show."""
         if self._asked_apis <= served or not self._may_hold_back_a_gate(found):
             return []
-        names = {(document.kind, document.name) for document in self.setup.gates.find(found)}
         output = self._output_with_all_apis(capabilities, served)
         objects = self._objects(output, "the chart makes it only if the cluster serves an API that is not in the input")
-        return [document for document in self.setup.gates.find(objects) if (document.kind, document.name) not in names]
+        return differing(self.setup.gates.find(objects), self.setup.gates.find(found))
 
     def _output_with_all_apis(self, capabilities: Capabilities, served: frozenset[str]) -> bytes:
         """Returns nothing if the cluster is known to serve all that the chart asks for."""
@@ -182,12 +202,14 @@ class Template:
             return b""  # the chart cannot be installed on such a cluster
 
     def _may_hold_back_a_gate(self, found: Index) -> bool:
-        """Says whether the values hold a gate, or a template that shows one has put out none."""
+        """Says whether the values hold a gate, or a template that shows one asks for an API or has put out none."""
         gates = self.setup.gates
         if self._values_show_gate or gates.shown_in(self.chart.default_values):
             return True
         if not self._gate_files:
             return False
+        if may_use(("APIVersions",), self._gate_files, self.chart):
+            return True
         origins = (document.origin for document in gates.find(found))
         templates = (origin.chart if isinstance(origin, PulledOrigin) else origin for origin in origins)
         rendered = {origin.path for origin in templates if isinstance(origin, HelmOrigin)}
@@ -196,9 +218,9 @@ class Template:
     def _shown(self, name: str, file: ChartFile) -> str:
         return name if file.named_at else self.setup.files.show(file.path)
 
-    def _stage(self, capabilities: Capabilities, served: frozenset[str]) -> Stage:
+    def _stage(self, capabilities: Capabilities, served: frozenset[str], *, is_upgrade: bool = False) -> Stage:
         needed = self.chart.staged if self.setup.options.exhaustive else self.chart.needed_with(self._values_text)
-        return helm_stage(self.source, needed, capabilities, served)
+        return helm_stage(self.source, needed, capabilities, served, is_upgrade=is_upgrade)
 
     @property
     def _place(self) -> Place:

@@ -57,6 +57,7 @@ def chart_apply(chart: Place, settings: Place, folder: str, setup: Setup) -> App
         text_at(chart, "kubeVersion"),
         tuple(map(text_at, items_at(chart, "apiVersions"))),
         skip_crds=value_at(chart, "includeCRDs") is not True,
+        only_templates=True,
     )
     unread = (*values.unread, *unknown_fields(chart, "kustomize", "helmCharts"))
     return Apply(source=source, label=f"chart {name}", place=chart, uses=tuple(values.paths), unread=unread)

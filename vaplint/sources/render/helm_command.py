@@ -14,13 +14,19 @@ from vaplint.sources.render.stage import Stage, staged
 
 
 def helm_stage(
-    source: Chart, chart_files: Mapping[str, bytes], capabilities: Capabilities, served: frozenset[str]
+    source: Chart,
+    chart_files: Mapping[str, bytes],
+    capabilities: Capabilities,
+    served: frozenset[str],
+    *,
+    is_upgrade: bool,
 ) -> Stage:
     release = source.release
     stated = source.kubernetes_version or capabilities.kubernetes_version
     version = lower_bound(stated if parse_version(stated) else read_rules("kubernetes")["newest"])
     command = [
         *("helm", "template", "--skip-tests", *([] if source.skip_crds else ["--include-crds"])),
+        *(["--is-upgrade"] if is_upgrade else []),
         f"--namespace={release.namespace or 'default'}",
         f"--kube-version={show(version)}",
         f"--api-versions={','.join(sorted(built_in_apis() | served))}",

@@ -181,7 +181,9 @@ class Build:
             exhaustive=self.setup.options.exhaustive,
             finish=lambda document: self._traced(document, inner, by_mark),
         )
-        return Rendered(Index.of([objects, *map(self._in_doubt, unbuilt)]), unread, output)
+        unprinted = tuple(self._doubted(document) for result in results for document in result.unprinted)
+        indexes = [objects, *map(self._in_doubt, unbuilt), Index(documents=unprinted)]
+        return Rendered(Index.of(indexes), unread, output, unprinted=unprinted)
 
     def _files(self, inner: Mapping[str, Rendered], incomplete: bool) -> dict[str, bytes]:
         files = {path: without_marks(own.text) for path, own in inner.items() if own.text and b"kind" in own.text}
