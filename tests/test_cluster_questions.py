@@ -83,6 +83,13 @@ def test_both_an_install_and_an_upgrade_count(first, later):
     assert (verdicts(report), report.gates) == (found("error"), 1)
 
 
+def test_an_upgrade_that_helm_refuses_is_listed_and_the_install_is_judged():
+    report = by_flux(behind(".Release.IsUpgrade", '{{ fail "The password is needed." }}') + POLICY + BINDING)
+    (entry,) = report.unread
+    assert (verdicts(report), entry.location.path, entry.broken) == (found("error"), "guard/Chart.yaml", False)
+    assert "not as an upgrade" in entry.reason
+
+
 def test_with_no_deployer_an_upgrade_gives_a_warning():
     local_chart("guard", behind(".Release.IsUpgrade"))
     assert verdicts(checked()) == found("warning")

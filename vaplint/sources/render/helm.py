@@ -140,7 +140,10 @@ class Template:
         hidden_gates = tuple(held_back.gates(self._gate_files))
         with_all_apis = self._output_with_all_apis(capabilities, served) if deployers.keys() - printed else b""
         unread = (*hidden_gates, *held_back.deployers(deployers, _templates_in(with_all_apis)))
-        later = self._after_an_upgrade(capabilities, served, objects)
+        try:
+            later = self._after_an_upgrade(capabilities, served, objects)
+        except ToolError as error:
+            later, unread = [], (*unread, self._upgrade_failure(error))
         if extra := (*later, *self._with_unknown_apis(capabilities, served, objects)):
             return Rendered(Index.of([objects, Index(documents=extra)]), unread, output, unprinted=extra)
         is_certain = self.source.release.values_complete and not hidden_gates
@@ -172,14 +175,11 @@ class Template:
         )
 
     def _after_an_upgrade(self, capabilities: Capabilities, served: frozenset[str], found: Index) -> list[Document]:
-        """Returns the gates and deployers that an upgrade adds or changes. A chart may fail open only at first."""
+        """Returns the gates and deployers that an upgrade adds or changes. Raises ToolError."""
         files = {**self._gate_files, **deployer_templates(self.chart)}
-        if self.source.only_templates or not may_use(("IsUpgrade", "IsInstall"), files, self.chart):
+        if self.source.only_templates or not files or not may_use(("IsUpgrade", "IsInstall"), files, self.chart):
             return []
-        try:
-            output = self.runner.run(self._stage(capabilities, served, is_upgrade=True))
-        except ToolError:
-            return []  # it needs what the release has put into the cluster, such as a password
+        output = self.runner.run(self._stage(capabilities, served, is_upgrade=True))
         doubt = "" if self.source.has_deployer else "the chart makes it only when helm upgrades its release"
         kinds = self.setup.gates | FOLLOWED_KINDS
         return differing(kinds.find(self._objects(output, doubt)), kinds.find(found))
@@ -235,6 +235,12 @@ class Template:
             advice="install helm" if missing else "render it with its values, and check that",
             shows_gate=self._shows_gate,
         )
+
+    def _upgrade_failure(self, error: ToolError) -> Unread:
+        """An upgrade may need what the release has put into the cluster, such as a password."""
+        reason = f"the chart was rendered only as an install, and not as an upgrade: {error}"
+        advice = "check the cluster with --cluster"
+        return Unread(self._place.locate(), reason, advice=advice, shows_gate=self._shows_gate)
 
     def _has_syntax_error(self, capabilities: Capabilities) -> bool:
         """helm parses a template whose name starts with an underscore, and does not run it."""
