@@ -44,6 +44,7 @@ def ways_to_ask(question):
     helper = f'{{{{ define "is" }}}}{{{{ if {question} }}}}1{{{{ end }}}}{{{{ end }}}}'
     templates = {
         "around the gate": behind(question),
+        "beside a definition": '{{ define "name" }}guard{{ end }}' + POLICY + behind(question, BINDING),
         "around its binding": POLICY + behind(question, BINDING),
         "in a later branch": f"{{{{ if false }}}}{{{{ else if {question} }}}}\n{POLICY}{BINDING}{{{{ end }}}}",
         "in a helper": helper + behind('include "is" .'),
@@ -81,6 +82,11 @@ def test_both_an_install_and_an_upgrade_count(first, later):
         printed = subprocess.run(["helm", "template", "guard", *flags], capture_output=True, check=True, text=True)
         assert f"failurePolicy: {expected}" in printed.stdout
     assert (verdicts(report), report.gates) == (found("error"), 1)
+
+
+def test_a_manifest_in_a_value_may_ask_for_an_upgrade():
+    report = by_flux("{{ tpl .Values.extra . }}", values={"extra": behind(".Release.IsUpgrade")})
+    assert verdicts(report) == found("error")
 
 
 def test_an_upgrade_that_helm_refuses_is_listed_and_the_install_is_judged():
@@ -137,6 +143,11 @@ def test_a_gate_that_depends_on_a_lookup_is_listed(template):
 @ways_to_ask(COMPUTED)
 def test_a_gate_that_depends_on_a_computed_api_is_listed(template):
     assert_listed(template, "a computed name")
+
+
+def test_a_lookup_around_the_call_of_a_helper_with_a_gate_is_listed():
+    write("guard/templates/_gate.tpl", f'{{{{ define "gate" }}}}\n{POLICY}{BINDING}{{{{ end }}}}')
+    assert_listed(behind(LOOKUP, '{{ include "gate" . }}'), "`lookup`")
 
 
 def test_the_name_of_the_api_may_be_computed_into_a_variable():

@@ -78,6 +78,14 @@ def test_a_deployer_behind_a_question_to_the_cluster_is_listed(template, questio
 
 
 @pytest.mark.parametrize(
+    "condition", ['lookup "v1" "Namespace" "" "a"', '.Capabilities.APIVersions.Has "a.example/v1"']
+)
+def test_a_helper_may_make_the_deployer(condition):
+    write("apps/templates/_app.tpl", f'{{{{ define "app" }}}}\n{APPLICATION}{{{{ end }}}}')
+    assert [path for path, _ in listed(deploy(behind(condition, '{{ include "app" . }}')))] == [TEMPLATE]
+
+
+@pytest.mark.parametrize(
     "inner",
     [
         APPLICATION + '# {{ lookup "v1" "Secret" "argocd" "token" }}\n',

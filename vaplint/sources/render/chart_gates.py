@@ -45,10 +45,14 @@ def gate_files(chart: ChartFiles, gates: Kinds) -> dict[str, ChartFile]:
     return files
 
 
+def is_run(name: str) -> bool:
+    """Says whether helm runs the file as a template, and prints what it makes."""
+    return _SUBCHARTS.sub("", name).startswith("templates/") and not posixpath.basename(name).startswith("_")
+
+
 def is_put_out_itself(name: str, file: ChartFile) -> bool:
     """Says whether the file is a template that defines nothing for others to put out."""
-    is_template = _SUBCHARTS.sub("", name).startswith("templates/") and not posixpath.basename(name).startswith("_")
-    return is_template and not _DEFINITION.search(file.content)
+    return is_run(name) and not _DEFINITION.search(file.content)
 
 
 def _computes_version(template: bytes, gates: Kinds) -> bool:

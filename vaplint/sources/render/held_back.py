@@ -8,8 +8,8 @@ from vaplint.model.records import record
 from vaplint.parse.clues import contains
 from vaplint.sources.deployers import FOLLOWED_KINDS
 from vaplint.sources.kinds import Kinds
-from vaplint.sources.render.chart_files import ChartFile, ChartFiles
-from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself
+from vaplint.sources.render.chart_files import ChartFile, ChartFiles, is_crd_file
+from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself, is_run
 from vaplint.sources.render.chart_helpers import Helpers, templates_of
 from vaplint.sources.render.cluster_questions import COMPUTED_API, QUESTIONS, REVISION, deciding_question, question_in
 from vaplint.sources.setup import Setup
@@ -18,8 +18,16 @@ _UNKNOWN_API = "whether an API is served"
 _WORDS_OF_QUESTIONS = (b"lookup", b"APIVersions", b"Revision")
 
 
-def deployer_templates(chart: ChartFiles) -> dict[str, ChartFile]:
-    return {name: file for name, file in gate_files(chart, FOLLOWED_KINDS).items() if is_put_out_itself(name, file)}
+@lru_cache(maxsize=256)
+def templates_making(kinds: Kinds, chart: ChartFiles) -> dict[str, ChartFile]:
+    """Returns the templates that helm runs and that show one of the kinds, themselves or through a helper."""
+    showing = gate_files(chart, kinds)
+    if all(is_put_out_itself(name, file) or is_crd_file(name) for name, file in showing.items()):
+        return {name: file for name, file in showing.items() if is_run(name)}
+    helpers = _helpers(chart)
+    making = helpers.leading_to(lambda text: kinds.shown_in(text.encode()))
+    run = ((name, file) for name, file in templates_of(chart).items() if is_run(name))
+    return {name: file for name, file in run if name in showing or not making.isdisjoint(helpers.called_by(file.text))}
 
 
 def may_use(words: tuple[str, ...], files: Mapping[str, ChartFile], chart: ChartFiles) -> bool:
@@ -41,10 +49,12 @@ class HeldBack:
     setup: Setup
 
     def gates(self, files: Mapping[str, ChartFile]) -> Iterator[Unread]:
+        if not self._questions:
+            return
         # A revision mostly stands in a label, so it counts only where it decides.
         anywhere = [question for question in self._questions if question != REVISION]
-        for name, file in files.items() if self._questions else ():
-            question = "" if name in self.printed else question_in(file.text, anywhere)
+        for name, file in {**files, **templates_making(self.setup.gates, self.chart)}.items():
+            question = question_in(file.text, anywhere) if name in files and name not in self.printed else ""
             if question := question or self._deciding(name, file, self.setup.gates):
                 yield self._not_read("gate", name, file, question)
 
@@ -61,7 +71,7 @@ class HeldBack:
         return _questions_of(self.chart, self.only_templates)
 
     def _deciding(self, name: str, file: ChartFile, kinds: Kinds) -> str:
-        if not self._questions or not is_put_out_itself(name, file):
+        if not self._questions or not is_run(name):
             return ""
         return _deciding(file.text, self.chart, kinds, self._questions, name in self.printed)
 

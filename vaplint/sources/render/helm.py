@@ -21,7 +21,7 @@ from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.render.chart_folder import rendered_paths
 from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself, named_files, subcharts_of
 from vaplint.sources.render.differences import differing
-from vaplint.sources.render.held_back import HeldBack, deployer_templates, may_use
+from vaplint.sources.render.held_back import HeldBack, may_use, templates_making
 from vaplint.sources.render.helm_command import helm_stage
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin, PulledOrigin
@@ -33,6 +33,7 @@ from vaplint.sources.tools import ToolError, ToolMissing
 from vaplint.sources.walk import CHART_NAME
 
 VALUES_UNKNOWN = "some of the chart's values could not be read"
+_UPGRADE_WORDS = ("IsUpgrade", "IsInstall")
 _SOURCE = re.compile(rb"# Source: [^/\n]+/([^\r\n]+)")
 
 
@@ -134,7 +135,7 @@ class Template:
         except ToolError as error:
             return Rendered(self._as_written(), (self._failure(error, capabilities),))
         objects = self._objects(output, "")
-        deployers = deployer_templates(self.chart)
+        deployers = templates_making(FOLLOWED_KINDS, self.chart)
         printed = _templates_in(output) if self._gate_files or deployers else set()
         held_back = HeldBack(self.chart, printed, self.source.only_templates, self.setup)
         hidden_gates = tuple(held_back.gates(self._gate_files))
@@ -176,13 +177,20 @@ class Template:
 
     def _after_an_upgrade(self, capabilities: Capabilities, served: frozenset[str], found: Index) -> list[Document]:
         """Returns the gates and deployers that an upgrade adds or changes. Raises ToolError."""
-        files = {**self._gate_files, **deployer_templates(self.chart)}
-        if self.source.only_templates or not files or not may_use(("IsUpgrade", "IsInstall"), files, self.chart):
+        if self.source.only_templates or not self._may_change_on_upgrade():
             return []
         output = self.runner.run(self._stage(capabilities, served, is_upgrade=True))
         doubt = "" if self.source.has_deployer else "the chart makes it only when helm upgrades its release"
         kinds = self.setup.gates | FOLLOWED_KINDS
         return differing(kinds.find(self._objects(output, doubt)), kinds.find(found))
+
+    def _may_change_on_upgrade(self) -> bool:
+        """With `tpl`, a manifest in a value is a template too."""
+        in_values = (self._values_text, self.chart.default_values)
+        if any(word.encode() in text for word in _UPGRADE_WORDS for text in in_values):
+            return True
+        files = {**self._gate_files, **templates_making(FOLLOWED_KINDS, self.chart)}
+        return bool(files) and may_use(_UPGRADE_WORDS, files, self.chart)
 
     def _with_unknown_apis(self, capabilities: Capabilities, served: frozenset[str], found: Index) -> list[Document]:
         """Returns the gates that the chart adds or changes if the cluster serves APIs that the input does not show."""
