@@ -20,12 +20,12 @@ from vaplint.sources.render.chart_emits import emits_of
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.render.chart_folder import rendered_paths
 from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself, named_files, subcharts_of
-from vaplint.sources.render.differences import differing
 from vaplint.sources.render.held_back import HeldBack, may_use, templates_making
 from vaplint.sources.render.helm_command import helm_stage
 from vaplint.sources.render.job import Capabilities, Job, Rendered
 from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin, PulledOrigin
 from vaplint.sources.render.release_places import places_of
+from vaplint.sources.render.second_renderings import SecondRenderings
 from vaplint.sources.render.stage import Runner, Stage
 from vaplint.sources.render.values_read import values_read_by
 from vaplint.sources.setup import Setup
@@ -33,7 +33,6 @@ from vaplint.sources.tools import ToolError, ToolMissing
 from vaplint.sources.walk import CHART_NAME
 
 VALUES_UNKNOWN = "some of the chart's values could not be read"
-_UPGRADE_WORDS = ("IsUpgrade", "IsInstall")
 _SOURCE = re.compile(rb"# Source: [^/\n]+/([^\r\n]+)")
 
 
@@ -139,13 +138,16 @@ class Template:
         printed = _templates_in(output) if self._gate_files or deployers else set()
         held_back = HeldBack(self.chart, printed, self.source.only_templates, self.setup)
         hidden_gates = tuple(held_back.gates(self._gate_files))
-        with_all_apis = self._output_with_all_apis(capabilities, served) if deployers.keys() - printed else b""
+        second = self._second_renderings(capabilities, served, objects)
+        with_all_apis = second.output_with_all_apis() if deployers.keys() - printed else b""
         unread = (*hidden_gates, *held_back.deployers(deployers, _templates_in(with_all_apis)))
         try:
-            later = self._after_an_upgrade(capabilities, served, objects)
+            extra = tuple(second.after_an_upgrade())
         except ToolError as error:
-            later, unread = [], (*unread, self._upgrade_failure(error))
-        if extra := (*later, *self._with_unknown_apis(capabilities, served, objects)):
+            extra, unread = (), (*unread, self._upgrade_failure(error))
+        if second.unknown_apis and self._may_hold_back_a_gate(objects):
+            extra += tuple(second.with_unknown_apis())
+        if extra:
             return Rendered(Index.of([objects, Index(documents=extra)]), unread, output, unprinted=extra)
         is_certain = self.source.release.values_complete and not hidden_gates
         return Rendered(objects, unread, output, self._switched_off(printed, output) if is_certain else frozenset())
@@ -175,39 +177,21 @@ class Template:
             finish=lambda document: self._traced(document, doubt),
         )
 
-    def _after_an_upgrade(self, capabilities: Capabilities, served: frozenset[str], found: Index) -> list[Document]:
-        """Returns the gates and deployers that an upgrade adds or changes. Raises ToolError."""
-        if self.source.only_templates or not self._may_change_on_upgrade():
-            return []
-        output = self.runner.run(self._stage(capabilities, served, is_upgrade=True))
-        doubt = "" if self.source.has_deployer else "the chart makes it only when helm upgrades its release"
-        kinds = self.setup.gates | FOLLOWED_KINDS
-        return differing(kinds.find(self._objects(output, doubt)), kinds.find(found))
+    def _second_renderings(self, capabilities: Capabilities, served: frozenset[str], first: Index) -> SecondRenderings:
+        def output(apis: frozenset[str], is_upgrade: bool) -> bytes:
+            return self.runner.run(self._stage(capabilities, served | apis, is_upgrade=is_upgrade))
 
-    def _may_change_on_upgrade(self) -> bool:
-        """With `tpl`, a manifest in a value is a template too."""
-        in_values = (self._values_text, self.chart.default_values)
-        if any(word.encode() in text for word in _UPGRADE_WORDS for text in in_values):
-            return True
-        files = {**self._gate_files, **templates_making(FOLLOWED_KINDS, self.chart)}
-        return bool(files) and may_use(_UPGRADE_WORDS, files, self.chart)
-
-    def _with_unknown_apis(self, capabilities: Capabilities, served: frozenset[str], found: Index) -> list[Document]:
-        """Returns the gates that the chart adds or changes if the cluster serves APIs that the input does not show."""
-        if self._asked_apis <= served or not self._may_hold_back_a_gate(found):
-            return []
-        output = self._output_with_all_apis(capabilities, served)
-        objects = self._objects(output, "the chart makes it only if the cluster serves an API that is not in the input")
-        return differing(self.setup.gates.find(objects), self.setup.gates.find(found))
-
-    def _output_with_all_apis(self, capabilities: Capabilities, served: frozenset[str]) -> bytes:
-        """Returns nothing if the cluster is known to serve all that the chart asks for."""
-        if self._asked_apis <= served:
-            return b""
-        try:
-            return self.runner.run(self._stage(capabilities, served | self._asked_apis))
-        except ToolError:
-            return b""  # the chart cannot be installed on such a cluster
+        return SecondRenderings(
+            source=self.source,
+            chart=self.chart,
+            gates=self.setup.gates,
+            gate_files=self._gate_files,
+            values_text=self._values_text,
+            unknown_apis=self._asked_apis - served,
+            first=first,
+            output=output,
+            objects=self._objects,
+        )
 
     def _may_hold_back_a_gate(self, found: Index) -> bool:
         """Says whether the values hold a gate, or a template that shows one asks for an API or has put out none."""
