@@ -96,6 +96,11 @@ def test_an_upgrade_that_helm_refuses_is_listed_and_the_install_is_judged():
     assert "not as an upgrade" in entry.reason
 
 
+def test_a_gate_that_only_a_refused_upgrade_may_make_is_not_called_switched_off():
+    report = by_flux(behind(".Release.IsUpgrade", '{{ fail "The password is needed." }}' + POLICY + BINDING))
+    assert ([entry.location.path for entry in report.unread], report.not_applied) == (["guard/Chart.yaml"], ())
+
+
 def test_with_no_deployer_an_upgrade_gives_a_warning():
     local_chart("guard", behind(".Release.IsUpgrade"))
     assert verdicts(checked()) == found("warning")

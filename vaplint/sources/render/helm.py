@@ -137,10 +137,9 @@ class Template:
         deployers = templates_making(FOLLOWED_KINDS, self.chart)
         printed = _templates_in(output) if self._gate_files or deployers else set()
         held_back = HeldBack(self.chart, printed, self.source.only_templates, self.setup)
-        hidden_gates = tuple(held_back.gates(self._gate_files))
         second = self._second_renderings(capabilities, served, objects)
         with_all_apis = second.output_with_all_apis() if deployers.keys() - printed else b""
-        unread = (*hidden_gates, *held_back.deployers(deployers, _templates_in(with_all_apis)))
+        unread = (*held_back.gates(self._gate_files), *held_back.deployers(deployers, _templates_in(with_all_apis)))
         try:
             extra = tuple(second.after_an_upgrade())
         except ToolError as error:
@@ -149,7 +148,7 @@ class Template:
             extra += tuple(second.with_unknown_apis())
         if extra:
             return Rendered(Index.of([objects, Index(documents=extra)]), unread, output, unprinted=extra)
-        is_certain = self.source.release.values_complete and not hidden_gates
+        is_certain = self.source.release.values_complete and not any(entry.shows_gate for entry in unread)
         return Rendered(objects, unread, output, self._switched_off(printed, output) if is_certain else frozenset())
 
     @property
