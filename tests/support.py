@@ -86,6 +86,11 @@ def depends(folder, **dependency):
     write(f"{folder}/Chart.yaml", definition)
 
 
+def behind(condition, text=None):
+    """Returns a template that puts out the text, or else a policy and its binding, on this condition."""
+    return f"{{{{ if {condition} }}}}\n{text or text_of(policy(), binding())}{{{{ end }}}}\n"
+
+
 def switched_chart(folder, values=None):
     """Writes a chart that has a policy and its binding when the value `guard` is true."""
     local_chart(folder, "{{- if .Values.guard }}\n" + text_of(policy(), binding()) + "{{- end }}\n", values)

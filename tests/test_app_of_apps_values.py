@@ -6,6 +6,7 @@ import pytest
 
 from tests.support import (
     argo,
+    behind,
     checked,
     depends,
     local_chart,
@@ -33,7 +34,7 @@ def guard():
 def app_of_apps(deployer=APPLICATION):
     """It deploys a hazard only with both ON and ENFORCE."""
     text = text_of(deployer).replace("ENFORCE", "{{ .Values.enforce }}")
-    local_chart("apps", f"{{{{ if .Values.policies }}}}\n{text}{{{{ end }}}}\n", DEFAULTS)
+    local_chart("apps", behind(".Values.policies", text), DEFAULTS)
 
 
 def helm_switches_it_on(*paths):

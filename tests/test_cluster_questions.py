@@ -6,6 +6,7 @@ import pytest
 
 from tests.support import (
     argo,
+    behind,
     binding,
     checked,
     cli,
@@ -29,10 +30,6 @@ COMPUTED = '.Capabilities.APIVersions.Has (printf "%s/v1" "example.com")'
 @pytest.fixture(autouse=True)
 def helm():
     need("helm")
-
-
-def behind(condition, text=POLICY + BINDING):
-    return f"{{{{ if {condition} }}}}\n{text}{{{{ end }}}}\n"
 
 
 def with_failure_policy(actions):

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.support import binding, checked, local_chart, need, policy, switched_chart, text_of, verdicts, write
+from tests.support import behind, binding, checked, local_chart, need, policy, switched_chart, text_of, verdicts, write
 
 GATE = text_of(policy(), binding())
 OFF = {"guard": False, "replicas": 1}
@@ -13,10 +13,6 @@ OFF = {"guard": False, "replicas": 1}
 @pytest.fixture(autouse=True)
 def helm():
     need("helm")
-
-
-def behind(condition, text=GATE):
-    return f"{{{{ if {condition} }}}}\n{text}{{{{ end }}}}\n"
 
 
 def parent_of_guard(values, **dependency):

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import (
     argo,
+    behind,
     binding,
     checked,
     crd,
@@ -34,8 +35,8 @@ def deploy(template, *beside, **values):
     return checked()
 
 
-def behind(condition, text=APPLICATION):
-    return f"{{{{ if {condition} }}}}\n{text}{{{{ end }}}}\n"
+def application_behind(condition):
+    return behind(condition, APPLICATION)
 
 
 def listed(report):
@@ -44,30 +45,33 @@ def listed(report):
 
 @pytest.mark.parametrize("api", ["argoproj.io/v1alpha1", "argoproj.io/v1alpha1/Application"])
 def test_a_cluster_serves_the_api_of_its_own_deployers(api):
-    local_chart("apps", behind(f'.Capabilities.APIVersions.Has "{api}"'))
+    local_chart("apps", application_behind(f'.Capabilities.APIVersions.Has "{api}"'))
     write("root.yaml", argo("apps", path="apps"))
     report = checked()
     assert (verdicts(report), report.unread) == (FOUND, ())
 
 
 def test_a_deployer_that_only_an_upgrade_makes_is_followed():
-    report = deploy(behind(".Release.IsUpgrade"))
+    report = deploy(application_behind(".Release.IsUpgrade"))
     assert (verdicts(report), report.unread) == (FOUND, ())
 
 
 def test_a_crd_in_the_input_decides():
-    report = deploy(behind('.Capabilities.APIVersions.Has "policy.example.com/v1"'), crd())
+    report = deploy(application_behind('.Capabilities.APIVersions.Has "policy.example.com/v1"'), crd())
     assert (verdicts(report), report.unread) == (FOUND, ())
 
 
 @pytest.mark.parametrize(
     ("template", "question"),
     [
-        (behind('.Capabilities.APIVersions.Has "cert-manager.io/v1"'), "whether an API is served"),
-        (behind('.Capabilities.APIVersions.Has "argoproj.io/v1alpha1/Rollout"'), "whether an API is served"),
-        (behind('.Capabilities.APIVersions.Has (printf "%s/v1" "example.com")'), "a computed name"),
-        (behind('lookup "v1" "Namespace" "" "policies"'), "`lookup`"),
-        ('{{ $found := lookup "v1" "Namespace" "" "policies" }}' + behind("$found"), "`lookup`"),
+        (application_behind('.Capabilities.APIVersions.Has "cert-manager.io/v1"'), "whether an API is served"),
+        (
+            application_behind('.Capabilities.APIVersions.Has "argoproj.io/v1alpha1/Rollout"'),
+            "whether an API is served",
+        ),
+        (application_behind('.Capabilities.APIVersions.Has (printf "%s/v1" "example.com")'), "a computed name"),
+        (application_behind('lookup "v1" "Namespace" "" "policies"'), "`lookup`"),
+        ('{{ $found := lookup "v1" "Namespace" "" "policies" }}' + application_behind("$found"), "`lookup`"),
     ],
 )
 def test_a_deployer_behind_a_question_to_the_cluster_is_listed(template, question):
@@ -89,7 +93,7 @@ def test_a_helper_may_make_the_deployer(condition):
     "inner",
     [
         APPLICATION + '# {{ lookup "v1" "Secret" "argocd" "token" }}\n',
-        behind('.Capabilities.APIVersions.Has "cert-manager.io/v1"'),
+        application_behind('.Capabilities.APIVersions.Has "cert-manager.io/v1"'),
     ],
 )
 def test_a_deployer_that_its_values_switch_off_is_not_listed(inner):
@@ -100,7 +104,7 @@ def test_a_deployer_that_its_values_switch_off_is_not_listed(inner):
 def test_a_variable_that_switches_a_deployer_is_listed_and_leaves_the_charts_own_gate_certain():
     write("apps/templates/own.yaml", '# {{ include "title" . }}\n' + text_of(policy("own"), binding("own")))
     write("apps/templates/_helpers.tpl", '{{ define "title" }}own{{ end }}')
-    local_chart("apps", behind("not .Values.disabled"), {"disabled": False})
+    local_chart("apps", application_behind("not .Values.disabled"), {"disabled": False})
     write("root.yaml", local_release("apps", values={"disabled": "${OFF}", "owner": "${OWNER}"}))
     report = checked()
     reason = "the chart value disabled may switch a deployer, and is a variable that is not in the input"

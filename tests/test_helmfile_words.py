@@ -3,13 +3,11 @@
 import pytest
 
 from tests.support import (
-    binding,
+    behind,
     checked,
     helmfile_deploys_a_policy,
     local_chart,
     need,
-    policy,
-    text_of,
     verdicts,
     write,
 )
@@ -19,7 +17,7 @@ FROM_ENVIRONMENT = "values: [own.yaml.gotmpl]"
 
 def agree(condition, fields, is_deployed, before="", name="helmfile.yaml"):
     need("helm", "helmfile")
-    local_chart("charts/guard", f"{{{{ if {condition} }}}}\n{text_of(policy(), binding())}{{{{ end }}}}\n")
+    local_chart("charts/guard", behind(condition))
     write(name, f"{before}releases:\n- name: guard\n  chart: ./charts/guard\n  {fields}\n")
     assert helmfile_deploys_a_policy(check=False) == is_deployed
     expected = [("error", "guard", "charts/guard/templates/all.yaml")] * is_deployed

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support import (
     argo,
+    behind,
     binding,
     checked,
     cli,
@@ -78,7 +79,7 @@ either_way = pytest.mark.parametrize(("is_on", "expected"), [(False, "not applie
 
 
 def if_switched_on(action):
-    return f"{{{{ if .Values.guard }}}}\n{{{{ {action} }}}}\n{{{{ end }}}}"
+    return behind(".Values.guard", f"{{{{ {action} }}}}\n")
 
 
 @either_way

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 
+from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.render.chart_gates import named_files
 from vaplint.sources.render.template_blocks import blocks_in
@@ -53,3 +54,12 @@ class Helpers:
         while callers := {name for name, calls in self._calls.items() if calls & found} - found:
             found |= callers
         return found
+
+    def making(self, kinds: Kinds) -> set[str]:
+        """Returns the names of the helpers that show one of the kinds, and of all that call those."""
+        return self.leading_to(lambda text: kinds.shown_in(text.encode()))
+
+
+@lru_cache(maxsize=256)  # a chart may have many releases
+def helpers_of(chart: ChartFiles) -> Helpers:
+    return Helpers(file.text for file in templates_of(chart).values())

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.chart_helpers import Helpers
 from vaplint.sources.render.template_blocks import Block, blocks_in
+from vaplint.sources.render.values_read import ACTION, ASSIGNED, VARIABLE
 
 COMPUTED_API = "`APIVersions.Has` with a computed name"
 REVISION = "the release's revision"
@@ -14,9 +15,6 @@ QUESTIONS = {
     COMPUTED_API: re.compile(r"APIVersions\.Has +\(print"),
     REVISION: re.compile(r"\bRelease\.Revision\b"),
 }
-_ACTION = re.compile(r"\{\{(?!-? */\*).*?\}\}", re.DOTALL)
-_VARIABLE = re.compile(r"\$\w+")
-_ASSIGNED = re.compile(r"(\$\w+) *:?=")
 _PRINTED_INTO = re.compile(r"(\$\w+) *:?= *\(?print")
 # Most lookups only keep a certificate, and their blocks have none of these.
 _DECIDING_WORD = re.compile(
@@ -46,33 +44,38 @@ def deciding_question(
         return not was_taken and is_deciding(text[block.start : block.end])
 
     text = _with_computed_names(template)
+    actions = ACTION.findall(text)
+    blocks = [(_conditions_of(block, text), block) for block in blocks_in(text)]
+    # A variable has the answer if it is set from it, or in a block that it decides.
+    assignments = [(action, ASSIGNED.findall(action)) for action in actions]
+    assignments += ((conditions, ASSIGNED.findall(text, block.start, block.end)) for conditions, block in blocks)
     for question in questions:
-        asks = _asking(text, question, helpers)
-        in_action = is_printed and any(asks(own) and _DECIDING_WORD.search(own) for own in _ACTION.findall(text))
-        if in_action or any(may_differ(block) for block in blocks_in(text) if asks(_conditions_of(block, text))):
+        asks = _asking(question, assignments, helpers)
+        in_action = is_printed and any(asks(own) and _DECIDING_WORD.search(own) for own in actions)
+        if in_action or any(may_differ(block) for conditions, block in blocks if asks(conditions)):
             return question
     return ""
 
 
-def _asking(text: str, question: str, helpers: Helpers) -> Callable[[str], bool]:
-    """Returns a test of whether an action has the answer: its own, a helper's, or that in a variable."""
+def _asking(question: str, assignments: list[tuple[str, list[str]]], helpers: Helpers) -> Callable[[str], bool]:
+    """Returns a test of whether an action has the answer: its own, a helper's, or that in a variable.
+
+    `assignments` are actions, each with the variables that it decides.
+    """
     asking_helpers = helpers.leading_to(lambda own: bool(question_in(own, [question])))
     variables: set[str] = set()
 
     def asks(action: str) -> bool:
-        is_direct = QUESTIONS[question].search(action) or not variables.isdisjoint(_VARIABLE.findall(action))
+        is_direct = QUESTIONS[question].search(action) or not variables.isdisjoint(VARIABLE.findall(action))
         return bool(is_direct or (asking_helpers and not asking_helpers.isdisjoint(helpers.called_by(action))))
 
-    # A variable has the answer if it is set from it, or in a block that it decides.
-    parts = [(action, action) for action in _ACTION.findall(text)]
-    parts += ((_conditions_of(block, text), text[block.start : block.end]) for block in blocks_in(text))
-    while added := {name for action, body in parts if asks(action) for name in _ASSIGNED.findall(body)} - variables:
+    while added := {name for action, names in assignments if asks(action) for name in names} - variables:
         variables |= added
     return asks
 
 
 def _conditions_of(block: Block, text: str) -> str:
-    actions = (_ACTION.match(text, start) for start in (block.start, *block.branches))
+    actions = (ACTION.match(text, start) for start in (block.start, *block.branches))
     return " ".join(action[0] for action in actions if action)
 
 

@@ -10,7 +10,7 @@ from vaplint.sources.deployers import FOLLOWED_KINDS
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles, is_crd_file
 from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself, is_run
-from vaplint.sources.render.chart_helpers import Helpers, templates_of
+from vaplint.sources.render.chart_helpers import helpers_of, templates_of
 from vaplint.sources.render.cluster_questions import COMPUTED_API, QUESTIONS, REVISION, deciding_question, question_in
 from vaplint.sources.setup import Setup
 
@@ -24,8 +24,8 @@ def templates_making(kinds: Kinds, chart: ChartFiles) -> dict[str, ChartFile]:
     showing = gate_files(chart, kinds)
     if all(is_put_out_itself(name, file) or is_crd_file(name) for name, file in showing.items()):
         return {name: file for name, file in showing.items() if is_run(name)}
-    helpers = _helpers(chart)
-    making = helpers.leading_to(lambda text: kinds.shown_in(text.encode()))
+    helpers = helpers_of(chart)
+    making = helpers.making(kinds)
     run = ((name, file) for name, file in templates_of(chart).items() if is_run(name))
     return {name: file for name, file in run if name in showing or not making.isdisjoint(helpers.called_by(file.text))}
 
@@ -37,7 +37,7 @@ def may_use(words: tuple[str, ...], files: Mapping[str, ChartFile], chart: Chart
     # Any template may put out a helper or a data file.
     if not all(is_put_out_itself(name, file) for name, file in files.items()):
         return True
-    texts = (text for file in files.values() for text in (file.text, *_helpers(chart).called_by(file.text).values()))
+    texts = (text for file in files.values() for text in (file.text, *helpers_of(chart).called_by(file.text).values()))
     return any(word in text for text in texts for word in words)
 
 
@@ -87,11 +87,6 @@ class HeldBack:
 
 # A chart may have many releases.
 @lru_cache(maxsize=256)
-def _helpers(chart: ChartFiles) -> Helpers:
-    return Helpers(file.text for file in templates_of(chart).values())
-
-
-@lru_cache(maxsize=256)
 def _questions_of(chart: ChartFiles, only_templates: bool) -> tuple[str, ...]:
     if not any(contains(chart.text, word) for word in _WORDS_OF_QUESTIONS):
         return ()
@@ -101,4 +96,4 @@ def _questions_of(chart: ChartFiles, only_templates: bool) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1024)
 def _deciding(template: str, chart: ChartFiles, kinds: Kinds, questions: tuple[str, ...], is_printed: bool) -> str:
-    return deciding_question(template, _helpers(chart), kinds, questions, is_printed=is_printed)
+    return deciding_question(template, helpers_of(chart), kinds, questions, is_printed=is_printed)

@@ -2,12 +2,13 @@
 
 import re
 
-_ACTION = re.compile(r"\{\{(?!-? */\*).*?\}\}", re.DOTALL)
+ACTION = re.compile(r"\{\{(?!-? */\*).*?\}\}", re.DOTALL)
 _VALUE = re.compile(r"\bValues\b((?:\.\w+)*)")
 # Helpers that by Helm's conventions give only names and labels.
 _NAMING_HELPER = re.compile(r'(include|template) +"[^"]*(?i:name|labels|chart)" +[.$]')
 _CONDITION = re.compile(r"\b(?:if|with|range|ternary)\b")
-_ASSIGNED = re.compile(r"(\$\w+) *:?=")
+ASSIGNED = re.compile(r"(\$\w+) *:?=")
+VARIABLE = re.compile(r"\$\w+")
 _INDIRECT = re.compile(r"\b(include|template|tpl)\b")
 
 ALL_VALUES: tuple[str, ...] = ()
@@ -15,7 +16,7 @@ ALL_VALUES: tuple[str, ...] = ()
 
 def values_read_by(template: str) -> set[tuple[str, ...]]:
     """Returns the keys that lead to each value. A template that calls on another may read `ALL_VALUES`."""
-    actions = " ".join(_ACTION.findall(template))
+    actions = " ".join(ACTION.findall(template))
     if _INDIRECT.search(_NAMING_HELPER.sub("", actions)):
         return {ALL_VALUES}
     return _named_in(actions)
@@ -23,7 +24,7 @@ def values_read_by(template: str) -> set[tuple[str, ...]]:
 
 def values_named_by(template: str) -> set[tuple[str, ...]]:
     """Returns the keys that lead to each value in its own text. `.Values` as a whole gives `ALL_VALUES`."""
-    return _named_in(" ".join(_ACTION.findall(template)))
+    return _named_in(" ".join(ACTION.findall(template)))
 
 
 def is_tested_by(template: str, keys: tuple[str, ...]) -> bool:
@@ -40,10 +41,10 @@ def is_named_by(template: str, keys: tuple[str, ...]) -> bool:
 
 def conditions_in(template: str) -> str:
     """Returns the actions that test something, and those that set a variable which is tested."""
-    actions = _ACTION.findall(template)
+    actions = ACTION.findall(template)
     conditions = list(filter(_CONDITION.search, actions))
-    tested = set(re.findall(r"\$\w+", " ".join(conditions)))
-    return " ".join((*conditions, *(action for action in actions if tested.intersection(_ASSIGNED.findall(action)))))
+    tested = set(VARIABLE.findall(" ".join(conditions)))
+    return " ".join((*conditions, *(action for action in actions if tested.intersection(ASSIGNED.findall(action)))))
 
 
 def _named_in(actions: str) -> set[tuple[str, ...]]:

@@ -3,6 +3,7 @@
 helm would take such a text for true.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -14,9 +15,11 @@ from vaplint.model.matching import is_variable
 from vaplint.model.releases import ChartRelease, ValuesLayer
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.deployers import FOLLOWED_KINDS
+from vaplint.sources.gate_keys import dependency_switches, deploying_dependency_switches
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.chart_gates import gate_files, subcharts_of
+from vaplint.sources.render.chart_helpers import helpers_of, templates_of, with_only
 from vaplint.sources.render.values_read import conditions_in, is_named_by, is_tested_by
 from vaplint.sources.setup import Setup
 from vaplint.sources.values import leaves_of
@@ -30,7 +33,7 @@ def with_unknown_switches(apply: Apply, source: Chart, chart: ChartFiles | None,
         return apply, source
     values = release.value()
     variables = [keys for keys in leaves_of(values) if is_variable(dig(values, *keys))]
-    in_chart = _switches_among(variables, chart, setup) if chart and variables else []
+    in_chart = _switches_among(variables, setup.gates, chart, dependency_switches(chart, setup)) if chart else []
     switches = [
         keys
         for keys in variables
@@ -38,7 +41,7 @@ def with_unknown_switches(apply: Apply, source: Chart, chart: ChartFiles | None,
     ]
     others = [keys for keys in variables if keys not in switches]
     # The chart's own gates do not depend on these, so they stay known to them.
-    of_deployers = _deployer_switches_among(others, chart) if chart and others else []
+    of_deployers = _switches_among(others, FOLLOWED_KINDS, chart, deploying_dependency_switches(chart)) if chart else []
     if not switches and not of_deployers:
         return apply, source
     layers = (ValuesLayer({}, release.place_of(*keys), unknown=keys) for keys in switches)
@@ -53,21 +56,14 @@ def _may_have_switches(chart: ChartFiles, setup: Setup) -> bool:
     return bool(has_dependencies or gate_files(chart, setup.gates) or gate_files(chart, FOLLOWED_KINDS))
 
 
-def _switches_among(variables: list[Keys], chart: ChartFiles, setup: Setup) -> list[Keys]:
-    """Returns those that switch a dependency with gates, or a file that may put out a gate."""
-    from vaplint.sources.gate_keys import dependency_switches
-
-    return _switching(variables, set(dependency_switches(chart, setup)), _gate_texts(chart, setup.gates))
-
-
-def _deployer_switches_among(variables: list[Keys], chart: ChartFiles) -> list[Keys]:
-    from vaplint.sources.gate_keys import deploying_dependency_switches
-
-    return _switching(variables, set(deploying_dependency_switches(chart)), _gate_texts(chart, FOLLOWED_KINDS))
-
-
-def _switching(variables: list[Keys], of_dependencies: set[Keys], texts: list["_GateText"]) -> list[Keys]:
-    return [keys for keys in variables if keys in of_dependencies or any(own.is_switched_by(keys) for own in texts)]
+def _switches_among(
+    variables: list[Keys], kinds: Kinds, chart: ChartFiles, of_dependencies: Iterable[Keys]
+) -> list[Keys]:
+    """Returns those that switch one of the dependencies, or a file that may put out an object of these kinds."""
+    if not variables:
+        return []
+    switches, texts = set(of_dependencies), _gate_texts(chart, kinds)
+    return [keys for keys in variables if keys in switches or any(own.is_switched_by(keys) for own in texts)]
 
 
 class _GateText(NamedTuple):
@@ -84,15 +80,12 @@ class _GateText(NamedTuple):
 
 @lru_cache(maxsize=256)  # a chart may have many releases
 def _gate_texts(chart: ChartFiles, gates: Kinds) -> list[_GateText]:
-    from vaplint.sources.render.chart_helpers import Helpers, templates_of, with_only
-
     if not (with_gates := gate_files(chart, gates)):
         return []
-    templates = templates_of(chart)
-    helpers = Helpers(file.text for file in templates.values())
-    gate_helpers = helpers.leading_to(lambda text: gates.shown_in(text.encode()))
+    helpers = helpers_of(chart)
+    gate_helpers = helpers.making(gates)
     found = []
-    for name, file in (templates | with_gates).items():
+    for name, file in (templates_of(chart) | with_gates).items():
         called = [text for helper, text in helpers.called_by(file.text).items() if helper in gate_helpers]
         if called or name in with_gates:
             text = "\n".join((with_only(gate_helpers, file.text), *called))
