@@ -65,15 +65,16 @@ def apart_from_combined(roots: Sequence[Root]) -> tuple[list[Root], list[Root]]:
 
     A variant that applies itself only with its shared values has shown that they are given, and stands for its file.
     """
-    alone = {_variant(root): root for root in roots if not root.entry.has_shared_values}
+    single = [root for root in roots if not root.entry.has_shared_values]
     combined = [root for root in roots if root.entry.has_shared_values]
+    alone = {_variant(root): root for root in single if root.entry.environment}
     shown = {
         alone[key]: root
         for root in combined
         if root.applies_itself and (key := _variant(root)) in alone and not alone[key].applies_itself
     }
-    single = [shown.get(root, root) for root in roots if not root.entry.has_shared_values]
-    return single, [root for root in combined if root not in shown.values()]
+    standing_in = set(shown.values())
+    return [shown.get(root, root) for root in single], [root for root in combined if root not in standing_in]
 
 
 def copies_with_shared_values(plans: Sequence[Plan], combined: Sequence[Root]) -> Iterator[Plan]:

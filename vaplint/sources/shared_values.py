@@ -1,7 +1,8 @@
 """Finds the values files that are probably given to helm together, as common.yaml and prod.yaml are."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
 from vaplint.model.locations import InputError
 from vaplint.model.records import record
@@ -31,8 +32,14 @@ def with_shared_values(
 
     `others` also hold values for the chart, and are not judged on their own.
     """
-    named = [own for path in (*variants, *others) if (own := _shared(path, folder, variants))]
-    shared = [own for own in named if _may_change_gates(own.path, folder, chart, setup)]
+    environments_in: dict[str, set[str]] = defaultdict(set)
+    for path in (path for path in variants if not folder_that_shares(path, folder)):
+        environments_in[os.path.dirname(path)].add(path)
+    named = [own for path in (*variants, *others) if (own := _shared(path, folder, environments_in))]
+    if not named:
+        return
+    own_keys, all_keys = keys_of_own_gates(chart, setup), keys_of_gates(chart, setup)
+    shared = [own for own in named if _may_change_gates(own.path, folder, own_keys, all_keys, setup)]
     shared.sort(key=lambda own: (len(own.folder), not own.is_for_siblings, own.path))
     paths = [own.path for own in shared]
     for variant in variants:
@@ -41,19 +48,16 @@ def with_shared_values(
             yield [*layers, variant]
 
 
-def _shared(path: str, chart_folder: str, variants: Sequence[str]) -> _Shared | None:
+def _shared(path: str, chart_folder: str, environments_in: Mapping[str, set[str]]) -> _Shared | None:
     if folder := folder_that_shares(path, chart_folder):
         return _Shared(path, "" if folder == chart_folder else folder)
     folder, name = os.path.split(path)
-    if os.path.splitext(name)[0] != "values":
-        return None
     # Beside nothing but a file such as common.yaml, it holds the environment's own values.
-    siblings = (own for own in variants if own != path and os.path.dirname(own) == folder)
-    has_users = any(not folder_that_shares(own, chart_folder) for own in siblings)
-    return _Shared(path, folder, is_for_siblings=True) if has_users else None
+    is_shared = os.path.splitext(name)[0] == "values" and environments_in.get(folder, set()) - {path}
+    return _Shared(path, folder, is_for_siblings=True) if is_shared else None
 
 
-def _may_change_gates(path: str, folder: str, chart: ChartFiles, setup: Setup) -> bool:
+def _may_change_gates(path: str, folder: str, own_keys: set[str], all_keys: set[str], setup: Setup) -> bool:
     """Values that no gate reads would only add a cluster with the same gates.
 
     A file with a value such as `name: base` is probably an environment. Its deployers are not given to all the others.
@@ -63,5 +67,5 @@ def _may_change_gates(path: str, folder: str, chart: ChartFiles, setup: Setup) -
     except InputError:
         return False  # the file is reported on its own
     names_itself = any(environment_of(path, folder) in document.data.values() for document in documents)
-    keys = (keys_of_own_gates if names_itself else keys_of_gates)(chart, setup)
+    keys = own_keys if names_itself else all_keys
     return not keys.isdisjoint(setup.files.top_keys(path))
