@@ -4,14 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from vaplint.admission import may_reach, shapes_in_reach
 from vaplint.boot.plan import Boot, plan_boot
 from vaplint.boot.profiles import Profile
 from vaplint.boot.provider_changes import as_provided
 from vaplint.engines import with_generated
 from vaplint.kinds.admission_objects import read_admission_objects
 from vaplint.kinds.backends import read_backends
-from vaplint.kinds.fields import read_each
 from vaplint.kinds.missing_services import read_missing_services
 from vaplint.kinds.params import read_params
 from vaplint.kinds.serving import Caller
@@ -19,15 +17,12 @@ from vaplint.kinds.webhooks import SCAFFOLD_SERVICE
 from vaplint.model.cluster import Backends, Cluster, Objects
 from vaplint.model.gates import Binding, BoundPolicy, Gate, ParamKind, Params, ParamSource, Policy, Webhook
 from vaplint.model.locations import Unread
-from vaplint.model.objects import NAMESPACE_NAME_LABEL, Labels, ObjectName
-from vaplint.model.requests import Shape
+from vaplint.model.objects import ObjectName
 from vaplint.model.snapshot import Snapshot
-from vaplint.model.text import listed
 from vaplint.model.tri import NO
+from vaplint.namespaces import assumed_labels, assumed_namespaces, read_labels
 from vaplint.settings.data import Tables, read_rules
 from vaplint.settings.versions import Version, show
-
-_POD_CREATION = frozenset([Shape("CREATE", "", ("v1",), "pods", "", True)])
 
 
 def interpret(
@@ -47,11 +42,11 @@ def interpret(
     if not gates and not always_plan:
         boot = Boot()
     missing = read_missing_services(source, webhooks, faults)
-    labels = _namespace_labels(source, objects, gates, faults)
+    labels = read_labels(source, objects, gates, faults)
     for name, own in (*boot.namespace_labels.items(), *settings.namespace_labels.items()):
         labels[name] = {**labels.get(name, {}), **own}
     bound = {(gate.policy.kind, gate.policy.name) for gate in policies}
-    assumed = (*_assumed_namespaces(webhooks, backends, source), *_assumed(gates, boot, labels))
+    assumed = (*assumed_namespaces(webhooks, backends, source), *assumed_labels(gates, boot, labels))
     return Cluster(
         snapshot=source,
         kubernetes_version=show(boot.version) if boot.version else "",
@@ -66,7 +61,13 @@ def interpret(
         backends=backends,
         missing=missing,
         admission_limits=boot.admission_limits,
-        assumptions=(*source.assumptions, *objects.assumptions, *boot.assumptions, *assumed),
+        assumptions=(
+            *source.assumptions,
+            *objects.assumptions,
+            *boot.assumptions,
+            *assumed,
+            *_assumed_conditions(gates),
+        ),
         unread=tuple(faults),
     )
 
@@ -137,53 +138,7 @@ def _backends(
     return read_backends(source, objects, callers, sorted(groups), tables, faults)
 
 
-def _label_keys(gate: Gate) -> set[str]:
-    matches = (gate.match, *(() if isinstance(gate, Webhook) else (b.match for b in gate.bindings)))
-    return {term.key for match in matches for term in match.namespace_selector} - {NAMESPACE_NAME_LABEL}
-
-
-def _namespace_labels(
-    source: Snapshot, objects: Objects, gates: Sequence[Gate], faults: list[Unread]
-) -> dict[str, Labels]:
-    labels = dict(objects.namespace_labels)
-    if keys := {key for gate in gates for key in _label_keys(gate)}:
-        found = dict.fromkeys((*source.plain.find(["Namespace"]), *source.objects.find(["Namespace"], keys)))
-        documents = (document for document in found if not document.group)
-        for name, own in read_each(
-            documents, lambda f: (f.place.document.name, f.child("metadata").labels("labels")), faults
-        ):
-            labels[name] = {**labels.get(name, {}), **own}
-    return labels
-
-
-def _may_deny_pods(webhook: Webhook) -> bool:
-    return webhook.fails_closed is not NO and bool(shapes_in_reach(webhook.match.rules, _POD_CREATION))
-
-
-def _assumed_namespaces(webhooks: Sequence[Webhook], backends: Backends, source: Snapshot) -> Iterator[str]:
-    """A webhook's selector may exempt the namespace in which its chart is really installed."""
-    for webhook in webhooks:
-        service = webhook.service
-        if service and webhook.match.namespace_selector and _may_deny_pods(webhook):
-            place = backends.service_places.get(service)
-            if place and source.is_in_default_by_guess(place.document, service.namespace):
-                yield (
-                    f"the chart of Service {service.name} is assumed to be installed in default "
-                    "(set its namespace in the config)"
-                )
-
-
-def _assumed(gates: Sequence[Gate], boot: Boot, labels: dict[str, Labels]) -> Iterator[str]:
-    unseen = [r for r in boot.requests if r.namespace and r.namespace not in labels and not r.guessed]
-    closed = (g for g in gates if g.fails_closed is not NO)
-    names: set[str] = set()
-    for gate in filter(_label_keys, closed):
-        names.update(r.namespace for r in unseen if r.namespace not in names and may_reach(gate, r))
-        if isinstance(gate, Webhook) and gate.service and (names or _may_deny_pods(gate)):
-            names.update({gate.service.namespace} - labels.keys())
-    if names:
-        subject = "namespace {} is" if len(names) == 1 else "namespaces {} are"
-        yield f"{subject.format(listed(sorted(names)))} assumed to have no custom labels (set namespace_labels)"
+def _assumed_conditions(gates: Sequence[Gate]) -> Iterator[str]:
     if any(gate.conditions for gate in gates):
         from vaplint.admission import cel
 
