@@ -2,7 +2,20 @@
 
 import pytest
 
-from tests.support import backend, checked, local_chart, need, obj, rule, text_of, webhook, write
+from tests.support import (
+    backend,
+    checked,
+    found,
+    local_chart,
+    need,
+    not_in,
+    obj,
+    rule,
+    text_of,
+    webhook,
+    workload,
+    write,
+)
 
 OPT_OUT = {"matchExpressions": [{"key": "inject", "operator": "NotIn", "values": ["disabled"]}]}
 OPT_IN = {"matchLabels": {"inject": "enabled"}}
@@ -37,16 +50,52 @@ def test_labels_that_are_known_or_decide_nothing_are_not_mentioned(objects):
     assert not any("labels" in text for text in report_with().assumptions)
 
 
-def chart_with(**entry):
+def chart_with(*others, **entry):
     need("helm")
-    text = text_of(webhook(**entry), *backend())
+    text = text_of(webhook(**entry), *others, *backend())
     local_chart("hook", text.replace("namespace: hook", "namespace: {{ .Release.Namespace }}"))
 
 
-def test_a_verdict_that_rests_on_the_namespace_of_a_chart_says_so():
-    chart_with(namespaceSelector=OPT_OUT)
+def cycles_in(report):
+    assert IN_DEFAULT in report.assumptions
+    return [(f.severity, f.location.path) for f in report.findings if f.rule == "admission-cycle"]
+
+
+@pytest.mark.parametrize("selector", [OPT_OUT, not_in("kube-system")])
+def test_a_verdict_that_rests_on_the_namespace_of_a_chart_says_so(selector):
+    chart_with(namespaceSelector=selector)
+    report = report_with(namespace_labels={"kube-system": {"inject": "disabled"}, "shop": {"team": "a"}})
+    assert cycles_in(report) == [("error", "hook/templates/all.yaml")]
+
+
+@pytest.mark.parametrize("rules", [[rule("pods", "")], [rule("pods", ""), rule("endpointslices")]])
+def test_a_chart_may_be_installed_in_a_namespace_that_the_input_exempts(rules):
+    chart_with(namespaceSelector=OPT_OUT, rules=rules)
+    exempt = {name: {"inject": "disabled"} for name in ("kube-system", "default", "mesh")}
+    assert cycles_in(report_with(namespace_labels=exempt)) == []
+    del exempt["default"]
+    assert cycles_in(report_with(namespace_labels=exempt)) == [("warning", "hook/templates/all.yaml")]
+
+
+def test_a_second_webhook_that_exempts_no_namespace_blocks_the_chart_wherever_it_is():
+    second = webhook(kind="Mutating")
+    chart_with(second, namespaceSelector=OPT_OUT)
+    assert ("error", "hook/templates/all.yaml") in cycles_in(report_with())
+
+
+def test_a_chart_that_exempts_its_own_namespace_by_helms_label_may_have_been_given_that_label():
+    own = {"key": "name", "operator": "NotIn", "values": ["default"]}
+    chart_with(namespaceSelector={"matchExpressions": [own, *not_in("kube-system")["matchExpressions"]]})
+    assert cycles_in(report_with()) == [("warning", "hook/templates/all.yaml")]
+
+
+def test_a_verdict_that_rests_on_the_labels_of_the_pod_networks_namespace_says_so():
+    network = workload("cilium", "network", "quay.io/cilium/cilium:v1.16.0", "DaemonSet")
+    exempt = obj("v1", "Namespace", "hook", labels={"inject": "disabled"})
+    write("hook.yaml", webhook(namespaceSelector=OPT_OUT), *backend(), exempt, network)
     report = report_with()
-    assert (report.exit_code(), IN_DEFAULT in report.assumptions) == (1, True)
+    assert found(report, "admission-cycle") == {"hook.example.com": "error"}
+    assert NO_LABELS.replace("hook", "network") in report.assumptions
 
 
 @pytest.mark.parametrize(("namespace", "exit_code"), [("mesh", 0), ("default", 1)])

@@ -20,7 +20,7 @@ from vaplint.model.locations import Unread
 from vaplint.model.objects import ObjectName
 from vaplint.model.snapshot import Snapshot
 from vaplint.model.tri import NO
-from vaplint.namespaces import assumed_labels, assumed_namespaces, read_labels
+from vaplint.namespaces import assumed_namespaces, read_namespaces, with_guessed_namespaces
 from vaplint.settings.data import Tables, read_rules
 from vaplint.settings.versions import Version, show
 
@@ -42,11 +42,9 @@ def interpret(
     if not gates and not always_plan:
         boot = Boot()
     missing = read_missing_services(source, webhooks, faults)
-    labels = read_labels(source, objects, gates, faults)
-    for name, own in (*boot.namespace_labels.items(), *settings.namespace_labels.items()):
-        labels[name] = {**labels.get(name, {}), **own}
+    namespaces = read_namespaces(source, objects, gates, boot, backends, faults)
     bound = {(gate.policy.kind, gate.policy.name) for gate in policies}
-    assumed = (*assumed_namespaces(webhooks, backends, source), *assumed_labels(gates, boot, labels))
+    assumed = (*assumed_namespaces(webhooks, backends, source), *namespaces.assumptions, *_assumed_conditions(gates))
     return Cluster(
         snapshot=source,
         kubernetes_version=show(boot.version) if boot.version else "",
@@ -55,19 +53,13 @@ def interpret(
         restart_includes=boot.restart_includes,
         policies=policies,
         webhooks=webhooks,
-        namespace_labels=labels,
+        namespace_labels=namespaces.labels,
         unbound=tuple(policy for policy in objects.policies if (policy.kind, policy.name) not in bound),
         dangling=tuple(b for b in objects.bindings if (b.policy_kind, b.policy_name) not in bound),
-        backends=backends,
+        backends=with_guessed_namespaces(backends, webhooks, namespaces.labels, source),
         missing=missing,
         admission_limits=boot.admission_limits,
-        assumptions=(
-            *source.assumptions,
-            *objects.assumptions,
-            *boot.assumptions,
-            *assumed,
-            *_assumed_conditions(gates),
-        ),
+        assumptions=(*source.assumptions, *objects.assumptions, *boot.assumptions, *assumed),
         unread=tuple(faults),
     )
 

@@ -1,20 +1,58 @@
 """The labels of a cluster's namespaces, and what must be assumed where the input does not show them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from vaplint.admission import may_reach, shapes_in_reach
+from vaplint.admission import may_reach, reaches, shapes_in_reach
 from vaplint.boot.plan import Boot
+from vaplint.boot.workloads import service_requests, workload_requests
 from vaplint.kinds.fields import read_each
 from vaplint.model.cluster import Backends, Objects
 from vaplint.model.gates import Gate, Webhook
 from vaplint.model.locations import Unread
-from vaplint.model.objects import NAMESPACE_NAME_LABEL, Labels
+from vaplint.model.objects import IF_IN_DEFAULT, NAMESPACE_NAME_LABEL, Labels, ObjectName
+from vaplint.model.records import record
 from vaplint.model.requests import Shape
 from vaplint.model.snapshot import Snapshot
 from vaplint.model.text import listed
-from vaplint.model.tri import NO
+from vaplint.model.tri import NO, YES
+from vaplint.settings.data import read_rules
 
 _POD_CREATION = frozenset([Shape("CREATE", "", ("v1",), "pods", "", True)])
+_HELM_LABEL = "name"  # helm puts it on a namespace that it creates, with the namespace's name as its value
+
+
+@record
+class Namespaces:
+    labels: Mapping[str, Labels]
+    assumptions: tuple[str, ...]
+
+
+def read_namespaces(
+    source: Snapshot, objects: Objects, gates: Sequence[Gate], boot: Boot, backends: Backends, faults: list[Unread]
+) -> Namespaces:
+    keys = {key for gate in gates for key in _label_keys(gate)}
+    stated = [
+        *_written_labels(source, keys, faults),
+        *boot.namespace_labels.items(),
+        *source.settings.namespace_labels.items(),
+    ]
+    # What something else creates is there before helm runs.
+    existing = {*_system_namespaces(), *(name for name, _ in stated)}
+    created = sorted(source.created_namespaces - existing) if _HELM_LABEL in keys else []
+    labels = dict(objects.namespace_labels)
+    for name, own in (*((name, {_HELM_LABEL: name}) for name in created), *stated):
+        labels[name] = {**labels.get(name, {}), **own}
+    deciding = _deciding_namespaces(gates, boot, backends, labels.keys() - created)
+    assumptions = (
+        *_assumed(deciding - set(created), "no custom labels"),
+        *_assumed(deciding & set(created), f"only the label `{_HELM_LABEL}`, which helm gives what it creates"),
+    )
+    return Namespaces(labels, assumptions)
+
+
+def _system_namespaces() -> list[str]:
+    return list(read_rules("kubernetes")["system_namespaces"])
 
 
 def _label_keys(gate: Gate) -> set[str]:
@@ -22,43 +60,76 @@ def _label_keys(gate: Gate) -> set[str]:
     return {term.key for match in matches for term in match.namespace_selector} - {NAMESPACE_NAME_LABEL}
 
 
-def read_labels(source: Snapshot, objects: Objects, gates: Sequence[Gate], faults: list[Unread]) -> dict[str, Labels]:
-    labels = dict(objects.namespace_labels)
-    if keys := {key for gate in gates for key in _label_keys(gate)}:
-        found = dict.fromkeys((*source.plain.find(["Namespace"]), *source.objects.find(["Namespace"], keys)))
-        documents = (document for document in found if not document.group)
-        for name, own in read_each(
-            documents, lambda f: (f.place.document.name, f.child("metadata").labels("labels")), faults
-        ):
-            labels[name] = {**labels.get(name, {}), **own}
-    return labels
+def _written_labels(source: Snapshot, keys: set[str], faults: list[Unread]) -> list[tuple[str, Labels]]:
+    found = (*source.plain.find(["Namespace"]), *source.objects.find(["Namespace"], keys)) if keys else ()
+    documents = (document for document in dict.fromkeys(found) if not document.group)
+    return list(read_each(documents, lambda f: (f.place.document.name, f.child("metadata").labels("labels")), faults))
 
 
 def _may_deny_pods(webhook: Webhook) -> bool:
     return webhook.fails_closed is not NO and bool(shapes_in_reach(webhook.match.rules, _POD_CREATION))
 
 
-def assumed_namespaces(webhooks: Sequence[Webhook], backends: Backends, source: Snapshot) -> Iterator[str]:
-    """A webhook's selector may exempt the namespace in which its chart is really installed."""
-    for webhook in webhooks:
-        service = webhook.service
-        if service and webhook.match.namespace_selector and _may_deny_pods(webhook):
-            place = backends.service_places.get(service)
-            if place and source.is_in_default_by_guess(place.document, service.namespace):
-                yield (
-                    f"the chart of Service {service.name} is assumed to be installed in default "
-                    "(set its namespace in the config)"
-                )
-
-
-def assumed_labels(gates: Sequence[Gate], boot: Boot, labels: dict[str, Labels]) -> Iterator[str]:
-    unseen = [r for r in boot.requests if r.namespace and r.namespace not in labels and not r.guessed]
+def _deciding_namespaces(gates: Sequence[Gate], boot: Boot, backends: Backends, known: set[str]) -> set[str]:
+    """Returns the namespaces whose labels are not known, and could change a verdict."""
+    unseen = [r for r in boot.requests if r.namespace and r.namespace not in known and not r.guessed]
+    add_ons = {workload.name.namespace for own in backends.providers.values() for workload in own} - {""}
     closed = (g for g in gates if g.fails_closed is not NO)
     names: set[str] = set()
     for gate in filter(_label_keys, closed):
         names.update(r.namespace for r in unseen if r.namespace not in names and may_reach(gate, r))
         if isinstance(gate, Webhook) and gate.service and (names or _may_deny_pods(gate)):
-            names.update({gate.service.namespace} - labels.keys())
+            names.update({gate.service.namespace} - known)
+            names.update(add_ons - known if _may_deny_pods(gate) else ())
+    return names
+
+
+def _assumed(names: set[str], labels: str) -> Iterator[str]:
     if names:
         subject = "namespace {} is" if len(names) == 1 else "namespaces {} are"
-        yield f"{subject.format(listed(sorted(names)))} assumed to have no custom labels (set namespace_labels)"
+        yield f"{subject.format(listed(sorted(names)))} assumed to have {labels} (set namespace_labels)"
+
+
+def _in_default_by_guess(webhooks: Sequence[Webhook], backends: Backends, source: Snapshot) -> list[ObjectName]:
+    """A webhook's selector may exempt the namespace in which its chart is really installed."""
+    services = (w.service for w in webhooks if w.service and w.match.namespace_selector and _may_deny_pods(w))
+    places = {service: backends.service_places.get(service) for service in services}
+    return [
+        service
+        for service, place in places.items()
+        if place and source.is_in_default_by_guess(place.document, service.namespace)
+    ]
+
+
+def assumed_namespaces(webhooks: Sequence[Webhook], backends: Backends, source: Snapshot) -> Iterator[str]:
+    advice = "set its namespace in the config"
+    for service in _in_default_by_guess(webhooks, backends, source):
+        yield f"the chart of Service {service.name} is assumed to be installed in default ({advice})"
+
+
+def with_guessed_namespaces(
+    backends: Backends, webhooks: Sequence[Webhook], labels: Mapping[str, Labels], source: Snapshot
+) -> Backends:
+    """Doubts the writes of each backend that is in `default` by a guess, and could start in another namespace."""
+    guessed = _in_default_by_guess(webhooks, backends, source)
+    misplaced = frozenset(service for service in guessed if _starts_only_elsewhere(service, webhooks, backends, labels))
+    doubted = {name: tuple(replace(w, doubt=IF_IN_DEFAULT) for w in backends.serving[name]) for name in misplaced}
+    return replace(backends, serving={**backends.serving, **doubted}, misplaced=misplaced)
+
+
+def _starts_only_elsewhere(
+    service: ObjectName, webhooks: Sequence[Webhook], backends: Backends, labels: Mapping[str, Labels]
+) -> bool:
+    """Tries the labels of each namespace of the input, and those of one that helm would create for the chart."""
+    callers = [webhook for webhook in webhooks if webhook.service == service and webhook.fails_closed is not NO]
+    of_pods = (
+        own for workload in backends.serving[service] for own in workload_requests(workload, backends, serves=True)
+    )
+    requests = [request for request in (*of_pods, *service_requests(service, backends)) if not request.doubt]
+
+    def is_blocked_with(own: Labels) -> bool:
+        return any(reaches(w, request, {service.namespace: own}) is YES for w in callers for request in requests)
+
+    system = _system_namespaces()
+    homes = [{_HELM_LABEL: service.namespace}, *(own for name, own in labels.items() if name not in system)]
+    return is_blocked_with(labels.get(service.namespace, {})) and not all(map(is_blocked_with, homes))

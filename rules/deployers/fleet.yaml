@@ -4,9 +4,9 @@ options:  # at the top of a fleet.yaml, and in each of its customizations
   followed: [defaultNamespace, namespace, kustomize.dir, yaml.overlays, helm.chart, helm.repo, helm.version,
     helm.releaseName, helm.values, helm.valuesFiles, helm.valuesFrom, helm.templateValues, helm.disablePreProcess,
     targetCustomizations, targetCustomizationMode, targets, overrideTargets, name, clusterName, clusterSelector,
-    clusterGroup, clusterGroupSelector, doNotDeploy, namespaceLabels]
+    clusterGroup, clusterGroupSelector, doNotDeploy, namespaceLabels, createNamespace]
   harmless: [labels, annotations, metadata, paused, rolloutStrategy, dependsOn, imageScans, serviceAccount,
-    createNamespace, forceSyncGeneration, diff, keepResources, deleteNamespace, ignore, correctDrift,
+    forceSyncGeneration, diff, keepResources, deleteNamespace, ignore, correctDrift,
     namespaceAnnotations, deleteCRDResources, downstreamResources, helm.timeoutSeconds, helm.force,
     helm.takeOwnership, helm.maxHistory, helm.waitForJobs, helm.atomic, helm.disableDNS, helm.skipSchemaValidation,
     helm.disableDependencyUpdate]

@@ -21,9 +21,9 @@ nested:  # an entry of `helmfiles`
 release:
   followed: [name, namespace, chart, directory, version, installed, installedTemplate, condition, values,
     valuesTemplate, valuesPathPrefix, secrets, set, setString, setTemplate, inherit, labels, missingFileHandler,
-    apiVersions, kubeVersion, jsonPatches, strategicMergePatches]
+    apiVersions, kubeVersion, jsonPatches, strategicMergePatches, createNamespace]
   harmless: [verify, verifyTemplate, keyring, enableDNS, devel, wait, waitTemplate, waitRetries, waitForJobs, timeout,
-    recreatePods, force, updateStrategy, atomic, cleanupOnFail, forceConflicts, historyMax, createNamespace,
+    recreatePods, force, updateStrategy, atomic, cleanupOnFail, forceConflicts, historyMax,
     disableOpenAPIValidation, disableValidation, disableValidationOnInstall, missingFileHandlerConfig, needs,
     unitTests, description, kubeContext, insecureSkipTLSVerify, plainHttp, adopt, skipDeps, skipRefresh,
     skipSchemaValidation, cascade, suppressOutputLineRegex, suppressDiff, deleteWait, deleteTimeout,

@@ -6,7 +6,7 @@ from typing import Any
 
 from vaplint.boot.profiles import boot_request
 from vaplint.model.cluster import Backends
-from vaplint.model.objects import ObjectName, Workload
+from vaplint.model.objects import IF_IN_DEFAULT, ObjectName, Workload
 from vaplint.model.requests import BootRequest
 
 BACKEND = "backend"  # the profile of these requests
@@ -29,28 +29,27 @@ def workload_requests(workload: Workload, backends: Backends, *, serves: bool) -
     for entry in backends.needs["requests"]:
         is_for_kind = "kinds" not in entry or (workload.kind or "unseen") in entry["kinds"]
         if entry["about"] in subjects and is_for_kind and (serves or not entry.get("backends")):
-            request = _request(entry, name)
-            yield replace(request, doubt=request.doubt or workload.doubt, **subjects[entry["about"]])
+            yield replace(_request(entry, name, workload.doubt), **subjects[entry["about"]])
 
 
 def service_requests(service: ObjectName, backends: Backends) -> Iterator[BootRequest]:
     """Yields the writes of the Service's EndpointSlice, and of its certificate if an issuer makes that."""
     own = backends.service_labels.get(service)
     varying = ("*",) if own is None else tuple(backends.needs["service_labels"])
+    doubt = IF_IN_DEFAULT if service in backends.misplaced else ""
     for entry in backends.needs["requests"]:
         if entry["about"] == "service":
             labels = {**(own or {}), **entry["labels"], _SERVICE_NAME_LABEL: service.name}
-            yield replace(
-                _request(entry, service), name_prefix=f"{service.name}-", labels=labels, varying_labels=varying
-            )
+            request = _request(entry, service, doubt)
+            yield replace(request, name_prefix=f"{service.name}-", labels=labels, varying_labels=varying)
         elif entry["about"] == "certificate" and service in backends.certified:
-            yield _request(entry, service)
+            yield _request(entry, service, doubt)
 
 
-def _request(entry: Mapping[str, Any], owner: ObjectName) -> BootRequest:
+def _request(entry: Mapping[str, Any], owner: ObjectName, doubt: str) -> BootRequest:
     own = {
         "id": f"{owner}/{entry['id']}",
         "namespace": owner.namespace,
         "effect": entry.get("effect", "").format(name=owner),
     }
-    return boot_request({**entry, **own}, BACKEND, entry.get("rare", ""))
+    return boot_request({**entry, **own}, BACKEND, entry.get("rare") or doubt)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from vaplint.kinds.fields import read_each
 from vaplint.kinds.workloads import read_workload
 from vaplint.model.locations import Unread
-from vaplint.model.objects import Workload
+from vaplint.model.objects import IF_IN_DEFAULT, Workload
 from vaplint.model.snapshot import Snapshot
 from vaplint.settings.data import Tables
 
@@ -26,5 +26,5 @@ def read_providers(source: Snapshot, tables: Tables, faults: list[Unread]) -> di
 def _with_doubt(workload: Workload, source: Snapshot) -> Workload:
     """A script most often installs such a chart in kube-system, which a gate may well exempt."""
     if source.is_in_default_by_guess(workload.place.document, workload.name.namespace):
-        return replace(workload, doubt="if its chart is installed in default")
+        return replace(workload, doubt=IF_IN_DEFAULT)
     return workload

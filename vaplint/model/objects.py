@@ -10,6 +10,7 @@ from vaplint.model.records import record
 Labels = Mapping[str, str]
 Port = int | str  # a container's port, by its number or its name
 NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name"
+IF_IN_DEFAULT = "if its chart is installed in default"  # the doubt about a chart whose namespace nothing states
 IGNORE_ANNOTATION = "vaplint.io/ignore"
 
 

@@ -42,6 +42,7 @@ class Snapshot:
     objects: Inventory
     plain: Inventory  # those of `objects` that stand in files as they are, as a dump's do
     unplaced: Inventory  # those of charts whose namespace nothing states, which are rendered for `default`
+    created_namespaces: frozenset[str] = frozenset()  # those that helm is told to create if they are missing
     deliveries: tuple[Delivery, ...] = ()
     releases: tuple[ChartRelease, ...] = ()
     commented: tuple[Document, ...] = ()  # sources with a suppression, whose comments rendering drops

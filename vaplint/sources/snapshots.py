@@ -56,6 +56,7 @@ class Freezer:
             objects=contents.objects,
             plain=Joined(own.rendered.objects for own in applied if own.rendered and not own.job.runs_tool),
             unplaced=Joined(own.rendered.objects for own in applied if own.rendered and _lacks_namespace(own.apply)),
+            created_namespaces=frozenset(own.apply.creates_namespace for own in cluster.applied) - {""},
             deliveries=tuple(_delivery(own) for own in applied),
             releases=tuple(own.job.release for own in applied if own.job.release),
             commented=(*commented, *(document for objects in outputs for document in self._suppressing(objects))),

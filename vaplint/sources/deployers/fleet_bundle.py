@@ -23,8 +23,10 @@ def bundle_applies(
     files: BundleFiles, options: Sequence[Place], namespace: str, label: str, context: Context
 ) -> list[Apply]:
     """`options` are the fleet.yaml and then the customizations. `namespace` is one that the GitRepo forces."""
+    # Fleet installs every bundle with helm, and reads this switch only at the top of the file.
+    created = "" if value_at(options[0], "createNamespace") is False else _namespace(options, namespace)
     try:
-        return list(_applies(files, options, namespace, label, context))
+        return [replace(own, creates_namespace=created) for own in _applies(files, options, namespace, label, context)]
     except InputError as error:
         return [Apply(source=None, label=label, place=options[-1], unread=(replace(error.as_unread(), broken=False),))]
 

@@ -60,6 +60,7 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
         place=spec,
         edits=tuple(_post_renderers(spec)),
         destination=destination_of(spec),
+        creates_namespace=target if value_at(spec, "install", "createNamespace") is True else "",
         uses=tuple(values.paths),
         unread=(*values.unread, *unknown_fields(spec, "flux", "HelmRelease")),
     )

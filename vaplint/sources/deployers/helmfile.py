@@ -249,6 +249,11 @@ class _Release:
         stated = self._text("kubeVersion") or self._state.text("kubeVersion")
         return Chart(release, self._path and local_chart(self._path), stated, tuple(map(text_at, apis)))
 
+    def _creates_namespace(self) -> bool:
+        defaults = (place.at("createNamespace") for place in self._state.fields.get("helmDefaults", ()))
+        switches = map(value_at, reversed((*defaults, self._place("createNamespace"))))
+        return next((switch is True for switch in switches if switch is not None), True)
+
     def _values_place(self, values: Values) -> Place:
         given = [layer for layer in values.layers if not layer.flag]
         known = [layer for layer in given if layer.unknown is None]
@@ -288,6 +293,7 @@ class _Release:
             place=self._top,
             edits=tuple(self._edits()),
             destination=destination,
+            creates_namespace=chart.release.namespace if self._creates_namespace() else "",
             unread=tuple(unread),
         )
 

@@ -30,6 +30,7 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
             source=Chart(replace(release, values_as_text=True)),
             label=f"{label_of('k0s', document)}, chart {release.name}",
             place=chart,
+            creates_namespace=release.namespace,
             unread=(*values.unread, *unknown_fields(chart, "k0s", "chart")),
         )
 

@@ -45,6 +45,7 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
             source=Chart(replace(release, values_as_text=True)),
             label=label_of("k3s", document),
             place=spec,
+            creates_namespace=release.namespace if value_at(spec, "createNamespace") is True else "",
             unread=(*values.unread, *unknown_fields(spec, "k3s", "HelmChart")),
         )
     if context.setup.gates.shown_in(_unpacked(text_at(spec, "chartContent"))) and not document.stored:

@@ -53,7 +53,8 @@ def release_of(body: Map, place: Place, label: str, doubt: str, reader: Reader) 
     version = "" if is_unknown(release.version) else release.version
     release = replace(release, document=fields.document, version=version, doubt=doubt)
     source = Chart(release, path, skip_crds=body.get("skip_crds") is True)
-    return Apply(source=source, label=label, place=place, unread=tuple(values.unread))
+    created = release.namespace if body.get("create_namespace") is True else ""
+    return Apply(source=source, label=label, place=place, creates_namespace=created, unread=tuple(values.unread))
 
 
 def _known(body: Map, key: str) -> str:
