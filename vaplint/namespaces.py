@@ -16,7 +16,7 @@ from vaplint.model.requests import Shape
 from vaplint.model.snapshot import Snapshot
 from vaplint.model.text import listed
 from vaplint.model.tri import NO, YES
-from vaplint.settings.data import read_rules
+from vaplint.settings.data import system_namespaces
 
 _POD_CREATION = frozenset([Shape("CREATE", "", ("v1",), "pods", "", True)])
 _HELM_LABEL = "name"  # helm puts it on a namespace that it creates, with the namespace's name as its value
@@ -38,7 +38,7 @@ def read_namespaces(
         *source.settings.namespace_labels.items(),
     ]
     # What something else creates is there before helm runs.
-    existing = {*_system_namespaces(), *(name for name, _ in stated)}
+    existing = {*system_namespaces(), *(name for name, _ in stated)}
     created = sorted(source.created_namespaces - existing) if _HELM_LABEL in keys else []
     labels = dict(objects.namespace_labels)
     for name, own in (*((name, {_HELM_LABEL: name}) for name in created), *stated):
@@ -49,10 +49,6 @@ def read_namespaces(
         *_assumed(deciding & set(created), f"only the label `{_HELM_LABEL}`, which helm gives what it creates"),
     )
     return Namespaces(labels, assumptions)
-
-
-def _system_namespaces() -> list[str]:
-    return list(read_rules("kubernetes")["system_namespaces"])
 
 
 def _label_keys(gate: Gate) -> set[str]:
@@ -130,6 +126,6 @@ def _starts_only_elsewhere(
     def is_blocked_with(own: Labels) -> bool:
         return any(reaches(w, request, {service.namespace: own}) is YES for w in callers for request in requests)
 
-    system = _system_namespaces()
-    homes = [{_HELM_LABEL: service.namespace}, *(own for name, own in labels.items() if name not in system)]
+    homes = [own for name, own in labels.items() if name not in system_namespaces()]
+    homes.append({_HELM_LABEL: service.namespace})
     return is_blocked_with(labels.get(service.namespace, {})) and not all(map(is_blocked_with, homes))

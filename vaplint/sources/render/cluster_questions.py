@@ -8,13 +8,16 @@ from vaplint.sources.render.chart_helpers import Helpers
 from vaplint.sources.render.template_blocks import Block, blocks_in
 from vaplint.sources.render.values_read import ACTION, ASSIGNED, VARIABLE
 
+LOOKUP = "`lookup`"
 COMPUTED_API = "`APIVersions.Has` with a computed name"
 REVISION = "the release's revision"
 QUESTIONS = {
-    "`lookup`": re.compile(r"\{\{(?!-? */\*)[^}]*\blookup\b"),
+    LOOKUP: re.compile(r"\{\{(?!-? */\*)[^}]*\blookup\b"),
     COMPUTED_API: re.compile(r"APIVersions\.Has +\(print"),
     REVISION: re.compile(r"\bRelease\.Revision\b"),
 }
+# A text without its word does not ask the question, and the word is far quicker to search for than the pattern.
+WORDS = {LOOKUP: "lookup", COMPUTED_API: "APIVersions.Has", REVISION: "Release.Revision"}
 _PRINTED_INTO = re.compile(r"(\$\w+) *:?= *\(?print")
 # Most lookups only keep a certificate, and their blocks have none of these.
 _DECIDING_WORD = re.compile(
@@ -25,8 +28,10 @@ _DECIDING_WORD = re.compile(
 
 def question_in(template: str, questions: Collection[str]) -> str:
     """Returns the first of these questions that the template asks anywhere, or ""."""
-    text = _with_computed_names(template)
-    return next((question for question in questions if QUESTIONS[question].search(text)), "")
+    for question in (own for own in questions if WORDS[own] in template):
+        if QUESTIONS[question].search(_with_computed_names(template) if question == COMPUTED_API else template):
+            return question
+    return ""
 
 
 def deciding_question(

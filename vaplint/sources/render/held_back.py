@@ -11,11 +11,10 @@ from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles, is_crd_file
 from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself, is_run
 from vaplint.sources.render.chart_helpers import helpers_of, templates_of
-from vaplint.sources.render.cluster_questions import COMPUTED_API, QUESTIONS, REVISION, deciding_question, question_in
+from vaplint.sources.render.cluster_questions import COMPUTED_API, REVISION, WORDS, deciding_question, question_in
 from vaplint.sources.setup import Setup
 
 _UNKNOWN_API = "whether an API is served"
-_WORDS_OF_QUESTIONS = (b"lookup", b"APIVersions", b"Revision")
 
 
 @lru_cache(maxsize=256)
@@ -88,10 +87,9 @@ class HeldBack:
 # A chart may have many releases.
 @lru_cache(maxsize=256)
 def _questions_of(chart: ChartFiles, only_templates: bool) -> tuple[str, ...]:
-    if not any(contains(chart.text, word) for word in _WORDS_OF_QUESTIONS):
-        return ()
-    text = chart.text.decode(errors="replace")
-    return tuple(own for own in ([COMPUTED_API] if only_templates else QUESTIONS) if question_in(text, [own]))
+    questions = [own for own in ([COMPUTED_API] if only_templates else WORDS) if contains(chart.text, WORDS[own])]
+    text = chart.text.decode(errors="replace") if questions else ""
+    return tuple(own for own in questions if question_in(text, [own]))
 
 
 @lru_cache(maxsize=1024)
