@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from weakref import WeakKeyDictionary
 
 from vaplint.model.documents import Document, Provenance, dig
 from vaplint.model.locations import InputError, KeyPath, Location
@@ -15,12 +16,15 @@ from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.deployers.helmfile_actions import Offline, Scope, offline
 from vaplint.sources.deployers.helmfile_runs import evaluator_of
 from vaplint.sources.deployers.helmfile_words import with_words_as_text
+from vaplint.sources.setup import Setup
 
 _WORKING_FOLDER = re.compile(r'\b(?:env|requiredEnv) +"PWD"')
 _CALLS_HELPER = re.compile(r'(include|template) +"')
 # A helper file only defines templates, so what it prints up to this mark is dropped.
 _HELPER_MARK = "<end of helpers>"
 _HELPER_END = f'\n{{{{ "{_HELPER_MARK}" }}}}'
+# The path and the text of each file, by its folder and name. Every helmfile and environment reads much the same ones.
+_FILES: WeakKeyDictionary[Setup, dict[tuple[str, str], tuple[str, str | None]]] = WeakKeyDictionary()
 
 
 @record(eq=False)
@@ -52,12 +56,14 @@ class Templates:
     def __init__(self, context: Context) -> None:
         self.setup, self._evaluator = context.setup, evaluator_of(context.runner)
         self.used: dict[str, None] = {}
-        self._file = cache(self._read_file)
+        self._files = _FILES.setdefault(context.setup, {})
         self._helpers_in = cache(lambda folder: sorted(glob.glob("_*.tpl", root_dir=folder)))
 
     def read(self, folder: str, name: str) -> str | None:
         """Returns a file's text, or None when it is not a file of this repository."""
-        path, text = self._file(folder, name)
+        if (folder, name) not in self._files:
+            self._files[folder, name] = self._read_file(folder, name)
+        path, text = self._files[folder, name]
         if text is not None:
             self.used[path] = None
         return text
