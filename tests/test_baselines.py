@@ -33,7 +33,7 @@ def test_only_version_1_follows_a_cluster_to_its_new_name(name):
     assert not is_accepted(baseline | {"version": 2})
 
 
-@pytest.mark.parametrize("version", [2, 3])
+@pytest.mark.parametrize("version", [2, 3, 8])
 def test_a_stored_baseline_still_opens(version):
     baseline = copy(f"v{version}")
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
