@@ -24,5 +24,8 @@ program_suffixes: [.jsonnet, .libsonnet, .cue, .tf, .tofu, .hcl, .nix, .k, .pkl,
   .tfvars]
 template_suffixes: [.j2, .jinja, .tpl, .tftpl, .tmpl, .gotmpl, .erb, .template, .in, .jinja2, .envsubst, .njk, .hbs,
   .mustache, .liquid, .sls, .bu]
+# A build writes the files with these endings, so a checkout may lack one that a kustomization names.
+# operator-sdk scaffolds config/manifests without its base, which `make bundle` adds.
+generated_suffixes: [.clusterserviceversion.yaml]
 # The API groups of test definitions. The objects in them are not deployed.
 test_groups: [chainsaw.kyverno.io, cli.kyverno.io, kuttl.dev, test.gatekeeper.sh]

@@ -66,3 +66,15 @@ def test_a_missing_resource_is_broken(name):
     write(TOP, {"resources": [name]})
     broken = [(entry.location.path, entry.reason) for entry in vaplint.check(".").unread if entry.broken]
     assert broken == [(TOP, f"{name} does not exist")]
+
+
+def test_a_missing_file_that_a_build_writes_is_not_read_and_the_rest_is_judged():
+    name = "bases/guard.clusterserviceversion.yaml"
+    write("clusters/prod/policy.yaml", policy(), binding())
+    write(TOP, {"resources": [name, "policy.yaml"]})
+    report = vaplint.check(".")
+    listed = [(entry.location.path, entry.reason, entry.broken) for entry in report.unread]
+    assert listed == [(TOP, f"{name} is not in this checkout", False)]
+    assert {(f.gate.name, f.location.path, *f.clusters) for f in report.findings} == {
+        ("guard", "clusters/prod/policy.yaml", "prod")
+    }

@@ -93,6 +93,8 @@ class Walker:
 
     def is_expected_missing(self, path: str) -> bool:
         """Says whether a file that does not exist here may well exist where the repository is deployed from."""
+        if path.endswith(tuple(read_rules("layout")["generated_suffixes"])):
+            return True
         top = git_root(os.path.dirname(path))
         nearest = next(folder for folder in parents(path) if os.path.lexists(folder))
         tracked = self.checkout(top).tracked if top else frozenset()
