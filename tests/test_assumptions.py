@@ -83,6 +83,12 @@ def test_a_second_webhook_that_exempts_no_namespace_blocks_the_chart_wherever_it
     assert ("error", "hook/templates/all.yaml") in cycles_in(report_with())
 
 
+def test_a_cycle_through_a_webhook_that_blocks_the_chart_wherever_it_is_stays_an_error():
+    chart_with(namespaceSelector=OPT_OUT)
+    write("other.yaml", webhook("other", namespaceSelector=not_in("kube-system", "other")), *backend("other"))
+    assert [severity for severity, _ in cycles_in(report_with())] == ["error"]
+
+
 def test_a_chart_that_exempts_its_own_namespace_by_helms_label_may_have_been_given_that_label():
     own = {"key": "name", "operator": "NotIn", "values": ["default"]}
     chart_with(namespaceSelector={"matchExpressions": [own, *not_in("kube-system")["matchExpressions"]]})

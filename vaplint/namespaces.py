@@ -117,14 +117,14 @@ def _starts_only_elsewhere(
     service: ObjectName, webhooks: Sequence[Webhook], backends: Backends, labels: Mapping[str, Labels]
 ) -> bool:
     """Tries the labels of each namespace of the input, and those of one that helm would create for the chart."""
-    callers = [webhook for webhook in webhooks if webhook.service == service and webhook.fails_closed is not NO]
+    closed = [webhook for webhook in webhooks if webhook.service and webhook.fails_closed is not NO]
     of_pods = (
         own for workload in backends.serving[service] for own in workload_requests(workload, backends, serves=True)
     )
     requests = [request for request in (*of_pods, *service_requests(service, backends)) if not request.doubt]
 
     def is_blocked_with(own: Labels) -> bool:
-        return any(reaches(w, request, {service.namespace: own}) is YES for w in callers for request in requests)
+        return any(reaches(w, request, {service.namespace: own}) is YES for w in closed for request in requests)
 
     homes = [own for name, own in labels.items() if name not in system_namespaces()]
     homes.append({_HELM_LABEL: service.namespace})
