@@ -215,6 +215,34 @@ def test_the_entries_that_were_used_longest_ago_go_first(monkeypatch):
     assert [bool(store.get(key)) for key in (b"a", b"b", b"c")] == [True, False, True]
 
 
+def run_that_adds(key, size):
+    store = cache.RenderCache()
+    store.put(key, os.urandom(size))
+    store.trim()
+    return sum(entry.stat().st_size for entry in entries())
+
+
+@pytest.mark.parametrize("loses_tally", [False, True])
+def test_many_small_runs_keep_the_cache_within_its_bound(loses_tally, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 50_000)
+    sizes = []
+    for number in range(200):
+        sizes.append(run_that_adds(str(number).encode(), 500))
+        if loses_tally:
+            Path(cache.cache_folder(), "renders.growth").unlink()
+    assert 45_000 < min(sizes[100:]) <= max(sizes) <= 50_000
+
+
+def test_a_run_that_fits_into_the_room_that_the_last_trim_left_measures_no_entry(monkeypatch):
+    run_that_adds(b"first", 500)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", lambda _: pytest.fail("the cache was measured"))
+        store = cache.RenderCache()
+        store.put(b"second", b"output")
+        store.trim()
+    assert store.get(b"first") and store.get(b"second")
+
+
 def test_runs_can_share_the_cache_at_the_same_time(builds):
     with ThreadPoolExecutor(4) as pool:
         outputs = {(done.returncode, done.stdout) for done in pool.map(lambda _: process("check", "repo"), range(4))}
