@@ -20,7 +20,7 @@ from vaplint.model.locations import Unread
 from vaplint.model.objects import ObjectName
 from vaplint.model.snapshot import Snapshot
 from vaplint.model.tri import NO
-from vaplint.namespaces import assumed_namespaces, read_namespaces, with_guessed_namespaces
+from vaplint.namespaces import assumed_namespaces, in_default_by_guess, read_namespaces, with_guessed_namespaces
 from vaplint.settings.data import Tables, read_rules
 from vaplint.settings.versions import Version, show
 
@@ -43,8 +43,9 @@ def interpret(
         boot = Boot()
     missing = read_missing_services(source, webhooks, faults)
     namespaces = read_namespaces(source, objects, gates, boot, backends, faults)
+    guessed = in_default_by_guess(webhooks, backends, source)
     bound = {(gate.policy.kind, gate.policy.name) for gate in policies}
-    assumed = (*assumed_namespaces(webhooks, backends, source), *namespaces.assumptions, *_assumed_conditions(gates))
+    assumed = (*assumed_namespaces(guessed), *namespaces.assumptions, *_assumed_conditions(gates))
     return Cluster(
         snapshot=source,
         kubernetes_version=show(boot.version) if boot.version else "",
@@ -56,7 +57,7 @@ def interpret(
         namespace_labels=namespaces.labels,
         unbound=tuple(policy for policy in objects.policies if (policy.kind, policy.name) not in bound),
         dangling=tuple(b for b in objects.bindings if (b.policy_kind, b.policy_name) not in bound),
-        backends=with_guessed_namespaces(backends, webhooks, namespaces.labels, source),
+        backends=with_guessed_namespaces(backends, guessed, webhooks, namespaces.labels),
         missing=missing,
         admission_limits=boot.admission_limits,
         assumptions=(*source.assumptions, *objects.assumptions, *boot.assumptions, *assumed),

@@ -74,9 +74,12 @@ def _deciding_namespaces(gates: Sequence[Gate], boot: Boot, backends: Backends, 
     names: set[str] = set()
     for gate in filter(_label_keys, closed):
         names.update(r.namespace for r in unseen if r.namespace not in names and may_reach(gate, r))
-        if isinstance(gate, Webhook) and gate.service and (names or _may_deny_pods(gate)):
-            names.update({gate.service.namespace} - known)
-            names.update(add_ons - known if _may_deny_pods(gate) else ())
+        if not isinstance(gate, Webhook) or not gate.service:
+            continue
+        if _may_deny_pods(gate):
+            names |= {gate.service.namespace, *add_ons} - known
+        elif names:
+            names |= {gate.service.namespace} - known
     return names
 
 
@@ -86,7 +89,7 @@ def _assumed(names: set[str], labels: str) -> Iterator[str]:
         yield f"{subject.format(listed(sorted(names)))} assumed to have {labels} (set namespace_labels)"
 
 
-def _in_default_by_guess(webhooks: Sequence[Webhook], backends: Backends, source: Snapshot) -> list[ObjectName]:
+def in_default_by_guess(webhooks: Sequence[Webhook], backends: Backends, source: Snapshot) -> list[ObjectName]:
     """A webhook's selector may exempt the namespace in which its chart is really installed."""
     services = (w.service for w in webhooks if w.service and w.match.namespace_selector and _may_deny_pods(w))
     places = {service: backends.service_places.get(service) for service in services}
@@ -97,20 +100,19 @@ def _in_default_by_guess(webhooks: Sequence[Webhook], backends: Backends, source
     ]
 
 
-def assumed_namespaces(webhooks: Sequence[Webhook], backends: Backends, source: Snapshot) -> Iterator[str]:
+def assumed_namespaces(guessed: Sequence[ObjectName]) -> Iterator[str]:
     advice = "set its namespace in the config"
-    for service in _in_default_by_guess(webhooks, backends, source):
+    for service in guessed:
         yield f"the chart of Service {service.name} is assumed to be installed in default ({advice})"
 
 
 def with_guessed_namespaces(
-    backends: Backends, webhooks: Sequence[Webhook], labels: Mapping[str, Labels], source: Snapshot
+    backends: Backends, guessed: Sequence[ObjectName], webhooks: Sequence[Webhook], labels: Mapping[str, Labels]
 ) -> Backends:
     """Doubts the writes of each backend that is in `default` by a guess, and could start in another namespace."""
-    guessed = _in_default_by_guess(webhooks, backends, source)
-    misplaced = frozenset(service for service in guessed if _starts_only_elsewhere(service, webhooks, backends, labels))
+    misplaced = (service for service in guessed if _starts_only_elsewhere(service, webhooks, backends, labels))
     doubted = {name: tuple(replace(w, doubt=IF_IN_DEFAULT) for w in backends.serving[name]) for name in misplaced}
-    return replace(backends, serving={**backends.serving, **doubted}, misplaced=misplaced)
+    return replace(backends, serving={**backends.serving, **doubted})
 
 
 def _starts_only_elsewhere(

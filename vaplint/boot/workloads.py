@@ -6,7 +6,7 @@ from typing import Any
 
 from vaplint.boot.profiles import boot_request
 from vaplint.model.cluster import Backends
-from vaplint.model.objects import IF_IN_DEFAULT, ObjectName, Workload
+from vaplint.model.objects import ObjectName, Workload
 from vaplint.model.requests import BootRequest
 
 BACKEND = "backend"  # the profile of these requests
@@ -36,7 +36,8 @@ def service_requests(service: ObjectName, backends: Backends) -> Iterator[BootRe
     """Yields the writes of the Service's EndpointSlice, and of its certificate if an issuer makes that."""
     own = backends.service_labels.get(service)
     varying = ("*",) if own is None else tuple(backends.needs["service_labels"])
-    doubt = IF_IN_DEFAULT if service in backends.misplaced else ""
+    # A Service is made with its workloads, so it shares their doubt.
+    doubt = next((workload.doubt for workload in backends.serving.get(service, ())), "")
     for entry in backends.needs["requests"]:
         if entry["about"] == "service":
             labels = {**(own or {}), **entry["labels"], _SERVICE_NAME_LABEL: service.name}

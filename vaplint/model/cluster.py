@@ -53,8 +53,6 @@ class Backends:
     # By what they provide: pod-network, dns, certificates, or "crd:" and an API group.
     providers: Mapping[str, tuple[Workload, ...]] = field(default_factory=dict)
     certified: frozenset[ObjectName] = frozenset()  # Services whose certificate an issuer writes
-    # Services that are in `default` by a guess, and whose webhook exempts a namespace in which they may really be.
-    misplaced: frozenset[ObjectName] = frozenset()
     needs: Mapping[str, Any] = field(default_factory=dict)  # valid against rules/workloads.schema.json
 
 
