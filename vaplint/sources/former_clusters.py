@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
 
 from vaplint.model.snapshot import Snapshot
 from vaplint.sources.applied import Applied, Contents
@@ -29,9 +28,8 @@ def hidden_until(roots: Sequence[Root], follower: Follower) -> Callable[[Arrival
     readable = _readable_charts(roots, follower)
     charts = {folder for folder, chart in readable if values_files(chart, follower.setup).handed_on}
     hidden |= {root: 6 for root in roots if root.entry.chart in charts}
-    own_keys = cache(partial(_keys_of_own_gates, follower=follower))  # a chart may have many variants
-    for_deployers = _variants_for_deployers(roots, own_keys, follower)
-    hidden |= dict.fromkeys((*_with_defaults(for_deployers, roots), *_combined_anew(roots, own_keys, follower)), 7)
+    for_deployers = _variants_for_deployers(roots, follower)
+    hidden |= dict.fromkeys((*_with_defaults(for_deployers, roots), *_combined_anew(roots, follower)), 7)
     # Variants give their names to all that is not applied, and their deployers decide what that is.
     for_unapplied = 7 if for_deployers else 6 if charts else 0
 
@@ -54,27 +52,20 @@ def _readable_charts(roots: Sequence[Root], follower: Follower) -> Iterator[tupl
     return (pair for listing in listings for pair in follower.preparer.readable_charts(listing).items())
 
 
-def _keys_of_own_gates(folder: str, follower: Follower) -> set[str]:
-    chart = follower.preparer.chart_files(folder)
-    return keys_of_own_gates(chart, follower.setup) if isinstance(chart, ChartFiles) else set()
-
-
-def _variants_for_deployers(
-    roots: Sequence[Root], own_keys: Callable[[str], set[str]], follower: Follower
-) -> list[Root]:
+def _variants_for_deployers(roots: Sequence[Root], follower: Follower) -> list[Root]:
     """Returns the nearby variants that only the keys of a deployer tie to their chart."""
     setup = follower.setup
 
     def is_new(entry: Entry) -> bool:
         chart, keys = follower.preparer.chart_files(entry.chart), setup.files.top_keys(entry.path) - KEYS_OF_ANY_FILE
-        if not isinstance(chart, ChartFiles) or keys & own_keys(entry.chart):
+        if not isinstance(chart, ChartFiles) or keys & keys_of_own_gates(chart, setup):
             return False
         return not (is_for_an_environment(entry.path, entry.listing.root) and keys <= chart.known_keys)
 
     return [root for root in roots if root.entry.is_nearby and is_new(root.entry)]
 
 
-def _combined_anew(roots: Sequence[Root], own_keys: Callable[[str], set[str]], follower: Follower) -> Iterator[Root]:
+def _combined_anew(roots: Sequence[Root], follower: Follower) -> Iterator[Root]:
     """Yields the variants whose shared files only a deployer reads, and each values.yaml beside a shared file.
 
     A variant that has deployers only with its shared files was not applied, so it is yielded without them too.
@@ -83,7 +74,8 @@ def _combined_anew(roots: Sequence[Root], own_keys: Callable[[str], set[str]], f
     alone = {root.entry.path: root for root in roots if root.entry.environment and not root.entry.has_shared_values}
     for root in (root for root in roots if root.entry.has_shared_values):
         *shared, own = root.entry.apply.uses
-        keys = own_keys(root.entry.chart)
+        chart = follower.preparer.chart_files(root.entry.chart)
+        keys = keys_of_own_gates(chart, setup) if isinstance(chart, ChartFiles) else frozenset()
         folder, name = os.path.split(os.path.splitext(own)[0])
         was_first = name == "values" and folder in map(os.path.dirname, shared)
         if was_first or any(keys.isdisjoint(setup.files.top_keys(path)) for path in shared):

@@ -1,6 +1,7 @@
 """Finds the values of a chart that can change its gates, or those that it deploys."""
 
 from collections.abc import Callable, Iterator
+from weakref import WeakKeyDictionary
 
 from vaplint.model.documents import Place, text_at
 from vaplint.model.locations import Keys
@@ -14,14 +15,19 @@ from vaplint.sources.setup import Setup
 from vaplint.sources.values import Values
 from vaplint.sources.wrapper_table import TABLE
 
+# Each load reads its own charts, and a chart may have many values files.
+_OWN_KEYS: WeakKeyDictionary[ChartFiles, frozenset[str]] = WeakKeyDictionary()
 
-def keys_of_gates(chart: ChartFiles, setup: Setup) -> set[str]:
+
+def keys_of_gates(chart: ChartFiles, setup: Setup) -> frozenset[str]:
     """A key that a deployer of the chart reads counts too, since it may decide on the gates of another source."""
     return keys_of_own_gates(chart, setup) | _keys_of(FOLLOWED_KINDS, chart, _deploying_dependencies(chart))
 
 
-def keys_of_own_gates(chart: ChartFiles, setup: Setup) -> set[str]:
-    return _keys_of(setup.gates, chart, _dependencies_with_gates(chart, setup))
+def keys_of_own_gates(chart: ChartFiles, setup: Setup) -> frozenset[str]:
+    if chart not in _OWN_KEYS:
+        _OWN_KEYS[chart] = frozenset(_keys_of(setup.gates, chart, _dependencies_with_gates(chart, setup)))
+    return _OWN_KEYS[chart]
 
 
 def _keys_of(kinds: Kinds, chart: ChartFiles, dependencies: list[Place]) -> set[str]:

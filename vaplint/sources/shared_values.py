@@ -57,7 +57,7 @@ def _shared(path: str, chart_folder: str, environments_in: Mapping[str, set[str]
     return _Shared(path, folder, is_for_siblings=True) if is_shared else None
 
 
-def _may_change_gates(path: str, folder: str, own_keys: set[str], all_keys: set[str], setup: Setup) -> bool:
+def _may_change_gates(path: str, folder: str, own_keys: frozenset[str], all_keys: frozenset[str], setup: Setup) -> bool:
     """Values that no gate reads would only add a cluster with the same gates.
 
     A file with a value such as `name: base` is probably an environment. Its deployers are not given to all the others.

@@ -138,7 +138,7 @@ class Template:
         printed = _templates_in(output) if self._gate_files or deployers else set()
         held_back = HeldBack(self.chart, printed, self.source.only_templates, self.setup)
         second = self._second_renderings(capabilities, served, objects)
-        with_all_apis = second.output_with_all_apis() if deployers.keys() - printed else b""
+        with_all_apis = second.output_with_all_apis if deployers.keys() - printed else b""
         unread = (*held_back.gates(self._gate_files), *held_back.deployers(deployers, _templates_in(with_all_apis)))
         try:
             extra = tuple(second.after_an_upgrade())

@@ -1,6 +1,7 @@
 """Renders a chart again as an upgrade, or with further APIs, and finds the objects that then differ."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 from vaplint.model.documents import Document
@@ -40,11 +41,12 @@ class SecondRenderings:
 
     def with_unknown_apis(self) -> list[Document]:
         """Returns the gates that the chart adds or changes if the cluster serves the unknown APIs."""
-        objects = self.objects(self.output_with_all_apis(), _WITH_API)
+        objects = self.objects(self.output_with_all_apis, _WITH_API)
         return _differing(self.gates.find(objects), self.gates.find(self.first))
 
+    @cached_property
     def output_with_all_apis(self) -> bytes:
-        """Returns nothing if the cluster is known to serve all that the chart asks for."""
+        """It is empty if the cluster is known to serve all that the chart asks for."""
         try:
             return self.output(self.unknown_apis, False) if self.unknown_apis else b""
         except ToolError:
