@@ -5,7 +5,21 @@ import json
 import pytest
 import yaml
 
-from tests.support import ADMISSION, argo, checked, crd, local_chart, need, obj, rule, text_of, verdicts, webhook, write
+from tests.support import (
+    ADMISSION,
+    argo,
+    behind,
+    checked,
+    crd,
+    local_chart,
+    need,
+    obj,
+    rule,
+    text_of,
+    verdicts,
+    webhook,
+    write,
+)
 from vaplint.sources.render.chart_emits import emits_of, with_empty_crds
 
 HOOK = webhook(rules=[rule("nodes", "", ["UPDATE"])])
@@ -84,17 +98,13 @@ def test_a_gate_of_a_chart_that_nothing_applies_is_accounted_for(path, text):
     assert [entry.location.path for entry in report.not_applied] == [f"app/{path}"]
 
 
-def behind(condition):
-    return f"{{{{ if {condition} }}}}\n{TEXT}{{{{ end }}}}\n"
-
-
 @pytest.mark.parametrize(("crds", "severity"), [([crd()], "error"), ([], "warning")], ids=["served", "not seen"])
 @pytest.mark.parametrize("holder", ["values.yaml", "the deployer"])
 @pytest.mark.parametrize(
     ("template", "value"),
     [
-        (behind(".Capabilities.APIVersions.Has .Values.own"), "policy.example.com/v1"),
-        ("{{ tpl .Values.own . }}", behind('.Capabilities.APIVersions.Has "policy.example.com/v1"')),
+        (behind(".Capabilities.APIVersions.Has .Values.own", TEXT), "policy.example.com/v1"),
+        ("{{ tpl .Values.own . }}", behind('.Capabilities.APIVersions.Has "policy.example.com/v1"', TEXT)),
     ],
     ids=["a value names it", "a value asks for it"],
 )

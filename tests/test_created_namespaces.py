@@ -68,13 +68,13 @@ DEPLOYERS = {
 }
 
 
-def gate(operator, name="hook"):
-    terms = [{"key": "name", "operator": operator, "values": [name]}, *not_in("kube-system")["matchExpressions"]]
+def gate(operator):
+    terms = [{"key": "name", "operator": operator, "values": ["hook"]}, *not_in("kube-system")["matchExpressions"]]
     return webhook(namespaceSelector={"matchExpressions": terms})
 
 
-def cycles(**options):
-    report = checked(distributions=("kubeadm",), **options)
+def cycles():
+    report = checked(distributions=("kubeadm",))
     return [(f.severity, f.gate.name, f.location.path) for f in report.findings if f.rule == "admission-cycle"]
 
 

@@ -4,12 +4,11 @@ import pytest
 
 from tests.support import (
     argo,
-    binding,
+    behind,
     checked,
     depends,
     local_chart,
     need,
-    policy,
     switched_chart,
     text_of,
     verdicts,
@@ -68,7 +67,7 @@ def test_the_chart_that_gets_the_values_is_judged_with_them():
 )
 def test_a_file_with_a_key_that_the_chart_may_take_stays_a_variant(condition, values):
     defaults = {"switch": "{{ .Values.guard }}"} if "tpl" in condition else None
-    local_chart("guard", f"{{{{- if {condition} }}}}\n{text_of(policy(), binding())}{{{{- end }}}}\n", defaults)
+    local_chart("guard", behind(condition), defaults)
     if "library" in condition:
         write("library/Chart.yaml", {"apiVersion": "v2", "name": "library", "version": "1.0.0", "type": "library"})
         write("library/templates/_all.tpl", '{{ define "library.switch" }}{{ if .Values.guard }}on{{ end }}{{ end }}')

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support import (
+    behind,
     binding,
     checked,
     constraint,
@@ -75,7 +76,7 @@ def test_another_variable_weakens_nothing(values):
 )
 def test_a_switch_of_a_subchart_is_listed(path, values):
     local_chart("charts/guard", "")
-    local_chart("charts/guard/charts/inner", f"{{{{ if not .Values.{path} }}}}\n{GATE}{{{{ end }}}}\n")
+    local_chart("charts/guard/charts/inner", behind(f"not .Values.{path}", GATE))
     assert listed(deploy(local_release("charts/guard", values=values | {"skip": "${OTHER}"}))) == ["skip: ${X}"]
 
 
@@ -183,7 +184,7 @@ def test_a_helper_that_only_gives_a_name_is_no_switch():
 
 def test_a_switch_in_a_file_that_a_template_evaluates_is_listed():
     local_chart("charts/guard", '{{ tpl (.Files.Get "files/templates/gate.yaml") . }}')
-    write("charts/guard/files/templates/gate.yaml", f"{{{{ if not .Values.skip }}}}\n{GATE}{{{{ end }}}}\n")
+    write("charts/guard/files/templates/gate.yaml", behind("not .Values.skip", GATE))
     assert listed(deploy(local_release("charts/guard", values={"skip": "${SKIP}"}))) == ["skip: ${SKIP}"]
 
 

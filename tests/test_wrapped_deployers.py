@@ -6,6 +6,7 @@ import pytest
 
 from tests.support import (
     argo,
+    behind,
     checked,
     cli,
     dump,
@@ -122,5 +123,5 @@ def test_one_inside_an_object_that_a_chart_makes_is_listed_in_its_template(name,
 
 def test_one_that_a_chart_leaves_out_is_not_listed():
     need("helm")
-    local_chart("addons", f"{{{{ if .Values.enabled }}}}\n{text_of(*HOLDERS['ConfigMap'])}{{{{ end }}}}\n")
+    local_chart("addons", behind(".Values.enabled", text_of(*HOLDERS["ConfigMap"])))
     assert not listed()
