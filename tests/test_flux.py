@@ -60,6 +60,22 @@ def test_a_variable_loses_its_newlines():
     assert errors() == IN_INFRA
 
 
+EXEMPT = {"kustomize.toolkit.fluxcd.io/substitute": "disabled"}
+
+
+@pytest.mark.parametrize(
+    ("metadata", "values", "expected"),
+    [({"annotations": EXEMPT}, {}, []), ({"labels": EXEMPT}, {}, []), ({}, {"annotations": EXEMPT}, IN_CHART)],
+    ids=["annotation", "label", "in its values"],
+)
+def test_only_its_own_metadata_exempts_an_object_from_substitution(metadata, values, expected):
+    chart()
+    own = helm_release(values={"mode": "${MODE}", **values})
+    write("infra/release.yaml", own | {"metadata": own["metadata"] | metadata})
+    write(SYNC, flux("infra", "./infra", postBuild={"substitute": {"MODE": "Fail"}}))
+    assert errors() == expected
+
+
 def test_a_path_is_substituted_by_the_kustomization_that_applies_it():
     write("infra/a/policy.yaml", policy(), binding())
     root = flux("flux-system", "./clusters/prod", postBuild={"substitute": {"PART": "a"}})

@@ -9,6 +9,8 @@ from vaplint.sources.apply import Variables
 
 _VARIABLE = re.compile(r"\$(\$?)\{(#?)([A-Za-z_]\w*)(?!\w)((?:[^{}]|\$\{[^{}]*\})*)\}")
 _DISABLED = "kustomize.toolkit.fluxcd.io/substitute: disabled"
+# kustomize indents by two spaces, so this finds it only among the object's own labels and annotations.
+_OWN_MARK = re.compile(rf"(?m)^metadata:\n(?:(?: .*)?\n)*? {{4}}{re.escape(_DISABLED)}$")
 
 
 def substitute(output: bytes, variables: Variables) -> bytes:
@@ -16,8 +18,12 @@ def substitute(output: bytes, variables: Variables) -> bytes:
         return output  # with no variable at all, Flux does not even fill in the defaults
     values = {name: value.encode(errors="replace").decode() for name, value in variables.values}
     documents = output.decode(errors="surrogateescape").split("\n---\n")
-    texts = (text if _DISABLED in text else _expanded(text, values, variables.complete) for text in documents)
+    texts = (text if _is_exempt(text) else _expanded(text, values, variables.complete) for text in documents)
     return "\n---\n".join(texts).encode(errors="surrogateescape")
+
+
+def _is_exempt(text: str) -> bool:
+    return _DISABLED in text and _OWN_MARK.search(text) is not None
 
 
 def _expanded(text: str, values: Mapping[str, str], complete: bool) -> str:
