@@ -53,6 +53,14 @@ def test_a_default_needs_variables_that_were_all_read(variables):
     assert substitute(b"${U:=x}", variables) == b"${U:=x}"
 
 
+@pytest.mark.parametrize(("strategy", "expected"), [("Always", IN_INFRA), ("WithVariables", [])])
+def test_the_strategy_says_whether_defaults_apply_with_no_variable(strategy, expected):
+    write("infra/a/policy.yaml", policy(failurePolicy="${MODE:=Fail}"), binding())
+    write(SYNC, flux("infra", "./infra", postBuild={"substituteStrategy": strategy}))
+    assert errors() == expected
+    assert unread("the field") == []
+
+
 def test_a_variable_loses_its_newlines():
     write("infra/a/policy.yaml", policy(failurePolicy="${MODE}il"), binding())
     post_build = {"substituteFrom": [{"kind": "ConfigMap", "name": "v"}]}
@@ -131,6 +139,15 @@ def test_a_target_path_wins_over_inline_values():
     assert errors() == IN_CHART
 
 
+@pytest.mark.parametrize(("literal", "expected"), [(True, IN_CHART), (False, [])])
+def test_a_literal_value_is_text_and_so_true(literal, expected):
+    chart("Fail", condition=".Values.enabled")
+    reference = {"kind": "ConfigMap", "name": "v", "valuesKey": "k", "targetPath": "enabled", "literal": literal}
+    write(SYNC, config_map("v", k="false"), helm_release(valuesFrom=[reference]))
+    assert errors() == expected
+    assert unread("the field") == []
+
+
 def test_a_later_reference_from_a_sibling_wins_over_a_target_path():
     chart()
     first = {"kind": "ConfigMap", "name": "first", "valuesKey": "k", "targetPath": "mode"}
@@ -148,6 +165,13 @@ def test_values_files_replace_the_defaults_of_the_chart(files, expected):
     write("prod.yaml", {"replicas": 2})
     write(SYNC, helm_release(chart_spec={"valuesFiles": files}))
     assert errors() == expected
+
+
+def test_fields_that_change_no_gate_are_not_listed():
+    write("infra/a/policy.yaml", policy(), binding())
+    write(SYNC, flux("infra", "./infra", buildMetadata=["originAnnotations"], ignore=[{"paths": ["/spec/replicas"]}]))
+    assert errors() == IN_INFRA
+    assert unread("the field") == []
 
 
 def test_a_field_that_is_not_followed_is_listed():

@@ -3,9 +3,10 @@
 # fluxcd/helm-controller.
 Kustomization:
   followed: [path, sourceRef, patches, patchesStrategicMerge, patchesJson6902, images, namePrefix, nameSuffix, components,
-    ignoreMissingComponents, targetNamespace, commonMetadata, postBuild.substitute, postBuild.substituteFrom, kubeConfig]
+    ignoreMissingComponents, targetNamespace, commonMetadata, kubeConfig, postBuild.substitute, postBuild.substituteFrom,
+    postBuild.substituteStrategy]
   harmless: [interval, retryInterval, timeout, prune, deletionPolicy, suspend, force, wait, dependsOn, healthChecks,
-    healthCheckExprs, serviceAccountName, decryption, validation, driftIgnoreRules]
+    healthCheckExprs, serviceAccountName, decryption, validation, driftIgnoreRules, ignore, buildMetadata]
   shapes:
     mapping: [sourceRef, commonMetadata.labels, postBuild.substitute]
     list: [components]
@@ -13,7 +14,7 @@ Kustomization:
 HelmRelease:
   followed: [chart.spec.chart, chart.spec.version, chart.spec.sourceRef, chart.spec.valuesFile, chart.spec.valuesFiles,
     chart.spec.ignoreMissingValuesFiles, chartRef, releaseName, targetNamespace, values, kubeConfig,
-    valuesFrom.kind, valuesFrom.name, valuesFrom.valuesKey, valuesFrom.targetPath, valuesFrom.optional,
+    valuesFrom.kind, valuesFrom.name, valuesFrom.valuesKey, valuesFrom.targetPath, valuesFrom.optional, valuesFrom.literal,
     postRenderers.kustomize, commonMetadata, install.crds, install.skipCRDs, install.createNamespace]
   harmless: [chart.metadata, chart.spec.interval, chart.spec.reconcileStrategy, chart.spec.verify, interval, timeout,
     suspend, dependsOn, maxHistory, serviceAccountName, storageNamespace, persistentClient, driftDetection, upgrade, test,

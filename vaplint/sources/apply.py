@@ -66,6 +66,7 @@ class Variables:
 
     values: tuple[tuple[str, str], ...]
     complete: bool  # every source was read, so a default applies to what they leave unset
+    always: bool = False  # defaults apply even if no variable is set
 
 
 @record

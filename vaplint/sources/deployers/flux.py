@@ -116,7 +116,8 @@ def _variables(post_build: Place, context: Context) -> Variables:
             values[name] = context.setup.concealer.text(text) if kind == "Secret" else text
     own = value_at(post_build, "substitute")
     values |= {name: as_text(value) for name, value in (own.items() if isinstance(own, dict) else ())}
-    return Variables(tuple(sorted((name, text.replace("\n", "")) for name, text in values.items())), complete)
+    pairs = sorted((name, text.replace("\n", "")) for name, text in values.items())
+    return Variables(tuple(pairs), complete, always=text_at(post_build, "substituteStrategy") == "Always")
 
 
 DEPLOYER = Deployer(

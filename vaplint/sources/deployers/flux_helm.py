@@ -171,7 +171,10 @@ def _reference(entry: Place, values: Values, context: Context) -> None:
     elif target:
         text = context.setup.concealer.text(found[key][0]) if kind == "Secret" else found[key][0]
         is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
-        values.setting(entry, target, text[1:-1] if is_quoted else text, as_string=is_quoted)
+        if value_at(entry, "literal") is True:
+            values.literal(entry, target, text)
+        else:
+            values.setting(entry, target, text[1:-1] if is_quoted else text, as_string=is_quoted)
     else:
         context.add_values(values, kind, *found[key])
 

@@ -14,7 +14,7 @@ _OWN_MARK = re.compile(rf"(?m)^metadata:\n(?:(?: .*)?\n)*? {{4}}{re.escape(_DISA
 
 
 def substitute(output: bytes, variables: Variables) -> bytes:
-    if variables.complete and not variables.values:
+    if variables.complete and not variables.values and not variables.always:
         return output  # with no variable at all, Flux does not even fill in the defaults
     values = {name: value.encode(errors="replace").decode() for name, value in variables.values}
     documents = output.decode(errors="surrogateescape").split("\n---\n")
