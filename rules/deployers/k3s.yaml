@@ -4,12 +4,12 @@ HelmChart:
   followed: [chart, repo, version, targetNamespace, valuesContent, values, valuesSecrets, set, createNamespace]
   harmless: [repoCA, repoCAConfigMap, helmVersion, bootstrap, jobImage, backOffLimit, timeout,
     failurePolicy, authSecret, authPassCredentials, insecureSkipTLSVerify, plainHTTP, dockerRegistrySecret,
-    podSecurityContext, securityContext, takeOwnership, forceConflicts]
+    podSecurityContext, securityContext, takeOwnership, forceConflicts, serverSide, driver]
   shapes:
     mapping: [set]
     list of mappings: [valuesSecrets]
 HelmChartConfig:
   followed: [valuesContent, values, valuesSecrets]
-  harmless: [failurePolicy]
+  harmless: [failurePolicy, serverSide]
   shapes:
     list of mappings: [valuesSecrets]
