@@ -102,6 +102,25 @@ def test_the_merge_strategy_of_an_environment_agrees_with_helmfile(strategy, lay
     assert verdicts(checked()) == [("error", "guard", TEMPLATE)] * has_gate
 
 
+@pytest.mark.parametrize(
+    ("line", "severity"),
+    [
+        ("condition: true", "error"),
+        ("condition: 'True'", "error"),
+        ("condition: 'false'", None),
+        ("conditionTemplate: '{{ .Values.wanted }}'", "error"),
+        ("conditionTemplate: '{{ not .Values.wanted }}'", None),
+        ("conditionTemplate: '{{ .Values.wanted }}'\n  condition: absent.enabled", "error"),
+        ("conditionTemplate: '{{ requiredEnv \"WANTED\" }}'", "warning"),
+    ],
+)
+def test_a_condition_may_be_a_boolean_as_in_helmfile_1_7(line, severity):
+    write("helmfile.yaml", f"values: [{{wanted: true}}]\n---\n{RELEASE}  values: [{{guard: true}}]\n  {line}\n")
+    report = checked()
+    assert verdicts(report) == [(severity, "guard", TEMPLATE)] * bool(severity)
+    assert not [entry for entry in report.unread if "the field" in entry.reason]
+
+
 def test_what_a_nested_helmfile_inherits_is_unknown():
     nested = {"path": "guard.yaml.gotmpl", "inherits": ["environments"]}
     write("helmfile.yaml", {"environments": {"default": {"values": [{"wanted": True}]}}, "helmfiles": [nested]})

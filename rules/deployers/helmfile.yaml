@@ -19,15 +19,17 @@ nested:  # an entry of `helmfiles`
   shapes:
     list: [values]
 release:
-  followed: [name, namespace, chart, directory, version, installed, installedTemplate, condition, values,
-    valuesTemplate, valuesPathPrefix, secrets, set, setString, setTemplate, inherit, labels, missingFileHandler,
+  followed: [name, namespace, chart, directory, version, installed, installedTemplate, condition, conditionTemplate,
+    values, valuesTemplate, valuesPathPrefix, secrets, set, setString, setTemplate, inherit, labels, missingFileHandler,
     apiVersions, kubeVersion, jsonPatches, strategicMergePatches, createNamespace]
   harmless: [verify, verifyTemplate, keyring, enableDNS, devel, wait, waitTemplate, waitRetries, waitForJobs, timeout,
     recreatePods, force, updateStrategy, atomic, cleanupOnFail, forceConflicts, historyMax,
     disableOpenAPIValidation, disableValidation, disableValidationOnInstall, missingFileHandlerConfig, needs,
     unitTests, description, kubeContext, insecureSkipTLSVerify, plainHttp, adopt, skipDeps, skipRefresh,
     skipSchemaValidation, cascade, suppressOutputLineRegex, suppressDiff, deleteWait, deleteTimeout,
-    syncReleaseLabels, takeOwnership, trackMode, trackTimeout, trackLogs]
+    syncReleaseLabels, takeOwnership, trackMode, trackTimeout, trackLogs, trackFailedLogs, trackFailOnError, trackKinds,
+    trackResources, skipKinds, kubedogQPS, kubedogBurst, helmStuckGrace, rollbackOnFailure, serverSide,
+    disableAutoDetectedKubeVersionForDiff]
   shapes:  # values and settings of another shape count as unknown values
     list: [apiVersions, jsonPatches, strategicMergePatches]
 # Patterns for chart values that a template leaves unknown. Each key of a value's path has a dot before it.

@@ -88,6 +88,11 @@ def _environments(path: str, templates: Templates) -> list[str]:
     return list(dict.fromkeys(names)) or ["default"]
 
 
+def _switch(text: str) -> bool | None:
+    """A switch that is not set is on. None means that its value is not known."""
+    return None if is_unknown(text) else text.strip().lower() not in ("false", "no", "off")
+
+
 class _Release:
     def __init__(self, fields: Fields, state: State, loader: Loader, context: Context) -> None:
         self._fields, self._state, self._loader, self._context = fields, state, loader, context
@@ -130,17 +135,19 @@ class _Release:
 
     def _is_installed(self) -> bool | None:
         """None means that it cannot be told."""
-        installed, condition = (
-            (self._text("installedTemplate") or self._text("installed")).lower(),
-            self._text("condition"),
-        )
-        keys = condition.split(".")
-        is_open = is_unknown(condition) or (bool(condition) and self._scope.lacks(keys))
-        if installed in ("false", "no", "off") or (
-            condition and not is_open and dig(self._scope.values, *keys) is not True
-        ):
+        answers = (_switch(self._text("installedTemplate") or self._text("installed")), self._meets_condition())
+        if False in answers:
             return False
-        return None if is_open or is_unknown(installed) or is_uncertain(self._state, self._fields) else True
+        return None if None in answers or is_uncertain(self._state, self._fields) else True
+
+    def _meets_condition(self) -> bool | None:
+        if template := self._text("conditionTemplate"):
+            return _switch(template)
+        condition = self._text("condition")
+        if condition.lower() in ("", "true", "false") or is_unknown(condition):
+            return _switch(condition)
+        keys = condition.split(".")
+        return None if self._scope.lacks(keys) else dig(self._scope.values, *keys) is True
 
     def _paths(self, entry: Place) -> list[str] | None:
         name = self._text("valuesPathPrefix") + self._evaluated(text_at(entry))
