@@ -45,6 +45,15 @@ def test_a_file_in_the_source_overrides_the_application():
     assert errors() == IN_CHART
 
 
+@pytest.mark.parametrize("is_disabled", [True, False])
+def test_without_the_extension_filter_a_file_of_any_name_is_applied(is_disabled):
+    write("infra/policy.yaml.sealed", policy(), binding())
+    write("infra/README.md", "# Policies\n\nEach has: a kind: of its own.\n")
+    write(APP, argo("guard", path="infra", directory={"disableExtensionFilter": is_disabled, "exclude": "*.md"}))
+    assert errors() == [("guard", "infra/policy.yaml.sealed", "prod")] * is_disabled
+    assert unread("") == []
+
+
 def test_an_excluded_file_is_not_applied():
     write("infra/examples/policy.yaml", policy("example"), binding("example"))
     write("infra/policy.yaml", policy(), binding())

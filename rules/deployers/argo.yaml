@@ -13,7 +13,8 @@ ApplicationSet:
     applyNestedSelectors]
 source:
   followed: [repoURL, path, chart, targetRevision, ref, plugin, directory.recurse, directory.include, directory.exclude,
-    directory.jsonnet, helm.valueFiles, helm.ignoreMissingValueFiles, helm.values, helm.valuesObject, helm.parameters,
+    directory.jsonnet, directory.disableExtensionFilter,
+    helm.valueFiles, helm.ignoreMissingValueFiles, helm.values, helm.valuesObject, helm.parameters,
     helm.fileParameters, helm.releaseName, helm.namespace, helm.kubeVersion, helm.apiVersions, helm.skipCrds,
     kustomize.patches, kustomize.namePrefix, kustomize.nameSuffix, kustomize.namespace, kustomize.replicas,
     kustomize.images, kustomize.commonLabels, kustomize.labelWithoutSelector, kustomize.labelIncludeTemplates,

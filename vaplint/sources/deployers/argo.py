@@ -24,6 +24,7 @@ from vaplint.sources.repository import repository_name
 from vaplint.sources.turns import in_turns
 
 _SKIP_FILE = b"+argocd:skip-file-rendering"
+_SUFFIXES = (".yaml", ".yml", ".json", ".jsonnet")
 
 
 def _read(document: Document, context: Context) -> Iterator[Apply]:
@@ -125,7 +126,7 @@ def _absent_folder(source: Source, label: str, context: Context) -> Apply:
         source.path,
         text_at(source.place, "targetRevision"),
         chart=None if value_at(source.field("directory")) else _remote_chart(source, label, context),
-        selects=lambda name: name.endswith((".yaml", ".yml", ".json", ".jsonnet")) and _selects(source, name),
+        selects=partial(_selects, source),
         components=tuple(map(text_at, items_at(source.field("kustomize", "components")))),
     )
     return replace(found, source=remote, edits=_edits(source))
@@ -148,8 +149,9 @@ def _directory(source: Source, folder: str, label: str, context: Context) -> lis
         name = os.path.relpath(path, folder).replace(os.sep, "/")
         return _selects(source, name) and _SKIP_FILE not in context.setup.files.content(path)
 
-    files = [path for path in listing.manifests if path.endswith((".yaml", ".yml", ".json")) and is_applied(path)]
-    programs = [path for path in listing.others if path.endswith(".jsonnet") and is_applied(path)]
+    applied = list(filter(is_applied, sorted((*listing.manifests, *listing.others))))
+    files = [path for path in applied if not path.endswith(".jsonnet")]
+    programs = [path for path in applied if path.endswith(".jsonnet")]
     settings, root = source.field("directory", "jsonnet"), source.root or folder
     return [
         Apply(source=Manifests(tuple(files)), label=label, place=source.place, unread=tuple(listing.unread)),
@@ -158,6 +160,8 @@ def _directory(source: Source, folder: str, label: str, context: Context) -> lis
 
 
 def _selects(source: Source, name: str) -> bool:
+    if not name.endswith(_SUFFIXES) and value_at(source.field("directory", "disableExtensionFilter")) is not True:
+        return False
     include, exclude = (text_at(source.field("directory", key)) for key in ("include", "exclude"))
     is_wanted = (not include or _matches(include, name)) and not (exclude and _matches(exclude, name))
     return is_wanted and ("/" not in name or value_at(source.field("directory", "recurse")) is True)
