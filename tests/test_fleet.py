@@ -12,6 +12,7 @@ from tests.support import (
     kustomize,
     local_chart,
     need,
+    not_in,
     obj,
     policy,
     rule,
@@ -80,6 +81,17 @@ def test_namespace_labels_bring_the_backend_under_its_own_webhook(fields, cluste
     write("mesh/all.yaml", webhook(namespaceSelector={"matchLabels": {"inject": "yes"}}), *backend())
     write("mesh/fleet.yaml", {"defaultNamespace": "hook", **fields})
     assert errors() == [("mesh/all.yaml", cluster) for cluster in clusters]
+
+
+@pytest.mark.parametrize("operator", ["In", "NotIn"])
+def test_a_pod_security_label_depends_on_the_release_of_fleet(operator):
+    key = "pod-security.kubernetes.io/enforce"
+    selector = not_in("kube-system")
+    selector["matchExpressions"].append({"key": key, "operator": operator, "values": ["privileged"]})
+    write("mesh/all.yaml", webhook(namespaceSelector=selector), *backend())
+    write("mesh/fleet.yaml", {"defaultNamespace": "hook", "namespaceLabels": {key: "privileged"}})
+    cycles = (f for f in checked().findings if f.rule == "admission-cycle")
+    assert [(f.severity, f.gate.name, f.location.path) for f in cycles] == [("warning", "hook", "mesh/all.yaml")]
 
 
 def test_a_customization_that_moves_a_remote_chart_moves_its_namespace_labels():

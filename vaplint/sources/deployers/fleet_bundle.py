@@ -13,10 +13,12 @@ from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.deployers.fleet_files import BundleFiles, over_chart
 from vaplint.sources.deployers.namespaces import created_namespace
 from vaplint.sources.deployers.paths import local_chart
+from vaplint.sources.inner import UNKNOWN
 from vaplint.sources.repository import below
 from vaplint.sources.values import Values
 
 _REFERENCES = {"configMapKeyRef": "ConfigMap", "secretKeyRef": "Secret"}
+_POD_SECURITY = "pod-security.kubernetes.io/"  # older releases of Fleet set these labels, and newer ones refuse to
 
 
 def bundle_applies(
@@ -38,6 +40,7 @@ def labelled_namespace(
     fields = (own.at("namespaceLabels") for own in (options[0], *customizations))
     if places := [place for place in fields if isinstance(value_at(place), dict)]:
         labels = {key: as_text(value) for place in places for key, value in value_at(place).items()}
+        labels |= {key: UNKNOWN for key in labels if key.startswith(_POD_SECURITY)}
         yield created_namespace(_namespace(options, namespace) or "default", {"labels": labels}, places[-1], label)
 
 
