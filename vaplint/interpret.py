@@ -20,7 +20,8 @@ from vaplint.model.locations import Unread
 from vaplint.model.objects import ObjectName
 from vaplint.model.snapshot import Snapshot
 from vaplint.model.tri import NO
-from vaplint.namespaces import assumed_namespaces, in_default_by_guess, read_namespaces, with_guessed_namespaces
+from vaplint.namespaces.guesses import assumed_namespaces, in_default_by_guess, with_guessed_namespaces
+from vaplint.namespaces.labels import read_namespaces
 from vaplint.settings.data import Tables, read_rules
 from vaplint.settings.versions import Version, show
 

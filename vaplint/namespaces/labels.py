@@ -1,25 +1,23 @@
 """The labels of a cluster's namespaces, and what must be assumed where the input does not show them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
-from vaplint.admission import may_reach, reaches, shapes_in_reach
+from vaplint.admission import may_reach, shapes_in_reach
 from vaplint.boot.plan import Boot
-from vaplint.boot.workloads import service_requests, workload_requests
 from vaplint.kinds.fields import read_each
 from vaplint.model.cluster import Backends, Objects
 from vaplint.model.gates import Gate, Webhook
 from vaplint.model.locations import Unread
-from vaplint.model.objects import IF_IN_DEFAULT, NAMESPACE_NAME_LABEL, Labels, ObjectName
+from vaplint.model.objects import NAMESPACE_NAME_LABEL, Labels
 from vaplint.model.records import record
 from vaplint.model.requests import Shape
 from vaplint.model.snapshot import Snapshot
 from vaplint.model.text import listed
-from vaplint.model.tri import NO, YES
+from vaplint.model.tri import NO
 from vaplint.settings.data import system_namespaces
 
 _POD_CREATION = frozenset([Shape("CREATE", "", ("v1",), "pods", "", True)])
-_HELM_LABEL = "name"  # helm puts it on a namespace that it creates, with the namespace's name as its value
+HELM_LABEL = "name"  # helm puts it on a namespace that it creates, with the namespace's name as its value
 
 
 @record
@@ -39,14 +37,14 @@ def read_namespaces(
     ]
     # What something else creates is there before helm runs.
     existing = {*system_namespaces(), *(name for name, _ in stated)}
-    created = sorted(source.created_namespaces - existing) if _HELM_LABEL in keys else []
+    created = sorted(source.created_namespaces - existing) if HELM_LABEL in keys else []
     labels = dict(objects.namespace_labels)
-    for name, own in (*((name, {_HELM_LABEL: name}) for name in created), *stated):
+    for name, own in (*((name, {HELM_LABEL: name}) for name in created), *stated):
         labels[name] = {**labels.get(name, {}), **own}
     deciding = _deciding_namespaces(gates, boot, backends, labels.keys() - created)
     assumptions = (
         *_assumed(deciding - set(created), "no custom labels"),
-        *_assumed(deciding & set(created), f"only the label `{_HELM_LABEL}`, which helm gives what it creates"),
+        *_assumed(deciding & set(created), f"only the label `{HELM_LABEL}`, which helm gives what it creates"),
     )
     return Namespaces(labels, assumptions)
 
@@ -62,7 +60,7 @@ def _written_labels(source: Snapshot, keys: set[str], faults: list[Unread]) -> l
     return list(read_each(documents, lambda f: (f.place.document.name, f.child("metadata").labels("labels")), faults))
 
 
-def _may_deny_pods(webhook: Webhook) -> bool:
+def may_deny_pods(webhook: Webhook) -> bool:
     return webhook.fails_closed is not NO and bool(shapes_in_reach(webhook.match.rules, _POD_CREATION))
 
 
@@ -76,7 +74,7 @@ def _deciding_namespaces(gates: Sequence[Gate], boot: Boot, backends: Backends, 
         names.update(r.namespace for r in unseen if r.namespace not in names and may_reach(gate, r))
         if not isinstance(gate, Webhook) or not gate.service:
             continue
-        if _may_deny_pods(gate):
+        if may_deny_pods(gate):
             names |= {gate.service.namespace, *add_ons} - known
         elif names:
             names |= {gate.service.namespace} - known
@@ -87,47 +85,3 @@ def _assumed(names: set[str], labels: str) -> Iterator[str]:
     if names:
         subject = "namespace {} is" if len(names) == 1 else "namespaces {} are"
         yield f"{subject.format(listed(sorted(names)))} assumed to have {labels} (set namespace_labels)"
-
-
-def in_default_by_guess(webhooks: Sequence[Webhook], backends: Backends, source: Snapshot) -> list[ObjectName]:
-    """A webhook's selector may exempt the namespace in which its chart is really installed."""
-    services = (w.service for w in webhooks if w.service and w.match.namespace_selector and _may_deny_pods(w))
-    places = {service: backends.service_places.get(service) for service in services}
-    return [
-        service
-        for service, place in places.items()
-        if place and source.is_in_default_by_guess(place.document, service.namespace)
-    ]
-
-
-def assumed_namespaces(guessed: Sequence[ObjectName]) -> Iterator[str]:
-    advice = "set its namespace in the config"
-    for service in guessed:
-        yield f"the chart of Service {service.name} is assumed to be installed in default ({advice})"
-
-
-def with_guessed_namespaces(
-    backends: Backends, guessed: Sequence[ObjectName], webhooks: Sequence[Webhook], labels: Mapping[str, Labels]
-) -> Backends:
-    """Doubts the writes of each backend that is in `default` by a guess, and could start in another namespace."""
-    misplaced = (service for service in guessed if _starts_only_elsewhere(service, webhooks, backends, labels))
-    doubted = {name: tuple(replace(w, doubt=IF_IN_DEFAULT) for w in backends.serving[name]) for name in misplaced}
-    return replace(backends, serving={**backends.serving, **doubted})
-
-
-def _starts_only_elsewhere(
-    service: ObjectName, webhooks: Sequence[Webhook], backends: Backends, labels: Mapping[str, Labels]
-) -> bool:
-    """Tries the labels of each namespace of the input, and those of one that helm would create for the chart."""
-    closed = [webhook for webhook in webhooks if webhook.service and webhook.fails_closed is not NO]
-    of_pods = (
-        own for workload in backends.serving[service] for own in workload_requests(workload, backends, serves=True)
-    )
-    requests = [request for request in (*of_pods, *service_requests(service, backends)) if not request.doubt]
-
-    def is_blocked_with(own: Labels) -> bool:
-        return any(reaches(w, request, {service.namespace: own}) is YES for w in closed for request in requests)
-
-    homes = [own for name, own in labels.items() if name not in system_namespaces()]
-    homes.append({_HELM_LABEL: service.namespace})
-    return is_blocked_with(labels.get(service.namespace, {})) and not all(map(is_blocked_with, homes))
