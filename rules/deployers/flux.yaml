@@ -15,7 +15,7 @@ HelmRelease:
   followed: [chart.spec.chart, chart.spec.version, chart.spec.sourceRef, chart.spec.valuesFile, chart.spec.valuesFiles,
     chart.spec.ignoreMissingValuesFiles, chartRef, releaseName, targetNamespace, values, kubeConfig,
     valuesFrom.kind, valuesFrom.name, valuesFrom.valuesKey, valuesFrom.targetPath, valuesFrom.optional, valuesFrom.literal,
-    postRenderers.kustomize, commonMetadata, install.crds, install.skipCRDs, install.createNamespace]
+    postRenderers.kustomize, postRenderStrategy, commonMetadata, install.crds, install.skipCRDs, install.createNamespace]
   harmless: [chart.metadata, chart.spec.interval, chart.spec.reconcileStrategy, chart.spec.verify, interval, timeout,
     suspend, dependsOn, maxHistory, serviceAccountName, storageNamespace, persistentClient, driftDetection, upgrade, test,
     rollback, uninstall, waitStrategy, healthCheckExprs, install.timeout, install.strategy, install.remediation,

@@ -12,6 +12,7 @@ Port = int | str  # a container's port, by its number or its name
 NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name"
 IF_IN_DEFAULT = "if its chart is installed in default"  # the doubt about a chart whose namespace nothing states
 IGNORE_ANNOTATION = "vaplint.io/ignore"
+HELM_HOOK_ANNOTATION = "helm.sh/hook"
 
 
 @dataclass(frozen=True, order=True)

@@ -7,6 +7,7 @@ from vaplint.model.documents import Document, Place
 from vaplint.model.locations import Unread
 from vaplint.model.records import record
 from vaplint.model.releases import ChartRelease
+from vaplint.model.tri import YES, Tri
 
 
 @record
@@ -36,6 +37,7 @@ class Chart:
     skip_crds: bool = False
     has_deployer: bool = True  # False for a chart that is judged only because it is in the repository
     only_templates: bool = False  # the deployer runs `helm template`, with no `lookup` and no upgrade
+    patches_hooks: Tri = YES  # whether the deployer's edits reach the chart's hooks
 
 
 @record

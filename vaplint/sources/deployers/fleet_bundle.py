@@ -8,6 +8,7 @@ from typing import Any
 from vaplint.model.documents import Place, items_at, text_at, value_at
 from vaplint.model.locations import InputError, Unread
 from vaplint.model.releases import as_text
+from vaplint.model.tri import MAYBE
 from vaplint.sources.apply import Apply, Chart, Manifests
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.deployers.fleet_files import BundleFiles, over_chart
@@ -108,7 +109,8 @@ def _chart(folder: str, options: Sequence[Place], namespace: str, label: str, co
         values_place=options[-1].at("helm", "values"),
     )
     uses, unread = tuple(values.paths), tuple(values.unread)
-    return Apply(source=Chart(release, local), label=label, place=options[-1], uses=uses, unread=unread)
+    source = Chart(release, local, patches_hooks=MAYBE)  # it depends on the helm that Fleet is built with
+    return Apply(source=source, label=label, place=options[-1], uses=uses, unread=unread)
 
 
 def _values(folder: str, options: Sequence[Place], namespace: str, context: Context) -> Values:

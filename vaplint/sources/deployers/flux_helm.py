@@ -11,6 +11,7 @@ from vaplint.model.locations import InputError
 from vaplint.model.matching import has_placeholder
 from vaplint.model.records import record
 from vaplint.model.releases import ValuesLayer, merged_value
+from vaplint.model.tri import MAYBE, NO, YES
 from vaplint.sources.apply import Apply, Chart, Edits, Remote
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of, without_source
 from vaplint.sources.deployers.flux import common_metadata, destination_of
@@ -21,6 +22,9 @@ from vaplint.sources.remote import GitChart
 from vaplint.sources.render.chart_files import read_chart
 from vaplint.sources.repository import below
 from vaplint.sources.values import Values, names_in
+
+# With no strategy, it depends on the release of Flux and on a feature gate.
+_PATCHES_HOOKS = {"nohooks": NO, "combined": YES, "separate": YES}
 
 
 @record
@@ -51,11 +55,10 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
         values_place=spec.at("values"),
     )
     skip_crds = value_at(spec, "install", "skipCRDs") is True or text_at(spec, "install", "crds") == "Skip"
-    release = replace(release, document=document)
+    patches_hooks = _PATCHES_HOOKS.get(text_at(spec, "postRenderStrategy"), MAYBE)
+    source = Chart(replace(release, document=document), chart.path, skip_crds=skip_crds, patches_hooks=patches_hooks)
     yield Apply(
-        source=GitChart(release, remote=chart.remote, skip_crds=skip_crds)
-        if chart.remote
-        else Chart(release, chart.path, skip_crds=skip_crds),
+        source=GitChart(**vars(source), remote=chart.remote) if chart.remote else source,
         label=label_of("Flux", document),
         place=spec,
         edits=tuple(_post_renderers(spec)),

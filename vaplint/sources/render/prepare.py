@@ -268,9 +268,12 @@ class Preparer:
 
     def _rendered(self, apply: Apply, source: Chart, chart: ChartFiles, release: ChartRelease | None = None) -> Job:
         from vaplint.sources.render.helm import Template
+        from vaplint.sources.render.hooks import with_unpatched_hooks
 
         job = replace(Template(source, chart, self._setup, self.runner).job(), release=release)
-        job = self._wrapped(apply.edits, (), job, None) if apply.edits else job
+        if apply.edits:
+            patched = self._wrapped(apply.edits, (), job, None)
+            job = with_unpatched_hooks(patched, job, source.patches_hooks, self._setup.gates)
         job = with_run_time_objects(job, as_defined(source.release, chart.definition), self._setup)
         if release:
             job = or_else(job, self._modelled(apply, replace(source, release=release)))

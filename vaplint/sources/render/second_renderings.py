@@ -37,12 +37,12 @@ class SecondRenderings:
             return []
         objects = self.objects(self.output(frozenset(), True), "" if self.source.has_deployer else _ON_UPGRADE)
         kinds = self.gates | FOLLOWED_KINDS
-        return _differing(kinds.find(objects), kinds.find(self.first))
+        return differing(kinds.find(objects), kinds.find(self.first))
 
     def with_unknown_apis(self) -> list[Document]:
         """Returns the gates that the chart adds or changes if the cluster serves the unknown APIs."""
         objects = self.objects(self.output_with_all_apis, _WITH_API)
-        return _differing(self.gates.find(objects), self.gates.find(self.first))
+        return differing(self.gates.find(objects), self.gates.find(self.first))
 
     @cached_property
     def output_with_all_apis(self) -> bytes:
@@ -61,7 +61,7 @@ class SecondRenderings:
         return bool(files) and may_use(_UPGRADE_WORDS, files, self.chart)
 
 
-def _differing(documents: Iterable[Document], known: Iterable[Document]) -> list[Document]:
+def differing(documents: Iterable[Document], known: Iterable[Document]) -> list[Document]:
     """Returns those that no known object equals in what it does."""
     marks = set(map(_mark, known))
     return [document for document in documents if _mark(document) not in marks]
@@ -69,11 +69,11 @@ def _differing(documents: Iterable[Document], known: Iterable[Document]) -> list
 
 def _mark(document: Document) -> tuple[str, ...]:
     fields = {key: value for key, value in document.data.items() if key != "metadata"}
-    return document.name, document.namespace, dump_json(_without_certificates(fields))
+    return document.name, document.namespace, dump_json(_comparable(fields))
 
 
-def _without_certificates(value: Any) -> Any:
-    """Many charts make a new one each time that they are rendered."""
+def _comparable(value: Any) -> Any:
+    """Sorts the keys as kustomize does, and drops the certificate that many charts make anew each time."""
     if isinstance(value, dict):
-        return {key: _without_certificates(item) for key, item in value.items() if key != "caBundle"}
-    return list(map(_without_certificates, value)) if isinstance(value, list) else value
+        return {key: _comparable(value[key]) for key in sorted(value) if key != "caBundle"}
+    return list(map(_comparable, value)) if isinstance(value, list) else value
