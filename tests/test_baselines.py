@@ -38,7 +38,7 @@ def test_a_stored_baseline_still_opens(version):
     baseline = copy(f"v{version}")
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
     cli("check", "--write-baseline", "new.json")
-    assert json.loads(Path("new.json").read_text())["version"] == 8
+    assert json.loads(Path("new.json").read_text())["version"] == 9
 
 
 def test_only_an_older_baseline_lets_the_entry_of_a_test_accept_what_it_includes():
@@ -156,6 +156,15 @@ def test_a_baseline_of_version_7_accepts_its_finding_with_values_that_it_could_n
     write(path, {"enforce": True})
     assert is_accepted(baseline) != is_new
     assert not is_accepted(baseline | {"version": 8})
+
+
+def test_a_baseline_of_version_8_accepts_its_finding_in_the_clusters_of_a_bundle_that_is_a_chart():
+    """Release 3aaf6b7 wrote this baseline."""
+    need("helm")
+    baseline = copy("v8-bundle")
+    assert verdicts(checked()) == [("error", "guard", "app/templates/all.yaml", "prod")]
+    assert (baseline["version"], is_accepted(baseline)) == (8, True)
+    assert not is_accepted(baseline | {"version": 9})
 
 
 def test_a_stored_config_and_baseline_still_accept_their_unread_input():

@@ -11,7 +11,7 @@ from vaplint.model.locations import Location, Unread
 from vaplint.model.records import record
 from vaplint.parse import Index
 from vaplint.sources.applied import Applied, Contents
-from vaplint.sources.apply import Apply, Chart, DeployerFile
+from vaplint.sources.apply import Apply, Chart, DeployerFile, Manifests
 from vaplint.sources.capabilities import capabilities_of
 from vaplint.sources.deployers import DEPLOYER_KINDS, DEPLOYERS, owners_of
 from vaplint.sources.deployers.deployer import Context, Deployer, Question
@@ -167,6 +167,14 @@ def _state(applied: Sequence[Applied]) -> object:
     return [(own.job, own.destination, own.capabilities, own.needed, id(own.rendered)) for own in applied]
 
 
+def _stands_for(applied: Applied, start: Apply, path: str) -> bool:
+    """A chart or a deployer may read a file without putting out its objects. Nothing puts out a helmfile."""
+    if path not in applied.job.paths or isinstance(start.source, DeployerFile):
+        return False
+    applies_the_file = isinstance(applied.apply.source, Manifests) and path not in applied.apply.uses
+    return applies_the_file or not isinstance(start.source, Manifests)
+
+
 def _read_object(deployer: Deployer, document: Document, context: Context) -> Iterable[Apply]:
     applies = deployer.read(document, context)
     return map(unless_encrypted, applies) if "sops" in document.data else applies
@@ -225,8 +233,9 @@ class _Walk:
         later = [own for own in applied if own.parent and not own.destination and own.job not in self._tried_as_start]
         paths = set(self._starts.values())
         for own in later:
-            if not paths.isdisjoint(own.job.paths) and own.start not in examples:
-                covered = [start for start, path in self._starts.items() if path in own.job.paths]
+            if paths.isdisjoint(own.job.paths) or own.start in examples:
+                continue
+            if covered := [start for start, path in self._starts.items() if _stands_for(own, start, path)]:
                 path = self._starts[covered[0]]
                 self._starts = {own.apply: path} | {s: p for s, p in self._starts.items() if s not in covered}
                 self._is_outdated = True

@@ -1,7 +1,7 @@
 """How the clusters differ from those that baselines of older format versions know."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import replace
 
 from vaplint.model.snapshot import Snapshot
@@ -25,11 +25,12 @@ def hidden_until(roots: Sequence[Root], follower: Follower) -> Callable[[Arrival
     """Returns a function that gives the last format version which did not know all of a cluster's roots, or 0."""
     hidden = _formerly_hidden(roots, follower)
     # Each file that a chart hands on was a variant, and its cluster stood for that of the chart's defaults.
-    readable = _readable_charts(roots, follower)
-    charts = {folder for folder, chart in readable if values_files(chart, follower.setup).handed_on}
+    readable = dict(_readable_charts(roots, follower))
+    charts = {folder for folder, chart in readable.items() if values_files(chart, follower.setup).handed_on}
     hidden |= {root: 6 for root in roots if root.entry.chart in charts}
     for_deployers = _variants_for_deployers(roots, follower)
     hidden |= dict.fromkeys((*_with_defaults(for_deployers, roots), *_combined_anew(roots, follower)), 7)
+    hidden |= dict.fromkeys(_deployers_in_charts(roots, readable.keys()), 8)
     # Variants give their names to all that is not applied, and their deployers decide what that is.
     for_unapplied = 7 if for_deployers else 6 if charts else 0
 
@@ -50,6 +51,12 @@ def _formerly_hidden(roots: Sequence[Root], follower: Follower) -> dict[Root, in
 def _readable_charts(roots: Sequence[Root], follower: Follower) -> Iterator[tuple[str, ChartFiles]]:
     listings = {id(root.entry.listing): root.entry.listing for root in roots}.values()
     return (pair for listing in listings for pair in follower.preparer.readable_charts(listing).items())
+
+
+def _deployers_in_charts(roots: Sequence[Root], charts: Set[str]) -> Iterator[Root]:
+    """A chart stood for these files, so one of its releases took the place of all that they deploy."""
+    own = (root for root in roots if root.entry.is_deployer_file or root.entry.is_kustomization)
+    return (root for root in own if not charts.isdisjoint(parents(root.entry.path)))
 
 
 def _variants_for_deployers(roots: Sequence[Root], follower: Follower) -> list[Root]:

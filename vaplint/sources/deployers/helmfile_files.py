@@ -13,6 +13,7 @@ from vaplint.sources.walk import is_beside_chart
 _LISTS = ("releases", "helmfiles", "bases")
 _TOP_KEY = re.compile(r"(?:^|[\r\n])([A-Za-z][\w.-]*):")
 _NAMES_A_CHART = re.compile(r"""[\s{,]["']?chart["']? *: *(?!\{[^{])\S""")  # with a text or template, not a mapping
+_NAMES_ITS_FOLDER = re.compile(r"""[\s{,]["']?chart["']? *: *["']?\./?["']?(?![^\s,}])""")
 
 
 def is_helmfile(path: str, setup: Setup) -> bool:
@@ -31,7 +32,7 @@ def is_helmfile(path: str, setup: Setup) -> bool:
     if path.endswith(".gotmpl") or _is_in_helmfile_folder(path):
         return True
     # Chart values and other tools also have a list of releases. helmfile refuses a key that it does not know.
-    is_values = is_beside_chart(path)
+    is_values = is_beside_chart(path) and not _NAMES_ITS_FOLDER.search(text)
     return not is_values and keys <= known and ("helmfiles" in keys or _NAMES_A_CHART.search(text) is not None)
 
 

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from vaplint.model.documents import text_at
 from vaplint.model.locations import InputError
 from vaplint.model.records import record
+from vaplint.sources.deployers import owners_of
 from vaplint.sources.layout import is_fixture
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.setup import Setup
@@ -108,14 +109,17 @@ def _left_out(chart: ChartFiles, setup: Setup) -> set[str]:
 
 
 def _apart(chart: ChartFiles, setup: Setup) -> set[str]:
-    """Returns the values files, the other charts and the manifests in the chart's folder that helm does not render."""
+    """Returns what has a use of its own in the chart's folder: values files, other charts, deployers and manifests."""
     neighbours = _neighbours(chart)
     nested = _nested_charts(neighbours)
 
     def has_own_use(name: str, path: str) -> bool:
+        if owners_of(path, setup):
+            return True
         if name not in chart.ignored and chart.may_read(name):
             return False
         is_manifest = name.endswith(MANIFEST_SUFFIXES) and setup.files.index(path).has_objects()
+        is_manifest |= setup.walker.is_kustomization(path)
         return is_manifest or is_values_template(name, "") or is_for_an_environment(name, "")
 
     others = {path for name, path in neighbours.items() if name.startswith(nested) or has_own_use(name, path)}

@@ -1,0 +1,5 @@
+targetCustomizations:
+  - clusterName: prod
+    helm:
+      values:
+        unused: false
