@@ -49,7 +49,7 @@ def analyse(paths: Paths, options: Options, files: Files | None = None, *, alway
     config = load_config(options.config or find_config(names))
     stored = config.baseline if options.baseline is None else options.baseline
     baseline = Baseline.load(stored) if stored else Baseline()
-    loaded = load(names, options, config, engine_inputs(), files or Files())
+    loaded = load(names, options, config, engine_inputs(), files or Files(), for_older_baseline=baseline.is_older)
     wanted = dict.fromkeys(path for snapshot in loaded.snapshots for path in snapshot.settings.profiles)
     return judge(loaded, {path: load_profile(path) for path in wanted}, config, baseline, options, always_plan)
 

@@ -34,6 +34,10 @@ class Arrivals:
     def doubt(self) -> str:
         return self.plans[0].doubt
 
+    def each_job_once(self) -> list[Applied]:
+        """Of the deployers that apply the same, the first is kept."""
+        return list({(own.job, own.capabilities): own for own in reversed(self.applied)}.values())[::-1]
+
 
 def settings_for(setup: Setup, *names: str) -> ClusterSettings:
     """Returns the settings of the first of these clusters that the config has, with the flags on top."""

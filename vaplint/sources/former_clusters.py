@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import replace
+from functools import partial
 
 from vaplint.model.snapshot import Snapshot
 from vaplint.sources.applied import Applied, Contents
@@ -21,7 +22,19 @@ from vaplint.sources.values_names import has_word_values, is_for_an_environment
 from vaplint.sources.walk import is_dependency_folder, parents
 
 
-def hidden_until(roots: Sequence[Root], follower: Follower) -> Callable[[Arrivals], int]:
+def with_history(
+    snapshots: Sequence[Snapshot], clusters: Sequence[Arrivals], roots: Sequence[Root], follower: Follower
+) -> Iterator[Snapshot]:
+    """Yields the snapshot of each cluster, with what an older baseline needs to know of it."""
+    hidden_until = _hidden_until(roots, follower)
+    for snapshot, cluster in zip(snapshots, clusters, strict=True):
+        own = replace(snapshot, former_names=frozenset(_former_names(cluster)), hidden_until=hidden_until(cluster))
+        data = [root.entry.path for plan in cluster.plans for root in plan.fixture_data if root.entry.is_plain]
+        with_data = partial(_with_files, own, cluster.each_job_once(), data, follower.setup.files)
+        yield replace(own, with_fixture_data=with_data) if data else own
+
+
+def _hidden_until(roots: Sequence[Root], follower: Follower) -> Callable[[Arrivals], int]:
     """Returns a function that gives the last format version which did not know all of a cluster's roots, or 0."""
     hidden = _formerly_hidden(roots, follower)
     # Each file that a chart hands on was a variant, and its cluster stood for that of the chart's defaults.
@@ -156,7 +169,7 @@ def _shown_by_examples(roots: Sequence[Root], follower: Follower) -> set[Root]:
     return {root for root in roots if root.entry.path in paths and not root.is_example}
 
 
-def former_names(cluster: Arrivals) -> Iterator[str]:
+def _former_names(cluster: Arrivals) -> Iterator[str]:
     """Yields each name that the folders of this cluster's roots and deployers could have given it."""
     for plan in cluster.plans:
         yield plan.name.removesuffix("(not applied)").strip()
@@ -174,7 +187,7 @@ def former_names(cluster: Arrivals) -> Iterator[str]:
             )
 
 
-def with_files(snapshot: Snapshot, applied: Sequence[Applied], paths: Sequence[str], files: Files) -> Snapshot:
+def _with_files(snapshot: Snapshot, applied: Sequence[Applied], paths: Sequence[str], files: Files) -> Snapshot:
     """Returns the snapshot of a cluster that gets these plain files beside what is `applied`."""
     added = list(map(files.index, paths))
     contents = Contents(applied, added)

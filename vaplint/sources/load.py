@@ -35,7 +35,13 @@ from vaplint.sources.walk import CHART_NAME, Listing, Walker, patterns
 
 
 def load(
-    paths: Sequence[str], options: Options, config: Config, engines: Sequence[EngineInputs], files: Files
+    paths: Sequence[str],
+    options: Options,
+    config: Config,
+    engines: Sequence[EngineInputs],
+    files: Files,
+    *,
+    for_older_baseline: bool,
 ) -> Loaded:
     named = _named(paths, options, engines, files)
     walker = Walker(files, patterns(os.path.realpath(config.root), config.excludes) if config.excludes else None)
@@ -57,6 +63,10 @@ def load(
         clusters = renumbered(_worth_judging(assemble(plans or [Plan("", "nothing was found", ())], follower)))
         render_support(clusters, follower)
     snapshots = tuple(map(Freezer(follower, roots).snapshot, clusters))
+    if for_older_baseline:
+        from vaplint.sources.former_clusters import with_history
+
+        snapshots = tuple(with_history(snapshots, clusters, roots, follower))
     account = account_for(listings, roots, clusters, snapshots, follower)
     if follower.preparer.cache:
         follower.preparer.cache.trim()

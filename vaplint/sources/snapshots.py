@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 
 from vaplint.model.documents import Document
 from vaplint.model.locations import Unread
@@ -20,7 +20,6 @@ from vaplint.sources.clusters import Plan
 from vaplint.sources.deployers import FOLLOWED_KINDS, unfollowed
 from vaplint.sources.exports import has_dumped_gates, unfollowed_exports
 from vaplint.sources.follow import Follower
-from vaplint.sources.former_clusters import former_names, hidden_until, with_files
 from vaplint.sources.layout import is_fixture
 from vaplint.sources.roots import Root
 from vaplint.sources.support import syntax_faults
@@ -36,14 +35,13 @@ class Freezer:
         self._optional = {root.entry.apply for root in roots if has_deployers}
         self._examples = {root.entry.apply for root in roots if is_fixture(root.entry.folders)}
         self._follower, self._setup = follower, follower.setup
-        self._hidden_until = hidden_until(roots, follower)
         self._wrappers = cache(lambda objects: wrappers_in(objects, self._setup.gates))
         self._holds_gate = cache(lambda holder: holds_any(holder, self._setup.gates))
         self._faults = cache(self._faults_in)
         self._suppressing = cache(lambda objects: tuple(objects.find(None, ["vaplint"])))
 
     def snapshot(self, cluster: Arrivals) -> Snapshot:
-        applied = list({(own.job, own.capabilities): own for own in reversed(cluster.applied)}.values())[::-1]
+        applied = cluster.each_job_once()
         contents = Contents(applied)
         outputs = [own.rendered.objects for own in applied if own.rendered and own.needed]
         unread = list(dict.fromkeys(self._unread(applied, contents.objects, cluster.plans[0])))
@@ -67,16 +65,11 @@ class Freezer:
             library_pointers=tuple(own.job.library_pointer for own in applied if own.job.library_pointer),
             stated_version=stated_version(contents.find) or self._version_in_files(cluster),
             settings=cluster.settings,
-            former_names=frozenset(former_names(cluster)),
-            hidden_until=self._hidden_until(cluster),
             doubt=cluster.doubt,
             assumptions=tuple(dict.fromkeys(text for own in applied for text in own.job.assumptions)),
             unread=tuple(unread),
         )
-        snapshot = dump_info.apply(snapshot)
-        data = [root.entry.path for plan in cluster.plans for root in plan.fixture_data if root.entry.is_plain]
-        with_data = partial(with_files, snapshot, applied, data, self._setup.files)
-        return replace(snapshot, with_fixture_data=with_data) if data else snapshot
+        return dump_info.apply(snapshot)
 
     def _version_in_files(self, cluster: Arrivals) -> str:
         entries = (root.entry for plan in cluster.plans if plan.name == cluster.name for root in plan.roots)

@@ -33,6 +33,10 @@ class Baseline:
     def load(path: str) -> "Baseline":
         return Baseline(load_checked(path, "baseline").data, _folder_of(path))
 
+    @property
+    def is_older(self) -> bool:
+        return bool(self._version < VERSION)
+
     def with_accepted(self, unread: Sequence[Unread]) -> tuple[Unread, ...]:
         return blind_spots.with_accepted(unread, self._unread, self._folder)
 
