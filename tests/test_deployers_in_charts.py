@@ -98,13 +98,13 @@ def test_the_resources_of_a_kustomization_that_fleet_lays_over_the_chart_are_in_
     assert verdicts(checked()) == [("error", "guard", "app/extra/guard.yaml", "prod")]
 
 
-@pytest.mark.parametrize("deployer", ["helmfile", "Argo CD"])
+@pytest.mark.parametrize("deployer", ["helmfile", "kustomization", "Argo CD"])
 def test_a_chart_that_may_read_the_deployers_file_does_not_replace_it(deployer):
     local_chart("app", '# {{ .Files.Glob "*" | len }}\n' + behind(".Values.guard"))
-    if deployer == "helmfile":
-        helmfile("app")
-    else:
+    if deployer == "Argo CD":
         write("app/apps.yaml", argo("off", path="app"), argo("on", path="app", helm={"valuesObject": ON}))
+    else:
+        DEPLOYERS.get(deployer, inflating)("app")
     assert errors() == [("guard", "app/templates/all.yaml")]
 
 

@@ -114,12 +114,11 @@ def _apart(chart: ChartFiles, setup: Setup) -> set[str]:
     nested = _nested_charts(neighbours)
 
     def has_own_use(name: str, path: str) -> bool:
-        if owners_of(path, setup):
+        if owners_of(path, setup) or setup.walker.is_kustomization(path):
             return True
         if name not in chart.ignored and chart.may_read(name):
             return False
         is_manifest = name.endswith(MANIFEST_SUFFIXES) and setup.files.index(path).has_objects()
-        is_manifest |= setup.walker.is_kustomization(path)
         return is_manifest or is_values_template(name, "") or is_for_an_environment(name, "")
 
     others = {path for name, path in neighbours.items() if name.startswith(nested) or has_own_use(name, path)}
