@@ -17,6 +17,7 @@ from tests.support import (
     policy,
     switched_chart,
     text_of,
+    verdicts,
     write,
 )
 
@@ -34,6 +35,13 @@ def state(path=TEMPLATE):
     found = json.loads(cli("inventory", "--format", "json", "--why", path).stdout)
     assert (path in [entry.location.path for entry in checked().not_applied]) == (found["state"] == "not applied")
     return found["state"], [cluster["name"] for cluster in found["clusters"]]
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+def test_a_release_that_no_deployer_reaches_gives_a_warning_for_a_gate_that_only_it_switches_on(is_on):
+    write("app.yaml", argo("guard", path="guard"))
+    write("by-hand/release.yaml", local_release("guard", values={"guard": is_on}))
+    assert verdicts(checked()) == [("warning", "guard", TEMPLATE, "(not applied)")] * is_on
 
 
 def test_a_template_that_no_values_switch_on():

@@ -14,6 +14,7 @@ from vaplint.parse import Index
 from vaplint.parse.joined import Joined
 from vaplint.sources.accounting import account_for
 from vaplint.sources.ahead import building_ahead
+from vaplint.sources.applied import Applied
 from vaplint.sources.assemble import Arrivals, assemble, renumbered, settings_for
 from vaplint.sources.clusters import Plan, apart_from_combined, copies_with_shared_values, plan_clusters
 from vaplint.sources.definitions import with_definitions
@@ -164,13 +165,20 @@ def _stated_entries(cluster: ClusterSettings, follower: Follower) -> Iterator[En
 
 def _worth_judging(clusters: list[Arrivals]) -> list[Arrivals]:
     """What nothing applies is judged only for the gates that no real cluster gets."""
-    judged = {path for c in clusters if not c.doubt for own in c.applied for path in own.job.gate_files}
+    real = [own for cluster in clusters if not cluster.doubt for own in cluster.applied]
+    judged = {path for own in real for path in own.job.gate_files}
+    switched_on = {path for own in real for path in own.switched_on}
+
+    def switches_on_more(own: Applied) -> bool:
+        is_rendered_whole = own.job.runs_tool and not own.has_failed and not own.job.unread
+        return is_rendered_whole and not own.switched_on <= switched_on
 
     def adds_a_gate(cluster: Arrivals) -> bool:
-        # Other values can switch on a gate whose template is judged elsewhere.
+        # Other values can change or switch on a gate whose template is judged elsewhere.
         variants = {root.entry.apply for root in cluster.plans[0].roots if root.entry.environment}
-        has_variant = cluster.doubt != TEST_VALUES and any(own.apply in variants for own in cluster.applied)
-        return has_variant or any(own.job.gate_files - judged for own in cluster.applied)
+        other_values = (own.apply in variants or switches_on_more(own) for own in cluster.applied)
+        has_other_values = cluster.doubt != TEST_VALUES and any(other_values)
+        return has_other_values or any(own.job.gate_files - judged for own in cluster.applied)
 
     kept = [cluster for cluster in clusters if not cluster.doubt or adds_a_gate(cluster)]
     return kept or clusters[:1]
