@@ -43,7 +43,7 @@ def _hidden_until(roots: Sequence[Root], follower: Follower) -> Callable[[Arriva
     hidden |= {root: 6 for root in roots if root.entry.chart in charts}
     for_deployers = _variants_for_deployers(roots, follower)
     hidden |= dict.fromkeys((*_with_defaults(for_deployers, roots), *_combined_anew(roots, follower)), 7)
-    hidden |= dict.fromkeys(_deployers_in_charts(roots, readable.keys()), 8)
+    hidden |= dict.fromkeys(_covered_deployers(roots, readable.keys()), 8)
     # Variants give their names to all that is not applied, and their deployers decide what that is.
     for_unapplied = 7 if for_deployers else 6 if charts else 0
 
@@ -66,10 +66,12 @@ def _readable_charts(roots: Sequence[Root], follower: Follower) -> Iterator[tupl
     return (pair for listing in listings for pair in follower.preparer.readable_charts(listing).items())
 
 
-def _deployers_in_charts(roots: Sequence[Root], charts: Set[str]) -> Iterator[Root]:
-    """A chart stood for these files, so one of its releases took the place of all that they deploy."""
-    own = (root for root in roots if root.entry.is_deployer_file or root.entry.is_kustomization)
-    return (root for root in own if not charts.isdisjoint(parents(root.entry.path)))
+def _covered_deployers(roots: Sequence[Root], charts: Set[str]) -> Iterator[Root]:
+    """The chart or the applied folder around these files stood for them, and for all that they deploy."""
+    holders = {*charts, *(folder for root in roots for folder in root.folders)}
+    for root in (root for root in roots if root.entry.is_deployer_file or root.entry.is_kustomization):
+        if not (holders if root.entry.is_deployer_file else charts).isdisjoint(parents(root.entry.path)):
+            yield root
 
 
 def _variants_for_deployers(roots: Sequence[Root], follower: Follower) -> list[Root]:

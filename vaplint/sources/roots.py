@@ -78,6 +78,7 @@ class _Finder:
         self._beside: dict[str, list[Entry]] = defaultdict(list)
         for entry in (entry for entry in entries if entry.is_plain and not entry.aside):
             self._beside[os.path.dirname(entry.path)].append(entry)
+        self._deployer_files = frozenset(entry.path for entry in entries if entry.is_deployer_file)
         self._context_in = cache(self._files_without_deployers)
 
     def roots(self, entries: Sequence[Entry]) -> list[Root]:
@@ -111,7 +112,7 @@ class _Finder:
         self._roots |= {entry: self._unfollowed(entry) for entry in entries}
         hubs = [e for e in entries if not _is_for_a_charts_tests(e) and _may_deploy(e, follower)]
         for entry, applied in zip(hubs, follower.follow(list(map(self._search, hubs))), strict=True):
-            self._roots[entry] = _with_deployed(self._roots[entry], applied)
+            self._roots[entry] = _with_deployed(self._roots[entry], applied, self._deployer_files)
 
     def _unfollowed(self, entry: Entry) -> Root:
         setup, paths = self._follower.setup, frozenset([entry.path])
@@ -137,7 +138,7 @@ def _is_for_a_charts_tests(entry: Entry) -> bool:
     return entry.aside == TEST_VALUES or (entry.aside == BESIDE_TEMPLATES and is_fixture(entry.folders))
 
 
-def _with_deployed(root: Root, applied: Sequence[Applied]) -> Root:
+def _with_deployed(root: Root, applied: Sequence[Applied], deployer_files: frozenset[str]) -> Root:
     entry = root.entry
     deployed = [own for own in applied if own.parent or own.apply.place]
     filling = [own for own in deployed if own.apply.folder]
@@ -146,10 +147,13 @@ def _with_deployed(root: Root, applied: Sequence[Applied]) -> Root:
     applies_own_chart = entry.aside == BESIDE_TEMPLATES and any(is_within(entry.path, chart) for chart in charts)
     is_app_of_apps = any(own.parent and own.parent.apply.folder for own in filling)
     failed = frozenset[str]().union(*(own.job.paths for own in applied if own.has_failed))
+    # A helmfile may stand in a folder that is applied, and is not followed by that.
+    reached = frozenset[str]().union(*(own.job.paths for own in deployed))
+    passed_over = (reached & deployer_files).difference(*(own.apply.uses for own in deployed))
     return replace(
         root,
         unrendered=failed and failed.difference(*(own.job.paths for own in applied if not own.has_failed)),
-        paths=root.paths.union(*(own.job.paths for own in deployed)),
+        paths=root.paths | (reached - passed_over),
         folders=tuple(dict.fromkeys(own.apply.folder for own in filling)),
         deployers=frozenset(own.apply.label for own in filling if _is_first(own)),
         destinations=frozenset(own.destination for own in filling),

@@ -1,4 +1,4 @@
-"""A deployer's own file may stand in the folder of a chart, and all that it deploys still counts."""
+"""A deployer's own file may stand in a chart or an applied folder, and all that it deploys still counts."""
 
 import pytest
 
@@ -7,6 +7,7 @@ from tests.support import (
     behind,
     binding,
     checked,
+    flux,
     kustomize,
     local_chart,
     need,
@@ -115,4 +116,13 @@ def test_an_applicationset_whose_generator_reads_its_own_file_keeps_all_its_appl
     spec = {"generators": [{"git": git}], "template": template}
     write("apps/set.yaml", obj("argoproj.io/v1alpha1", "ApplicationSet", "all", spec=spec))
     write("apps/shop.yaml", {"name": "shop", "guard": True})
+    assert errors() == [("guard", "app/templates/all.yaml")]
+
+
+@pytest.mark.parametrize("other", [argo("site", path="site"), flux("site", "./site")], ids=["Argo CD", "Flux"])
+def test_a_helmfile_in_a_folder_that_another_deployer_applies_is_followed(other):
+    switched_chart("app")
+    write("site/settings.yaml", obj("v1", "ConfigMap", "settings"))
+    helmfile("site", chart="../app")
+    write("site.yaml", other)
     assert errors() == [("guard", "app/templates/all.yaml")]
