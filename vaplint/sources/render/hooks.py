@@ -7,8 +7,8 @@ from vaplint.model.objects import HELM_HOOK_ANNOTATION
 from vaplint.model.tri import NO, YES, Tri
 from vaplint.parse import Index
 from vaplint.sources.kinds import Kinds
+from vaplint.sources.render.forms import differing
 from vaplint.sources.render.job import Capabilities, Job, Rendered
-from vaplint.sources.render.second_renderings import differing
 
 _IF_UNPATCHED = "it is a hook of its chart, and a deployer that uses helm 3 does not patch hooks"
 

@@ -1,16 +1,16 @@
 """Renders a chart again as an upgrade, or with further APIs, and finds the objects that then differ."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any
 
 from vaplint.model.documents import Document
 from vaplint.model.records import record
-from vaplint.parse import Index, dump_json
+from vaplint.parse import Index
 from vaplint.sources.apply import Chart
 from vaplint.sources.deployers import FOLLOWED_KINDS
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles
+from vaplint.sources.render.forms import differing
 from vaplint.sources.render.held_back import may_use, templates_making
 from vaplint.sources.tools import ToolError
 
@@ -59,21 +59,3 @@ class SecondRenderings:
             return True
         files = {**self.gate_files, **templates_making(FOLLOWED_KINDS, self.chart)}
         return bool(files) and may_use(_UPGRADE_WORDS, files, self.chart)
-
-
-def differing(documents: Iterable[Document], known: Iterable[Document]) -> list[Document]:
-    """Returns those that no known object equals in what it does."""
-    marks = set(map(_mark, known))
-    return [document for document in documents if _mark(document) not in marks]
-
-
-def _mark(document: Document) -> tuple[str, ...]:
-    fields = {key: value for key, value in document.data.items() if key != "metadata"}
-    return document.name, document.namespace, dump_json(_comparable(fields))
-
-
-def _comparable(value: Any) -> Any:
-    """Sorts the keys as kustomize does, and drops the certificate that many charts make anew each time."""
-    if isinstance(value, dict):
-        return {key: _comparable(value[key]) for key in sorted(value) if key != "caBundle"}
-    return list(map(_comparable, value)) if isinstance(value, list) else value
