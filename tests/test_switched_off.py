@@ -1,9 +1,11 @@
 """A gate's template of which helm makes nothing is not applied, and the inventory says so."""
 
 import json
+import shutil
 
 import pytest
 
+from tests.charts import TO_FAIL
 from tests.support import (
     argo,
     behind,
@@ -11,6 +13,7 @@ from tests.support import (
     checked,
     cli,
     depends,
+    kustomize,
     local_chart,
     local_release,
     need,
@@ -42,6 +45,19 @@ def test_a_release_that_no_deployer_reaches_gives_a_warning_for_a_gate_that_only
     write("app.yaml", argo("guard", path="guard"))
     write("by-hand/release.yaml", local_release("guard", values={"guard": is_on}))
     assert verdicts(checked()) == [("warning", "guard", TEMPLATE, "(not applied)")] * is_on
+
+
+@pytest.mark.parametrize("is_patched", [True, False])
+def test_an_overlay_that_no_deployer_reaches_gives_a_warning_for_a_gate_that_it_breaks(is_patched):
+    need("kustomize")
+    shutil.rmtree("guard")
+    write("base/guard.yaml", policy(failurePolicy="Ignore"), binding())
+    kustomize("base", "guard.yaml")
+    write("app.yaml", argo("base", path="base"))
+    kustomize("overlays/edge", "../../base", patches=[TO_FAIL] * is_patched)
+    report = checked()
+    assert verdicts(report) == [("warning", "guard", "base/guard.yaml", "edge (not applied)")] * is_patched
+    assert [cluster.name for cluster in report.clusters] == ["edge (not applied)"] * is_patched
 
 
 def test_a_template_that_no_values_switch_on():

@@ -14,7 +14,7 @@ from vaplint.parse import Index
 from vaplint.parse.joined import Joined
 from vaplint.sources.accounting import account_for
 from vaplint.sources.ahead import building_ahead
-from vaplint.sources.applied import Applied
+from vaplint.sources.applied import Applied, Contents
 from vaplint.sources.assemble import Arrivals, assemble, renumbered, settings_for
 from vaplint.sources.clusters import Plan, apart_from_combined, copies_with_shared_values, plan_clusters
 from vaplint.sources.definitions import with_definitions
@@ -22,7 +22,9 @@ from vaplint.sources.entries import TEST_VALUES, Entry, find_entries
 from vaplint.sources.files import STDIN, Files, is_within
 from vaplint.sources.fixture_data import without_fixture_data
 from vaplint.sources.follow import Follower
-from vaplint.sources.kinds import gate_kinds
+from vaplint.sources.kinds import Kinds, gate_kinds
+from vaplint.sources.layout import is_fixture
+from vaplint.sources.render.forms import form_of
 from vaplint.sources.render.prepare import Preparer
 from vaplint.sources.repository import Repository
 from vaplint.sources.roots import Root, find_roots
@@ -61,7 +63,9 @@ def load(
     follower = Follower(setup, Preparer(setup))
     with building_ahead(listings, follower):
         plans, roots = _plans(named, listings, follower)
-        clusters = renumbered(_worth_judging(assemble(plans or [Plan("", "nothing was found", ())], follower)))
+        clusters = renumbered(
+            _worth_judging(assemble(plans or [Plan("", "nothing was found", ())], follower), setup.gates)
+        )
         render_support(clusters, follower)
     snapshots = tuple(map(Freezer(follower, roots).snapshot, clusters))
     if for_older_baseline:
@@ -163,22 +167,27 @@ def _stated_entries(cluster: ClusterSettings, follower: Follower) -> Iterator[En
         yield Entry(os.path.join(folder, CHART_NAME), (), apply, Listing(folder))
 
 
-def _worth_judging(clusters: list[Arrivals]) -> list[Arrivals]:
-    """What nothing applies is judged only for the gates that no real cluster gets."""
+def _worth_judging(clusters: list[Arrivals], gates: Kinds) -> list[Arrivals]:
+    """What nothing applies is judged only for the gates that no real cluster gets in that form."""
     real = [own for cluster in clusters if not cluster.doubt for own in cluster.applied]
     judged = {path for own in real for path in own.job.gate_files}
-    switched_on = {path for own in real for path in own.switched_on}
+    known = cache(lambda: set(map(form_of, gates.find(Contents(real).objects))))
 
-    def switches_on_more(own: Applied) -> bool:
-        is_rendered_whole = own.job.runs_tool and not own.has_failed and not own.job.unread
-        return is_rendered_whole and not own.switched_on <= switched_on
+    def changes_a_gate(own: Applied) -> bool:
+        """Other values or patches can change or switch on a gate whose file is judged elsewhere."""
+        if not own.job.runs_tool or not own.job.gate_files or own.job.unread or own.has_failed or not own.rendered:
+            return False
+        return any(form_of(gate) not in known() for gate in gates.find(own.rendered.objects))
 
     def adds_a_gate(cluster: Arrivals) -> bool:
-        # Other values can change or switch on a gate whose template is judged elsewhere.
+        if any(own.job.gate_files - judged for own in cluster.applied):
+            return True
         variants = {root.entry.apply for root in cluster.plans[0].roots if root.entry.environment}
-        other_values = (own.apply in variants or switches_on_more(own) for own in cluster.applied)
-        has_other_values = cluster.doubt != TEST_VALUES and any(other_values)
-        return has_other_values or any(own.job.gate_files - judged for own in cluster.applied)
+        examples = {root.entry.apply for root in cluster.plans[0].roots if is_fixture(root.entry.folders)}
+        changes = (
+            own.apply in variants or (own.start not in examples and changes_a_gate(own)) for own in cluster.applied
+        )
+        return cluster.doubt != TEST_VALUES and any(changes)
 
     kept = [cluster for cluster in clusters if not cluster.doubt or adds_a_gate(cluster)]
     return kept or clusters[:1]
