@@ -14,17 +14,14 @@ from vaplint.parse import Index
 from vaplint.parse.joined import Joined
 from vaplint.sources.accounting import account_for
 from vaplint.sources.ahead import building_ahead
-from vaplint.sources.applied import Applied, Contents
-from vaplint.sources.assemble import Arrivals, assemble, renumbered, settings_for
+from vaplint.sources.assemble import assemble, renumbered, settings_for
 from vaplint.sources.clusters import Plan, apart_from_combined, copies_with_shared_values, plan_clusters
 from vaplint.sources.definitions import with_definitions
-from vaplint.sources.entries import TEST_VALUES, Entry, find_entries
+from vaplint.sources.entries import Entry, find_entries
 from vaplint.sources.files import STDIN, Files, is_within
 from vaplint.sources.fixture_data import without_fixture_data
 from vaplint.sources.follow import Follower
-from vaplint.sources.kinds import Kinds, gate_kinds
-from vaplint.sources.layout import is_fixture
-from vaplint.sources.render.forms import form_of
+from vaplint.sources.kinds import gate_kinds
 from vaplint.sources.render.prepare import Preparer
 from vaplint.sources.repository import Repository
 from vaplint.sources.roots import Root, find_roots
@@ -32,6 +29,7 @@ from vaplint.sources.secrets import Concealer, public_texts
 from vaplint.sources.setup import Setup
 from vaplint.sources.snapshots import Freezer
 from vaplint.sources.support import render_support
+from vaplint.sources.unapplied import worth_judging
 from vaplint.sources.unseen import named_by_unseen
 from vaplint.sources.variants import chart_apply
 from vaplint.sources.walk import CHART_NAME, Listing, Walker, patterns
@@ -64,7 +62,7 @@ def load(
     with building_ahead(listings, follower):
         plans, roots = _plans(named, listings, follower)
         clusters = renumbered(
-            _worth_judging(assemble(plans or [Plan("", "nothing was found", ())], follower), setup.gates)
+            worth_judging(assemble(plans or [Plan("", "nothing was found", ())], follower), setup.gates)
         )
         render_support(clusters, follower)
     snapshots = tuple(map(Freezer(follower, roots).snapshot, clusters))
@@ -165,32 +163,6 @@ def _stated_entries(cluster: ClusterSettings, follower: Follower) -> Iterator[En
     for folder, chart in zip(charts, cluster.charts, strict=True):
         apply = chart_apply(folder, list(map(_real, chart.values)), setup, chart.release, chart.namespace)
         yield Entry(os.path.join(folder, CHART_NAME), (), apply, Listing(folder))
-
-
-def _worth_judging(clusters: list[Arrivals], gates: Kinds) -> list[Arrivals]:
-    """What nothing applies is judged only for the gates that no real cluster gets in that form."""
-    real = [own for cluster in clusters if not cluster.doubt for own in cluster.applied]
-    judged = {path for own in real for path in own.job.gate_files}
-    known = cache(lambda: set(map(form_of, gates.find(Contents(real).objects))))
-
-    def changes_a_gate(own: Applied) -> bool:
-        """Other values or patches can change or switch on a gate whose file is judged elsewhere."""
-        if not own.job.runs_tool or not own.job.gate_files or own.job.unread or own.has_failed or not own.rendered:
-            return False
-        return any(form_of(gate) not in known() for gate in gates.find(own.rendered.objects))
-
-    def adds_a_gate(cluster: Arrivals) -> bool:
-        if any(own.job.gate_files - judged for own in cluster.applied):
-            return True
-        variants = {root.entry.apply for root in cluster.plans[0].roots if root.entry.environment}
-        examples = {root.entry.apply for root in cluster.plans[0].roots if is_fixture(root.entry.folders)}
-        changes = (
-            own.apply in variants or (own.start not in examples and changes_a_gate(own)) for own in cluster.applied
-        )
-        return cluster.doubt != TEST_VALUES and any(changes)
-
-    kept = [cluster for cluster in clusters if not cluster.doubt or adds_a_gate(cluster)]
-    return kept or clusters[:1]
 
 
 def _nothing_found(
