@@ -13,6 +13,7 @@ NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name"
 IF_IN_DEFAULT = "if its chart is installed in default"  # the doubt about a chart whose namespace nothing states
 IGNORE_ANNOTATION = "vaplint.io/ignore"
 HELM_HOOK_ANNOTATION = "helm.sh/hook"
+MANAGED_BY_HELM = (("app.kubernetes.io/managed-by", "Helm"),)  # helm puts this label on all that it installs but hooks
 
 
 @dataclass(frozen=True, order=True)

@@ -33,6 +33,7 @@ class Delivery:
     paths: frozenset[str]  # absolute, of the files that it is made from
     release: ChartRelease | None = None  # a remote chart that an engine judges by its values
     is_read: bool = True
+    owner_labels: tuple[tuple[str, str], ...] = ()  # those that the deployer puts on each object
 
 
 @record(eq=False, kw_only=True)

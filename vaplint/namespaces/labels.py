@@ -8,7 +8,7 @@ from vaplint.kinds.fields import read_each
 from vaplint.model.cluster import Backends, Objects
 from vaplint.model.gates import Gate, Webhook
 from vaplint.model.locations import Unread
-from vaplint.model.objects import NAMESPACE_NAME_LABEL, Labels
+from vaplint.model.objects import HELM_HOOK_ANNOTATION, NAMESPACE_NAME_LABEL, Labels
 from vaplint.model.records import record
 from vaplint.model.requests import Shape
 from vaplint.model.snapshot import Snapshot
@@ -32,6 +32,7 @@ def read_namespaces(
     keys = {key for gate in gates for key in _label_keys(gate)}
     stated = [
         *_written_labels(source, keys, faults),
+        *_owner_labels(source, keys),
         *boot.namespace_labels.items(),
         *source.settings.namespace_labels.items(),
     ]
@@ -58,6 +59,14 @@ def _written_labels(source: Snapshot, keys: set[str], faults: list[Unread]) -> l
     found = (*source.plain.find(["Namespace"]), *source.objects.find(["Namespace"], keys)) if keys else ()
     documents = (document for document in dict.fromkeys(found) if not document.group)
     return list(read_each(documents, lambda f: (f.place.document.name, f.child("metadata").labels("labels")), faults))
+
+
+def _owner_labels(source: Snapshot, keys: set[str]) -> Iterator[tuple[str, Labels]]:
+    for delivery in source.deliveries if keys else ():
+        if any(key in keys for key, _ in delivery.owner_labels):
+            # What helm does to a hook depends on its version.
+            own = (d for d in delivery.objects.find(["Namespace"]) if HELM_HOOK_ANNOTATION not in d.annotations)
+            yield from ((document.name, dict(delivery.owner_labels)) for document in own if not document.group)
 
 
 def may_deny_pods(webhook: Webhook) -> bool:

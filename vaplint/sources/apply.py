@@ -91,6 +91,7 @@ class Apply:
     pool: Pool | None = None  # the pool that the destination belongs to
     folder: str = ""  # the folder of this repository that the deployer keeps a cluster in step with
     creates_namespace: str = ""  # the namespace that helm is told to create if it is missing
+    owner_labels: tuple[tuple[str, str], ...] = ()  # those that the deployer puts on each object that it applies
     uses: tuple[str, ...] = ()  # further files that the deployer reads
     unread: tuple[Unread, ...] = ()
     open_ended: bool = False  # it may apply files of this repository, and vaplint cannot tell which

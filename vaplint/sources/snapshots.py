@@ -7,6 +7,7 @@ from functools import cache
 
 from vaplint.model.documents import Document
 from vaplint.model.locations import Unread
+from vaplint.model.objects import MANAGED_BY_HELM
 from vaplint.model.snapshot import Delivery, Snapshot
 from vaplint.parse import Index
 from vaplint.parse.joined import Joined
@@ -133,4 +134,9 @@ def _delivery(applied: Applied) -> Delivery:
     is_read = not (applied.has_failed if job.runs_tool else job.lists_only)
     objects = applied.rendered.objects if applied.rendered else Index()
     paths = job.paths - applied.switched_off if applied.switched_off else job.paths
-    return Delivery(applied.chain, objects, paths, job.release, is_read)
+    return Delivery(applied.chain, objects, paths, job.release, is_read, _owner_labels(applied.apply))
+
+
+def _owner_labels(apply: Apply) -> tuple[tuple[str, str], ...]:
+    is_installed = isinstance(chart := apply.source, Chart) and chart.has_deployer and not chart.only_templates
+    return apply.owner_labels + MANAGED_BY_HELM if is_installed else apply.owner_labels

@@ -7,6 +7,7 @@ from typing import Any
 
 from vaplint.model.documents import Place, items_at, text_at, value_at
 from vaplint.model.locations import InputError, Unread
+from vaplint.model.objects import MANAGED_BY_HELM
 from vaplint.model.releases import as_text
 from vaplint.model.tri import MAYBE
 from vaplint.sources.apply import Apply, Chart, Manifests
@@ -29,7 +30,8 @@ def bundle_applies(
     # Fleet installs every bundle with helm, and reads this switch only at the top of the file.
     created = "" if value_at(options[0], "createNamespace") is False else _namespace(options, namespace)
     try:
-        return [replace(own, creates_namespace=created) for own in _applies(files, options, namespace, label, context)]
+        applies = _applies(files, options, namespace, label, context)
+        return [replace(own, creates_namespace=created, owner_labels=MANAGED_BY_HELM) for own in applies]
     except InputError as error:
         return [Apply(source=None, label=label, place=options[-1], unread=(replace(error.as_unread(), broken=False),))]
 

@@ -12,6 +12,7 @@ from vaplint.sources.deployers.deployer import Context, Deployer, label_of, with
 from vaplint.sources.deployers.flux_sources import BOOTSTRAP_SOURCE, SourcePath, artifact_filter, included_below, trace
 from vaplint.sources.deployers.paths import elsewhere, with_kustomizations
 from vaplint.sources.fields import unknown_fields
+from vaplint.sources.inner import UNKNOWN
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.remote import RemoteFolder
 from vaplint.sources.repository import below
@@ -91,6 +92,7 @@ def _kustomization(spec: Place, label: str, context: Context) -> Apply:
         edits=(Edits(fields, spec),) if fields else (),
         variables=_variables(spec.at("postBuild"), context) if value_at(spec, "postBuild") else None,
         destination=destination_of(spec),
+        owner_labels=owner_labels(spec.document),
         unread=(*apply.unread, *unknown_fields(spec, "flux", "Kustomization")),
     )
 
@@ -99,6 +101,11 @@ def common_metadata(spec: Place) -> dict[str, Any]:
     """Returns `commonMetadata` as the fields of a kustomization."""
     labels = value_at(spec, "commonMetadata", "labels")
     return {"labels": [{"pairs": labels}]} if labels else {}
+
+
+def owner_labels(owner: Document) -> tuple[tuple[str, str], ...]:
+    """Returns the labels by which Flux marks what a Kustomization or a HelmRelease applies."""
+    return (f"{owner.group}/name", owner.name), (f"{owner.group}/namespace", owner.namespace or UNKNOWN)
 
 
 def destination_of(spec: Place) -> str:

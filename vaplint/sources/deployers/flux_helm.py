@@ -14,7 +14,7 @@ from vaplint.model.releases import ValuesLayer, merged_value
 from vaplint.model.tri import MAYBE, NO, YES
 from vaplint.sources.apply import Apply, Chart, Edits, Remote
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of, without_source
-from vaplint.sources.deployers.flux import common_metadata, destination_of
+from vaplint.sources.deployers.flux import common_metadata, destination_of, owner_labels
 from vaplint.sources.deployers.flux_sources import source_of, trace
 from vaplint.sources.deployers.paths import chart_in_repository, local_chart
 from vaplint.sources.fields import unknown_fields
@@ -64,6 +64,7 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
         edits=tuple(_post_renderers(spec)),
         destination=destination_of(spec),
         creates_namespace=target if value_at(spec, "install", "createNamespace") is True else "",
+        owner_labels=owner_labels(document),
         uses=tuple(values.paths),
         unread=(*values.unread, *unknown_fields(spec, "flux", "HelmRelease")),
     )

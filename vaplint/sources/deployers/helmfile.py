@@ -12,6 +12,7 @@ from typing import Any
 
 from vaplint.model.documents import Document, Place, dig, text_at, value_at
 from vaplint.model.locations import ON_PATH, FirstItem, InputError, Keys, Location, Unread
+from vaplint.model.objects import MANAGED_BY_HELM
 from vaplint.model.releases import as_text
 from vaplint.parse import dump_yaml
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects
@@ -301,6 +302,7 @@ class _Release:
             edits=tuple(self._edits()),
             destination=destination,
             creates_namespace=chart.release.namespace if self._creates_namespace() else "",
+            owner_labels=MANAGED_BY_HELM,  # helmfile makes a chart of any other folder
             unread=tuple(unread),
         )
 
