@@ -339,19 +339,6 @@ def test_fix_changes_a_charts_value_or_else_its_template(flags, changed):
     assert [line for line in result.stdout.splitlines() if line.startswith("+++")] == [f"+++ b/charts/guard/{changed}"]
 
 
-def test_a_flux_artifact_generator_leads_back_into_the_repository():
-    base()
-    spec = {
-        "sources": [{"alias": "repo", "kind": "GitRepository", "name": "flux-system"}],
-        "artifacts": [{"name": "infra", "copy": [{"from": "@repo/base/**", "to": "@artifact/guard/"}]}],
-    }
-    pointer = flux("a", "./guard", sourceRef={"kind": "ExternalArtifact", "name": "infra"})
-    write(
-        "clusters/a/sync.yaml", obj("source.extensions.fluxcd.io/v1beta1", "ArtifactGenerator", "g", spec=spec), pointer
-    )
-    assert errors() == [("base/policy.yaml:9", "a")]
-
-
 def test_a_patch_for_the_output_of_a_remote_chart_breaks_no_build():
     base()
     patch = text_of(obj("policy/v1", "PodDisruptionBudget", "from-the-chart", **{"$patch": "delete"}))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
+from vaplint.model.locations import Unread
 from vaplint.model.releases import as_text
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Variables
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of, without_source
@@ -73,12 +74,22 @@ def _path(origin: SourcePath, place: Place, label: str, context: Context) -> App
     return Apply(source=source, label=label, place=place, folder=folder, unread=unread)
 
 
+def _with_copies(apply: Apply, origin: SourcePath) -> Apply:
+    """What else an ArtifactGenerator copies there is judged where it stands."""
+    if not origin.copies:
+        return apply
+    reason, advice = "this copy was not laid over the other files of its artifact", "check the cluster with --cluster"
+    unread = (Unread(copy.place.locate(), reason, advice=advice, shows_gate=False) for copy in origin.copies)
+    return replace(apply, unread=(*apply.unread, *unread), open_ended=True)
+
+
 def _is_scanned(path: str) -> bool:
     return path.endswith((".yaml", ".yml", f"{os.sep}Kustomization"))
 
 
 def _kustomization(spec: Place, label: str, context: Context) -> Apply:
-    apply = _path(_origin(spec, context), spec, label, context)
+    origin = _origin(spec, context)
+    apply = _with_copies(_path(origin, spec, label, context), origin)
     fields = {key: value_at(spec, key) for key in _PASSED_ON if value_at(spec, key)} | common_metadata(spec)
     if namespace := text_at(spec, "targetNamespace"):
         fields["namespace"] = namespace

@@ -15,7 +15,8 @@ from vaplint.model.tri import MAYBE, NO, YES
 from vaplint.sources.apply import Apply, Chart, Edits, Remote
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of, without_source
 from vaplint.sources.deployers.flux import common_metadata, destination_of, owner_labels
-from vaplint.sources.deployers.flux_sources import source_of, trace
+from vaplint.sources.deployers.flux_artifacts import Copy
+from vaplint.sources.deployers.flux_sources import source_of, trace, trace_copy
 from vaplint.sources.deployers.paths import chart_in_repository, local_chart
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.remote import GitChart
@@ -36,6 +37,7 @@ class _ChartSource:
     root: str | None = None  # of this repository, when the chart is in it
     path: str = ""
     remote: Remote | None = None  # set when the chart is in another git repository
+    copies: tuple[Copy, ...] = ()  # those by which an ArtifactGenerator changes the chart
 
 
 def _read(document: Document, context: Context) -> Iterator[Apply]:
@@ -103,8 +105,10 @@ def _from_path(reference: Place, path: str, chart: Place, context: Context) -> _
         version = next((tag.at(key) for key in ("semver", "tag") if text_at(tag, key)), version)
     name = chart_in_repository(origin.url or origin.name, origin.path)
     if root is None:
-        return _ChartSource(name, origin.url, version, chart, remote=Remote(origin.url, origin.path, origin.revision))
-    return _ChartSource(name, origin.url, version, chart, root, local_chart(below(root, origin.path)))
+        remote = Remote(origin.url, origin.path, origin.revision)
+        return _ChartSource(name, origin.url, version, chart, remote=remote, copies=origin.copies)
+    folder = local_chart(below(root, origin.path))
+    return _ChartSource(name, origin.url, version, chart, root, folder, copies=origin.copies)
 
 
 def _values(spec: Place, chart: _ChartSource, context: Context) -> Values:
@@ -116,6 +120,8 @@ def _values(spec: Place, chart: _ChartSource, context: Context) -> Values:
         if text_at(entry) and (chart.root or posixpath.normpath(text_at(entry)) not in defaults):
             values.file(entry, below(chart.root, text_at(entry)) if chart.root else None, optional=optional)
     replaces_defaults = chart.path and any(layer.values for layer in values.layers)
+    for copy in chart.copies:
+        _add_copy(copy, chart, values, context)
 
     def meets_inline(entry: Place) -> bool:
         target = text_at(entry, "targetPath")
@@ -131,6 +137,17 @@ def _values(spec: Place, chart: _ChartSource, context: Context) -> Values:
     if replaces_defaults:
         _drop_defaults(chart, values, context)
     return values
+
+
+def _add_copy(copy: Copy, chart: _ChartSource, values: Values, context: Context) -> None:
+    """Only a merge into the chart's own values is followed. Any other copy may change all that the chart makes."""
+    own_values = ("/values.yaml", f"/{chart.name}/values.yaml")
+    if text_at(copy.place, "strategy") != "Merge" or copy.target not in own_values:
+        values.unknown(copy.place, "this copy")
+        return
+    origin = trace_copy(copy, copy.path, context)
+    root = origin.root(copy.place.document, context)
+    values.file(copy.place.at("from"), below(root, origin.path) if root else None)
 
 
 def _drop_defaults(chart: _ChartSource, values: Values, context: Context) -> None:

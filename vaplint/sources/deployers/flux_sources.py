@@ -3,11 +3,13 @@
 import os
 import posixpath
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from vaplint.model.documents import Document, Place, dig, items_at, text_at, value_at
 from vaplint.model.locations import Unread
 from vaplint.model.records import record
 from vaplint.sources.deployers.deployer import Context, Question
+from vaplint.sources.deployers.flux_artifacts import Copy, copies_into
 from vaplint.sources.walk import patterns
 
 BOOTSTRAP_SOURCE = "flux-system"
@@ -23,6 +25,7 @@ class SourcePath:
     name: str
     source: Document | None  # None when it is not in the input
     path: str
+    copies: tuple[Copy, ...] = ()  # the further ones by which an ArtifactGenerator adds to this path
 
     @property
     def url(self) -> str:
@@ -58,8 +61,21 @@ def _named_source(documents: Sequence[Document], question: Question) -> tuple[Do
 
 def trace(reference: Place, path: str, context: Context) -> SourcePath:
     kind, name = text_at(reference, "kind"), text_at(reference, "name")
-    if kind == "ExternalArtifact":
-        kind, name, path = next(_copied_from(name, path, context), (kind, name, path))
+    if kind != "ExternalArtifact":
+        return _in_source(reference, kind, name, path, context)
+    copies = [copy for copy in copies_into(name, context) if copy.reaches(path)]
+    origins = {copy: trace_copy(copy, inner, context) for copy in copies if (inner := copy.path_of(path)) is not None}
+    # Of several folders that are copied over each other, only some may have the path.
+    main = max(origins, key=lambda copy: origins[copy].root(reference.document, context) is not None, default=None)
+    origin = origins[main] if main else _in_source(reference, kind, name, path, context)
+    return replace(origin, copies=tuple(copy for copy in copies if copy is not main))
+
+
+def trace_copy(copy: Copy, path: str, context: Context) -> SourcePath:
+    return _in_source(copy.source, text_at(copy.source, "kind"), text_at(copy.source, "name"), path, context)
+
+
+def _in_source(reference: Place, kind: str, name: str, path: str, context: Context) -> SourcePath:
     source = source_of(reference, context, kind, name)
     for entry in items_at(Place(source), "spec", "include") if source else ():
         included = text_at(entry, "repository", "name")
@@ -77,19 +93,6 @@ def included_below(origin: SourcePath) -> Iterator[Unread]:
         if not posixpath.relpath(f"/{text_at(entry, 'toPath') or name}", f"/{origin.path}").startswith(".."):
             reason = f"the files that GitRepository {name} adds to {origin.path} were not read"
             yield Unread(entry.locate(), reason, advice="check the cluster with --cluster", shows_gate=False)
-
-
-def _copied_from(artifact: str, path: str, context: Context) -> Iterator[tuple[str, str, str]]:
-    """Yields the kind and name of the source, and the path in it, that an ArtifactGenerator copies to this path."""
-    for generator in context.ask_anywhere(Question("ArtifactGenerator", artifact)):
-        spec = Place(generator, ("spec",))
-        sources = {f"@{text_at(entry, 'alias')}": entry for entry in items_at(spec, "sources")}
-        own = (entry for entry in items_at(spec, "artifacts") if text_at(entry, "name") == artifact)
-        for copy in (copy for entry in own for copy in items_at(entry, "copy")):
-            alias, _, folder = text_at(copy, "from").removesuffix("**").partition("/")
-            rest = posixpath.relpath(f"/{path}", text_at(copy, "to").removeprefix("@artifact") or "/")
-            if alias in sources and not rest.startswith(".."):
-                yield text_at(sources[alias], "kind"), text_at(sources[alias], "name"), posixpath.join(folder, rest)
 
 
 def artifact_filter(source: Document | None, root: str, context: Context) -> Callable[[str], bool]:

@@ -1,0 +1,76 @@
+"""What a Flux ArtifactGenerator copies into an ExternalArtifact.
+
+Upstream: internal/builder/builder.go and docs/spec/v1beta1/artifactgenerators.md in fluxcd/source-watcher.
+"""
+
+import glob
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+
+from vaplint.model.documents import Place, items_at, text_at
+from vaplint.model.records import record
+from vaplint.sources.deployers.deployer import Context, Question
+
+_CAPTURE = re.compile(r"\{(\w+)\}")
+# The source may be in another repository, so only its name tells a file from a folder.
+_FILE_SUFFIXES = (".yaml", ".yml", ".json", ".tgz", ".gz")
+
+
+@record
+class Copy:
+    place: Place
+    source: Place  # the entry of `sources` that it takes from
+    path: str  # in that source
+    target: str  # from the root of the artifact, with a slash before it
+    is_folder: bool  # the target gets all that is in the folder `path`
+
+    def path_of(self, target: str) -> str | None:
+        """Returns the path in the source that becomes this one in the artifact, or None if the copy has none."""
+        rest = posixpath.relpath(f"/{target}", self.target)
+        return posixpath.join(self.path, rest) if self.is_folder and not rest.startswith("..") else None
+
+    def reaches(self, target: str) -> bool:
+        """Says whether it may put a file at or below this path of the artifact."""
+        return not posixpath.relpath(self.target, f"/{target}").startswith("..") or self.path_of(target) is not None
+
+
+def copies_into(artifact: str, context: Context) -> Iterator[Copy]:
+    """Yields the copies that make the artifact of this name, in their order."""
+    for generator in context.ask_anywhere(Question("ArtifactGenerator", "")):
+        spec = Place(generator, ("spec",))
+        sources = {f"@{text_at(entry, 'alias')}": entry for entry in items_at(spec, "sources")}
+        for captures in _captures(spec, context):
+            for entry in items_at(spec, "artifacts"):
+                if _filled(text_at(entry, "name"), captures).lower() == artifact:
+                    yield from (_copy(own, sources, captures) for own in items_at(entry, "copy"))
+
+
+def _captures(spec: Place, context: Context) -> Iterator[Mapping[str, str]]:
+    """Yields what `pathPattern` captures for each folder of this repository that it matches."""
+    pattern = text_at(spec, "pathPattern").partition("/")[2].strip("/")
+    if not pattern:
+        yield {}
+        return
+    pieces = _CAPTURE.split(pattern)
+    texts, names = pieces[::2], pieces[1::2]
+    if root := context.setup.repository.root_with(spec.document, posixpath.dirname(texts[0]) or "."):
+        folders = glob.glob("*".join(map(glob.escape, texts)) + "/", root_dir=root)
+        matches = (re.fullmatch("([^/]+)".join(map(re.escape, texts)), own.rstrip("/")) for own in sorted(folders))
+        yield from (dict(zip(names, match.groups(), strict=True)) for match in matches if match)
+
+
+def _filled(text: str, captures: Mapping[str, str]) -> str:
+    return _CAPTURE.sub(lambda match: captures.get(match[1], match[0]), text)
+
+
+def _copy(place: Place, sources: Mapping[str, Place], captures: Mapping[str, str]) -> Copy:
+    """As with `cp`, a folder is copied into the target, and so is a file if the target ends in a slash."""
+    alias, _, path = _filled(text_at(place, "from"), captures).partition("/")
+    target = "/" + _filled(text_at(place, "to"), captures).removeprefix("@artifact").lstrip("/")
+    is_contents, path = f"/{path}".endswith("/**"), path.removesuffix("**")
+    is_plain = not glob.has_magic(path) and text_at(place, "strategy") != "Extract"
+    is_folder = is_plain and not path.endswith(_FILE_SUFFIXES)
+    if is_plain and not is_contents and (is_folder or target.endswith("/")):
+        target = posixpath.join(target, posixpath.basename(path.rstrip("/")))
+    return Copy(place, sources.get(alias, place), path, posixpath.normpath(target), is_folder and alias in sources)
