@@ -3,7 +3,7 @@
 import pytest
 
 from tests.charts import FAIL, IGNORE, TEMPLATE, chart, errors, unread
-from tests.support import argo, backend, binding, need, policy, webhook, write
+from tests.support import argo, backend, binding, kustomize, need, policy, webhook, write
 
 APP = "clusters/prod/app.yaml"
 IN_CHART = [("guard", TEMPLATE, "prod")]
@@ -52,6 +52,22 @@ def test_without_the_extension_filter_a_file_of_any_name_is_applied(is_disabled)
     write(APP, argo("guard", path="infra", directory={"disableExtensionFilter": is_disabled, "exclude": "*.md"}))
     assert errors() == [("guard", "infra/policy.yaml.sealed", "prod")] * is_disabled
     assert unread("") == []
+
+
+@pytest.mark.parametrize("directory", [{"recurse": False}, {"recurse": False, "jsonnet": {"libs": []}}])
+def test_a_directory_that_sets_nothing_leaves_a_chart_a_chart(directory):
+    chart("Fail")
+    write(APP, argo("guard", path="charts/guard", directory=directory))
+    assert errors() == IN_CHART
+
+
+@pytest.mark.parametrize("directory", [{"include": "guard.yaml"}, {"exclude": "{kustomization,other}.yaml"}])
+def test_a_directory_that_selects_files_passes_over_the_kustomization(directory):
+    write("infra/guard.yaml", policy(), binding())
+    write("infra/other.yaml", policy("other"), binding("other"))
+    kustomize("infra", "other.yaml")
+    write(APP, argo("guard", path="infra", directory=directory))
+    assert errors() == [("guard", "infra/guard.yaml", "prod")]
 
 
 def test_an_excluded_file_is_not_applied():

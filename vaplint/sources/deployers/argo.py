@@ -92,11 +92,11 @@ def _applies(source: Source, label: str, context: Context) -> list[Apply]:
     if folder is None:
         return [_absent_folder(source, label, context)]
     kustomization = setup.walker.kustomization_in(folder)
-    is_directory = bool(value_at(source.field("directory")))
+    is_directory = source.is_directory
     more: list[Apply] = []
     if (chart := local_chart(folder)) and not is_directory and (value_at(source.field("helm")) or not kustomization):
         apply = helm_apply(source, chart, label, context)
-    elif kustomization and not value_at(source.field("directory", "recurse")):
+    elif kustomization and not is_directory:
         apply = Apply(
             source=Manifests(kustomizations=(kustomization,)), label=label, place=source.place, edits=_edits(source)
         )
@@ -125,7 +125,7 @@ def _absent_folder(source: Source, label: str, context: Context) -> Apply:
         source.url,
         source.path,
         text_at(source.place, "targetRevision"),
-        chart=None if value_at(source.field("directory")) else _remote_chart(source, label, context),
+        chart=None if source.is_directory else _remote_chart(source, label, context),
         selects=partial(_selects, source),
         components=tuple(map(text_at, items_at(source.field("kustomize", "components")))),
     )

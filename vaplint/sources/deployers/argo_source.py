@@ -10,6 +10,8 @@ from vaplint.model.records import record
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.repository import below
 
+_DIRECTORY_FIELDS = ("recurse", "include", "exclude", "disableExtensionFilter")
+
 
 @record
 class Source:
@@ -37,6 +39,13 @@ class Source:
     def is_remote_chart(self) -> bool:
         is_helm = value_at(self.place, "helm") is not None or self.url.startswith("oci://")
         return bool(text_at(self.place, "chart") or (self.root is None and self.path and is_helm))
+
+    @property
+    def is_directory(self) -> bool:
+        """A `directory` that sets something makes Argo CD pass over a chart or a kustomization in the folder."""
+        jsonnet = value_at(self.field("directory", "jsonnet"))
+        has_jsonnet = isinstance(jsonnet, dict) and any(jsonnet.values())
+        return has_jsonnet or any(value_at(self.field("directory", key)) for key in _DIRECTORY_FIELDS)
 
     def field(self, *keys: str) -> Place:
         """Returns the place whose value for this field counts."""
