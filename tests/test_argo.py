@@ -38,6 +38,24 @@ def test_a_helm_field_is_honoured(mode, condition, helm):
     assert errors() == IN_CHART
 
 
+@pytest.mark.parametrize(
+    ("entries", "last"),
+    [
+        (["envs/**/*.yaml"], "nested/c.yaml"),
+        (["envs/z.yaml", "envs/*.yaml"], "a.yaml"),
+        (["envs/*.yaml", "envs/a.yaml"], "a.yaml"),
+        (["envs/z*.yaml", "envs/*.yaml"], "a.yaml"),
+        (["envs/a.yaml", "envs/z.yaml", "envs/*.yaml"], ".hidden.yaml"),
+    ],
+)
+def test_the_last_file_of_the_patterns_wins(entries, last):
+    chart()
+    for name in (".hidden.yaml", "a.yaml", "z.yaml", "nested/c.yaml"):
+        write(f"charts/guard/envs/{name}", FAIL if name == last else IGNORE)
+    write(APP, argo("guard", path="charts/guard", helm={"valueFiles": entries}))
+    assert errors() == IN_CHART
+
+
 def test_a_file_in_the_source_overrides_the_application():
     chart()
     write("charts/guard/.argocd-source.yaml", {"helm": {"parameters": [{"name": "mode", "value": "Fail"}]}})

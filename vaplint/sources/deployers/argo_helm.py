@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from vaplint.model.documents import Place, items_at, text_at, value_at
@@ -21,10 +21,8 @@ def helm_apply(source: Source, path: str, label: str, context: Context) -> Apply
     """`path` is the chart's folder, or "" when it is remote."""
     values, document = context.values(), source.spec.document
     optional = value_at(source.field("helm", "ignoreMissingValueFiles")) is True
-    for entry in items_at(source.field("helm", "valueFiles")):
-        name = _expanded(text_at(entry), source)
-        for file in _files(name, source, optional, context) if name else ():
-            values.file(entry, file, optional=optional)
+    for entry, file in _value_files(source, optional, context):
+        values.file(entry, file, optional=optional)
     # valuesObject replaces values; the two are not merged.
     has_text = value_at(source.field("helm", "values")) and not value_at(source.field("helm", "valuesObject"))
     key = "values" if has_text else "valuesObject"
@@ -57,6 +55,17 @@ def helm_apply(source: Source, path: str, label: str, context: Context) -> Apply
         unread=tuple(values.unread),
         open_ended=has_placeholder(source.path),
     )
+
+
+def _value_files(source: Source, optional: bool, context: Context) -> Iterator[tuple[Place, str | None]]:
+    """A pattern passes over each file that another entry names, or that an earlier pattern has matched."""
+    names = {entry: _expanded(text_at(entry), source) for entry in items_at(source.field("helm", "valueFiles"))}
+    files = {entry: _files(name, source, optional, context) for entry, name in names.items() if name}
+    taken = {file for entry, own in files.items() if not glob.has_magic(names[entry]) for file in own}
+    for entry, own in files.items():
+        is_pattern = glob.has_magic(names[entry])
+        yield from ((entry, file) for file in own if file is None or not (is_pattern and file in taken))
+        taken.update(own)
 
 
 def _parameters(source: Source, values: Values, context: Context) -> None:
@@ -119,6 +128,8 @@ def _files(name: str, source: Source, optional: bool, context: Context) -> Seque
     if path is None or not repository.holds(path):
         return [None]
     if not os.path.exists(path) and glob.has_magic(name):
-        found = sorted(filter(repository.holds, glob.glob(path, recursive=True)))
+        matches = filter(repository.holds, glob.glob(path, recursive=True, include_hidden=True))
+        # The files of a folder come before those of its subfolders.
+        found = sorted(matches, key=lambda match: (os.path.dirname(match).split(os.sep), match))
         return found or ([] if optional else [None])
     return [path]
