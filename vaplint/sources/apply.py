@@ -60,6 +60,7 @@ class Edits:
 
     fields: Mapping[str, Any]
     place: Place  # the mapping to which a new patch would be added
+    in_place: bool = False  # the deployer writes them into the kustomization at its path, if there is one
 
 
 @record

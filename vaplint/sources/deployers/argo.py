@@ -197,7 +197,7 @@ def _edits(source: Source) -> tuple[Edits, ...]:
         components = list(filter(os.path.exists, components))
     if components and source.folder:
         fields["components"] = components
-    return (Edits(fields, source.place.at("kustomize")),) if fields else ()
+    return (Edits(fields, source.place.at("kustomize"), in_place=True),) if fields else ()
 
 
 def _image(entry: str) -> dict[str, str]:

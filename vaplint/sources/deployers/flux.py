@@ -100,7 +100,7 @@ def _kustomization(spec: Place, label: str, context: Context) -> Apply:
         fields["components"] = components
     return replace(
         apply,
-        edits=(Edits(fields, spec),) if fields else (),
+        edits=(Edits(fields, spec, in_place=True),) if fields else (),
         variables=_variables(spec.at("postBuild"), context) if value_at(spec, "postBuild") else None,
         destination=destination_of(spec),
         owner_labels=owner_labels(spec.document),

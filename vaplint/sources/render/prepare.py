@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from vaplint.model.documents import Document, FixedOrigin, Place
@@ -17,6 +17,7 @@ from vaplint.sources.render.addresses import Target, chart_targets, path_targets
 from vaplint.sources.render.cache import RenderCache
 from vaplint.sources.render.chart_files import ChartFiles, read_chart
 from vaplint.sources.render.downloads import Download, Downloads
+from vaplint.sources.render.in_place import WRITTEN_IN_PLACE, edited
 from vaplint.sources.render.job import Job, Rendered
 from vaplint.sources.render.kustomization import WRAPPER, Kustomization, read_kustomization
 from vaplint.sources.render.notes import NETWORK_ADVICE, pull_failure, resolution
@@ -101,7 +102,7 @@ class Preparer:
             files = [path for path in source.files if setup.files.index(path).may_state_api_version()]
             members = [*files, *map(os.path.dirname, source.kustomizations)]
             edits = apply.edits or (Edits({}, apply.place or Place(setup.files.stub(apply.folder))),)
-            return [self._wrapped(edits, members, None, apply.variables)]
+            return [self._wrapped(edits, members, None, apply.variables, apply.folder)]
         jobs = [self._built(self._real(path), None) for path in source.kustomizations]
         if source.files:
             objects = Rendered(Index.of([setup.files.index(path) for path in source.files]))
@@ -129,8 +130,15 @@ class Preparer:
         return job if variables else replace(job, kustomization=path)
 
     def _job(
-        self, top: Kustomization, key: object, inner: Sequence[Job], variables: Variables | None, seen: set[str]
+        self,
+        top: Kustomization,
+        key: object,
+        inner: Sequence[Job],
+        variables: Variables | None,
+        seen: set[str],
+        added: Kustomization | None = None,
     ) -> Job:
+        """`added` has the fields that a deployer writes into the kustomization of that folder."""
         from vaplint.sources.render.kustomize import Build
 
         parts = [top]
@@ -138,10 +146,10 @@ class Preparer:
             for path in (path for path in part.includes if path not in seen):
                 seen.add(path)
                 if self._downloads.root_of(path):
-                    entry = part.pulled.get(os.path.dirname(path), part.place)
-                    parts.append(self.kustomization(path, entry.locate()))
+                    own = self.kustomization(path, part.pulled.get(os.path.dirname(path), part.place).locate())
                 else:
-                    parts.append(self.kustomization(path))
+                    own = self.kustomization(path)
+                parts.append(edited(own, added) if added and added.folder == own.folder else own)
         self.prefetch(apply for part in parts for apply in part.charts)
         charts, remote = [(top, job) for job in inner], []
         for holder, apply in ((part, own) for part in parts for own in part.charts):
@@ -156,21 +164,33 @@ class Preparer:
         return build.job(key, frozenset(seen))
 
     def _wrapped(
-        self, edits: Sequence[Edits], members: Sequence[str], inner: Job | None, variables: Variables | None
+        self,
+        edits: Sequence[Edits],
+        members: Sequence[str],
+        inner: Job | None,
+        variables: Variables | None,
+        folder: str = "",
     ) -> Job:
-        """Builds `members`, which are paths or URLs, or the output of `inner`, with each of the edits in turn."""
+        """Builds `members`, which are paths or URLs, or the output of `inner`, with each of the edits in turn.
+
+        `folder` is the one that the deployer names.
+        """
         last = edits[-1]
         if edits[:-1]:
             members, inner = (), self._wrapped(edits[:-1], members, inner, None)
         data: dict[str, Any] = {**last.fields, "resources": list(members)}
-        key = (json.dumps(data), last.place.locate(), inner and inner.key, variables)
+        in_place = last.in_place and list(members) == [folder] and self._setup.walker.kustomization_in(folder)
+        key = (json.dumps(data), last.place.locate(), inner and inner.key, variables, bool(in_place))
         variant = inner and inner.variant
         if (key, variant) not in self._wrappers:
+            read = partial(read_kustomization, place=last.place, setup=self._setup, downloads=self._downloads)
+            fields = {name: data.pop(name) for name in WRITTEN_IN_PLACE if name in data} if in_place else {}
             try:
-                top = read_kustomization(WRAPPER, last.place, data, self._setup, self._downloads)
+                top = read(WRAPPER, data=data)
+                added = read(self._setup.files.real(folder), data=fields) if fields else None
             except InputError as error:
                 return Job(key=key, unread=(error.as_unread(),), lists_only=True)
-            job = self._job(top, key, [inner] if inner else [], variables, set())
+            job = self._job(top, key, [inner] if inner else [], variables, set(), added)
             unread = (*job.unread, *unknown_targets(last, self._setup.gates.names))
             self._wrappers[key, variant] = replace(job, unread=unread)
         job = self._wrappers[key, variant]
@@ -210,8 +230,8 @@ class Preparer:
         edits = apply.edits or (Edits({}, place),)
         if components := [os.path.realpath(os.path.join(found.path, name)) for name in folder.components]:
             kept = [path for path in components if self._downloads.root_of(path) == found.root]
-            edits = (Edits({**edits[0].fields, "components": kept}, edits[0].place), *edits[1:])
-        return self._wrapped(edits, members or (), None, apply.variables)
+            edits = (replace(edits[0], fields={**edits[0].fields, "components": kept}, in_place=True), *edits[1:])
+        return self._wrapped(edits, members or (), None, apply.variables, found.path)
 
     def _chart_files(self, path: str) -> ChartFiles | Unread:
         try:
