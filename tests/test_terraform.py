@@ -183,3 +183,12 @@ def test_a_module_is_evaluated_once_however_many_files_it_has(monkeypatch):
         write(f"a{number}.tf", f'locals {{ policy{number} = "Fail" }}\n')
     write("main.tf", release(f'values = ["{KEY}: ${{local.policy3}}"]'))
     assert (blocks(vaplint.check()), len(evaluations)) == ([("error", GATE, "main.tf:6")], 1)
+
+
+def test_the_post_renderer_of_a_remote_chart_has_an_entry_of_its_own():
+    body = 'name = "shop"\nchart = "shop"\npostrender = { binary_path = "./patch.sh" }'
+    write("main.tf", f'resource "helm_release" "shop" {{\n{body}\n}}\n')
+    assert [(entry.location.line, entry.reason) for entry in checked().unread] == [
+        (1, "the chart shop is remote, and may install webhooks or policies"),
+        (4, "the post-renderer was not run"),
+    ]
