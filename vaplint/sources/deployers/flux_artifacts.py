@@ -6,9 +6,11 @@ Upstream: internal/builder/builder.go and docs/spec/v1beta1/artifactgenerators.m
 import glob
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
-from vaplint.model.documents import Place, items_at, text_at
+from vaplint.model.documents import Document, Place, items_at, text_at
 from vaplint.model.records import record
 from vaplint.sources.deployers.deployer import Context, Question
 
@@ -38,26 +40,32 @@ class Copy:
 def copies_into(artifact: str, context: Context) -> Iterator[Copy]:
     """Yields the copies that make the artifact of this name, in their order."""
     for generator in context.ask_anywhere(Question("ArtifactGenerator", "")):
-        spec = Place(generator, ("spec",))
-        sources = {f"@{text_at(entry, 'alias')}": entry for entry in items_at(spec, "sources")}
-        for captures in _captures(spec, context):
-            for entry in items_at(spec, "artifacts"):
-                if _filled(text_at(entry, "name"), captures).lower() == artifact:
-                    yield from (_copy(own, sources, captures) for own in items_at(entry, "copy"))
+        pattern = generator.text_at("spec", "pathPattern").partition("/")[2].strip("/")
+        fixed_folder = posixpath.dirname(_CAPTURE.split(pattern)[0]) or "."
+        root = context.setup.repository.root_with(generator, fixed_folder) if pattern else None
+        yield from _artifacts(generator, pattern, root).get(artifact, ())
 
 
-def _captures(spec: Place, context: Context) -> Iterator[Mapping[str, str]]:
+@lru_cache(maxsize=256)  # a generator may make an artifact for each application of a repository
+def _artifacts(generator: Document, pattern: str, root: str | None) -> Mapping[str, Sequence[Copy]]:
+    """Returns the copies of each artifact, by its name."""
+    spec = Place(generator, ("spec",))
+    sources = {f"@{text_at(entry, 'alias')}": entry for entry in items_at(spec, "sources")}
+    artifacts: dict[str, list[Copy]] = defaultdict(list)
+    for captures in _captures(pattern, root) if pattern else [{}]:
+        for entry in items_at(spec, "artifacts"):
+            name = _filled(text_at(entry, "name"), captures).lower()
+            artifacts[name] += (_copy(own, sources, captures) for own in items_at(entry, "copy"))
+    return artifacts
+
+
+def _captures(pattern: str, root: str | None) -> Iterator[Mapping[str, str]]:
     """Yields what `pathPattern` captures for each folder of this repository that it matches."""
-    pattern = text_at(spec, "pathPattern").partition("/")[2].strip("/")
-    if not pattern:
-        yield {}
-        return
     pieces = _CAPTURE.split(pattern)
     texts, names = pieces[::2], pieces[1::2]
-    if root := context.setup.repository.root_with(spec.document, posixpath.dirname(texts[0]) or "."):
-        folders = glob.glob("*".join(map(glob.escape, texts)) + "/", root_dir=root)
-        matches = (re.fullmatch("([^/]+)".join(map(re.escape, texts)), own.rstrip("/")) for own in sorted(folders))
-        yield from (dict(zip(names, match.groups(), strict=True)) for match in matches if match)
+    folders = glob.glob("*".join(map(glob.escape, texts)) + "/", root_dir=root) if root else []
+    matches = (re.fullmatch("([^/]+)".join(map(re.escape, texts)), own.rstrip("/")) for own in sorted(folders))
+    return (dict(zip(names, match.groups(), strict=True)) for match in matches if match)
 
 
 def _filled(text: str, captures: Mapping[str, str]) -> str:
