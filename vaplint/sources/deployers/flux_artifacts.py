@@ -13,6 +13,7 @@ from functools import lru_cache
 from vaplint.model.documents import Document, Place, items_at, text_at
 from vaplint.model.records import record
 from vaplint.sources.deployers.deployer import Context, Question
+from vaplint.sources.deployers.paths import path_below
 
 _CAPTURE = re.compile(r"\{(\w+)\}")
 # The source may be in another repository, so only its name tells a file from a folder.
@@ -29,12 +30,12 @@ class Copy:
 
     def path_of(self, target: str) -> str | None:
         """Returns the path in the source that becomes this one in the artifact, or None if the copy has none."""
-        rest = posixpath.relpath(f"/{target}", self.target)
-        return posixpath.join(self.path, rest) if self.is_folder and not rest.startswith("..") else None
+        rest = path_below(target, self.target)
+        return posixpath.join(self.path, rest) if self.is_folder and rest else None
 
     def reaches(self, target: str) -> bool:
         """Says whether it may put a file at or below this path of the artifact."""
-        return not posixpath.relpath(self.target, f"/{target}").startswith("..") or self.path_of(target) is not None
+        return path_below(self.target, target) is not None or self.path_of(target) is not None
 
 
 def copies_into(artifact: str, context: Context) -> Iterator[Copy]:

@@ -10,6 +10,7 @@ from vaplint.model.locations import Unread
 from vaplint.model.records import record
 from vaplint.sources.deployers.deployer import Context, Question
 from vaplint.sources.deployers.flux_artifacts import Copy, copies_into
+from vaplint.sources.deployers.paths import path_below
 from vaplint.sources.walk import patterns
 
 BOOTSTRAP_SOURCE = "flux-system"
@@ -79,8 +80,7 @@ def _in_source(reference: Place, kind: str, name: str, path: str, context: Conte
     source = source_of(reference, context, kind, name)
     for entry in items_at(Place(source), "spec", "include") if source else ():
         included = text_at(entry, "repository", "name")
-        rest = posixpath.relpath(f"/{path}", f"/{text_at(entry, 'toPath') or included}")
-        if not rest.startswith(".."):
+        if rest := path_below(path, text_at(entry, "toPath") or included):
             inner = source_of(entry, context, "GitRepository", included)
             return SourcePath(included, inner, posixpath.join(text_at(entry, "fromPath"), rest))
     return SourcePath(name, source, path)
@@ -90,7 +90,7 @@ def included_below(origin: SourcePath) -> Iterator[Unread]:
     """Yields an entry for each other repository that the source copies into the applied folder."""
     for entry in items_at(Place(origin.source), "spec", "include") if origin.source else ():
         name = text_at(entry, "repository", "name")
-        if not posixpath.relpath(f"/{text_at(entry, 'toPath') or name}", f"/{origin.path}").startswith(".."):
+        if path_below(text_at(entry, "toPath") or name, origin.path):
             reason = f"the files that GitRepository {name} adds to {origin.path} were not read"
             yield Unread(entry.locate(), reason, advice="check the cluster with --cluster", shows_gate=False)
 

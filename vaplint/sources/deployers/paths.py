@@ -44,6 +44,12 @@ def with_kustomizations(listing: Listing, keeps: Callable[[str], bool], setup: S
     return Manifests(tuple(files), tuple(built))
 
 
+def path_below(path: str, folder: str) -> str | None:
+    """Returns a path of a repository relative to one of its folders, or None if it is not at or below that."""
+    rest = posixpath.relpath(f"/{path}", f"/{folder}")
+    return None if rest.startswith("..") else rest
+
+
 def local_chart(path: str) -> str:
     """Returns the real path of the chart's folder or archive, or "" when there is none."""
     is_archive = path.endswith(".tgz") and os.path.isfile(path)
