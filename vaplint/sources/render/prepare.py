@@ -292,6 +292,7 @@ class Preparer:
 
         job = replace(Template(source, chart, self._setup, self.runner).job(), release=release)
         if apply.edits:
+            job = replace(job, render=cache(job.render))  # the patches and the search for hooks both read it
             patched = self._wrapped(apply.edits, (), job, None)
             job = with_unpatched_hooks(patched, job, source.patches_hooks, self._setup.gates)
         job = with_run_time_objects(job, as_defined(source.release, chart.definition), self._setup)
