@@ -91,7 +91,7 @@ def _switched_off(clusters: Sequence[Arrivals]) -> set[str]:
     """Returns the files of charts that are rendered for some cluster, and whose gates are put out for none."""
     applied = [own for cluster in clusters if not cluster.doubt for own in cluster.applied if own.job.gate_files]
     off = set[str]().union(*(own.switched_off for own in applied))
-    return off.difference(*(own.switched_on for own in applied))
+    return off.difference(*(own.job.gate_files - own.switched_off for own in applied))
 
 
 def _reasons(roots: Sequence[Root], clusters: Sequence[Arrivals], follower: Follower) -> dict[str, str]:

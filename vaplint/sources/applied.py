@@ -45,11 +45,6 @@ class Applied:
         return self.rendered.switched_off if self.rendered else frozenset()
 
     @property
-    def switched_on(self) -> frozenset[str]:
-        """The files whose gates the cluster may get."""
-        return self.job.gate_files - self.switched_off
-
-    @property
     def pool(self) -> Pool | None:
         """The pool of the nearest deployer that chose a cluster."""
         is_chooser = self.apply.pool or self.apply.destination

@@ -1,7 +1,6 @@
 """Finds the values of a chart that can change its gates, or those that it deploys."""
 
 from collections.abc import Callable, Iterator
-from weakref import WeakKeyDictionary
 
 from vaplint.model.documents import Place, text_at
 from vaplint.model.locations import Keys
@@ -10,13 +9,11 @@ from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles, is_crd_file
 from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself
 from vaplint.sources.render.dependency_values import conditions_of, key_of, tags_of
+from vaplint.sources.render.per_chart import once_per_chart
 from vaplint.sources.render.values_read import ALL_VALUES, values_read_by
 from vaplint.sources.setup import Setup
 from vaplint.sources.values import Values
 from vaplint.sources.wrapper_table import TABLE
-
-# Each load reads its own charts, and a chart may have many values files.
-_OWN_KEYS: WeakKeyDictionary[ChartFiles, frozenset[str]] = WeakKeyDictionary()
 
 
 def keys_of_gates(chart: ChartFiles, setup: Setup) -> frozenset[str]:
@@ -24,10 +21,9 @@ def keys_of_gates(chart: ChartFiles, setup: Setup) -> frozenset[str]:
     return keys_of_own_gates(chart, setup) | _keys_of(FOLLOWED_KINDS, chart, _deploying_dependencies(chart))
 
 
+@once_per_chart
 def keys_of_own_gates(chart: ChartFiles, setup: Setup) -> frozenset[str]:
-    if chart not in _OWN_KEYS:
-        _OWN_KEYS[chart] = frozenset(_keys_of(setup.gates, chart, _dependencies_with_gates(chart, setup)))
-    return _OWN_KEYS[chart]
+    return frozenset(_keys_of(setup.gates, chart, _dependencies_with_gates(chart, setup)))
 
 
 def _keys_of(kinds: Kinds, chart: ChartFiles, dependencies: list[Place]) -> set[str]:

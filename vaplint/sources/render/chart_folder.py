@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from weakref import WeakKeyDictionary
 
 from vaplint.model.documents import text_at
 from vaplint.model.locations import InputError
@@ -10,6 +9,7 @@ from vaplint.model.records import record
 from vaplint.sources.deployers import owners_of
 from vaplint.sources.layout import is_fixture
 from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.render.per_chart import once_per_chart
 from vaplint.sources.setup import Setup
 from vaplint.sources.values_names import has_word_values, is_for_an_environment, is_values_template
 from vaplint.sources.walk import CHART_NAME, MANIFEST_SUFFIXES
@@ -17,9 +17,6 @@ from vaplint.sources.walk import CHART_NAME, MANIFEST_SUFFIXES
 KEYS_OF_ANY_FILE = frozenset(("name", "version"))
 _OWN_FOLDERS = ("templates/", "crds/")
 _OWN_FILES = ("values.yaml", CHART_NAME, "requirements.yaml")
-# Each load reads its own charts, and a chart may have many releases.
-_RENDERED_PATHS: WeakKeyDictionary[ChartFiles, frozenset[str]] = WeakKeyDictionary()
-_VALUES_FILES: WeakKeyDictionary[ChartFiles, "ValuesFiles"] = WeakKeyDictionary()
 
 
 @record
@@ -28,16 +25,15 @@ class ValuesFiles:
     handed_on: frozenset[str]  # it reads them for other charts, as an app of apps does for its Applications
 
 
+@once_per_chart
 def values_files(chart: ChartFiles, setup: Setup) -> ValuesFiles:
     """Returns the paths of the values files in the chart's folder."""
-    if chart not in _VALUES_FILES:
-        found = _like_values(chart, setup)
-        handed_on = {name for name in found if _is_handed_on(name, chart, setup)}
-        _VALUES_FILES[chart] = ValuesFiles(
-            own=frozenset(found[name] for name in found.keys() - handed_on),
-            handed_on=frozenset(found[name] for name in handed_on),
-        )
-    return _VALUES_FILES[chart]
+    found = _like_values(chart, setup)
+    handed_on = {name for name in found if _is_handed_on(name, chart, setup)}
+    return ValuesFiles(
+        own=frozenset(found[name] for name in found.keys() - handed_on),
+        handed_on=frozenset(found[name] for name in handed_on),
+    )
 
 
 def _like_values(chart: ChartFiles, setup: Setup) -> dict[str, str]:
@@ -94,11 +90,10 @@ def _is_local(repository: str) -> bool:
     return not repository or repository.startswith("file://")
 
 
+@once_per_chart
 def rendered_paths(chart: ChartFiles, setup: Setup) -> frozenset[str]:
     """Returns the files that a release of the chart stands for. The others in its folder may be deployed apart."""
-    if chart not in _RENDERED_PATHS:
-        _RENDERED_PATHS[chart] = frozenset(chart.paths - _left_out(chart, setup))
-    return _RENDERED_PATHS[chart]
+    return frozenset(chart.paths - _left_out(chart, setup))
 
 
 def _left_out(chart: ChartFiles, setup: Setup) -> set[str]:
