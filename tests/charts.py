@@ -12,6 +12,7 @@ TO_FAIL = {
     "target": {"kind": "ValidatingAdmissionPolicy"},
     "patch": "- {op: add, path: /spec/failurePolicy, value: Fail}",
 }
+TO_IGNORE = TO_FAIL | {"patch": "- {op: add, path: /spec/failurePolicy, value: Ignore}"}
 
 
 def chart_files(mode="Ignore", condition="true"):

@@ -162,6 +162,12 @@ def not_in(*names):
     return {"matchExpressions": [{"key": NAME, "operator": "NotIn", "values": list(names)}]}
 
 
+def by_label(key, operator, value):
+    """Returns a selector that leaves out kube-system, and lets this label decide for the other namespaces."""
+    term = {"key": key, "operator": operator, "values": [value]}
+    return {"matchExpressions": [term, *not_in("kube-system")["matchExpressions"]]}
+
+
 def policy(name="guard", rules=None, match=None, **spec):
     defaults = {
         "paramKind": {"apiVersion": "policy.example.com/v1", "kind": "Limit"},

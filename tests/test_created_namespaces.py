@@ -6,11 +6,11 @@ import pytest
 
 from tests.support import (
     backend,
+    by_label,
     checked,
     local_chart,
     local_release,
     need,
-    not_in,
     obj,
     release,
     text_of,
@@ -69,8 +69,7 @@ DEPLOYERS = {
 
 
 def gate(operator):
-    terms = [{"key": "name", "operator": operator, "values": ["hook"]}, *not_in("kube-system")["matchExpressions"]]
-    return webhook(namespaceSelector={"matchExpressions": terms})
+    return webhook(namespaceSelector=by_label("name", operator, "hook"))
 
 
 def cycles():

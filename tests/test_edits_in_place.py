@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.charts import TO_FAIL
+from tests.charts import TO_FAIL, TO_IGNORE
 from tests.support import (
     COMPONENT,
     argo,
@@ -25,7 +25,6 @@ from tests.support import (
     write,
 )
 
-TO_IGNORE = TO_FAIL | {"patch": TO_FAIL["patch"].replace("Fail", "Ignore")}
 DEPLOYERS = pytest.mark.parametrize("deployer", ["Flux", "Argo CD"])
 
 

@@ -7,12 +7,12 @@ import pytest
 from tests.support import (
     backend,
     binding,
+    by_label,
     checked,
     commit_all,
     kustomize,
     local_chart,
     need,
-    not_in,
     obj,
     policy,
     rule,
@@ -86,8 +86,7 @@ def test_namespace_labels_bring_the_backend_under_its_own_webhook(fields, cluste
 @pytest.mark.parametrize("operator", ["In", "NotIn"])
 def test_a_pod_security_label_depends_on_the_release_of_fleet(operator):
     key = "pod-security.kubernetes.io/enforce"
-    selector = not_in("kube-system")
-    selector["matchExpressions"].append({"key": key, "operator": operator, "values": ["privileged"]})
+    selector = by_label(key, operator, "privileged")
     write("mesh/all.yaml", webhook(namespaceSelector=selector), *backend())
     write("mesh/fleet.yaml", {"defaultNamespace": "hook", "namespaceLabels": {key: "privileged"}})
     cycles = (f for f in checked().findings if f.rule == "admission-cycle")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.charts import TO_FAIL, TO_IGNORE
 from tests.support import (
     binding,
     checked,
@@ -20,10 +21,7 @@ from tests.support import (
 
 TEMPLATE = "guard/templates/all.yaml"
 RELEASE = "clusters/prod/guard.yaml"
-TARGET = {"kind": "ValidatingAdmissionPolicy"}
-TO_IGNORE = {"target": TARGET, "patch": "- {op: add, path: /spec/failurePolicy, value: Ignore}"}
-TO_FAIL = {"target": TARGET, "patch": "- {op: add, path: /spec/failurePolicy, value: Fail}"}
-DELETE = {"target": TARGET, "patch": "{$patch: delete, kind: any, metadata: {name: any}}"}
+DELETE = TO_FAIL | {"patch": "{$patch: delete, kind: any, metadata: {name: any}}"}
 
 
 @pytest.fixture(autouse=True)

@@ -7,12 +7,12 @@ import pytest
 from tests.support import (
     argo,
     backend,
+    by_label,
     checked,
     flux,
     local_chart,
     local_release,
     need,
-    not_in,
     obj,
     text_of,
     webhook,
@@ -33,8 +33,7 @@ DEPLOYERS = {
 
 def cycles(deployer, key, value, operator, namespace=NAMESPACE):
     need("helm", "helmfile")
-    selector = not_in("kube-system")
-    selector["matchExpressions"].append({"key": key, "operator": operator, "values": [value]})
+    selector = by_label(key, operator, value)
     text = text_of(namespace, webhook(namespaceSelector=selector), *backend())
     path, content = DEPLOYERS[deployer]
     write(path, content)
