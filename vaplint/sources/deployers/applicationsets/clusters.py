@@ -9,8 +9,8 @@ from typing import Any
 from vaplint.model.documents import Document, dig
 from vaplint.model.matching import Requirement, has_placeholder, is_encrypted
 from vaplint.model.records import record
-from vaplint.model.releases import as_text
 from vaplint.sources.deployers.deployer import Context, Question, entries_of
+from vaplint.sources.deployers.label_selectors import requirements
 
 SECRET_TYPE = "argocd.argoproj.io/secret-type"
 LOCAL_NAME, LOCAL_SERVER = "in-cluster", "https://kubernetes.default.svc"
@@ -93,22 +93,6 @@ def _from_secret(secret: Document) -> Cluster:
 
 def _as_facts(labels: Mapping[str, str]) -> dict[str, str]:
     return {LABEL + key: text for key, text in labels.items()}
-
-
-def requirements(selector: Any) -> Iterator[Requirement]:
-    labels, terms = dig(selector, "matchLabels"), dig(selector, "matchExpressions")
-    for key, value in labels.items() if isinstance(labels, dict) else ():
-        yield Requirement(str(key), "In", (as_text(value),))
-    for term in terms if isinstance(terms, list) else ():
-        values = dig(term, "values")
-        texts = tuple(map(as_text, values)) if isinstance(values, list) else ()
-        yield Requirement(as_text(dig(term, "key")), as_text(dig(term, "operator")), texts)
-
-
-def is_met(term: Requirement, value: str | None) -> bool:
-    if term.operator in ("In", "NotIn"):
-        return (value in term.values) == (term.operator == "In")
-    return (value is not None) == (term.operator == "Exists")
 
 
 def label_terms(value: Any) -> Iterator[Requirement]:

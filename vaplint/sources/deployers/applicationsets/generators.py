@@ -19,8 +19,6 @@ from vaplint.sources.deployers.applicationsets.clusters import (
     Cluster,
     Facts,
     Unknowns,
-    is_met,
-    requirements,
 )
 from vaplint.sources.deployers.applicationsets.templates import (
     Parameters,
@@ -32,6 +30,7 @@ from vaplint.sources.deployers.applicationsets.templates import (
 )
 from vaplint.sources.deployers.applicationsets.tree import Tree
 from vaplint.sources.deployers.deployer import Context
+from vaplint.sources.deployers.label_selectors import is_met, requirements
 from vaplint.sources.repository import below
 
 ADVICE = "check the cluster with --cluster"
