@@ -142,6 +142,33 @@ def test_policy_with_no_placement_is_kept_from_the_placed():
     assert verdicts(checked()) == ERROR
 
 
+def placement_binding(action, subject="p", kind="Policy", namespace=""):
+    fields = {"subjects": [{"kind": kind, "name": subject}], "bindingOverrides": {"remediationAction": action}}
+    return obj(OCM, "PlacementBinding", "b", namespace, **fields)
+
+
+@pytest.mark.parametrize(
+    ("fields", "bindings", "expected"),
+    [
+        ({"outer": "inform"}, [placement_binding("enforce")], ["error"]),
+        ({"outer": None}, [placement_binding(None), placement_binding("Enforce")], ["error"]),
+        ({"outer": "inform"}, [placement_binding("enforce", "set", "PolicySet")], ["error"]),
+        ({"outer": "inform"}, [placement_binding("${ACTION}")], ["warning"]),
+        ({"outer": None, "inner": "enforce"}, [placement_binding("${ACTION}")], ["error"]),
+        ({"outer": "inform"}, [placement_binding(None)], []),
+        ({"outer": "inform"}, [placement_binding("enforce", "another")], []),
+        ({"outer": "inform"}, [placement_binding("enforce", namespace="elsewhere")], []),
+        ({"outer": "inform", "inner": "InformOnly"}, [placement_binding("enforce")], []),
+    ],
+)
+def test_a_binding_can_enforce_a_policy_that_only_informs(fields, bindings, expected):
+    holder = ocm(*gate(), **fields)
+    holder["metadata"]["namespace"] = "policies"
+    write("a.yaml", holder)
+    write("b.yaml", obj(OCM, "PolicySet", "set", spec={"policies": ["p"]}), *bindings)
+    assert [v[:3] for v in verdicts(checked())] == [(severity, "guard", "a.yaml") for severity in expected]
+
+
 def test_inputs_from_a_provider_are_unknown():
     hook = webhook(rules=[rule()], failurePolicy="<< inputs.mode >>")
     write("a.yaml", resource_set(inputsFrom=[{"name": "x"}], resources=[hook]))

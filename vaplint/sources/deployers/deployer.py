@@ -61,7 +61,7 @@ class Context:
         """
         stem = _GENERATED_HASH.sub("", name)
         for document in sorted(self.find(kind, stem) if stem else (), key=lambda found: found.name != name):
-            elsewhere = namespace and document.namespace and namespace != document.namespace
+            elsewhere = not may_be_same_namespace(namespace, document.namespace)
             if name not in (document.name, _GENERATED_HASH.sub("", document.name)) or elsewhere:
                 continue
             return None if "sops" in document.data else entries_of(document)
@@ -71,6 +71,11 @@ class Context:
         """Adds the first YAML document of a text of values that stands in an object of this kind."""
         parsed = values.parsed(text, place)
         values.add(self.setup.concealer.value(parsed) if kind == "Secret" else parsed, place)
+
+
+def may_be_same_namespace(one: str, other: str) -> bool:
+    """An object that states no namespace gets one from whoever applies it."""
+    return not one or not other or one == other
 
 
 def entries_of(document: Document) -> dict[str, tuple[str, Place]] | None:

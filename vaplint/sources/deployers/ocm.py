@@ -1,12 +1,13 @@
 """The Policies and ConfigurationPolicies of Open Cluster Management."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from vaplint.model.documents import Document, Place, dig, items_at, text_at, value_at
 from vaplint.model.matching import has_placeholder
 from vaplint.model.releases import as_text
-from vaplint.sources.deployers.deployer import Context
+from vaplint.sources.deployers.deployer import Context, may_be_same_namespace
 from vaplint.sources.inner import GO_ACTION, Contents, is_object, with_field
 from vaplint.sources.wrapper_table import TABLE, held_in, is_patch
 
@@ -14,35 +15,45 @@ _UNPLACED = "policies with no placement"
 
 
 def read_policy(document: Document, contents: Contents, context: Context) -> None:
-    """A Policy's remediationAction overrides that of its templates, except for InformOnly."""
     disabled = value_at(Place(document), "spec", "disabled")
     if disabled is True:
         return
     doubt = "the Policy may be disabled" if has_placeholder(as_text(disabled)) else ""
-    if not _is_placed(document, context):
+    bindings = _bindings_of(document, context)
+    if not bindings:
         # Nothing says that it shares a cluster with the rest of the repository, as in a collection of examples.
         contents.destination = _UNPLACED
-    action = document.text_at("spec", "remediationAction")
+    near = (own for own in bindings if may_be_same_namespace(own.namespace, document.namespace))
+    overrides = [own.text_at("bindingOverrides", "remediationAction") for own in near]
     for place in held_in(document):
-        data = value_at(place)
-        passed = TABLE["remediation"].get(text_at(place, "apiVersion").rpartition("/")[0])
-        if action and passed and text_at(place, "spec", passed["field"]).lower() != "informonly":
-            data = with_field(data, "spec", passed["field"], passed.get(action.lower(), action))
-        contents.add(data, place, doubt)
+        contents.add(_with_action(place, document.text_at("spec", "remediationAction"), overrides), place, doubt)
 
 
-def _is_placed(policy: Document, context: Context) -> bool:
-    """Says whether a PlacementBinding names the Policy, or a PolicySet that has it."""
+def _with_action(template: Place, action: str, overrides: Sequence[str]) -> Any:
+    """Returns a Policy's template with the strictest remediationAction that some cluster gets.
+
+    The Policy's `action` replaces that of the template, and a binding's override can enforce it. InformOnly stays.
+    """
+    data, words = value_at(template), TABLE["remediation"].get(text_at(template, "apiVersion").rpartition("/")[0])
+    if not words or (own := text_at(template, "spec", words["field"])).lower() == "informonly":
+        return data
+    actions = [words.get(word.lower(), word) for word in (action or own, *overrides)]
+    strictest = max(actions, key=lambda word: (word == words["enforce"], has_placeholder(word)))
+    return data if strictest == own else with_field(data, "spec", words["field"], strictest)
+
+
+def _bindings_of(policy: Document, context: Context) -> list[Document]:
+    """Returns the PlacementBindings that name the Policy, or a PolicySet that has it."""
     subjects = {("Policy", policy.name)} | {
         ("PolicySet", own.name)
         for own in context.find("PolicySet", policy.name)
         if policy.name in map(text_at, items_at(Place(own), "spec", "policies"))
     }
-    return any(
-        (text_at(subject, "kind"), text_at(subject, "name")) in subjects
+    return [
+        binding
         for binding in context.find("PlacementBinding", "")
-        for subject in items_at(Place(binding), "subjects")
-    )
+        if any((text_at(own, "kind"), text_at(own, "name")) in subjects for own in items_at(Place(binding), "subjects"))
+    ]
 
 
 def read_configuration_policy(document: Document, contents: Contents, context: Context) -> None:
