@@ -248,6 +248,10 @@ def flux(name, path, source="flux-system", **spec):
     return obj("kustomize.toolkit.fluxcd.io/v1", "Kustomization", name, "flux-system", spec=own)
 
 
+def resource_set(**spec):
+    return obj("fluxcd.controlplane.io/v1", "ResourceSet", "set", "flux-system", spec=spec)
+
+
 def argo(name, destination=None, **source):
     target = destination or {"server": "https://kubernetes.default.svc", "namespace": "gatekeeper-system"}
     spec = {"source": {"repoURL": "https://example.com/fleet.git", **source}, "destination": target}

@@ -38,7 +38,7 @@ def test_a_stored_baseline_still_opens(version):
     baseline = copy(f"v{version}")
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
     cli("check", "--write-baseline", "new.json")
-    assert json.loads(Path("new.json").read_text())["version"] == 9
+    assert json.loads(Path("new.json").read_text())["version"] == 10
 
 
 def test_only_an_older_baseline_lets_the_entry_of_a_test_accept_what_it_includes():
@@ -165,6 +165,15 @@ def test_a_baseline_of_version_8_accepts_its_finding_in_the_clusters_of_a_bundle
     assert verdicts(checked()) == [("error", "guard", "app/templates/all.yaml", "prod")]
     assert (baseline["version"], is_accepted(baseline)) == (8, True)
     assert not is_accepted(baseline | {"version": 9})
+
+
+def test_a_baseline_of_version_9_accepts_its_finding_in_the_cluster_to_which_a_provider_leads():
+    """Release 4c4390c wrote this baseline."""
+    need("helm")
+    baseline = copy("v9-provider")
+    assert verdicts(checked()) == [("error", "guard", "overlays/guard/all.yaml", "prod")]
+    assert (baseline["version"], is_accepted(baseline)) == (9, True)
+    assert not is_accepted(baseline | {"version": 10})
 
 
 def test_a_stored_config_and_baseline_still_accept_their_unread_input():

@@ -20,7 +20,7 @@ from tests.support import (
     obj,
     policy,
     release,
-    rule,
+    resource_set,
     text_of,
     typed_list,
     verdicts,
@@ -40,10 +40,6 @@ def ocm(*objects, outer="enforce", inner="inform", compliance="musthave", **spec
     own = {"remediationAction": inner, "object-templates": templates(*objects, compliance=compliance)}
     held = [{"objectDefinition": obj(OCM, "ConfigurationPolicy", "c", spec=own)}]
     return obj(OCM, "Policy", "p", spec={"remediationAction": outer, "policy-templates": held, **spec})
-
-
-def resource_set(**spec):
-    return obj("fluxcd.controlplane.io/v1", "ResourceSet", "set", "flux-system", spec=spec)
 
 
 def with_text(holder, text):
@@ -167,14 +163,6 @@ def test_a_binding_can_enforce_a_policy_that_only_informs(fields, bindings, expe
     write("a.yaml", holder)
     write("b.yaml", obj(OCM, "PolicySet", "set", spec={"policies": ["p"]}), *bindings)
     assert [v[:3] for v in verdicts(checked())] == [(severity, "guard", "a.yaml") for severity in expected]
-
-
-def test_inputs_from_a_provider_are_unknown():
-    hook = webhook(rules=[rule()], failurePolicy="<< inputs.mode >>")
-    write("a.yaml", resource_set(inputsFrom=[{"name": "x"}], resources=[hook]))
-    report = checked()
-    assert {finding.severity for finding in report.findings} == {"warning"}
-    assert any("inputs" in entry.reason for entry in report.unread)
 
 
 def test_inner_deployer_is_followed():

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import partial
 
+from vaplint.model.documents import dig
 from vaplint.model.snapshot import Snapshot
 from vaplint.sources.applied import Applied, Contents
+from vaplint.sources.apply import Apply
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.capabilities import newest_version_in, stated_version
 from vaplint.sources.entries import Entry
@@ -26,7 +28,7 @@ def with_history(
     snapshots: Sequence[Snapshot], clusters: Sequence[Arrivals], roots: Sequence[Root], follower: Follower
 ) -> Iterator[Snapshot]:
     """Yields the snapshot of each cluster, with what an older baseline needs to know of it."""
-    hidden_until = _hidden_until(roots, follower)
+    hidden_until = _hidden_until(roots, clusters, follower)
     for snapshot, cluster in zip(snapshots, clusters, strict=True):
         own = replace(snapshot, former_names=frozenset(_former_names(cluster)), hidden_until=hidden_until(cluster))
         data = [root.entry.path for plan in cluster.plans for root in plan.fixture_data if root.entry.is_plain]
@@ -34,7 +36,7 @@ def with_history(
         yield replace(own, with_fixture_data=with_data) if data else own
 
 
-def _hidden_until(roots: Sequence[Root], follower: Follower) -> Callable[[Arrivals], int]:
+def _hidden_until(roots: Sequence[Root], clusters: Sequence[Arrivals], follower: Follower) -> Callable[[Arrivals], int]:
     """Returns a function that gives the last format version which did not know all of a cluster's roots, or 0."""
     hidden = _formerly_hidden(roots, follower)
     # Each file that a chart hands on was a variant, and its cluster stood for that of the chart's defaults.
@@ -46,12 +48,20 @@ def _hidden_until(roots: Sequence[Root], follower: Follower) -> Callable[[Arriva
     hidden |= dict.fromkeys(_covered_deployers(roots, readable.keys()), 8)
     # Variants give their names to all that is not applied, and their deployers decide what that is.
     for_unapplied = 7 if for_deployers else 6 if charts else 0
+    for_all = 9 if any(_had_unknown_inputs(own.apply) for cluster in clusters for own in cluster.applied) else 0
 
     def version_for(cluster: Arrivals) -> int:
         versions = (hidden.get(root, 0) for plan in cluster.plans for root in plan.roots)
-        return max((for_unapplied if cluster.doubt else 0, *versions))
+        return max(for_all, for_unapplied if cluster.doubt else 0, *versions)
 
     return version_for
+
+
+def _had_unknown_inputs(apply: Apply) -> bool:
+    """Such a ResourceSet counted as applying anything, so each folder that it leads to was a cluster's by its name."""
+    if not apply.place or (document := apply.place.document).kind != "ResourceSet":
+        return False
+    return bool(dig(document.data, "spec", "inputsFrom") or dig(document.data, "spec", "inputStrategy"))
 
 
 def _formerly_hidden(roots: Sequence[Root], follower: Follower) -> dict[Root, int]:

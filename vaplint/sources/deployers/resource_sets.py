@@ -3,12 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
-from vaplint.model.documents import Document, Place, items_at, text_at, value_at
+from vaplint.model.documents import Document, Place, value_at
 from vaplint.model.matching import has_placeholder
 from vaplint.parse import dump_yaml
 from vaplint.sources.deployers.deployer import Context
+from vaplint.sources.deployers.resource_set_inputs import input_sets
 from vaplint.sources.inner import UNKNOWN, Contents, with_field
 from vaplint.sources.render.go_templates import evaluate
 from vaplint.sources.tools import ToolError
@@ -19,11 +19,10 @@ _OWN_FUNCTION = re.compile(r'"(?:[^"\\]|\\.)*"|`[^`]*`|(?<![\w.$])(inputs|slugif
 _IN_HELM = {"inputs": "$.inputs", "slugify": 'include "slugify"'}
 _SLUGIFY = '{{ define "slugify" }}{{ regexReplaceAll "[^a-z0-9_]+" (lower .) "-" | trunc 63 | trimAll "-_" }}{{ end }}'
 _RECONCILE = "fluxcd.controlplane.io/reconcile"
-Inputs = Mapping[str, Any] | None  # None when they come from a provider
 
 
 def read(document: Document, contents: Contents, context: Context) -> None:
-    sets = _input_sets(document)
+    sets = input_sets(document, context)
     calls = [(place, _text_of(place), inputs) for place in held_in(document) for inputs in sets]
     known = {n: call for n, call in enumerate(calls) if call[2] is not None and _ACTION.search(call[1])}
     try:
@@ -46,17 +45,6 @@ def read(document: Document, contents: Contents, context: Context) -> None:
     if None in sets:
         place = Place(document, ("spec", "inputsFrom"))
         contents.skip("", place, "the inputs of this ResourceSet are not known, and were taken as placeholders")
-
-
-def _input_sets(document: Document) -> list[Inputs]:
-    spec = Place(document, ("spec",))
-    if text_at(spec, "inputStrategy", "name") == "Permute":
-        return [None]
-    provider = {key: getattr(document, key) for key in ("kind", "name", "namespace")}
-    built_in = {"id": UNKNOWN, "provider": {"apiVersion": document.api_version, **provider}}
-    given = (value_at(item) for item in items_at(spec, "inputs"))
-    sets: list[Inputs] = [built_in | inputs for inputs in given if isinstance(inputs, dict)]
-    return [*sets, None] if value_at(spec, "inputsFrom") else sets or [{}]
 
 
 def _text_of(place: Place) -> str:
