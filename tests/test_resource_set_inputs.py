@@ -2,7 +2,20 @@
 
 import pytest
 
-from tests.support import binding, by_label, checked, flux, kustomize, need, obj, policy, resource_set, verdicts, write
+from tests.support import (
+    binding,
+    by_label,
+    checked,
+    flux,
+    kustomize,
+    need,
+    obj,
+    policy,
+    resource_set,
+    text_of,
+    verdicts,
+    write,
+)
 
 BY_NAME = [{"name": "one"}]
 BY_LABEL = [{"selector": {"matchLabels": {"team": "a"}}}]
@@ -86,3 +99,31 @@ def test_each_cluster_has_its_own_provider():
         write(f"clusters/{cluster}/all.yaml", flux("base", "./base"), provider(mode=mode))
     report = checked()
     assert (verdicts(report), report.unread) == ([("error", "guard", "base/set.yaml", "prod")], ())
+
+
+CHOICE = "<< if CONDITION >>Fail<< else >>Ignore<< end >>"
+
+
+@pytest.mark.parametrize(
+    ("inputs", "mode", "severities"),
+    [
+        ({"mode": "${MODE}"}, CHOICE.replace("CONDITION", "eq inputs.mode `strict`"), ["warning"]),
+        ({"mode": "ENC[AES256_GCM,data:x]"}, CHOICE.replace("CONDITION", "eq inputs.mode `strict`"), ["warning"]),
+        ({"gate": {"closed": "${CLOSED}"}}, CHOICE.replace("CONDITION", "inputs.gate.closed"), ["warning"]),
+        ({"modes": ["${MODE}"]}, CHOICE.replace("CONDITION", "has `strict` inputs.modes"), ["warning"]),
+        ({"mode": "${MODE}"}, "<< $m := inputs.mode >>" + CHOICE.replace("CONDITION", "eq $m `strict`"), ["warning"]),
+        ({}, CHOICE.replace("CONDITION", "eq `${MODE}` `strict`"), ["warning"]),
+        ({"mode": "strict", "host": "${HOST}"}, CHOICE.replace("CONDITION", "eq inputs.mode `strict`"), ["error"]),
+        ({"mode": "lax", "host": "${HOST}"}, CHOICE.replace("CONDITION", "eq inputs.mode `strict`"), []),
+    ],
+)
+def test_a_condition_on_an_unknown_value_is_not_decided(inputs, mode, severities):
+    write("a.yaml", resource_set(inputs=[inputs], resources=gate("guard", mode)))
+    assert outcome()[0] == [(severity, "guard") for severity in severities]
+
+
+@pytest.mark.parametrize("condition", ["inputs.mode", "eq inputs.mode `strict`"])
+def test_a_gate_that_an_unknown_value_switches_is_possible(condition):
+    text = f"<<- if {condition} >>\n---\n{text_of(*gate('guard', 'Fail'))}<<- end >>\n"
+    write("a.yaml", resource_set(inputs=[{"mode": "${MODE}"}], resourcesTemplate=text))
+    assert outcome() == ([("warning", "guard")], ["this template was read without its conditions and loops"])

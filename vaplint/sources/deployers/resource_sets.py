@@ -1,20 +1,22 @@
 """The ResourceSets of the Flux Operator."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from vaplint.model.documents import Document, Place, value_at
-from vaplint.model.matching import has_placeholder
+from vaplint.model.matching import has_placeholder, is_encrypted
 from vaplint.parse import dump_yaml
 from vaplint.sources.deployers.deployer import Context
-from vaplint.sources.deployers.resource_set_inputs import input_sets
+from vaplint.sources.deployers.resource_set_inputs import Inputs, input_sets
 from vaplint.sources.inner import UNKNOWN, Contents, with_field
 from vaplint.sources.render.go_templates import evaluate
 from vaplint.sources.tools import ToolError
 from vaplint.sources.wrapper_table import held_in
 
 _ACTION = re.compile(r"<<(?!:)-?((?:(?!<<).)*?)-?>>", re.DOTALL)
+_DECIDES = re.compile(r"(?<![\w.$])(?:if|with|range|eq|ne|ternary)\b|\$\w+\s*:?=")
 _OWN_FUNCTION = re.compile(r'"(?:[^"\\]|\\.)*"|`[^`]*`|(?<![\w.$])(inputs|slugify)\b')
 _IN_HELM = {"inputs": "$.inputs", "slugify": 'include "slugify"'}
 _SLUGIFY = '{{ define "slugify" }}{{ regexReplaceAll "[^a-z0-9_]+" (lower .) "-" | trunc 63 | trimAll "-_" }}{{ end }}'
@@ -24,7 +26,7 @@ _RECONCILE = "fluxcd.controlplane.io/reconcile"
 def read(document: Document, contents: Contents, context: Context) -> None:
     sets = input_sets(document, context)
     calls = [(place, _text_of(place), inputs) for place in held_in(document) for inputs in sets]
-    known = {n: call for n, call in enumerate(calls) if call[2] is not None and _ACTION.search(call[1])}
+    known = {number: call for number, call in enumerate(calls) if _can_evaluate(*call[1:])}
     try:
         results = evaluate(
             [(_for_helm(text), {"inputs": inputs}) for _, text, inputs in known.values()], context.runner
@@ -45,6 +47,28 @@ def read(document: Document, contents: Contents, context: Context) -> None:
     if None in sets:
         place = Place(document, ("spec", "inputsFrom"))
         contents.skip("", place, "the inputs of this ResourceSet are not known, and were taken as placeholders")
+
+
+def _can_evaluate(text: str, inputs: Inputs) -> bool:
+    """helm would take a variable such as `${MODE}` for its own text, and so choose a branch by chance."""
+    actions = _ACTION.findall(text)
+    if inputs is None or not actions:
+        return False
+    unknown = set(_unknown_keys(inputs))
+    deciding = filter(_DECIDES.search, actions)
+    return not any("${" in action or not unknown.isdisjoint(re.findall(r"[\w-]+", action)) for action in deciding)
+
+
+def _unknown_keys(value: Any, key: str = "") -> Iterator[str]:
+    """Yields the nearest key of each value that is encrypted or has a variable."""
+    if isinstance(value, dict):
+        for own, item in value.items():
+            yield from _unknown_keys(item, str(own))
+    elif isinstance(value, list):
+        for item in value:
+            yield from _unknown_keys(item, key)
+    elif isinstance(value, str) and value != UNKNOWN and ("${" in value or is_encrypted(value)):
+        yield key
 
 
 def _text_of(place: Place) -> str:
