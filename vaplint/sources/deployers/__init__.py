@@ -24,6 +24,16 @@ DEPLOYERS: tuple[Deployer, ...] = (
 )
 DEPLOYER_KINDS = reduce(or_, (deployer.kinds for deployer in DEPLOYERS))
 FOLLOWED_KINDS = Kinds(DEPLOYER_KINDS.pairs - unfollowed.DEPLOYER.kinds.pairs)
+# Objects that change what a deployer applies, and that it does not miss when they do not parse. Each kind has a text
+# that tells it from the namesakes of other projects.
+COMPANIONS = {
+    "ArtifactGenerator": "source.extensions.fluxcd.io",
+    "HelmChartConfig": "helm.cattle.io",
+    "PlacementBinding": "policy.open-cluster-management.io",
+    "PolicySet": "policy.open-cluster-management.io",
+    "ResourceSetInputProvider": "fluxcd.controlplane.io",
+    "Secret": "argocd.argoproj.io/secret-type",
+}
 
 
 def owners_of(path: str, setup: Setup) -> list[Deployer]:

@@ -9,7 +9,7 @@ from vaplint.model.documents import Document, Place, items_at, text_at, value_at
 from vaplint.model.locations import Unread
 from vaplint.model.releases import as_text
 from vaplint.sources.apply import Apply, Chart
-from vaplint.sources.deployers.deployer import Context, Deployer, label_of
+from vaplint.sources.deployers.deployer import Context, Deployer, label_of, may_be_same_namespace
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.values import Values
 
@@ -21,7 +21,7 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
     configs = [
         Place(config, ("spec",))
         for config in context.find("HelmChartConfig", document.name)
-        if config.name == document.name and len({config.namespace, document.namespace} - {""}) < 2
+        if config.name == document.name and may_be_same_namespace(config.namespace, document.namespace)
     ]
     for holder in (spec, *configs):
         values.inline(holder.at("valuesContent"))
