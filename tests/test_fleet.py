@@ -171,6 +171,8 @@ def test_a_kustomization_is_laid_over_a_chart():
     write("a/k/binding.yaml", binding())
     write("a/k/wide.yaml", policy())
     assert [cluster for _, cluster in errors()] == ["prod"]
+    write("a/k/wide.yaml", text_of(policy()) + "@ [\n")
+    assert [entry.location.path for entry in checked().unread if "invalid YAML" in entry.reason] == ["a/k/wide.yaml"]
 
 
 def test_linked_and_nested_bundles_reach_only_their_own_clusters():

@@ -11,12 +11,12 @@ from vaplint.parse import Index
 from vaplint.parse.objects import other_mappings_in
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.clusters import NO_DEPLOYER
-from vaplint.sources.deployers import DEPLOYER_KINDS
+from vaplint.sources.deployers import DEPLOYER_KINDS, faults_of_deployers
 from vaplint.sources.encrypted_objects import encrypted_objects
 from vaplint.sources.entries import LEFT_OUT
 from vaplint.sources.follow import Follower
 from vaplint.sources.kinds import Kinds
-from vaplint.sources.layout import is_program_or_template
+from vaplint.sources.layout import is_fixture, is_program_or_template
 from vaplint.sources.nearby_values import nearby_values
 from vaplint.sources.packaged_charts import unread_archive, unused_archives
 from vaplint.sources.roots import Root
@@ -72,6 +72,7 @@ def account_for(
     searched = [path for path in manifests if path not in evaluated and reasons.get(path) != LEFT_OUT]
     account.unread += (entry for path in searched for entry in encrypted_objects(path, setup))
     account.unread += wrapped_deployers(searched, consumed, jobs, clusters, snapshots, setup)
+    account.unread += _faults_of_unapplied(roots, applied, setup)
     variants = {root.entry.path for root in roots if root.entry.environment}
     for path in sorted({*manifests, *account.gate_files, *reasons}):
         if path not in applied:
@@ -85,6 +86,15 @@ def account_for(
             users = [snapshot for snapshot in snapshots if path in snapshot.paths]
             account.unread += _outside_objects(path, setup, users, is_values=path in consumed)
     return account
+
+
+def _faults_of_unapplied(roots: Sequence[Root], applied: Collection[str], setup: Setup) -> Iterator[Unread]:
+    """A deployer, or the values that switch one on, may count as not applied only because it does not parse."""
+    for entry in (root.entry for root in roots if root.entry.path not in applied):
+        if (entry.is_plain or entry.environment) and not is_fixture(entry.folders):
+            index = setup.files.index(entry.path)
+            faults = index.all_faults() if entry.environment else faults_of_deployers(index)
+            yield from (replace(fault, broken=False) for fault in faults if fault.broken)
 
 
 def _switched_off(clusters: Sequence[Arrivals]) -> set[str]:

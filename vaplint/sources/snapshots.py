@@ -18,7 +18,7 @@ from vaplint.sources.apply import Apply, Chart, Manifests
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.capabilities import newest_version_in, stated_version
 from vaplint.sources.clusters import Plan
-from vaplint.sources.deployers import COMPANIONS, FOLLOWED_KINDS, unfollowed
+from vaplint.sources.deployers import FOLLOWED_KINDS, faults_of_deployers, unfollowed
 from vaplint.sources.exports import has_dumped_gates, unfollowed_exports
 from vaplint.sources.follow import Follower
 from vaplint.sources.layout import is_fixture
@@ -109,12 +109,9 @@ class Freezer:
         gates = self._setup.gates
         # Other projects use the same names for their kinds, so the group counts, and for gates also the kind alone.
         own_kinds = [kind for group, kind in gates.pairs if group.endswith(".k8s.io")]
-        deployers = objects.faults(FOLLOWED_KINDS.names, sorted(FOLLOWED_KINDS.groups))
-        for kind in COMPANIONS if objects.may_hold(COMPANIONS) else ():
-            deployers += objects.faults([kind], [COMPANIONS[kind]])
         faults = [
             *objects.faults(own_kinds, groups=sorted(gates.groups)),
-            *(entry if entry.broken else replace(entry, shows_gate=False) for entry in deployers),
+            *(entry if entry.broken else replace(entry, shows_gate=False) for entry in faults_of_deployers(objects)),
         ]
         # What vaplint would only list if it parsed is not broken input for it.
         faulty = (chunk for chunk in (objects.chunks if faults else ()) if isinstance(chunk.parsed, Unread))

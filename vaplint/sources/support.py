@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from vaplint.model.documents import Document, dig
@@ -74,6 +75,8 @@ def syntax_faults(objects: Joined, gates: Sequence[Document], setup: Setup) -> I
         (["Service"], services),
         # A pod template has every label of the selector, so one value is enough to find it by.
         (_WORKLOADS, {max(labels.values(), key=len) for s in found if (labels := s.strings_at("spec", "selector"))}),
+        # A backend waits for the pod network, DNS and its certificate.
+        (["DaemonSet", "Deployment"], list(chain(*read_rules("providers").values())) if services else ()),
         (["CustomResourceDefinition", "APIService"], {v.rpartition("/")[0] for v in named("paramKind", "apiVersion")}),
         (named("paramKind", "kind"), named("paramRef", "name")),
         (["Namespace"], {key for selector in selectors for key in _keys_of(selector)} - {NAMESPACE_NAME_LABEL}),

@@ -3,6 +3,8 @@
 from functools import reduce
 from operator import or_
 
+from vaplint.model.locations import Unread
+from vaplint.parse import Index
 from vaplint.sources.deployers import flux, unfollowed, wrappers
 from vaplint.sources.deployers.deployer import Deployer, on_demand
 from vaplint.sources.kinds import Kinds
@@ -24,16 +26,25 @@ DEPLOYERS: tuple[Deployer, ...] = (
 )
 DEPLOYER_KINDS = reduce(or_, (deployer.kinds for deployer in DEPLOYERS))
 FOLLOWED_KINDS = Kinds(DEPLOYER_KINDS.pairs - unfollowed.DEPLOYER.kinds.pairs)
-# Objects that change what a deployer applies, and that it does not miss when they do not parse. Each kind has a text
-# that tells it from the namesakes of other projects.
-COMPANIONS = {
+# Objects that change what a deployer applies, and that it may not miss when they do not parse. Each kind has a text
+# that tells these objects from others of that kind.
+_COMPANIONS = {
     "ArtifactGenerator": "source.extensions.fluxcd.io",
+    "ConfigMap": "values.yaml:",
     "HelmChartConfig": "helm.cattle.io",
     "PlacementBinding": "policy.open-cluster-management.io",
     "PolicySet": "policy.open-cluster-management.io",
     "ResourceSetInputProvider": "fluxcd.controlplane.io",
     "Secret": "argocd.argoproj.io/secret-type",
 }
+
+
+def faults_of_deployers(objects: Index) -> list[Unread]:
+    """Returns the syntax errors in what looks like a deployer that vaplint follows, or like one of its companions."""
+    faults = objects.faults(FOLLOWED_KINDS.names, sorted(FOLLOWED_KINDS.groups))
+    for kind in _COMPANIONS if objects.may_hold(_COMPANIONS) else ():
+        faults += objects.faults([kind], [_COMPANIONS[kind]])
+    return faults
 
 
 def owners_of(path: str, setup: Setup) -> list[Deployer]:

@@ -138,6 +138,8 @@ def _targeted(item: Place, folder: str, setup: Setup, uses: list[str]) -> Iterat
             raise InputError(f"{text} is outside the repository", item.locate())
         uses.append(path)
         text = setup.files.text(path)
+        if faults := setup.files.index(path).all_faults():
+            raise InputError(faults[0].reason, faults[0].location)
     if target := value_at(item, "target"):
         yield {"target": target, "patch": text}
         return

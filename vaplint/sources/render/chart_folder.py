@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from vaplint.model.documents import text_at
 from vaplint.model.locations import InputError
 from vaplint.model.records import record
-from vaplint.sources.deployers import owners_of
+from vaplint.sources.deployers import faults_of_deployers, owners_of
 from vaplint.sources.layout import is_fixture
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.per_chart import once_per_chart
@@ -113,7 +113,8 @@ def _apart(chart: ChartFiles, setup: Setup) -> set[str]:
             return True
         if name not in chart.ignored and chart.may_read(name):
             return False
-        is_manifest = name.endswith(MANIFEST_SUFFIXES) and setup.files.index(path).has_objects()
+        index = setup.files.index(path) if name.endswith(MANIFEST_SUFFIXES) else None
+        is_manifest = index is not None and (index.has_objects() or bool(faults_of_deployers(index)))
         return is_manifest or is_values_template(name, "") or is_for_an_environment(name, "")
 
     others = {path for name, path in neighbours.items() if name.startswith(nested) or has_own_use(name, path)}
