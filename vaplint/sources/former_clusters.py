@@ -17,9 +17,10 @@ from vaplint.sources.follow import Follower
 from vaplint.sources.gate_keys import keys_of_own_gates
 from vaplint.sources.layout import folders_of, names_suggested_by
 from vaplint.sources.render.chart_files import ChartFiles
-from vaplint.sources.render.chart_folder import KEYS_OF_ANY_FILE, values_files
+from vaplint.sources.render.chart_folder import values_files
 from vaplint.sources.render.chart_gates import gate_files
 from vaplint.sources.roots import Root
+from vaplint.sources.values_keys import KEYS_OF_ANY_FILE
 from vaplint.sources.values_names import has_word_values, is_for_an_environment
 from vaplint.sources.walk import is_dependency_folder, parents
 

@@ -1,27 +1,22 @@
 """Finds the values files whose paths do not name their chart, as envs/prod.yaml does not, by the keys that they set."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
-from contextlib import suppress
 from functools import cache
 
 from vaplint.model.documents import dig
-from vaplint.model.locations import InputError
 from vaplint.model.records import record
 from vaplint.sources.deployers import owners_of
 from vaplint.sources.files import is_within
 from vaplint.sources.gate_keys import keys_of_gates
 from vaplint.sources.layout import cluster_named_by, folders_of, is_common_name, is_in_fixture, is_program_or_template
 from vaplint.sources.render.chart_files import ChartFiles
-from vaplint.sources.render.chart_folder import KEYS_OF_ANY_FILE, is_for_tools
+from vaplint.sources.render.chart_folder import is_for_tools
 from vaplint.sources.setup import Setup
+from vaplint.sources.values_keys import values_keys
 from vaplint.sources.values_names import YAML_SUFFIX, has_word_values, is_for_an_environment, is_values_template
 from vaplint.sources.walk import Listing, is_beside_chart, parents
-
-_TOP_KEY = re.compile(rb"""(?m)^["']?([\w.-]+)["']?:""")
-_JSON_KEY = re.compile(rb'(?m)(?:^|[{,])([ \t]*)"([\w.-]+)" *:')
 
 
 @record
@@ -62,7 +57,7 @@ class _Search:
             return None
         if self._setup.files.index(path).has_objects() or owners_of(path, self._setup):
             return None
-        keys, is_parsed = self._keys_of(path)
+        keys, is_parsed = values_keys(path, self._setup.files)
         if "global" in keys and not (is_parsed and self._sets_known_global(path, near)):
             keys.remove("global")  # many tools have this key
         known = {folder: len(keys & self._known_keys(folder)) for folder in near}
@@ -115,15 +110,6 @@ class _Search:
         """Returns the charts in the nearest folder above the file that holds any."""
         return next((self._below[folder] for folder in parents(path, self._root) if folder in self._below), [])
 
-    def _keys_of(self, path: str) -> tuple[set[str], bool]:
-        """Returns the file's top-level keys, and whether it is plain YAML. A template's are told from its text."""
-        if not is_program_or_template(path):
-            with suppress(InputError):
-                return self._setup.files.top_keys(path) - KEYS_OF_ANY_FILE, True
-        text = self._setup.files.as_utf8(path)
-        keys = _outer_json_keys(text) if path.lower().endswith(".json") else _TOP_KEY.findall(text)
-        return set(map(bytes.decode, keys)) - KEYS_OF_ANY_FILE, False
-
     def _known_keys(self, folder: str) -> frozenset[str]:
         """A dependency's condition may name a key that the chart's values and templates do not."""
         return self._charts[folder].known_keys | self._gate_keys(folder)
@@ -133,9 +119,3 @@ class _Search:
         sections = (dig(document.data, "global") for document in self._setup.files.mappings(path))
         names = (key.encode(errors="replace") for own in sections if isinstance(own, dict) for key in own)
         return any(name in self._charts[folder].templates for name in names for folder in near)
-
-
-def _outer_json_keys(text: bytes) -> list[bytes]:
-    """Returns the keys that are indented no further than the first."""
-    found = _JSON_KEY.findall(text)
-    return [key for indent, key in found if len(indent) <= len(found[0][0])]

@@ -11,10 +11,10 @@ from vaplint.sources.layout import is_fixture
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.per_chart import once_per_chart
 from vaplint.sources.setup import Setup
+from vaplint.sources.values_keys import KEYS_OF_ANY_FILE
 from vaplint.sources.values_names import has_word_values, is_for_an_environment, is_values_template
 from vaplint.sources.walk import CHART_NAME, MANIFEST_SUFFIXES
 
-KEYS_OF_ANY_FILE = frozenset(("name", "version"))
 _OWN_FOLDERS = ("templates/", "crds/")
 _OWN_FILES = ("values.yaml", CHART_NAME, "requirements.yaml")
 
