@@ -84,3 +84,12 @@ def test_the_values_that_switch_a_deployer_on_are_reported():
     local_chart("apps", behind(".Values.guard", text_of(argo("guard", path="guard"))), {"guard": False})
     write("apps/values-prod.yaml", "guard: true\n@ [\n")
     assert syntax_errors() == [("apps/values-prod.yaml", False)]
+
+
+@pytest.mark.parametrize("path", ["guard/strict.yaml", "guard/envs/prod/common.yaml", "envs/prod/guard.yaml"])
+@pytest.mark.parametrize(("key", "is_values"), [("guard", True), ("unrelated", False)])
+def test_a_file_is_told_for_a_charts_values_by_the_keys_in_its_text(path, key, is_values):
+    need("helm")
+    switched_chart("guard")
+    write(path, f"{key}: true\n@ [\n")
+    assert syntax_errors() == [(path, True)] * is_values

@@ -11,7 +11,7 @@ from vaplint.sources.layout import is_fixture
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.per_chart import once_per_chart
 from vaplint.sources.setup import Setup
-from vaplint.sources.values_keys import KEYS_OF_ANY_FILE
+from vaplint.sources.values_keys import KEYS_OF_ANY_FILE, values_keys
 from vaplint.sources.values_names import has_word_values, is_for_an_environment, is_values_template
 from vaplint.sources.walk import CHART_NAME, MANIFEST_SUFFIXES
 
@@ -144,10 +144,11 @@ def takes_values(chart: ChartFiles, path: str, setup: Setup) -> bool:
     """Says whether a file sets a key that the chart has or reads, or the key of one of its dependencies."""
     if setup.files.index(path).has_objects():
         return False
-    try:
-        return not chart.known_keys.isdisjoint(setup.files.top_keys(path) - KEYS_OF_ANY_FILE)
-    except InputError:
+    keys, is_parsed = values_keys(path, setup.files)
+    if chart.known_keys.isdisjoint(keys):
         return False
+    # A syntax error is reported once the file is read as values. A template is listed with the unused values.
+    return is_parsed or any(fault.broken for fault in setup.files.index(path).all_faults())
 
 
 def may_hold_values(path: str) -> bool:
