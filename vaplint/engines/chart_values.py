@@ -5,7 +5,7 @@ from typing import Any
 from vaplint.kinds.fields import Fields
 from vaplint.model.changes import Change
 from vaplint.model.documents import Place, value_at
-from vaplint.model.matching import is_variable
+from vaplint.model.matching import is_unknown_value
 from vaplint.model.releases import ChartRelease
 from vaplint.parse import dump_yaml
 
@@ -30,12 +30,12 @@ def without_empty(value: Any) -> Any:
 def is_on(release: ChartRelease, *keys: str, default: bool = False) -> bool:
     """As a chart's `if` sees it: the text "false" is true. A variable that is not known leaves the default."""
     value = release.value(*keys)
-    return default if value is None or is_variable(value) else bool(value)
+    return default if value is None or is_unknown_value(value) else bool(value)
 
 
 def doubt_if_variable(release: ChartRelease, *paths: str) -> str:
     """Returns a doubt when `is_on` had to take the default for one of these dotted keys."""
-    return VALUES_UNSEEN if any(is_variable(release.value(*path.split("."))) for path in paths) else ""
+    return VALUES_UNSEEN if any(is_unknown_value(release.value(*path.split("."))) for path in paths) else ""
 
 
 def doubt_unless_set(release: ChartRelease, *keys: str) -> str:

@@ -8,7 +8,7 @@ def has_placeholder(text: str) -> bool:
     return "${" in text or "$(" in text or "{{" in text
 
 
-def is_variable(value: object) -> bool:
+def is_unknown_value(value: object) -> bool:
     """Says whether all of a value is one variable such as `${NAME}`, which may come to be anything, even false."""
     return isinstance(value, str) and value.startswith("${") and value.endswith("}")
 

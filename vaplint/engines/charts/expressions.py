@@ -10,7 +10,7 @@ from vaplint.engines.charts.origin import Source
 from vaplint.engines.charts.values import effective, misshapen_above
 from vaplint.model.documents import dig
 from vaplint.model.locations import InputError, KeyPath
-from vaplint.model.matching import is_variable
+from vaplint.model.matching import is_unknown_value
 from vaplint.model.records import record
 from vaplint.model.releases import ChartRelease, as_text, merge
 from vaplint.parse import load_data
@@ -92,7 +92,7 @@ class Scope:
     def tested(self, form: Any) -> Result:
         """Evaluates what is compared or tested. A variable among the values could give any answer."""
         result = self.evaluate(form)
-        if not is_variable(result.value):
+        if not is_unknown_value(result.value):
             return result
         return self.decided_by(result, [self.touched(".".join(own.keys) for own in result.sources.values())])
 
@@ -238,7 +238,7 @@ def _yaml(scope: Scope, operand: Any, _: Form) -> Result:
     given = scope.evaluate(operand)
     if not isinstance(given.value, str):
         return given
-    if "{{" not in given.value and not is_variable(given.value):
+    if "{{" not in given.value and not is_unknown_value(given.value):
         try:
             return scope.decided_by(Result(load_data(given.value)), [given])
         except InputError:

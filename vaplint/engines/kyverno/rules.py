@@ -8,7 +8,7 @@ from vaplint.engines.kyverno.versions import Versions
 from vaplint.kinds.fields import Fields, UnresolvedField
 from vaplint.kinds.matching import OPERATIONS
 from vaplint.model.documents import dig
-from vaplint.model.matching import Rule, is_variable
+from vaplint.model.matching import Rule, is_unknown_value
 from vaplint.settings.data import read_rules
 
 ALL_OPERATIONS = ("CREATE", "UPDATE", "DELETE", "CONNECT")
@@ -71,7 +71,7 @@ def _matched(
 ) -> list[tuple[str, tuple[str, ...]]]:
     def kinds_of(resources: Fields) -> tuple[str, ...]:
         kinds = resources.texts("kinds")
-        if any(map(is_variable, kinds)):
+        if any(map(is_unknown_value, kinds)):
             raise resources.fault("it holds a placeholder", "kinds", error=UnresolvedField)
         return (*kinds, *(controllers if _names_pods(resources) else ()))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from vaplint.model.documents import Document, Place, text_at
-from vaplint.model.matching import is_variable
+from vaplint.model.matching import is_unknown_value
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.remote import Installed
 from vaplint.sources.render.chart_files import ChartFiles
@@ -50,7 +50,7 @@ def _dependencies(values: ChartValues, source: Chart, setup: Setup, holder: Plac
             values_place=place_for(key, entry),
             layers=values.given_to(key),
             values_as_text=False,
-            doubt=release.doubt or (_MAY_BE_OFF if is_variable(switch) else ""),
+            doubt=release.doubt or (_MAY_BE_OFF if is_unknown_value(switch) else ""),
         )
         if (subchart := chart.subcharts.get(name)) is None:
             yield Apply(source=Chart(own, only_templates=source.only_templates), label=f"dependency {key}", place=entry)

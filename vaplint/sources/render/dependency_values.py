@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from vaplint.model.documents import Place, items_at, text_at
 from vaplint.model.locations import Keys
-from vaplint.model.matching import is_variable
+from vaplint.model.matching import is_unknown_value
 from vaplint.model.records import record
 from vaplint.model.releases import ValuesLayer, merged_value
 from vaplint.sources.render.chart_files import ChartFiles
@@ -40,10 +40,10 @@ class ChartValues:
         subchart = self.chart.subcharts.get(text_at(entry, "name"))
         own = [ValuesLayer({key_of(entry): layer.values}, layer.place) for layer in _defaults(subchart)]
         for keys in conditions_of(entry):
-            if isinstance(switch := merged_value((*own, *self.layers), *keys), bool) or is_variable(switch):
+            if isinstance(switch := merged_value((*own, *self.layers), *keys), bool) or is_unknown_value(switch):
                 return switch
         tags = [merged_value(self.tag_layers, *keys) for keys in tags_of(entry)]
-        return True in tags or next(filter(is_variable, tags), False not in tags)
+        return True in tags or next(filter(is_unknown_value, tags), False not in tags)
 
     def enabled_subcharts(self) -> Iterator[ChartFiles]:
         """Yields the charts below this one that helm renders."""

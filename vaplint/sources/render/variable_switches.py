@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from vaplint.model.documents import dig
 from vaplint.model.locations import Keys, Unread
-from vaplint.model.matching import is_variable
+from vaplint.model.matching import is_unknown_value
 from vaplint.model.releases import ChartRelease, ValuesLayer
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.deployers import FOLLOWED_KINDS
@@ -32,7 +32,7 @@ def with_unknown_switches(apply: Apply, source: Chart, chart: ChartFiles | None,
     if not (patterns or (chart and _may_have_switches(chart, setup))):
         return apply, source
     values = release.value()
-    variables = [keys for keys in leaves_of(values) if is_variable(dig(values, *keys))]
+    variables = [keys for keys in leaves_of(values) if is_unknown_value(dig(values, *keys))]
     in_chart = _switches_among(variables, setup.gates, chart, dependency_switches(chart, setup)) if chart else []
     switches = [
         keys
