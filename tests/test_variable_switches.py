@@ -1,8 +1,9 @@
-"""A chart's switch may be a Flux variable whose value is not in the input. helm would take that text for true."""
+"""A chart's switch may be encrypted, or a Flux variable that is not in the input. helm would take its text for true."""
 
 import pytest
 
 from tests.support import (
+    argo,
     behind,
     binding,
     checked,
@@ -14,6 +15,7 @@ from tests.support import (
     local_chart,
     local_release,
     need,
+    obj,
     policy,
     release,
     template,
@@ -24,6 +26,7 @@ from tests.support import (
 
 TEMPLATE = "charts/guard/templates/all.yaml"
 GATE = text_of(policy(), binding())
+ENCRYPTED = "ENC[AES256_GCM,data:a/b+c=,iv:d/e,tag:f,type:bool]"
 
 
 def deploy(*objects, **variables):
@@ -57,6 +60,51 @@ def test_a_switch_of_a_local_chart_is_listed_and_leaves_its_gate_possible(openin
     assert listed(report) == ["wanted: ${GUARD}"]
     known = deploy(own, GUARD="true")
     assert (verdicts(known), listed(known)) == ([("error", "guard", TEMPLATE, "prod")], [])
+
+
+@pytest.mark.parametrize(("condition", "severities"), [(".Values.guard", ["warning"]), ("not .Values.guard", [])])
+@pytest.mark.parametrize(("value", "why"), [(ENCRYPTED, "is encrypted"), ("${GUARD}", "is not in the input")])
+def test_an_encrypted_switch_or_variable_is_unknown(condition, severities, value, why):
+    local_chart("charts/guard", behind(condition))
+    report = deploy(local_release("charts/guard", values={"guard": value}), GUARD=ENCRYPTED)
+    assert verdicts(report) == [(severity, "guard", TEMPLATE, "prod") for severity in severities]
+    assert [entry.reason.endswith(why) for entry in report.unread] == [True]
+
+
+def test_an_encrypted_value_that_switches_nothing_weakens_nothing():
+    local_chart("charts/guard", behind(".Values.guard"))
+    report = deploy(local_release("charts/guard", values={"guard": True, "password": ENCRYPTED}))
+    assert (verdicts(report), listed(report)) == ([("error", "guard", TEMPLATE, "prod")], [])
+
+
+def test_an_encrypted_value_does_not_switch_gatekeepers_webhook_off():
+    report = deploy(release(validatingWebhookFailurePolicy="Fail", disableValidatingWebhook=ENCRYPTED))
+    assert {verdict[0] for verdict in verdicts(report)} == {"warning"}
+    assert f"disableValidatingWebhook: {ENCRYPTED}" in listed(report)
+
+
+@pytest.mark.parametrize("name", ["${NAME}", "guard.${NAME}", ENCRYPTED])
+def test_a_setting_whose_name_is_unknown_may_set_anything_below_its_known_part(name):
+    local_chart("charts/guard", behind(".Values.guard.wanted"), {"guard": {"wanted": True}})
+    report = deploy(argo("guard", path="charts/guard", helm={"parameters": [{"name": name, "value": "false"}]}))
+    assert [verdict[:3] for verdict in verdicts(report)] == [("warning", "guard", TEMPLATE)]
+    assert [entry.reason for entry in report.unread] == [
+        "the chart values in this setting, whose name is not known, were not read"
+    ]
+
+
+def test_a_setting_with_an_unknown_name_below_another_key_weakens_nothing():
+    local_chart("charts/guard", behind(".Values.guard.wanted"), {"guard": {"wanted": True}})
+    report = deploy(argo("guard", path="charts/guard", helm={"parameters": [{"name": "labels.${NAME}", "value": "a"}]}))
+    assert [verdict[:3] for verdict in verdicts(report)] == [("error", "guard", TEMPLATE)]
+
+
+@pytest.mark.parametrize(("name", "lines"), [("own", ["- kind: ConfigMap"]), ("absent", [])])
+def test_optional_values_that_are_encrypted_do_not_count_as_absent(name, lines):
+    local_chart("charts/guard", behind(".Values.guard"))
+    hidden = obj("v1", "ConfigMap", "own", "flux-system", data={"values.yaml": ENCRYPTED}, sops={"version": "3.9.1"})
+    reference = {"kind": "ConfigMap", "name": name, "optional": True}
+    assert listed(deploy(local_release("charts/guard", valuesFrom=[reference]), hidden)) == lines
 
 
 @pytest.mark.parametrize(

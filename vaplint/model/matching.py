@@ -4,13 +4,13 @@ from vaplint.model.records import record
 
 
 def has_placeholder(text: str) -> bool:
-    """Whether some tool will still substitute part of `text`."""
-    return "${" in text or "$(" in text or "{{" in text
+    """Whether some tool will still substitute or decrypt part of `text`."""
+    return "${" in text or "$(" in text or "{{" in text or "ENC[AES256_GCM," in text
 
 
 def is_unknown_value(value: object) -> bool:
-    """Says whether all of a value is one variable such as `${NAME}`, which may come to be anything, even false."""
-    return isinstance(value, str) and value.startswith("${") and value.endswith("}")
+    """Says whether a value is encrypted or is one variable such as `${NAME}`, and so may be anything, even false."""
+    return is_encrypted(value) or (isinstance(value, str) and value.startswith("${") and value.endswith("}"))
 
 
 def is_encrypted(value: object) -> bool:

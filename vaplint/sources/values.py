@@ -108,18 +108,22 @@ class Values:
         is_list = text.startswith("{") and text.endswith("}") and not has_placeholder(text)
         escaped = text if is_list else re.sub(r"(?<!\\),", r"\\,", text)
         items = [_typed(item, as_string) for item in (re.split(r"(?<!\\),", text[1:-1]) if is_list else [text])]
-        flag = "" if has_placeholder(path + text) else f"--set{'-string' * as_string}={path}={escaped}"
-        self.layers.append(self._layer(place, path, items if is_list else items[0], flag))
+        flag = "" if has_placeholder(text) else f"--set{'-string' * as_string}={path}={escaped}"
+        self._set(place, path, items if is_list else items[0], flag)
 
     def literal(self, place: Place, path: str, value: Any) -> None:
         """Adds one value as it is, as `helm --set-file` does."""
-        self.layers.append(self._layer(place, path, value))
+        self._set(place, path, value)
 
-    def _layer(self, place: Place, path: str, value: Any, flag: str = "") -> ValuesLayer:
+    def _set(self, place: Place, path: str, value: Any, flag: str = "") -> None:
         keys, names = _keys_in(path), names_in(path)
+        if has_placeholder(path):
+            known = () if is_encrypted(path) else takewhile(lambda name: not has_placeholder(name), names)
+            self.unknown(place, "this setting, whose name is not known,", tuple(known))
+            return
         # An index changes one item of the list that the earlier layers give.
         whole = _with(merged_value(self.layers, *names), keys[len(names) :], value)
-        return ValuesLayer(_with(None, list(names), whole), place, flag)
+        self.layers.append(ValuesLayer(_with(None, list(names), whole), place, flag))
 
     def release(
         self, *, chart: str, repository: str, version: Place, name: str, namespace: str, values_place: Place

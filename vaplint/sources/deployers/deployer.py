@@ -54,18 +54,22 @@ class Context:
     def values(self) -> Values:
         return Values(self.setup.files)
 
+    def named(self, kind: str, name: str, namespace: str) -> Document | None:
+        """Returns the ConfigMap or the Secret of a name, to which kustomize may have added a hash."""
+        stem = _GENERATED_HASH.sub("", name)
+        for document in sorted(self.find(kind, stem) if stem else (), key=lambda found: found.name != name):
+            has_name = name in (document.name, _GENERATED_HASH.sub("", document.name))
+            if has_name and may_be_same_namespace(namespace, document.namespace):
+                return document
+        return None
+
     def data_of(self, kind: str, name: str, namespace: str) -> dict[str, tuple[str, Place]] | None:
         """Returns a ConfigMap's or a Secret's entries, or None when it is not in the input or is encrypted.
 
         What comes from a Secret must pass through `setup.concealer` before it is used.
         """
-        stem = _GENERATED_HASH.sub("", name)
-        for document in sorted(self.find(kind, stem) if stem else (), key=lambda found: found.name != name):
-            elsewhere = not may_be_same_namespace(namespace, document.namespace)
-            if name not in (document.name, _GENERATED_HASH.sub("", document.name)) or elsewhere:
-                continue
-            return None if "sops" in document.data else entries_of(document)
-        return None
+        document = self.named(kind, name, namespace)
+        return entries_of(document) if document and "sops" not in document.data else None
 
     def add_values(self, values: Values, kind: str, text: str, place: Place) -> None:
         """Adds the first YAML document of a text of values that stands in an object of this kind."""

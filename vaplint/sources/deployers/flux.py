@@ -7,6 +7,7 @@ from typing import Any
 
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
 from vaplint.model.locations import Unread
+from vaplint.model.matching import is_encrypted
 from vaplint.model.releases import as_text
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Variables
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of, without_source
@@ -134,6 +135,8 @@ def _variables(post_build: Place, context: Context) -> Variables:
             values[name] = context.setup.concealer.text(text) if kind == "Secret" else text
     own = value_at(post_build, "substitute")
     values |= {name: as_text(value) for name, value in (own.items() if isinstance(own, dict) else ())}
+    # Flux decrypts a value before it is used, so the variable stays as one whose value is not known.
+    values |= {name: f"${{{name}}}" for name, text in values.items() if is_encrypted(text)}
     pairs = sorted((name, text.replace("\n", "")) for name, text in values.items())
     return Variables(tuple(pairs), complete, always=text_at(post_build, "substituteStrategy") == "Always")
 

@@ -184,7 +184,8 @@ def _reference(entry: Place, values: Values, context: Context) -> None:
     found = context.data_of(kind, name, entry.document.namespace)
     if found is None or key not in found:
         # Secrets are often made outside the repository, so one that is not here may well exist.
-        may_exist = (found is None and kind == "Secret") or has_placeholder(kind + name + key)
+        is_hidden = found is None and (kind == "Secret" or context.named(kind, name, entry.document.namespace))
+        may_exist = is_hidden or has_placeholder(kind + name + key)
         if value_at(entry, "optional") is not True or may_exist:
             values.unknown(entry, f"{kind} {name}", names_in(target) if target else ())
     elif has_placeholder(target):

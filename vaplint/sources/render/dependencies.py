@@ -15,7 +15,7 @@ from vaplint.sources.render.predicted import as_defined, predict
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME
 
-_MAY_BE_OFF = "a variable that is not in the input may switch this dependency off"
+_MAY_BE_OFF = "a value that is not known may switch this dependency off"
 
 
 def remote_dependencies(chart: ChartFiles, source: Chart, setup: Setup) -> Iterator[Apply]:

@@ -1,4 +1,4 @@
-"""Finds the chart values that switch a gate or a deployer, and are variables such as `${ENABLED}`.
+"""Finds the chart values that switch a gate or a deployer, and are encrypted or variables such as `${ENABLED}`.
 
 helm would take such a text for true.
 """
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from vaplint.model.documents import dig
 from vaplint.model.locations import Keys, Unread
-from vaplint.model.matching import is_unknown_value
+from vaplint.model.matching import is_encrypted, is_unknown_value
 from vaplint.model.releases import ChartRelease, ValuesLayer
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.deployers import FOLLOWED_KINDS
@@ -102,5 +102,8 @@ def _as_seen_by(name: str, keys: Keys) -> Keys:
 
 
 def _not_read(release: ChartRelease, keys: Keys, what: str) -> Unread:
-    reason = f"the chart value {'.'.join(keys)} may switch a {what}, and is a variable that is not in the input"
-    return Unread(release.place_of(*keys).locate(), reason, advice="check the cluster with --cluster")
+    why, advice = "is a variable that is not in the input", "check the cluster with --cluster"
+    if is_encrypted(release.value(*keys)):
+        why, advice = "is encrypted", "check a decrypted copy"
+    reason = f"the chart value {'.'.join(keys)} may switch a {what}, and {why}"
+    return Unread(release.place_of(*keys).locate(), reason, advice=advice)

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from vaplint.model.documents import Document, dig
-from vaplint.model.matching import Requirement, has_placeholder, is_encrypted
+from vaplint.model.matching import Requirement, has_placeholder
 from vaplint.model.records import record
 from vaplint.sources.deployers.deployer import Context, Question, entries_of
 from vaplint.sources.deployers.label_selectors import requirements
@@ -87,7 +87,7 @@ def _from_secret(secret: Document) -> Cluster:
     facts = {"name": name or secret.name, **_as_facts(secret.labels)}
     if server.rstrip("/") == LOCAL_SERVER:
         facts["server"] = LOCAL_SERVER
-    known = {key: text for key, text in facts.items() if not has_placeholder(text) and not is_encrypted(text)}
+    known = {key: text for key, text in facts.items() if not has_placeholder(text)}
     return Cluster(known, has_all_labels=known == facts, address=server)
 
 
