@@ -180,3 +180,26 @@ def test_a_policy_that_each_cluster_has_is_not_said_to_be_in_another():
         (f"clusters/{name}/all.yaml", "this binding binds nothing; did you mean the policy 'lease-guard'?")
         for name in ("east", "west")
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "named", "severities"),
+    [
+        ("guard", "${POLICY}", ["warning"]),
+        ("${POLICY}", "guard", ["warning"]),
+        ("prod-guard", "${ENV}-guard", ["warning"]),
+        ("team-${ENV}", "team-a-$(SUFFIX)", ["warning"]),
+        ("${ENV}-guard", "${ENV}-guard", ["error"]),
+        ("guard", "${ENV}-other", []),
+        ("guard", "guard-${ENV}", []),
+        ("one-${ENV}", "two-${ENV}", []),
+        ("guard", "guards", []),
+    ],
+)
+def test_a_placeholder_may_make_a_binding_name_its_policy(name, named, severities):
+    report = lint(policy(name), binding(policyName=named))
+    assert [(finding.severity, finding.gate.name) for finding in report.findings] == [(own, name) for own in severities]
+
+
+def test_a_binding_that_names_its_policy_binds_no_other():
+    assert not lint(policy("${NAME}"), policy("open", failurePolicy="Ignore"), binding("open")).findings

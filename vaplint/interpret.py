@@ -17,6 +17,7 @@ from vaplint.kinds.webhooks import SCAFFOLD_SERVICE
 from vaplint.model.cluster import Backends, Cluster, Objects
 from vaplint.model.gates import Binding, BoundPolicy, Gate, ParamKind, Params, ParamSource, Policy, Webhook
 from vaplint.model.locations import Unread
+from vaplint.model.matching import has_placeholder, may_become_equal
 from vaplint.model.objects import ObjectName
 from vaplint.model.snapshot import Snapshot
 from vaplint.model.tri import NO
@@ -24,6 +25,8 @@ from vaplint.namespaces.guesses import assumed_namespaces, in_default_by_guess, 
 from vaplint.namespaces.labels import read_namespaces
 from vaplint.settings.data import Tables, read_rules
 from vaplint.settings.versions import Version, show
+
+_MAY_BIND = "a placeholder decides whether its binding names this policy"
 
 
 def interpret(
@@ -80,9 +83,7 @@ def _doubt_of(gate: Policy | Webhook) -> str:
 
 
 def _bind(source: Snapshot, objects: Objects, version: Version, faults: list[Unread]) -> tuple[BoundPolicy, ...]:
-    bindings: dict[tuple[str, str], list[Binding]] = defaultdict(list)
-    for binding in objects.bindings:
-        bindings[binding.policy_kind, binding.policy_name].append(binding)
+    bindings = _by_policy(objects)
     bound = [(p, _bindings_of(p, bindings[p.kind, p.name])) for p in objects.policies if (p.kind, p.name) in bindings]
     wanted: dict[ParamKind, set[str] | None] = {}
     for policy, own in bound:
@@ -96,6 +97,21 @@ def _bind(source: Snapshot, objects: Objects, version: Version, faults: list[Unr
         BoundPolicy(policy, own, _params_of(policy, params[policy.param_kind]) if policy.param_kind else None)
         for policy, own in bound
     )
+
+
+def _by_policy(objects: Objects) -> dict[tuple[str, str], list[Binding]]:
+    """A binding that names no policy may bind any whose name a placeholder, in either of them, could make equal."""
+    policies = dict.fromkeys((policy.kind, policy.name) for policy in objects.policies)
+    unfinished = [(kind, name) for kind, name in policies if has_placeholder(name)]
+    bindings: dict[tuple[str, str], list[Binding]] = defaultdict(list)
+    for binding in objects.bindings:
+        if (binding.policy_kind, binding.policy_name) in policies:
+            bindings[binding.policy_kind, binding.policy_name].append(binding)
+            continue
+        for kind, name in policies if has_placeholder(binding.policy_name) else unfinished:
+            if kind == binding.policy_kind and may_become_equal(name, binding.policy_name):
+                bindings[kind, name].append(replace(binding, doubt=binding.doubt or _MAY_BIND))
+    return bindings
 
 
 def _bindings_of(policy: Policy, bindings: Sequence[Binding]) -> tuple[Binding, ...]:

@@ -1,11 +1,27 @@
 """Which requests a gate applies to, with the API's defaults filled in."""
 
+import re
+
 from vaplint.model.records import record
+
+_PLACEHOLDERS = re.compile(r"(?:\$[{(]|\{\{).*[})]", re.DOTALL)  # from the first to the last
 
 
 def has_placeholder(text: str) -> bool:
     """Whether some tool will still substitute or decrypt part of `text`."""
     return "${" in text or "$(" in text or "{{" in text or "ENC[AES256_GCM," in text
+
+
+def may_become_equal(one: str, other: str) -> bool:
+    """Says whether two texts can be the same once their placeholders are filled in, going by how they begin and end."""
+    texts = (one, other)
+    if not any(map(has_placeholder, texts)):
+        return one == other
+    starts = [_PLACEHOLDERS.split(text)[0] for text in texts]
+    ends = [_PLACEHOLDERS.split(text)[-1][::-1] for text in texts]
+    return all(
+        any(has_placeholder(texts[n]) and parts[1 - n].startswith(parts[n]) for n in (0, 1)) for parts in (starts, ends)
+    )
 
 
 def is_unknown_value(value: object) -> bool:
