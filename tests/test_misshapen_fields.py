@@ -14,6 +14,7 @@ from tests.support import (
     obj,
     policy,
     release,
+    resource_set,
     switched_chart,
     verdicts,
     write,
@@ -146,9 +147,31 @@ def test_a_list_without_its_dash_is_reported_where_the_renderer_would_refuse_it(
     assert listed(path) == [(key, f"{key}: expected a list")]
 
 
+OCM = "policy.open-cluster-management.io/v1"
+
+
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        obj(OCM, "Policy", "a", spec="${X}"),
+        obj(OCM, "Policy", "a", spec={"policy-templates": "${X}"}),
+        obj(OCM, "Policy", "a", spec={"policy-templates": ["${X}"]}),
+        obj("template.openshift.io/v1", "Template", "a", objects="${X}"),
+        obj("kubernetes.crossplane.io/v1alpha2", "Object", "a", spec={"forProvider": "${X}"}),
+        resource_set(resources="${X}"),
+        resource_set(steps=[{"resources": "${X}"}]),
+    ],
+)
+def test_a_variable_in_the_place_of_a_wrappers_objects_is_listed(wrapper):
+    write("a.yaml", wrapper)
+    (entry,) = checked().unread
+    assert (entry.reason, entry.broken) == ("this is neither a mapping nor a list, so it was not followed", False)
+    assert "${X}" in entry.location.excerpt
+
+
 def test_an_object_template_without_its_dash_is_judged():
     spec = {"remediationAction": "enforce", "object-templates": {"objectDefinition": policy()}}
-    write("a.yaml", obj("policy.open-cluster-management.io/v1", "ConfigurationPolicy", "guard", spec=spec), binding())
+    write("a.yaml", obj(OCM, "ConfigurationPolicy", "guard", spec=spec), binding())
     assert verdicts(checked()) == [("error", "guard", "a.yaml")]
 
 

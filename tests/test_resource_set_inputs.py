@@ -17,6 +17,7 @@ from tests.support import (
     write,
 )
 
+UNKNOWN = "the inputs of this ResourceSet are not known, and were taken as placeholders"
 BY_NAME = [{"name": "one"}]
 BY_LABEL = [{"selector": {"matchLabels": {"team": "a"}}}]
 
@@ -80,8 +81,13 @@ def test_static_providers_give_their_values(inputs_from, failing):
 def test_the_inputs_of_any_other_provider_are_unknown(inputs_from, found, strategy):
     spec = {"inputsFrom": inputs_from, "inputStrategy": {"name": strategy}, "resources": gate("guard")}
     write("a.yaml", resource_set(**spec), found)
-    reason = "the inputs of this ResourceSet are not known, and were taken as placeholders"
-    assert outcome() == ([("warning", "guard")], [reason])
+    assert outcome() == ([("warning", "guard")], [UNKNOWN])
+
+
+@pytest.mark.parametrize("inputs", ["${INPUTS}", ["${INPUT}"]])
+def test_its_own_inputs_may_be_a_variable(inputs):
+    write("a.yaml", resource_set(inputs=inputs, resources=gate("guard")))
+    assert outcome() == ([("warning", "guard")], [UNKNOWN])
 
 
 def test_permuted_inputs_stand_below_the_names_of_their_providers():

@@ -27,6 +27,14 @@ def held_in(document: Document) -> list[Place]:
     return [place for path in paths for place in places_at(Place(document), path) if value_at(place)]
 
 
+def misshapen_in(document: Document) -> list[Place]:
+    """Returns the texts, such as variables, that stand where a known wrapper needs a mapping or a list."""
+    paths = WRAPPERS[document.group, document.kind]["holds"]
+    above = dict.fromkeys(path[:at] for path in paths for at, letter in enumerate(path) if letter == ".")
+    places = (place for path in above for place in places_at(Place(document), path))
+    return [place for place in places if isinstance(value := value_at(place), str) and value]
+
+
 def manifest_keys(chart: str) -> list[str]:
     """Returns the values in which the chart of this name takes whole manifests."""
     entries = (entry for entry in TABLE["chart_values"] if any(fnmatchcase(chart, name) for name in entry["charts"]))

@@ -22,8 +22,9 @@ Inputs = Mapping[str, Any] | None  # None when they are not known
 
 def input_sets(document: Document, context: Context) -> list[Inputs]:
     spec = Place(document, ("spec",))
-    inline = [value_at(item) for item in items_at(spec, "inputs")]
-    own: list[Inputs] = [_exported(document, {"id": UNKNOWN} | item) for item in inline if isinstance(item, dict)]
+    inline = value_at(spec, "inputs")
+    items = inline if isinstance(inline, list) else [inline] if inline else []
+    own = [_exported(document, {"id": UNKNOWN} | item) if isinstance(item, dict) else None for item in items]
     provided = _provided(document, context)
     if text_at(spec, "inputStrategy", "name") == "Permute":
         return _permuted([(document.name, own), *provided])

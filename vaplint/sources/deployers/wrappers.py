@@ -12,7 +12,7 @@ from vaplint.sources.deployers import chart_manifests, chart_sources, chart_spec
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
 from vaplint.sources.inner import Contents, each_text, with_field
 from vaplint.sources.kinds import Kinds
-from vaplint.sources.wrapper_table import WRAPPERS, held_in
+from vaplint.sources.wrapper_table import WRAPPERS, held_in, misshapen_in
 
 
 def _template(document: Document, contents: Contents, context: Context) -> None:
@@ -74,6 +74,8 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
         return  # a dump has the inner objects themselves
     entry, contents = WRAPPERS[document.group, document.kind], Contents(context.setup.gates)
     _READERS[entry["reader"]](document, contents, context)
+    for place in misshapen_in(document):
+        contents.skip(value_at(place), place, "this is neither a mapping nor a list, so it was not followed")
     yield from _applies(contents, label_of(entry["tool"], document), Place(document))
 
 
