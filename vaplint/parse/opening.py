@@ -10,6 +10,7 @@ from vaplint.parse.chunks import Chunk
 from vaplint.parse.index import Index
 from vaplint.parse.limits import ParseError
 from vaplint.parse.source import EncodingError, Source, decode
+from vaplint.parse.withheld import withheld_text
 
 _KUBECTL_LINE = re.compile(rb"(?:Warning: |[IWE]\d{4} \d\d:\d\d|(Error from server|error: ))[^\n]*\n")
 _JSON_START = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
@@ -36,6 +37,8 @@ def open_source(
         return Index(faults=[error.as_unread() if _shows_objects(content) else _binary(path)])
     except InputError as error:
         return Index(faults=[error.as_unread()])
+    if fault := withheld_text(path, source.content):
+        return Index(faults=[fault])
     source.exhaustive, source.finish = exhaustive, finish
     is_text = b"\0" not in source.content[:512] and (source.bom or _ASCII_START.match(source.content))
     if b"\0" in content[:512] and not is_text and not _shows_objects(content):

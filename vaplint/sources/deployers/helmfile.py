@@ -182,9 +182,11 @@ class _Release:
         if paths is None or not (paths or (handlers and text_at(handlers[-1]) != "Error")):
             yield [], []
         for path in paths or ():
-            text = self._templates.read("", path) or ""
+            text = self._templates.read("", path)
             try:
-                if path.endswith(".gotmpl"):
+                if text is None:
+                    yield [], []
+                elif path.endswith(".gotmpl"):
                     key, template = self._templates.prepare(text, os.path.dirname(path), self._scope)
                     yield list(map(Place, self._templates.documents(path, text, key))), unknown_keys(template)
                 else:

@@ -151,8 +151,10 @@ class Loader:
 
     def _parts(self, path: str) -> list[str]:
         """Each part keeps its lines, by the empty ones before it."""
-        parts, lines = [], 0
-        for part in (self.templates.read("", path) or "").split("\n---\n"):
+        parts, lines, text = [], 0, self.templates.read("", path)
+        if text is None:
+            self.skip(Location(self.templates.setup.files.show(path)), "this helmfile is encrypted, or cannot be read")
+        for part in (text or "").split("\n---\n"):
             parts.append("\n" * lines + part + "\n")
             lines += part.count("\n") + 2
         return parts
@@ -230,7 +232,9 @@ class Loader:
 
     def _values_in(self, path: str, scope: Scope) -> Any:
         """Helmfiles tend to name the same files, so each is evaluated once for the values that it reads."""
-        text = self.templates.read("", path) or ""
+        text = self.templates.read("", path)
+        if text is None:
+            return None
         key = (path, scope.environment, scope.complete, _values_read(text, scope) if path.endswith(".gotmpl") else "")
         evaluated = _EVALUATED.setdefault(self.templates.setup, {})
         if key not in evaluated:

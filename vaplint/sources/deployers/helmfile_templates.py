@@ -12,6 +12,7 @@ from vaplint.model.documents import Document, Provenance, dig
 from vaplint.model.locations import InputError, KeyPath, Location
 from vaplint.model.records import record
 from vaplint.parse import load_mappings, only_mapping
+from vaplint.parse.withheld import is_withheld
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.deployers.helmfile_actions import Offline, Scope, offline
 from vaplint.sources.deployers.helmfile_runs import evaluator_of
@@ -60,13 +61,14 @@ class Templates:
         self._helpers_in = cache(lambda folder: sorted(glob.glob("_*.tpl", root_dir=folder)))
 
     def read(self, folder: str, name: str) -> str | None:
-        """Returns a file's text, or None when it is not a file of this repository."""
+        """Returns a file's text, or None when it is not a file of this repository, or is encrypted."""
         if (folder, name) not in self._files:
             self._files[folder, name] = self._read_file(folder, name)
         path, text = self._files[folder, name]
-        if text is not None:
-            self.used[path] = None
-        return text
+        if text is None:
+            return None
+        self.used[path] = None
+        return None if is_withheld(self.setup.files.content(path)) else text
 
     def _read_file(self, folder: str, name: str) -> tuple[str, str | None]:
         path = os.path.normpath(os.path.join(folder, name))

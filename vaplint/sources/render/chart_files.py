@@ -16,6 +16,7 @@ from vaplint.model.records import record
 from vaplint.parse import dump_json, load_mappings, load_value, only_mapping, open_source
 from vaplint.parse.escapes import with_escapes_resolved
 from vaplint.parse.source import decode
+from vaplint.parse.withheld import is_withheld
 from vaplint.sources.files import is_within
 from vaplint.sources.helmignore import HELMIGNORE, ignored_by
 from vaplint.sources.kinds import Emits
@@ -296,7 +297,8 @@ def _recode(chart: ChartFiles, setup: Setup) -> None:
     """Turns the chart's templates, CRDs and values into plain UTF-8, and lists those that are not text."""
     for name, file in chart.files.items():
         # Both other encodings and encrypted files have a zero byte near their start.
-        if (b"\0" in file.content[:512] or file.content.startswith(BOM_UTF8)) and _MUST_BE_TEXT.fullmatch(name):
+        is_unusual = b"\0" in file.content[:512] or file.content.startswith(BOM_UTF8) or is_withheld(file.content)
+        if is_unusual and _MUST_BE_TEXT.fullmatch(name):
             shown = setup.files.show(file.path)
             if faults := open_source(shown, file.content).file_faults:
                 chart.unread += faults

@@ -102,7 +102,9 @@ class Preparer:
             files = [path for path in source.files if setup.files.index(path).may_state_api_version()]
             members = [*files, *map(os.path.dirname, source.kustomizations)]
             edits = apply.edits or (Edits({}, apply.place or Place(setup.files.stub(apply.folder))),)
-            return [self._wrapped(edits, members, None, apply.variables, apply.folder)]
+            faults = tuple(fault for path in source.files for fault in setup.files.index(path).file_faults)
+            unread = [Job(key=faults, unread=faults, lists_only=True)] if faults else []
+            return [self._wrapped(edits, members, None, apply.variables, apply.folder), *unread]
         jobs = [self._built(self._real(path), None) for path in source.kustomizations]
         if source.files:
             objects = Rendered(Index.of([setup.files.index(path) for path in source.files]))
