@@ -3,7 +3,9 @@ import re
 import subprocess
 from pathlib import Path
 
-from tests.support import SAMPLES, binding, cli, need, obj, policy, rule, write
+import pytest
+
+from tests.support import SAMPLES, binding, checked, cli, need, obj, policy, rule, webhook, write
 
 TWO_WEBHOOKS = SAMPLES / "incidents" / "two-webhooks" / "broken"
 # Chooses the first gate as a user would, and then writes down what is on screen.
@@ -22,6 +24,25 @@ def test_mermaid_marks_the_cycle():
     text = cli("graph", TWO_WEBHOOKS).stdout
     assert text.startswith("flowchart LR")
     assert text.count(":::cycle") == text.count("==>") == 8
+
+
+FAILING = [{"name": "c", "expression": "namespaceObject.metadata.name != 'a'"}]
+WITHOUT_NEEDS = {
+    "condition-fails": [policy(paramKind=None, matchConditions=FAILING), binding()],
+    "webhook-stalls-leases": [webhook(rules=[rule("leases")], failurePolicy="Ignore", timeoutSeconds=30)],
+}
+
+
+@pytest.mark.parametrize("rule_id", WITHOUT_NEEDS)
+def test_a_gate_that_waits_for_nothing_is_drawn_with_its_requests(rule_id):
+    write("a.yaml", *WITHOUT_NEEDS[rule_id])
+    (finding,) = checked().findings
+    page = cli("graph", "--format=html")
+    assert (finding.rule, page.exit_code, f"[{rule_id}]" in page.stdout) == (rule_id, 0, True)
+    text = cli("graph").stdout
+    (gate,) = re.findall(rf"(c0n\d+)\W+{finding.gate}", text)
+    (leases, *_) = re.findall(r"(c0n\d+)\W.*leases", text)
+    assert re.search(rf"{leases} -\S+> {gate}\b", text)
 
 
 def test_graphviz_takes_the_dot_of_any_name():

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from vaplint.model.findings import Finding
 from vaplint.model.needs import Edge, NeedsPicture, Node, NodeKind
 from vaplint.model.records import record
-from vaplint.model.requests import IMPACTS
+from vaplint.model.requests import IMPACTS, BootRequest
 from vaplint.model.text import printable
 
 T = TypeVar("T")
@@ -48,6 +49,7 @@ class View:
 
 
 def make_view(picture: NeedsPicture, findings: Sequence[Finding], prefix: str, *, full: bool = False) -> View:
+    picture = _with_blocked(picture, findings)
     at_fault = {gate for finding in findings for gate in (finding.gate, *finding.other_gates)}
     gates = {node.id for node in picture.nodes if node.gate in at_fault}
     kept = {node.id for node in picture.nodes} if full else _around(gates, picture)
@@ -84,6 +86,24 @@ def make_view(picture: NeedsPicture, findings: Sequence[Finding], prefix: str, *
     return View(picture.cluster, tuple(boxes), tuple(arrows))
 
 
+def _with_blocked(picture: NeedsPicture, findings: Sequence[Finding]) -> NeedsPicture:
+    """Adds the requests of each gate that nothing in the graph waits for, such as one whose condition fails."""
+    needed = {edge.target for edge in picture.edges}
+    apart = {node.gate: node for node in picture.nodes if node.gate and node.id not in needed}
+    known = {node.request: node for node in picture.nodes if node.request}
+    added: dict[BootRequest, Node] = {}
+    edges = []
+    for finding in (finding for finding in findings if finding.gate in apart):
+        for blocked in finding.blocked:
+            request = blocked.request
+            if request not in known:
+                known[request] = added[request] = Node(
+                    f"blocked:{len(added)}", "request", str(request), request=request
+                )
+            edges.append(Edge(known[request].id, apart[finding.gate].id, blocked.certainty == "certain"))
+    return replace(picture, nodes=(*picture.nodes, *added.values()), edges=(*picture.edges, *edges))
+
+
 def _rank(node: Node) -> tuple[bool, int, str]:
     request = node.request
     return (bool(request.doubt), IMPACTS.index(request.impact), request.when) if request else (False, -1, node.id)
@@ -114,7 +134,7 @@ def _around(gates: set[str], picture: NeedsPicture) -> set[str]:
     needed = _reached(gates, _following((edge.source, edge.target) for edge in edges))
     cyclic = waiting & needed & frozenset().union(*picture.components)
     touching = [edge for edge in edges if edge.source in gates or edge.target in gates]
-    return cyclic.union((edge.source for edge in touching), (edge.target for edge in touching))
+    return cyclic.union(gates, (edge.source for edge in touching), (edge.target for edge in touching))
 
 
 def _roles(nodes: Sequence[Node], edges: Sequence[Edge]) -> dict[str, int]:
