@@ -4,7 +4,7 @@ import pytest
 
 import vaplint
 from tests.charts import FAIL, IGNORE, TEMPLATE, TO_FAIL, chart, errors
-from tests.support import binding, need, obj, policy, write
+from tests.support import binding, checked, kustomize, need, obj, policy, write
 
 TOP = "clusters/prod/kustomization.yaml"
 HOME = {"chartHome": "../../charts"}
@@ -78,3 +78,11 @@ def test_a_missing_file_that_a_build_writes_is_not_read_and_the_rest_is_judged()
     assert {(f.gate.name, f.location.path, *f.clusters) for f in report.findings} == {
         ("guard", "clusters/prod/policy.yaml", "prod")
     }
+
+
+def test_a_target_with_one_of_gos_character_classes_leaves_an_unbuilt_gate_in_doubt():
+    need("kustomize")
+    write("app/all.yaml", policy(), binding())
+    failing = {"target": {"kind": "[[:alpha:]]+Policy"}, "patch": "- {op: remove, path: /absent/0}"}
+    kustomize("app", "all.yaml", patches=[failing])
+    assert [finding.severity for finding in checked().findings] == ["warning"]

@@ -44,6 +44,8 @@ class Patch:
 
 
 def _matches(pattern: str, text: str) -> bool:
+    if "[[" in pattern:
+        return True  # Python would read a class of Go's, such as [[:alpha:]], in another way
     try:
         return not pattern or re.fullmatch(pattern, text) is not None
     except re.error:
