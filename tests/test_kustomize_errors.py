@@ -99,3 +99,20 @@ def test_a_stored_baseline_accepts_the_kustomization_whatever_the_words_of_its_e
     Path("stored.json").write_text(json.dumps(stored))
     accepted = {entry.location.path: entry.accepted for entry in checked(baseline="stored.json").unread}
     assert accepted == {"app/kustomization.yaml": True, "other/kustomization.yaml": False}
+
+
+@pytest.mark.parametrize(
+    ("fields", "reason"),
+    [
+        ({"patches": [{"path": "/"}]}, "/ does not exist"),
+        ({"configMapGenerator": [{"name": "a", "files": [""]}]}, " does not exist"),
+        ({"secretGenerator": [{"name": "a", "envs": [""]}]}, " does not exist"),
+        ({"helmCharts": [{"name": "a\0b"}]}, "is remote"),
+        ({"helmCharts": [{"name": "a", "valuesFile": "a\0b", "additionalValuesFiles": ["c\0d"]}]}, "is remote"),
+    ],
+)
+def test_a_path_that_can_name_no_file_is_reported(fields, reason):
+    need("kustomize")
+    write("app/hook.yaml", webhook())
+    write("app/kustomization.yaml", json.dumps({"resources": ["hook.yaml"], **fields}))
+    assert [entry.location.path for entry in checked().unread if reason in entry.reason] == ["app/kustomization.yaml"]

@@ -1,5 +1,6 @@
 """A chart that another links, and never switches on, is judged on its own."""
 
+import json
 import subprocess
 
 import pytest
@@ -66,3 +67,10 @@ def test_a_deployer_of_the_parent_does_not_apply_it():
     link("addon", "guard", {"guard": {"enabled": False}}, condition="guard.enabled")
     write("application.yaml", argo("addon", path="addon"))
     assert verdicts(checked()) == []
+
+
+def test_a_link_with_a_zero_byte_leads_to_no_chart():
+    need("helm")
+    dependency = {"name": "guard", "repository": "file://a\0b"}
+    write("app/Chart.yaml", json.dumps({"name": "app", "version": "1.0.0", "dependencies": [dependency]}))
+    assert [entry.location.path for entry in checked().unread] == ["app/Chart.yaml"]

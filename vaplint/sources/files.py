@@ -163,6 +163,11 @@ def absolute(shown: str) -> str:
     return shown if shown in (STDIN, CLUSTER) else os.path.abspath(shown)
 
 
+def resolved(folder: str, *written: str) -> str:
+    """Returns where a path that a file states leads. It may hold a zero byte, which no system call takes."""
+    return os.path.realpath(os.path.join(folder, *written).replace("\0", ""))
+
+
 def is_within(path: str, folder: str) -> bool:
     return path.startswith(folder) and (path == folder or path.startswith(os.path.join(folder, "")))
 

@@ -96,7 +96,7 @@ class Walker:
         if path.endswith(tuple(read_rules("layout")["generated_suffixes"])):
             return True
         top = git_root(os.path.dirname(path))
-        nearest = next(folder for folder in parents(path) if os.path.lexists(folder))
+        nearest = next(filter(os.path.lexists, parents(path)), path)
         tracked = self.checkout(top).tracked if top else frozenset()
         is_submodule = nearest in tracked and os.path.isdir(nearest) and not os.listdir(nearest)
         ignores = [rule for folder in parents(path, top) for rule in self.ignore_file(folder, ".gitignore")]

@@ -11,7 +11,7 @@ from vaplint.model.locations import InputError, Location, Unread
 from vaplint.model.records import record
 from vaplint.parse import dump_json, load_data
 from vaplint.sources.apply import Edits, Manifests
-from vaplint.sources.files import is_within
+from vaplint.sources.files import is_within, resolved
 from vaplint.sources.render.patches import patch_documents
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
@@ -117,7 +117,7 @@ def over_chart(path: str, setup: Setup, uses: list[str], unread: list[Unread]) -
             fields["patches"] += (own for item in items_at(top, key) for own in _targeted(item, folder, setup, uses))
         elif key in ("resources", "bases"):
             for item in (item for item in items_at(top, key) if text_at(item) != "fleet-manifests.yaml"):
-                own = os.path.realpath(os.path.join(folder, text_at(item).replace("\0", "")))
+                own = resolved(folder, text_at(item))
                 if setup.repository.holds(own) and os.path.isfile(own):
                     files.append(own)
                 elif setup.repository.holds(own) and (inner := setup.walker.kustomization_in(own)):
@@ -133,7 +133,7 @@ def _targeted(item: Place, folder: str, setup: Setup, uses: list[str]) -> Iterat
     """The chart and the resources are built apart, and only a patch with a target may find nothing to change."""
     text = text_at(item, "patch") or text_at(item, "path") or text_at(item)
     if not text_at(item, "patch") and "\n" not in text:
-        path = os.path.realpath(os.path.join(folder, text.replace("\0", "")))
+        path = resolved(folder, text)
         if not setup.repository.holds(path):
             raise InputError(f"{text} is outside the repository", item.locate())
         uses.append(path)

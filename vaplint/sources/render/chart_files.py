@@ -17,7 +17,7 @@ from vaplint.parse import dump_json, load_mappings, load_value, only_mapping, op
 from vaplint.parse.escapes import with_escapes_resolved
 from vaplint.parse.source import decode
 from vaplint.parse.withheld import is_withheld
-from vaplint.sources.files import is_within
+from vaplint.sources.files import is_within, resolved
 from vaplint.sources.helmignore import HELMIGNORE, ignored_by
 from vaplint.sources.kinds import Emits
 from vaplint.sources.render.chart_reads import Reads, reads_of
@@ -322,7 +322,7 @@ def _subcharts(
             yield _assembled(own, os.path.dirname(own[CHART_NAME].path), setup, depth)
     for entry in chart.dependencies:
         repository = text_at(entry, "repository")
-        linked = os.path.realpath(os.path.join(path, repository.removeprefix("file://")))
+        linked = resolved(path, repository.removeprefix("file://"))
         # A deployer builds the dependencies, so the linked chart wins over a copy that was packed earlier.
         if repository.startswith("file://") and os.path.isdir(linked) and setup.repository.holds(linked):
             yield read_chart(linked, setup, depth)

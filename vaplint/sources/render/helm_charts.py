@@ -8,6 +8,7 @@ from vaplint.model.documents import Document, FixedOrigin, Place, items_at, text
 from vaplint.settings.data import read_rules
 from vaplint.sources.apply import Apply, Chart
 from vaplint.sources.fields import unknown_fields
+from vaplint.sources.files import resolved
 from vaplint.sources.setup import Setup
 from vaplint.sources.values import Values
 from vaplint.sources.walk import CHART_NAME
@@ -40,7 +41,7 @@ def chart_apply(chart: Place, settings: Place, folder: str, setup: Setup) -> App
     name, version, url = text_at(chart, "name"), text_at(chart, "version"), text_at(chart, "repo")
     home = os.path.join(folder, text_at(settings, "chartHome") or "charts")
     # kustomize keeps a chart that it has pulled in a folder named after its version.
-    path = os.path.realpath(os.path.join(home, f"{name}-{version}" if url and version else "", name))
+    path = resolved(home, f"{name}-{version}" if url and version else "", name)
     is_local = os.path.isfile(os.path.join(path, CHART_NAME))
     values = _values(chart, folder, path if is_local else "", setup)
     release = values.release(
@@ -69,12 +70,12 @@ def _values(chart: Place, folder: str, path: str, setup: Setup) -> Values:
     if mode == "merge":
         values.inline(chart.at("valuesInline"))
     if text_at(chart, "valuesFile") and not (mode == "replace" and has_inline):
-        values.file(chart.at("valuesFile"), os.path.realpath(os.path.join(folder, text_at(chart, "valuesFile"))))
+        values.file(chart.at("valuesFile"), resolved(folder, text_at(chart, "valuesFile")))
     elif mode == "merge" and has_inline:
         # With no file of the user's, the chart's own values are the ones that win.
         values.file(chart.at("valuesMerge"), os.path.join(path, "values.yaml") if path else None, optional=True)
     if mode != "merge":
         values.inline(chart.at("valuesInline"))
     for entry in items_at(chart, "additionalValuesFiles"):
-        values.file(entry, os.path.realpath(os.path.join(folder, text_at(entry))))
+        values.file(entry, resolved(folder, text_at(entry)))
     return values

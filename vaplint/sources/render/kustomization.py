@@ -216,7 +216,8 @@ class _Reader:
         self._result.other_files += filter(os.path.isfile, paths)
         self._result.generated.append(self._sketch(kind, entry, paths, place))
         if all(os.path.isfile(path) and b"ENC[" not in self._setup.files.content(path) for path in paths):
-            return [self._with_files(entry, place, [])]
+            kept = self._with_files(entry, place, [])
+            return [] if kept is None else [kept]
         self._result.incomplete = True
         return []
 
