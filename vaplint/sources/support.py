@@ -15,6 +15,7 @@ from vaplint.settings.data import profile_signals, read_rules
 from vaplint.sources.applied import Contents
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.capabilities import capabilities_of
+from vaplint.sources.deployers.label_selectors import requirements
 from vaplint.sources.follow import Follower
 from vaplint.sources.kinds import ANY, Kinds
 from vaplint.sources.setup import Setup
@@ -79,18 +80,12 @@ def syntax_faults(objects: Joined, gates: Sequence[Document], setup: Setup) -> I
         (["DaemonSet", "Deployment"], list(chain(*read_rules("providers").values())) if services else ()),
         (["CustomResourceDefinition", "APIService"], {v.rpartition("/")[0] for v in named("paramKind", "apiVersion")}),
         (named("paramKind", "kind"), named("paramRef", "name")),
-        (["Namespace"], {key for selector in selectors for key in _keys_of(selector)} - {NAMESPACE_NAME_LABEL}),
+        (["Namespace"], {term.key for own in selectors for term in requirements(own)} - {NAMESPACE_NAME_LABEL}),
     ]
     groups = {gate.group for gate in gates}
     questions += ((e.setting_kinds, e.images) for e in setup.engines if not groups.isdisjoint(e.gate_kinds))
     for kinds, words in questions:
         yield from objects.faults(kinds, clues) if (clues := set(words) - {""}) else ()
-
-
-def _keys_of(selector: Any) -> Iterator[str]:
-    labels, terms = dig(selector, "matchLabels"), dig(selector, "matchExpressions")
-    yield from labels if isinstance(labels, dict) else ()
-    yield from (str(dig(term, "key")) for term in (terms if isinstance(terms, list) else ()))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -6,9 +6,10 @@ from dataclasses import field, replace
 from functools import lru_cache
 from typing import Any
 
-from vaplint.model.documents import Place, dig, items_at, text_at, value_at
+from vaplint.model.documents import Place, dig, text_at, value_at
+from vaplint.model.matching import Requirement
 from vaplint.model.records import record
-from vaplint.model.releases import as_text
+from vaplint.sources.deployers.label_selectors import is_met, requirements
 from vaplint.sources.setup import Setup
 
 _CRITERIA = ("clusterName", "clusterSelector", "clusterGroup", "clusterGroupSelector")
@@ -44,7 +45,7 @@ def chooses(target: Place, cluster: Cluster) -> bool | None:
         return False  # a target with no criteria chooses nothing
     if criteria_of(target) in cluster.chosen_by:
         return True
-    answers = [_meets(cluster, *requirement) for requirement in _requirements(target)]
+    answers = [_meets(cluster, term) for term in _requirements(target)]
     if name := text_at(target, "clusterName"):
         answers.append(name == cluster.name if cluster.name else None)
     if group := text_at(target, "clusterGroup"):
@@ -55,26 +56,20 @@ def chooses(target: Place, cluster: Cluster) -> bool | None:
 
 
 @lru_cache(maxsize=4096)
-def _requirements(target: Place) -> list[tuple[str, str, list[str]]]:
-    labels = value_at(target, "clusterSelector", "matchLabels")
-    found = [(key, "In", [as_text(value)]) for key, value in (labels.items() if isinstance(labels, dict) else ())]
-    for item in items_at(target, "clusterSelector", "matchExpressions"):
-        values = [as_text(value_at(own)) for own in items_at(item, "values")]
-        found.append((text_at(item, "key"), text_at(item, "operator"), values))
-    return found
+def _requirements(target: Place) -> list[Requirement]:
+    return list(requirements(value_at(target, "clusterSelector")))
 
 
-def _meets(cluster: Cluster, key: str, operator: str, values: list[str]) -> bool | None:
-    value = cluster.labels.get(key, cluster.name or None if key == _NAME_LABELS[0] else None)
+def _meets(cluster: Cluster, term: Requirement) -> bool | None:
+    value = cluster.labels.get(term.key, cluster.name or None if term.key == _NAME_LABELS[0] else None)
     if value is None and not cluster.all_labels_known:
         return None
-    holds = value in values if operator in ("In", "NotIn") else value is not None
-    return holds == (operator in ("In", "Exists"))
+    return is_met(term, value)
 
 
 def narrowed(cluster: Cluster, target: Place, setup: Setup) -> Iterator[tuple[str, Cluster]]:
     """Yields the clusters of this kind that a target chooses, each with the name to show."""
-    wanted = [(key, values) for key, operator, values in _requirements(target) if operator == "In"]
+    wanted = [(term.key, list(term.values)) for term in _requirements(target) if term.operator == "In"]
     labels = {key: values[0] for key, values in wanted if len(values) == 1}
     group = text_at(target, "clusterGroup")
     own = replace(
