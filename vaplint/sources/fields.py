@@ -70,9 +70,10 @@ def _table(deployer: str, kind: str) -> _Table:
     lists = read_rules(f"deployers/{deployer}")[kind]
     known = frozenset((*lists["followed"], *lists["harmless"]))
     shapes = {path: shape for shape, paths in lists.get("shapes", {}).items() for path in paths}
-    holders = _parents((*known, *shapes))
-    return _Table(known, _parents(known) | {""}, dict.fromkeys(holders, _MAPPING) | shapes, holders)
+    holders = parent_paths((*known, *shapes))
+    return _Table(known, parent_paths(known) | {""}, dict.fromkeys(holders, _MAPPING) | shapes, holders)
 
 
-def _parents(paths: Iterable[str]) -> frozenset[str]:
+def parent_paths(paths: Iterable[str]) -> frozenset[str]:
+    """Returns each dotted path that one of these passes through."""
     return frozenset(path[:at] for path in paths for at, letter in enumerate(path) if letter == ".")

@@ -6,6 +6,7 @@ from typing import Any
 
 from vaplint.model.documents import Document, Place, items_at, value_at
 from vaplint.settings.data import read_rules
+from vaplint.sources.fields import parent_paths
 
 TABLE: Mapping[str, Any] = read_rules("wrappers")
 WRAPPERS: Mapping[tuple[str, str], Mapping[str, Any]] = {
@@ -29,8 +30,7 @@ def held_in(document: Document) -> list[Place]:
 
 def misshapen_in(document: Document) -> list[Place]:
     """Returns the texts, such as variables, that stand where a known wrapper needs a mapping or a list."""
-    paths = WRAPPERS[document.group, document.kind]["holds"]
-    above = dict.fromkeys(path[:at] for path in paths for at, letter in enumerate(path) if letter == ".")
+    above = sorted(parent_paths(WRAPPERS[document.group, document.kind]["holds"]))
     places = (place for path in above for place in places_at(Place(document), path))
     return [place for place in places if isinstance(value := value_at(place), str) and value]
 
