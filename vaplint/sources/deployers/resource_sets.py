@@ -25,7 +25,8 @@ _RECONCILE = "fluxcd.controlplane.io/reconcile"
 
 def read(document: Document, contents: Contents, context: Context) -> None:
     sets = input_sets(document, context)
-    calls = [(place, _text_of(place), inputs) for place in held_in(document) for inputs in sets]
+    texts = [(place, _text_of(place)) for place in held_in(document)]
+    calls = [(place, text, inputs) for place, text in texts for inputs in sets]
     known = {number: call for number, call in enumerate(calls) if _can_evaluate(*call[1:])}
     try:
         results = evaluate(
