@@ -14,14 +14,13 @@ def has_placeholder(text: str) -> bool:
 
 def may_become_equal(one: str, other: str) -> bool:
     """Says whether two texts can be the same once their placeholders are filled in, going by how they begin and end."""
-    texts = (one, other)
-    if not any(map(has_placeholder, texts)):
-        return one == other
-    starts = [_PLACEHOLDERS.split(text)[0] for text in texts]
-    ends = [_PLACEHOLDERS.split(text)[-1][::-1] for text in texts]
-    return all(
-        any(has_placeholder(texts[n]) and parts[1 - n].startswith(parts[n]) for n in (0, 1)) for parts in (starts, ends)
-    )
+    parts, other_parts = _PLACEHOLDERS.split(one), _PLACEHOLDERS.split(other)
+    # Only a text with a placeholder can have the shorter beginning or end.
+    pairs = [(parts, other_parts)] if has_placeholder(one) else []
+    pairs += [(other_parts, parts)] if has_placeholder(other) else []
+    begin_alike = any(longer[0].startswith(shorter[0]) for shorter, longer in pairs)
+    end_alike = any(longer[-1].endswith(shorter[-1]) for shorter, longer in pairs)
+    return one == other or (begin_alike and end_alike)
 
 
 def is_unknown_value(value: object) -> bool:

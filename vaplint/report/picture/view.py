@@ -8,7 +8,7 @@ from typing import TypeVar
 from vaplint.model.findings import Finding
 from vaplint.model.needs import Edge, NeedsPicture, Node, NodeKind
 from vaplint.model.records import record
-from vaplint.model.requests import IMPACTS, BootRequest
+from vaplint.model.requests import IMPACTS
 from vaplint.model.text import printable
 
 T = TypeVar("T")
@@ -90,17 +90,12 @@ def _with_blocked(picture: NeedsPicture, findings: Sequence[Finding]) -> NeedsPi
     """Adds the requests of each gate that nothing in the graph waits for, such as one whose condition fails."""
     needed = {edge.target for edge in picture.edges}
     apart = {node.gate: node for node in picture.nodes if node.gate and node.id not in needed}
+    blocked = [(apart[finding.gate], own) for finding in findings if finding.gate in apart for own in finding.blocked]
     known = {node.request: node for node in picture.nodes if node.request}
-    added: dict[BootRequest, Node] = {}
-    edges = []
-    for finding in (finding for finding in findings if finding.gate in apart):
-        for blocked in finding.blocked:
-            request = blocked.request
-            if request not in known:
-                known[request] = added[request] = Node(
-                    f"blocked:{len(added)}", "request", str(request), request=request
-                )
-            edges.append(Edge(known[request].id, apart[finding.gate].id, blocked.certainty == "certain"))
+    missing = dict.fromkeys(own.request for _, own in blocked if own.request not in known)
+    added = {own: Node(f"blocked:{number}", "request", str(own), request=own) for number, own in enumerate(missing)}
+    known |= added
+    edges = (Edge(known[own.request].id, gate.id, own.certainty == "certain") for gate, own in blocked)
     return replace(picture, nodes=(*picture.nodes, *added.values()), edges=(*picture.edges, *edges))
 
 

@@ -296,7 +296,7 @@ def _assembled(files: dict[str, ChartFile], path: str, setup: Setup, depth: int)
 def _recode(chart: ChartFiles, setup: Setup) -> None:
     """Turns the chart's templates, CRDs and values into plain UTF-8, and lists those that are not text."""
     for name, file in chart.files.items():
-        # Both other encodings and encrypted files have a zero byte near their start.
+        # Other encodings and binary files have a zero byte near their start.
         is_unusual = b"\0" in file.content[:512] or file.content.startswith(BOM_UTF8) or is_withheld(file.content)
         if is_unusual and _MUST_BE_TEXT.fullmatch(name):
             shown = setup.files.show(file.path)
