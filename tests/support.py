@@ -18,6 +18,7 @@ ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "samples"
 COMPONENT = {"apiVersion": "kustomize.config.k8s.io/v1alpha1", "kind": "Component"}
 ADMISSION = "admissionregistration.k8s.io/v1"
+OCM = "policy.open-cluster-management.io/v1"
 NAME = "kubernetes.io/metadata.name"
 
 

@@ -158,22 +158,22 @@ def test_a_baseline_of_version_7_accepts_its_finding_with_values_that_it_could_n
     assert not is_accepted(baseline | {"version": 8})
 
 
-def test_a_baseline_of_version_8_accepts_its_finding_in_the_clusters_of_a_bundle_that_is_a_chart():
-    """Release 3aaf6b7 wrote this baseline."""
+@pytest.mark.parametrize(
+    ("name", "version", "path"),
+    [
+        ("v8-bundle", 8, "app/templates/all.yaml"),  # release 3aaf6b7 wrote this baseline
+        ("v9-provider", 9, "overlays/guard/all.yaml"),  # and release 4c4390c this one
+    ],
+    ids=["a bundle that is a chart", "a ResourceSet's provider"],
+)
+def test_an_older_baseline_accepts_its_finding_in_the_cluster_of_a_deployer_that_it_could_not_follow(
+    name, version, path
+):
     need("helm")
-    baseline = copy("v8-bundle")
-    assert verdicts(checked()) == [("error", "guard", "app/templates/all.yaml", "prod")]
-    assert (baseline["version"], is_accepted(baseline)) == (8, True)
-    assert not is_accepted(baseline | {"version": 9})
-
-
-def test_a_baseline_of_version_9_accepts_its_finding_in_the_cluster_to_which_a_provider_leads():
-    """Release 4c4390c wrote this baseline."""
-    need("helm")
-    baseline = copy("v9-provider")
-    assert verdicts(checked()) == [("error", "guard", "overlays/guard/all.yaml", "prod")]
-    assert (baseline["version"], is_accepted(baseline)) == (9, True)
-    assert not is_accepted(baseline | {"version": 10})
+    baseline = copy(name)
+    assert verdicts(checked()) == [("error", "guard", path, "prod")]
+    assert (baseline["version"], is_accepted(baseline)) == (version, True)
+    assert not is_accepted(baseline | {"version": version + 1})
 
 
 def test_a_stored_config_and_baseline_still_accept_their_unread_input():

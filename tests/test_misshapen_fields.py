@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support import (
+    OCM,
     argo,
     binding,
     checked,
@@ -145,9 +146,6 @@ def test_a_list_without_its_dash_is_reported_where_the_renderer_would_refuse_it(
     write("strict/kustomization.yaml", {"resources": []})
     write(path, data)
     assert listed(path) == [(key, f"{key}: expected a list")]
-
-
-OCM = "policy.open-cluster-management.io/v1"
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support import (
+    OCM,
     argo,
     behind,
     checked,
@@ -18,7 +19,6 @@ from tests.support import (
     write,
 )
 
-OCM = "policy.open-cluster-management.io/v1"
 CLUSTER = obj("v1", "Secret", "prod", "argocd", {"argocd.argoproj.io/secret-type": "cluster"})
 COMPANIONS = [
     obj("helm.cattle.io/v1", "HelmChartConfig", "gatekeeper"),

@@ -8,6 +8,7 @@ import pytest
 
 from tests.support import (
     ADMISSION,
+    OCM,
     argo,
     binding,
     checked,
@@ -28,7 +29,6 @@ from tests.support import (
     write,
 )
 
-OCM = "policy.open-cluster-management.io/v1"
 ERROR = [("error", "guard", "a.yaml")]
 
 
