@@ -66,3 +66,41 @@ def test_a_file_of_a_helmfile(withhold, path):
     assert unread() == []
     withhold(path)
     assert unread()[0] == ("helmfile.yaml.gotmpl", False)
+
+
+@pytest.mark.parametrize("path", ["infra/main.tf", "lib/policy.libsonnet", "policy.yaml.in"])
+def test_a_program_or_a_template(withhold, path):
+    write("settings.yaml", SETTINGS)
+    write(path, "")
+    assert unread() == []
+    withhold(path)
+    assert unread() == [(path, False)]
+
+
+def test_a_file_of_a_terraform_module_is_listed_once(withhold):
+    write("main.tf", 'resource "kubernetes_namespace" "apps" {\n  metadata {\n    name = "apps"\n  }\n}\n')
+    withhold("secrets.tf")
+    assert unread() == [("secrets.tf", False)]
+
+
+@pytest.mark.parametrize("name", ["hooks/guard.txt", "hooks/guard.yaml"])
+def test_data_that_a_chart_reads(withhold, name):
+    local_chart("app", f'{{{{ if contains "kind" (.Files.Get "{name}") }}}}{{{{ .Files.Get "{name}" }}}}{{{{ end }}}}')
+    write(f"app/{name}", SETTINGS)
+    assert unread() == []
+    withhold(f"app/{name}")
+    assert unread() == [(f"app/{name}", False)]
+
+
+@pytest.mark.parametrize("name", ["secrets.yaml", "prod.json"])
+def test_what_may_be_values_or_a_deployer_beside_a_chart(withhold, name):
+    switched_chart("app")
+    withhold(f"app/{name}")
+    assert unread() == [(f"app/{name}", False)]
+
+
+def test_a_program_of_a_test_is_passed_over(withhold):
+    write("settings.yaml", SETTINGS)
+    write("testdata/main.tf", "")
+    withhold("testdata/main.tf")
+    assert unread() == []

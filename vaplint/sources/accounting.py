@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from vaplint.model.documents import Document
 from vaplint.model.locations import InputError, Location, NotApplied, Notice, Unread
@@ -17,6 +18,7 @@ from vaplint.sources.entries import LEFT_OUT
 from vaplint.sources.follow import Follower
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.layout import is_fixture, is_program_or_template
+from vaplint.sources.missing_content import missing_content
 from vaplint.sources.nearby_values import nearby_values
 from vaplint.sources.packaged_charts import unread_archive, unused_archives
 from vaplint.sources.roots import Root
@@ -85,6 +87,10 @@ def account_for(
         if path in account.gate_files and path not in rendered and reasons.get(path) != LEFT_OUT:
             users = [snapshot for snapshot in snapshots if path in snapshot.paths]
             account.unread += _outside_objects(path, setup, users, is_values=path in consumed)
+    listed = {entry.location.path for entry in chain(account.unread, *(own.unread for own in snapshots))}
+    for listing in listings:
+        missing = missing_content(listing, follower.preparer.readable_charts(listing), consumed, setup.files)
+        account.unread += (entry for entry in missing if entry.location.path not in listed)
     return account
 
 

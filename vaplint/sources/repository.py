@@ -82,6 +82,7 @@ class Repository:
             result.kustomizations += (path + found[len(real) :] for found in own.kustomizations)
             result.charts += (path + found[len(real) :] for found in own.charts)
             result.others += (path + found[len(real) :] for found in own.others)
+            result.links_out += (path + found[len(real) :] for found in own.links_out)
             result.unread += own.unread
             pending += ((path + link[len(real) :], above | {real}) for link in own.links)
         return result

@@ -35,6 +35,7 @@ class Listing:
     charts: list[str] = field(default_factory=list)  # each Chart.yaml; what helm renders is not listed
     others: list[str] = field(default_factory=list)
     links: list[str] = field(default_factory=list)  # to folders, which are not entered
+    links_out: list[str] = field(default_factory=list)  # to other files, outside the folder
     skipped: dict[str, str] = field(default_factory=dict)  # files and folders, each with the reason
     unread: list[Unread] = field(default_factory=list)
     named: bool = False  # the user named the one file itself
@@ -168,8 +169,9 @@ class Walker:
         is_linked_folder = entry.is_symlink() and os.path.isdir(entry.path)
         if entry.is_symlink() and not is_within(os.path.realpath(entry.path), bound):
             if is_manifest(entry.name) or is_linked_folder:
-                reason, advice = "it is a link that leads out of the folder", "name its target on the command line"
-                listing.unread.append(Unread(Location(self.files.show(entry.path)), reason, advice=advice))
+                listing.unread.append(leads_out(entry.path, self.files))
+            else:
+                listing.links_out.append(entry.path)
         elif is_linked_folder:
             listing.links.append(entry.path)
         elif not is_manifest(entry.name):
@@ -182,6 +184,11 @@ class Walker:
             listing.kustomizations.append(entry.path)
         else:
             listing.manifests.append(entry.path)
+
+
+def leads_out(link: str, files: Files) -> Unread:
+    reason, advice = "it is a link that leads out of the folder", "name its target on the command line"
+    return Unread(Location(files.show(link)), reason, advice=advice)
 
 
 def parents(path: str, top: str | None = None) -> list[str]:

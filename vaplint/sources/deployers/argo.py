@@ -22,6 +22,7 @@ from vaplint.sources.fields import unknown_fields
 from vaplint.sources.remote import GitChart, RemoteFolder
 from vaplint.sources.repository import repository_name
 from vaplint.sources.turns import in_turns
+from vaplint.sources.walk import leads_out
 
 _SKIP_FILE = b"+argocd:skip-file-rendering"
 _SUFFIXES = (".yaml", ".yml", ".json", ".jsonnet")
@@ -145,16 +146,17 @@ def _directory(source: Source, folder: str, label: str, context: Context) -> lis
         return [Apply(source=Manifests((folder,)), label=label, place=source.place)]
     listing = context.setup.repository.listing(folder)
 
-    def is_applied(path: str) -> bool:
-        name = os.path.relpath(path, folder).replace(os.sep, "/")
-        return _selects(source, name) and _SKIP_FILE not in context.setup.files.content(path)
+    def is_selected(path: str) -> bool:
+        return _selects(source, os.path.relpath(path, folder).replace(os.sep, "/"))
 
-    applied = list(filter(is_applied, sorted((*listing.manifests, *listing.others))))
+    selected = filter(is_selected, sorted((*listing.manifests, *listing.others)))
+    applied = [path for path in selected if _SKIP_FILE not in context.setup.files.content(path)]
+    links = (leads_out(path, context.setup.files) for path in sorted(filter(is_selected, listing.links_out)))
     files = [path for path in applied if not path.endswith(".jsonnet")]
     programs = [path for path in applied if path.endswith(".jsonnet")]
     settings, root = source.field("directory", "jsonnet"), source.root or folder
     return [
-        Apply(source=Manifests(tuple(files)), label=label, place=source.place, unread=tuple(listing.unread)),
+        Apply(source=Manifests(tuple(files)), label=label, place=source.place, unread=(*listing.unread, *links)),
         *(jsonnet_applies(programs, settings, root, label, source.place, context) if programs else ()),
     ]
 
