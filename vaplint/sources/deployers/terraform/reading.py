@@ -2,9 +2,9 @@
 
 import os
 import re
-from fnmatch import fnmatchcase
 
 from vaplint.model.locations import InputError, Location
+from vaplint.sources.deployers.doublestar import alternatives, matches
 from vaplint.sources.deployers.terraform.terms import UNKNOWN, Text, is_unknown
 from vaplint.sources.setup import Setup
 
@@ -52,26 +52,11 @@ class Reader:
         folder = self.inside(os.path.join(path, prefix))
         if folder is None or is_unknown(pattern) or not os.path.isdir(folder):
             return UNKNOWN
-        patterns = [own.split("/") for own in _alternatives("/".join(segments[fixed:]))]
+        patterns = [own.split("/") for own in alternatives("/".join(segments[fixed:]))]
         found: list[str] = []
         for parent, folders, names in os.walk(folder):
             above = [] if parent == folder else os.path.relpath(parent, folder).split(os.sep)
             if not any("**" in own or len(own) > len(above) + 1 for own in patterns):
                 folders.clear()
-            found += ("/".join([*above, n]) for n in names if any(_matches([*above, n], own) for own in patterns))
+            found += ("/".join([*above, n]) for n in names if any(matches([*above, n], own) for own in patterns))
         return sorted(prefix + name for name in found)
-
-
-def _alternatives(pattern: str) -> list[str]:
-    match = re.search(r"\{([^{}]*)\}", pattern)
-    if not match:
-        return [pattern]
-    return [own for word in match[1].split(",") for own in _alternatives(pattern.replace(match[0], word, 1))]
-
-
-def _matches(names: list[str], pattern: list[str]) -> bool:
-    if not names or not pattern:
-        return not names and not pattern
-    if pattern[0] == "**":
-        return any(_matches(names[skip:], pattern[1:]) for skip in range(len(names) + 1))
-    return fnmatchcase(names[0], pattern[0].replace("[^", "[!")) and _matches(names[1:], pattern[1:])
