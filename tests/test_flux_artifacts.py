@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import binding, checked, flux, need, obj, policy, switched_chart, verdicts, write
+from tests.support import binding, checked, flux, kustomize, need, obj, policy, switched_chart, verdicts, write
 
 SYNC = "clusters/prod/sync.yaml"
 ARTIFACT = {"kind": "ExternalArtifact", "name": "shop-prod"}
@@ -73,6 +73,38 @@ def test_what_a_further_copy_adds_counts_as_applied(source, path):
     found, reasons = result()
     assert [verdict[:3] for verdict in found] == [("error", "guard", "more/guard.yaml")]
     assert reasons == ["this copy was not laid over the other files of its artifact"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "is_applied"),
+    [
+        ("guard.yaml", False),
+        ("drafts", False),
+        ("drafts/**", False),
+        ("infra/drafts/*.yaml", False),
+        ("**/{drafts,tests}/**", False),
+        ("*.md", True),
+        ("infra", True),
+        ("infra/*.yaml", True),
+        ("guard.yaml/**/more", True),
+    ],
+)
+def test_an_excluded_file_is_not_applied(pattern, is_applied):
+    write("infra/settings.yaml", SETTINGS)
+    write("infra/drafts/guard.yaml", policy(), binding())
+    write(SYNC, generator(copy("@repo/infra/**", "", exclude=[pattern])), flux("shop", "./", sourceRef=ARTIFACT))
+    assert (("error", "guard", "infra/drafts/guard.yaml", "prod") in result()[0]) == is_applied
+
+
+@pytest.mark.parametrize("folder", ["infra", "infra/shop"])
+def test_without_its_excluded_kustomization_a_folder_is_applied_whole(folder):
+    need("kustomize")
+    kustomize(folder, "settings.yaml")
+    write(f"{folder}/settings.yaml", SETTINGS)
+    write(f"{folder}/guard.yaml", policy(), binding())
+    made = generator(copy("@repo/infra/**", "", exclude=["kustomization.yaml"]))
+    write(SYNC, made, flux("shop", "./", sourceRef=ARTIFACT))
+    assert result() == ([("error", "guard", f"{folder}/guard.yaml", "prod")], [])
 
 
 def test_a_path_pattern_makes_an_artifact_for_each_folder():

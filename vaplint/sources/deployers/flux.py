@@ -64,11 +64,13 @@ def _path(origin: SourcePath, place: Place, label: str, context: Context) -> App
         return elsewhere(remote, label, place, setup, is_own=origin.is_bootstrap)
     folder = below(root, origin.path)
     unread = tuple(included_below(origin))
-    if kustomization := setup.walker.kustomization_in(folder):
+    if (kustomization := setup.walker.kustomization_in(folder)) and origin.is_copied(kustomization, root):
         source = Manifests(kustomizations=(kustomization,))
     elif os.path.isdir(folder):
         listing, keeps = setup.repository.listing(folder), artifact_filter(origin.source, root, context)
-        source = with_kustomizations(listing, lambda path: _is_scanned(path) and keeps(path), setup)
+        source = with_kustomizations(
+            listing, lambda path: _is_scanned(path) and keeps(path) and origin.is_copied(path, root), setup
+        )
         unread += tuple(listing.unread)
     else:
         source = Manifests((folder,))

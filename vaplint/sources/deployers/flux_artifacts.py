@@ -13,6 +13,7 @@ from functools import lru_cache
 from vaplint.model.documents import Document, Place, items_at, text_at
 from vaplint.model.records import record
 from vaplint.sources.deployers.deployer import Context, Question
+from vaplint.sources.deployers.doublestar import alternatives, matches
 from vaplint.sources.deployers.paths import path_below
 
 _CAPTURE = re.compile(r"\{(\w+)\}")
@@ -36,6 +37,22 @@ class Copy:
     def reaches(self, target: str) -> bool:
         """Says whether it may put a file at or below this path of the artifact."""
         return path_below(self.target, target) is not None or self.path_of(target) is not None
+
+    def excludes(self, path: str) -> bool:
+        """Says whether it leaves out a file of the source, or a folder above it.
+
+        A pattern counts from the source's root or from the copied folder. One without a slash matches any name.
+        """
+        patterns = [own for entry in items_at(self.place, "exclude") for own in alternatives(text_at(entry))]
+        if not patterns or not (rest := path_below(path, self.path)):
+            return False
+        whole, below = path.split("/"), rest.split("/")
+        return any(
+            matches(names, pattern.split("/"))
+            for end in (None, *range(-1, -len(below), -1))
+            for names in (whole[:end], below[:end], below[:end][-1:])
+            for pattern in patterns
+        )
 
 
 def copies_into(artifact: str, context: Context) -> Iterator[Copy]:

@@ -27,6 +27,7 @@ class SourcePath:
     source: Document | None  # None when it is not in the input
     path: str
     copies: tuple[Copy, ...] = ()  # the further ones by which an ArtifactGenerator adds to this path
+    main_copy: Copy | None = None  # the one by which it takes the path from the source
 
     @property
     def url(self) -> str:
@@ -40,6 +41,10 @@ class SourcePath:
     def revision(self) -> str:
         reference = dig(self.source.data, "spec", "ref") if self.source else None
         return next((str(v) for key in _REVISION_KEYS if (v := dig(reference, key))), "")
+
+    def is_copied(self, file: str, root: str) -> bool:
+        """Returns False for a file that an ArtifactGenerator excludes."""
+        return not (self.main_copy and self.main_copy.excludes(os.path.relpath(file, root).replace(os.sep, "/")))
 
     def root(self, holder: Document, context: Context) -> str | None:
         """Returns the folder that the path is relative to, or None when it is not in this repository."""
@@ -69,7 +74,7 @@ def trace(reference: Place, path: str, context: Context) -> SourcePath:
     # Of several folders that are copied over each other, only some may have the path.
     main = max(origins, key=lambda copy: origins[copy].root(reference.document, context) is not None, default=None)
     origin = origins[main] if main else _in_source(reference, kind, name, path, context)
-    return replace(origin, copies=tuple(copy for copy in copies if copy is not main))
+    return replace(origin, main_copy=main, copies=tuple(copy for copy in copies if copy is not main))
 
 
 def trace_copy(copy: Copy, path: str, context: Context) -> SourcePath:
