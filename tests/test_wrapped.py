@@ -129,8 +129,9 @@ def test_partial_object_is_listed_and_is_no_fault(part):
     assert [(entry.broken, entry.shows_gate) for entry in checked().unread] == [(False, True)]
 
 
-def test_policy_with_no_placement_is_kept_from_the_placed():
-    bound = obj(OCM, "PlacementBinding", "b", subjects=[{"kind": "Policy", "name": "p"}])
+@pytest.mark.parametrize("subject", ["p", "${POLICY}"])
+def test_policy_with_no_placement_is_kept_from_the_placed(subject):
+    bound = obj(OCM, "PlacementBinding", "b", subjects=[{"kind": "Policy", "name": subject}])
     write("a.yaml", ocm(policy()))
     write("b.yaml", binding())
     assert not [finding for finding in checked().findings if finding.severity == "error"]
@@ -151,6 +152,10 @@ def placement_binding(action, subject="p", kind="Policy", namespace=""):
         ({"outer": "inform"}, [placement_binding("enforce", "set", "PolicySet")], ["error"]),
         ({"outer": "inform"}, [placement_binding("${ACTION}")], ["warning"]),
         ({"outer": None, "inner": "enforce"}, [placement_binding("${ACTION}")], ["error"]),
+        ({"outer": "inform"}, [placement_binding("enforce", "${POLICY}")], ["warning"]),
+        ({"outer": "inform"}, [placement_binding("enforce", "${SET}", "PolicySet")], ["warning"]),
+        ({"outer": "inform"}, [placement_binding("enforce", "other-${POLICY}")], []),
+        ({"outer": "inform"}, [placement_binding(None, "${POLICY}")], []),
         ({"outer": "inform"}, [placement_binding(None)], []),
         ({"outer": "inform"}, [placement_binding("enforce", "another")], []),
         ({"outer": "inform"}, [placement_binding("enforce", namespace="elsewhere")], []),

@@ -14,6 +14,8 @@ def has_placeholder(text: str) -> bool:
 
 def may_become_equal(one: str, other: str) -> bool:
     """Says whether two texts can be the same once their placeholders are filled in, going by how they begin and end."""
+    if not has_placeholder(one) and not has_placeholder(other):
+        return one == other
     parts, other_parts = _PLACEHOLDERS.split(one), _PLACEHOLDERS.split(other)
     # Only a text with a placeholder can have the shorter beginning or end.
     pairs = [(parts, other_parts)] if has_placeholder(one) else []

@@ -1,14 +1,15 @@
 """The Policies and ConfigurationPolicies of Open Cluster Management."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from operator import eq
 from typing import Any
 
 from vaplint.model.documents import Document, Place, dig, items_at, text_at, value_at
-from vaplint.model.matching import has_placeholder
+from vaplint.model.matching import has_placeholder, may_become_equal
 from vaplint.model.releases import as_text
 from vaplint.sources.deployers.deployer import Context, may_be_same_namespace
-from vaplint.sources.inner import GO_ACTION, Contents, is_object, with_field
+from vaplint.sources.inner import GO_ACTION, UNKNOWN, Contents, is_object, with_field
 from vaplint.sources.wrapper_table import TABLE, held_in, is_patch
 
 _UNPLACED = "policies with no placement"
@@ -19,12 +20,12 @@ def read_policy(document: Document, contents: Contents, context: Context) -> Non
     if disabled is True:
         return
     doubt = "the Policy may be disabled" if has_placeholder(as_text(disabled)) else ""
-    bindings = _bindings_of(document, context)
+    certain, bindings = (_bindings_of(document, context, is_same) for is_same in (eq, may_become_equal))
     if not bindings:
         # Nothing says that it shares a cluster with the rest of the repository, as in a collection of examples.
         contents.destination = _UNPLACED
     near = (own for own in bindings if may_be_same_namespace(own.namespace, document.namespace))
-    overrides = [own.text_at("bindingOverrides", "remediationAction") for own in near]
+    overrides = [_override_of(own, is_certain=own in certain) for own in near]
     for place in held_in(document):
         contents.add(_with_action(place, document.text_at("spec", "remediationAction"), overrides), place, doubt)
 
@@ -42,18 +43,24 @@ def _with_action(template: Place, action: str, overrides: Sequence[str]) -> Any:
     return data if strictest == own else with_field(data, "spec", words["field"], strictest)
 
 
-def _bindings_of(policy: Document, context: Context) -> list[Document]:
-    """Returns the PlacementBindings that name the Policy, or a PolicySet that has it."""
+def _bindings_of(policy: Document, context: Context, is_same: Callable[[str, str], bool]) -> list[Document]:
+    """Returns the PlacementBindings that name the Policy, or a PolicySet that has it. `is_same` compares two names."""
     subjects = {("Policy", policy.name)} | {
         ("PolicySet", own.name)
-        for own in context.find("PolicySet", policy.name)
-        if policy.name in map(text_at, items_at(Place(own), "spec", "policies"))
+        for own in context.find("PolicySet", "")
+        if any(is_same(text_at(entry), policy.name) for entry in items_at(Place(own), "spec", "policies"))
     }
-    return [
-        binding
-        for binding in context.find("PlacementBinding", "")
-        if any((text_at(own, "kind"), text_at(own, "name")) in subjects for own in items_at(Place(binding), "subjects"))
-    ]
+
+    def is_subject(entry: Place) -> bool:
+        return any(kind == text_at(entry, "kind") and is_same(text_at(entry, "name"), name) for kind, name in subjects)
+
+    bindings = context.find("PlacementBinding", "")
+    return [binding for binding in bindings if any(map(is_subject, items_at(Place(binding), "subjects")))]
+
+
+def _override_of(binding: Document, *, is_certain: bool) -> str:
+    action = binding.text_at("bindingOverrides", "remediationAction")
+    return action if is_certain or not action else UNKNOWN
 
 
 def read_configuration_policy(document: Document, contents: Contents, context: Context) -> None:
