@@ -157,6 +157,8 @@ def test_a_chart_in_the_folder_of_a_deployed_one_is_judged():
         ("{{ if .Values.on }}{{ .Files.Get .Values.name }}{{ end }}", True),
         ('{{ if .Values.on }}{{ .Files.Get (printf "%s/%s" "deploy" .Values.name) }}{{ end }}', False),
         ('{{ if .Values.on }}{{ (.Files.Glob "**.yaml").AsConfig }}{{ end }}', False),
+        ('{{ if .Values.on }}{{ (.Files.Glob "**.{json,yaml}").AsConfig }}{{ end }}', False),
+        ('{{ if .Values.on }}{{ (.Files.Glob "**/dashboards/*.json").AsConfig }}{{ end }}', True),
     ],
 )
 def test_a_manifest_beside_the_top_chart_is_applied_by_hand_unless_the_chart_may_read_it(template, is_by_hand):

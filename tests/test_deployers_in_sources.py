@@ -109,6 +109,14 @@ def test_a_chart_that_may_read_the_deployers_file_does_not_replace_it(deployer):
     assert errors() == [("guard", "app/templates/all.yaml")]
 
 
+@pytest.mark.parametrize("pattern", ["*", "*.yaml", "*.txt"])
+def test_a_charts_glob_does_not_hide_a_second_deployer(pattern):
+    local_chart("app", f'# {{{{ .Files.Glob "{pattern}" | len }}}}\n' + behind(".Values.guard"))
+    write("app/a.yaml", argo("off", path="app"))
+    write("app/b.yaml", argo("on", path="app", helm={"valuesObject": ON}))
+    assert errors() == [("guard", "app/templates/all.yaml")]
+
+
 def test_an_applicationset_whose_generator_reads_its_own_file_keeps_all_its_applications():
     switched_chart("app")
     template = argo("{{name}}", path="app", helm={"values": "guard: {{guard}}"})

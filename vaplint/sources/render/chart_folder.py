@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from vaplint.model.documents import text_at
 from vaplint.model.locations import InputError
 from vaplint.model.records import record
-from vaplint.sources.deployers import faults_of_deployers, owners_of
+from vaplint.sources.deployers import FOLLOWED_KINDS, faults_of_deployers, owners_of
 from vaplint.sources.layout import is_fixture
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.per_chart import once_per_chart
@@ -112,7 +112,8 @@ def _apart(chart: ChartFiles, setup: Setup) -> set[str]:
         if owners_of(path, setup) or setup.walker.is_kustomization(path):
             return True
         if name not in chart.ignored and chart.may_read(name):
-            return False
+            # A wide glob matches a deployer of the chart as well as the chart's data.
+            return chart.reads.is_only_globbed(name) and _holds_deployer(path, setup)
         index = setup.files.index(path) if name.endswith(MANIFEST_SUFFIXES) else None
         is_manifest = index is not None and (index.has_objects() or bool(faults_of_deployers(index)))
         return is_manifest or is_values_template(name, "") or is_for_an_environment(name, "")
@@ -120,6 +121,10 @@ def _apart(chart: ChartFiles, setup: Setup) -> set[str]:
     others = {path for name, path in neighbours.items() if name.startswith(nested) or has_own_use(name, path)}
     vendored = (own.paths for own in chart.subcharts.values() if chart.vendors(own))
     return others.difference(*vendored) | values_files(chart, setup).own
+
+
+def _holds_deployer(path: str, setup: Setup) -> bool:
+    return path.endswith(MANIFEST_SUFFIXES) and any(FOLLOWED_KINDS.find(setup.files.index(path)))
 
 
 def _neighbours(chart: ChartFiles) -> dict[str, str]:
