@@ -93,3 +93,26 @@ def test_a_file_is_told_for_a_charts_values_by_the_keys_in_its_text(path, key, i
     switched_chart("guard")
     write(path, f"{key}: true\n@ [\n")
     assert syntax_errors() == [(path, True)] * is_values
+
+
+@pytest.mark.parametrize("path", ["guard/prod.yaml", "envs/prod.yaml", "guard/prod.json"])
+@pytest.mark.parametrize(
+    ("text", "is_values"),
+    [
+        ("{guard: true", True),
+        ('# For production.\n{"name": {"a": "}", "b": 1, "c": 2}, "guard": true,, }', True),
+        ("{unrelated: {guard: true}", False),
+    ],
+)
+def test_a_mapping_in_braces_is_told_by_its_outer_keys(path, text, is_values):
+    need("helm")
+    switched_chart("guard")
+    write(path, text)
+    assert [entry.location.path for entry in checked().unread] == [path] * is_values
+
+
+def test_a_helmfile_in_braces():
+    need("helm")
+    switched_chart("guard")
+    write("prod.yaml", "{releases: [{name: guard, chart: ./guard, values: [{guard: true}]}")
+    assert syntax_errors() == [("prod.yaml", False)]

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 
 from vaplint.model.locations import InputError
+from vaplint.parse.flow_keys import flow_keys
 from vaplint.sources.files import Files
 from vaplint.sources.layout import is_program_or_template
 
@@ -19,7 +20,7 @@ def values_keys(path: str, files: Files) -> tuple[set[str], bool]:
             return files.top_keys(path) - KEYS_OF_ANY_FILE, True
     text = files.as_utf8(path)
     keys = _outer_json_keys(text) if path.lower().endswith(".json") else _TOP_KEY.findall(text)
-    return set(map(bytes.decode, keys)) - KEYS_OF_ANY_FILE, False
+    return flow_keys(text.decode(errors="replace")).union(map(bytes.decode, keys)) - KEYS_OF_ANY_FILE, False
 
 
 def _outer_json_keys(text: bytes) -> list[bytes]:

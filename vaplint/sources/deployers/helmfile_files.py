@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 
 from vaplint.model.locations import InputError
+from vaplint.parse.flow_keys import flow_keys
 from vaplint.sources.fields import known_fields
 from vaplint.sources.layout import cluster_named_by
 from vaplint.sources.setup import Setup
@@ -42,7 +43,7 @@ def _top_keys(path: str, text: str, setup: Setup) -> set[str]:
     if keys.isdisjoint(_LISTS):
         with suppress(InputError):
             return setup.files.top_keys(path)
-    return keys
+    return keys | flow_keys(text)
 
 
 def cluster_of(path: str) -> str:
