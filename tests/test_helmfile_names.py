@@ -89,3 +89,11 @@ def test_values_that_a_deployer_gives_to_a_chart_are_no_helmfile():
     write("settings/apps.yaml", releases())
     write("app.yaml", argo("apps", path="charts/apps", helm={"valueFiles": ["/settings/apps.yaml"]}))
     assert verdicts(checked()) == []
+
+
+def test_a_charts_path_is_no_pattern():
+    need("helm")
+    switched_chart("guard[1]")
+    switched_chart("guard1")
+    write("helmfile.yaml", {"releases": [{"name": "guard", "chart": "./guard[1]", "values": [{"guard": True}]}]})
+    assert verdicts(checked()) == [("error", "guard", "guard[1]/templates/all.yaml")]

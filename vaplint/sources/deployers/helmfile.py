@@ -107,7 +107,7 @@ class _Release:
         self._scope = replace(state.scope, release=own | {name: text_at(self._place(k)) for name, k in keys.items()})
         self._scope = replace(state.scope, release=own | {name: self._text(key) for name, key in keys.items()})
         self._chart = state.text("chart") or self._text("chart") or self._text("directory")
-        found = loader.paths(state.folder, self._chart)
+        found = loader.paths(state.folder, self._chart, is_pattern=False)
         self._path = found[0] if found else ""
 
     @staticmethod

@@ -113,14 +113,15 @@ class Loader:
         self.unread |= unknown
         return bool(unknown)
 
-    def _paths(self, folder: str, name: str) -> list[str] | None:
+    def _paths(self, folder: str, name: str, *, is_pattern: bool = True) -> list[str] | None:
         """Returns the files that a name or a pattern matches, or None when they would be outside the repository."""
         pattern, holds = os.path.normpath(os.path.join(folder, name)), self.templates.setup.repository.holds
         if not name or is_unknown(name) or "://" in name or "::" in name or "{{" in name or not holds(pattern):
             return None
         if ANY_ENVIRONMENT in pattern:
             self.open_paths.add(pattern)
-        found = sorted(os.path.normpath(os.path.join(folder, own)) for own in glob.glob(name, root_dir=folder))
+        names = glob.glob(name if is_pattern else glob.escape(name), root_dir=folder)
+        found = sorted(os.path.normpath(os.path.join(folder, own)) for own in names)
         return found if all(map(holds, found)) else None
 
     def states(self, path: str, given: Scope, above: tuple[str, ...] = ()) -> Iterator[State]:
