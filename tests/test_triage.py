@@ -20,6 +20,7 @@ COMMENT = "# vaplint: ignore param-crd-at-boot accepted until the next release\n
         ("version: 1\ndistributions: [k0z]\n", "did you mean 'k0s'?"),
         ("version: 1\nseverities: {admission-cycles: off}\n", "did you mean 'admission-cycle'?"),
         ("version: 1\nclusters:\n- {name: a, paths: [absent]}\n", ":3: absent does not exist"),
+        ("version: 1\nclusters:\n- {name: a, paths: [/]}\n", ":3: / is the root of the file system; write . for"),
         ("version: 1\nprofiles: [absent.yaml]\n", "absent.yaml: cannot be read"),
         ("version: [\n", "invalid YAML"),
     ],

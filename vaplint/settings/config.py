@@ -63,6 +63,9 @@ def _cluster(
         path = os.path.normpath(Path(root, dig(entry, *below)))
         if not os.path.lexists(path):
             raise InputError(f"{path} does not exist", document.locate(*keys, *below))
+        if not path.strip(os.sep):
+            reason = f"{path} is the root of the file system; write . for the folder of this file"
+            raise InputError(reason, document.locate(*keys, *below))
         return path
 
     charts = (
