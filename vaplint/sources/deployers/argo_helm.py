@@ -2,7 +2,6 @@
 
 import glob
 import os
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -59,7 +58,7 @@ def helm_apply(source: Source, path: str, label: str, context: Context) -> Apply
 
 def _value_files(source: Source, optional: bool, context: Context) -> Iterator[tuple[Place, str | None]]:
     """A pattern passes over each file that another entry names, or that an earlier pattern has matched."""
-    names = {entry: _expanded(text_at(entry), source) for entry in items_at(source.field("helm", "valueFiles"))}
+    names = {entry: source.expanded(text_at(entry)) for entry in items_at(source.field("helm", "valueFiles"))}
     files = {entry: _files(name, source, optional, context) for entry, name in names.items() if name}
     taken = {file for entry, own in files.items() if not glob.has_magic(names[entry]) for file in own}
     for entry, own in files.items():
@@ -74,29 +73,16 @@ def _parameters(source: Source, values: Values, context: Context) -> None:
 
     # helm applies every --set before any --set-string.
     for entry in sorted(items_at(source.field("helm", "parameters")), key=is_string):
-        text = _expanded(as_text(value_at(entry, "value")), source)
+        text = source.expanded(as_text(value_at(entry, "value")))
         values.setting(entry, text_at(entry, "name"), text, as_string=is_string(entry))
     for entry in items_at(source.field("helm", "fileParameters")):
-        name, path = text_at(entry, "name"), _expanded(text_at(entry, "path"), source)
+        name, path = text_at(entry, "name"), source.expanded(text_at(entry, "path"))
         file = next(iter(_files(path, source, False, context)), None)
         if file and os.path.isfile(file):
             values.paths.append(file)
             values.literal(entry, name, context.setup.files.content(file).decode(errors="replace"))
         else:
             values.unknown(entry, text_at(entry, "path"), names_in(name))
-
-
-def _expanded(text: str, source: Source) -> str:
-    """Fills in the variables of Argo CD's build environment that the Application itself decides."""
-    known = {
-        "ARGOCD_APP_NAME": source.spec.document.name,
-        "ARGOCD_APP_NAMESPACE": text_at(source.spec, "destination", "namespace"),
-        "ARGOCD_APP_PROJECT_NAME": text_at(source.spec, "project"),
-        "ARGOCD_APP_SOURCE_PATH": source.path,
-        "ARGOCD_APP_SOURCE_REPO_URL": source.url,
-        "ARGOCD_APP_SOURCE_TARGET_REVISION": text_at(source.place, "targetRevision"),
-    }
-    return re.sub(r"\$\{?(ARGOCD_\w+)\}?", lambda match: known.get(match[1], f"${{{match[1]}}}"), text)
 
 
 def _root_of_others(reference: str, source: Source, context: Context) -> str | None:

@@ -1,6 +1,7 @@
 """One source of an Argo CD Application, with the files in its folder that override it."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
@@ -53,6 +54,18 @@ class Source:
             return self.place.at(*keys)
         holders = (holder for holder in reversed(self.overrides) if value_at(holder, *keys) is not None)
         return next(holders, self.place).at(*keys)
+
+    def expanded(self, text: str) -> str:
+        """Fills in the variables of Argo CD's build environment that the Application itself decides."""
+        known = {
+            "ARGOCD_APP_NAME": self.spec.document.name,
+            "ARGOCD_APP_NAMESPACE": text_at(self.spec, "destination", "namespace"),
+            "ARGOCD_APP_PROJECT_NAME": text_at(self.spec, "project"),
+            "ARGOCD_APP_SOURCE_PATH": self.path,
+            "ARGOCD_APP_SOURCE_REPO_URL": self.url,
+            "ARGOCD_APP_SOURCE_TARGET_REVISION": text_at(self.place, "targetRevision"),
+        }
+        return re.sub(r"\$\{?(ARGOCD_\w+)\}?", lambda match: known.get(match[1], f"${{{match[1]}}}"), text)
 
 
 def sources_of(spec: Place, context: Context) -> Iterator[Source]:
