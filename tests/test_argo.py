@@ -3,7 +3,7 @@
 import pytest
 
 from tests.charts import FAIL, IGNORE, TEMPLATE, chart, errors, unread
-from tests.support import argo, backend, binding, kustomize, need, policy, webhook, write
+from tests.support import argo, backend, behind, binding, kustomize, local_chart, need, obj, policy, webhook, write
 
 APP = "clusters/prod/app.yaml"
 IN_CHART = [("guard", TEMPLATE, "prod")]
@@ -110,3 +110,19 @@ def test_capabilities_for_the_charts_of_a_kustomization_are_listed_as_not_follow
     write("infra/kustomization.yaml", {"helmCharts": [{"name": "guard"}]})
     write(APP, argo("guard", path="infra", kustomize={key: value}))
     assert unread(f"kustomize.{key}") == [APP]
+
+
+def test_the_build_environment_is_filled_into_common_labels():
+    selector = {"matchLabels": {"owner": "guard"}}
+    hook = webhook(failurePolicy="Fail", namespaceSelector=selector)
+    kustomize("guard", "all.yaml")
+    write("guard/all.yaml", obj("v1", "Namespace", "hook"), hook, *backend())
+    write("app.yaml", argo("guard", path="guard", kustomize={"commonLabels": {"owner": "$ARGOCD_APP_NAME"}}))
+    assert errors() == [("hook", "guard/all.yaml")]
+
+
+def test_a_variable_may_end_a_list_in_a_parameter():
+    local_chart("guard", behind('eq (toJson .Values.names) `["a","guard"]`'))
+    parameter = {"name": "names", "value": "{a,$ARGOCD_APP_NAME}"}
+    write("app.yaml", argo("guard", path="guard", helm={"parameters": [parameter]}))
+    assert errors() == [("guard", "guard/templates/all.yaml")]

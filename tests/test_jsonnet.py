@@ -45,6 +45,27 @@ def test_variables_and_libraries_reach_every_file(switch):
     assert [own[:3] for own in verdicts(report)] == [("error", "guard", "guard/a.jsonnet")] * (switch == "true")
 
 
+@pytest.mark.parametrize(
+    ("key", "variable", "program"),
+    [
+        ("extVars", {"value": "$ARGOCD_APP_NAME"}, "if std.extVar('v') == 'guard'"),
+        ("tlas", {"value": "in ${ARGOCD_APP_NAMESPACE}"}, "function(v) if v == 'in gatekeeper-system'"),
+        ("tlas", {"value": "{$ARGOCD_APP_NAME: true}", "code": True}, "function(v) if v.guard"),
+    ],
+)
+def test_the_build_environment_is_filled_into_variables(key, variable, program):
+    write("guard/main.jsonnet", f"{program} then {GUARD} else []")
+    report = judged(**{key: [{"name": "v", **variable}]})
+    assert [own[:3] for own in verdicts(report)] == [("error", "guard", "guard/main.jsonnet")]
+
+
+def test_a_file_in_a_subfolder_imports_from_the_applications_folder():
+    write("guard/lib/guard.libsonnet", GUARD)
+    write("guard/prod/main.jsonnet", "import 'lib/guard.libsonnet'")
+    write("app.yaml", argo("guard", path="guard", directory={"recurse": True}))
+    assert [own[:3] for own in verdicts(checked())] == [("error", "guard", "guard/prod/main.jsonnet")]
+
+
 def test_the_items_of_a_typed_list_are_judged():
     write("guard/main.jsonnet", json.dumps([typed_list(policy()), typed_list(binding())], indent=2))
     assert [own[:3] for own in verdicts(judged())] == [("error", "guard", "guard/main.jsonnet")]

@@ -154,10 +154,9 @@ def _directory(source: Source, folder: str, label: str, context: Context) -> lis
     links = (leads_out(path, context.setup.files) for path in sorted(filter(is_selected, listing.links_out)))
     files = [path for path in applied if not path.endswith(".jsonnet")]
     programs = [path for path in applied if path.endswith(".jsonnet")]
-    settings, root = source.field("directory", "jsonnet"), source.root or folder
     return [
         Apply(source=Manifests(tuple(files)), label=label, place=source.place, unread=(*listing.unread, *links)),
-        *(jsonnet_applies(programs, settings, root, label, source.place, context) if programs else ()),
+        *(jsonnet_applies(programs, source, folder, label, context) if programs else ()),
     ]
 
 
@@ -184,12 +183,14 @@ def _edits(source: Source) -> tuple[Edits, ...]:
     if not source.overrides and not value_at(source.place, "kustomize"):
         return ()
     fields = {key: given(key) for key in ("patches", "namePrefix", "nameSuffix", "namespace", "replicas") if given(key)}
-    if given("commonLabels"):
+    if labels := given("commonLabels"):
+        if isinstance(labels, dict):
+            labels = {key: source.expanded(own) if isinstance(own, str) else own for key, own in labels.items()}
         reach = {
             "includeSelectors": not given("labelWithoutSelector"),
             "includeTemplates": bool(given("labelIncludeTemplates")),
         }
-        fields["labels"] = [{"pairs": given("commonLabels"), **reach}]
+        fields["labels"] = [{"pairs": labels, **reach}]
     if images := [_image(text_at(entry)) for entry in items_at(source.field("kustomize", "images"))]:
         fields["images"] = images
     components = [

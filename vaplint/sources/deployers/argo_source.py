@@ -12,6 +12,7 @@ from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.repository import below
 
 _DIRECTORY_FIELDS = ("recurse", "include", "exclude", "disableExtensionFilter")
+_VARIABLE = re.compile(r"(?<!\$)\$(\{)?(?P<name>ARGOCD_\w+)(?(1)\})")
 
 
 @record
@@ -57,6 +58,8 @@ class Source:
 
     def expanded(self, text: str) -> str:
         """Fills in the variables of Argo CD's build environment that the Application itself decides."""
+        if "$" not in text:
+            return text
         known = {
             "ARGOCD_APP_NAME": self.spec.document.name,
             "ARGOCD_APP_NAMESPACE": text_at(self.spec, "destination", "namespace"),
@@ -65,7 +68,7 @@ class Source:
             "ARGOCD_APP_SOURCE_REPO_URL": self.url,
             "ARGOCD_APP_SOURCE_TARGET_REVISION": text_at(self.place, "targetRevision"),
         }
-        return re.sub(r"\$\{?(ARGOCD_\w+)\}?", lambda match: known.get(match[1], f"${{{match[1]}}}"), text)
+        return _VARIABLE.sub(lambda match: known.get(match["name"], f"${{{match['name']}}}"), text)
 
 
 def sources_of(spec: Place, context: Context) -> Iterator[Source]:

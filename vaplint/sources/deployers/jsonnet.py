@@ -11,6 +11,7 @@ from vaplint.model.documents import Document, Place, Provenance, dig, items_at, 
 from vaplint.model.locations import InputError, KeyPath, Location, Unread
 from vaplint.model.records import record
 from vaplint.sources.apply import Apply, Objects
+from vaplint.sources.deployers.argo_source import Source
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.deployers.jsonnet_imports import files_of, imports_in
 from vaplint.sources.files import is_within
@@ -58,24 +59,22 @@ def _field(key: str, value: object = None) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w.])[\"']?{re.escape(key)}[\"']?\s*\+?:{rest}")
 
 
-def jsonnet_applies(
-    paths: Sequence[str], settings: Place, root: str, label: str, place: Place, context: Context
-) -> list[Apply]:
-    """Returns what these files apply. `settings` is the source's `directory.jsonnet`."""
-    setup = context.setup
-    libraries = [below(root, text_at(entry)) for entry in items_at(settings, "libs")]
+def jsonnet_applies(paths: Sequence[str], source: Source, folder: str, label: str, context: Context) -> list[Apply]:
+    """Returns what these files apply. `folder` is that of the source, and is the first of its libraries."""
+    setup, root = context.setup, source.root or folder
+    libraries = [folder, *(below(root, text_at(entry)) for entry in items_at(_setting(source, "libs")))]
     sources: dict[str, Sources] = {}
     unread = []
     for path in paths:
         try:
-            _check(settings, libraries, root)
+            _check(source, libraries, root)
             sources[path] = files_of(path, libraries, root, setup)
         except InputError as error:
             reason = f"{setup.files.show(path)} was not evaluated: {error.reason}"
             location = error.location or Location(setup.files.show(path))
             unread.append(Unread(location, reason, advice=_ADVICE, shows_gate=_shows_gate([path], context)))
     documents: list[Document] = []
-    for path, result in zip(sources, _results(sources, settings, libraries, root, context), strict=True):
+    for path, result in zip(sources, _results(sources, source, libraries, root, context), strict=True):
         shown, text = setup.files.show(path), sources[path][path].decode(errors="replace")
         if isinstance(result, ToolError):
             advice = _INSTALL if isinstance(result, ToolMissing) else _ADVICE
@@ -89,7 +88,7 @@ def jsonnet_applies(
                 reason = "some of its output is not a Kubernetes object"
                 unread.append(Unread(Location(shown), reason, advice=_ADVICE, shows_gate=_shows_gate([path], context)))
     uses = tuple(dict.fromkeys((*paths, *(path for own in sources.values() for path in own))))
-    apply = Apply(source=Objects(tuple(documents)), label=label, place=place, uses=uses)
+    apply = Apply(source=Objects(tuple(documents)), label=label, place=source.place, uses=uses)
     return [replace(apply, unread=tuple(dict.fromkeys(unread)))] if paths else []
 
 
@@ -98,30 +97,38 @@ def _shows_gate(paths: Sequence[str], context: Context) -> bool:
     return context.setup.gates.shown_in(b"\n".join(map(context.setup.files.content, paths)))
 
 
-def _variables(settings: Place, key: str) -> list[Place]:
-    return [entry for entry in items_at(settings, key) if text_at(entry, "name")]
+def _setting(source: Source, key: str) -> Place:
+    return source.field("directory", "jsonnet", key)
 
 
-def _check(settings: Place, libraries: Sequence[str], root: str) -> None:
+def _variables(source: Source, key: str) -> list[Place]:
+    return [entry for entry in items_at(_setting(source, key)) if text_at(entry, "name")]
+
+
+def _value_of(variable: Place, source: Source) -> str:
+    return source.expanded(text_at(variable, "value"))
+
+
+def _check(source: Source, libraries: Sequence[str], root: str) -> None:
     """Raises InputError for settings through which jsonnet could read what was not staged."""
     if not all(is_within(library, root) for library in libraries):
-        raise InputError("a library is outside the repository", settings.at("libs").locate())
-    for entry in (*_variables(settings, "extVars"), *_variables(settings, "tlas")):
+        raise InputError("a library is outside the repository", _setting(source, "libs").locate())
+    for entry in (*_variables(source, "extVars"), *_variables(source, "tlas")):
         if "=" in text_at(entry, "name"):
             raise InputError("the name of this variable has an equals sign", entry.locate())
-        if value_at(entry, "code") and any(imports_in(text_at(entry, "value"), entry.locate().path)):
+        if value_at(entry, "code") and any(imports_in(_value_of(entry, source), entry.locate().path)):
             raise InputError("the code of this variable has an import", entry.locate())
 
 
 def _results(
-    sources: Mapping[str, Sources], settings: Place, libraries: Sequence[str], root: str, context: Context
+    sources: Mapping[str, Sources], source: Source, libraries: Sequence[str], root: str, context: Context
 ) -> list[Any]:
     """Returns each file's value, or the ToolError that it ends in."""
     options = [word for library in libraries for word in ("--jpath", staged(library, root))]
     for key, flag in (("extVars", "--ext"), ("tlas", "--tla")):
-        for entry in _variables(settings, key):
+        for entry in _variables(source, key):
             form = "code" if value_at(entry, "code") else "str"
-            options += (f"{flag}-{form}", f"{text_at(entry, 'name')}={text_at(entry, 'value')}")
+            options += (f"{flag}-{form}", f"{text_at(entry, 'name')}={_value_of(entry, source)}")
 
     def evaluate(path: str, files: Sources) -> Any:
         stage = Stage(("jsonnet", *options, staged(path, root)), files, {"JSONNET_PATH": ""}, SECONDS, checkout=root)
@@ -132,7 +139,7 @@ def _results(
         except (ValueError, RecursionError):
             return ToolError("jsonnet's output is too large, or is not JSON")
 
-    names = list(dict.fromkeys(text_at(entry, "name") for entry in _variables(settings, "tlas")))
+    names = list(dict.fromkeys(text_at(entry, "name") for entry in _variables(source, "tlas")))
     if len(sources) > 1 and all(name.isidentifier() for name in names):
         files = {path: content for own in sources.values() for path, content in own.items()}
         together = evaluate(_DRIVER, {**files, _DRIVER: _driver([below_root(path, root) for path in sources], names)})
