@@ -6,7 +6,7 @@ import pytest
 
 import vaplint
 from tests.support import checked, cli, local_chart, need, rule, text_of, webhook, write
-from vaplint.sources.deployers.terraform import roots
+from vaplint.sources.deployers.terraform import environments
 
 GATE = "gatekeeper-validating-webhook-configuration"
 KEY = "validatingWebhookFailurePolicy"
@@ -177,8 +177,8 @@ def test_any_file_of_a_module_stands_for_it():
 
 
 def test_a_module_is_evaluated_once_however_many_files_it_has(monkeypatch):
-    evaluations, applies_of = [], roots.applies_of
-    monkeypatch.setattr(roots, "applies_of", lambda module: evaluations.append(module.folder) or applies_of(module))
+    evaluations, applies_of = [], environments.applies_of
+    monkeypatch.setattr(environments, "applies_of", lambda module: evaluations.append(module.folder) or applies_of(module))
     for number in range(5):
         write(f"a{number}.tf", f'locals {{ policy{number} = "Fail" }}\n')
     write("main.tf", release(f'values = ["{KEY}: ${{local.policy3}}"]'))
