@@ -10,7 +10,7 @@ parts: [addons, apps, base, bases, common, components, config, configs, constrai
   policies, policy, shared, system, templates]
 # A chart's values under one of these names, as in values-common.yaml, may be given before those of each environment.
 shared_values: [base, common, default, defaults, global, shared]
-skipped_folders: [.archive, .git, .hg, .terraform, .tox, .venv, __pycache__, node_modules]
+skipped_folders: [.archive, .git, .hg, .terraform, .terragrunt-cache, .tox, .venv, __pycache__, node_modules]
 # No folder below one of these names a cluster.
 fixture_folders: [test, tests, unittests, testdata, fixtures, e2e, ci, hack, docs, example, examples, samples, vendor,
   upstream, third_party]

@@ -38,7 +38,7 @@ def test_a_stored_baseline_still_opens(version):
     baseline = copy(f"v{version}")
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
     cli("check", "--write-baseline", "new.json")
-    assert json.loads(Path("new.json").read_text())["version"] == 10
+    assert json.loads(Path("new.json").read_text())["version"] == 11
 
 
 def test_only_an_older_baseline_lets_the_entry_of_a_test_accept_what_it_includes():
@@ -162,9 +162,10 @@ def test_a_baseline_of_version_7_accepts_its_finding_with_values_that_it_could_n
     ("name", "version", "path"),
     [
         ("v8-bundle", 8, "app/templates/all.yaml"),  # release 3aaf6b7 wrote this baseline
-        ("v9-provider", 9, "overlays/guard/all.yaml"),  # and release 4c4390c this one
+        ("v9-provider", 9, "overlays/guard/all.yaml"),  # release 4c4390c this one
+        ("v10-terragrunt", 10, "modules/guard/all.yaml"),  # and release 6af0499 this one
     ],
-    ids=["a bundle that is a chart", "a ResourceSet's provider"],
+    ids=["a bundle that is a chart", "a ResourceSet's provider", "a Terragrunt unit"],
 )
 def test_an_older_baseline_accepts_its_finding_in_the_cluster_of_a_deployer_that_it_could_not_follow(
     name, version, path

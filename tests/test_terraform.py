@@ -178,7 +178,9 @@ def test_any_file_of_a_module_stands_for_it():
 
 def test_a_module_is_evaluated_once_however_many_files_it_has(monkeypatch):
     evaluations, applies_of = [], environments.applies_of
-    monkeypatch.setattr(environments, "applies_of", lambda module: evaluations.append(module.folder) or applies_of(module))
+    monkeypatch.setattr(
+        environments, "applies_of", lambda module: evaluations.append(module.folder) or applies_of(module)
+    )
     for number in range(5):
         write(f"a{number}.tf", f'locals {{ policy{number} = "Fail" }}\n')
     write("main.tf", release(f'values = ["{KEY}: ${{local.policy3}}"]'))

@@ -12,7 +12,7 @@ from vaplint.parse import Index
 from vaplint.parse.objects import other_mappings_in
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.clusters import NO_DEPLOYER
-from vaplint.sources.deployers import DEPLOYER_KINDS, faults_of_deployers
+from vaplint.sources.deployers import DEPLOYER_KINDS, DEPLOYERS, faults_of_deployers
 from vaplint.sources.encrypted_objects import encrypted_objects
 from vaplint.sources.entries import LEFT_OUT
 from vaplint.sources.follow import Follower
@@ -66,6 +66,7 @@ def account_for(
         account.unread += listing.unread
         account.unused |= listing.skipped
         account.unread += _programs(listing, consumed, setup)
+        account.unread += (entry for deployer in DEPLOYERS for entry in deployer.unread_in(listing.others, setup))
         account.unread += _unused_values(listing, used, consumed, follower)
         for path, reason in unused_archives(listing, consumed, roots, follower).items():
             account.unused |= {path: reason} if reason else {}

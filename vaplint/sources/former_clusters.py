@@ -50,6 +50,7 @@ def _hidden_until(roots: Sequence[Root], clusters: Sequence[Arrivals], follower:
     # Variants give their names to all that is not applied, and their deployers decide what that is.
     for_unapplied = 7 if for_deployers else 6 if charts else 0
     for_all = 9 if any(_had_unknown_inputs(own.apply) for cluster in clusters for own in cluster.applied) else 0
+    for_all = 10 if any(os.path.basename(root.entry.path) == "terragrunt.hcl" for root in roots) else for_all
 
     def version_for(cluster: Arrivals) -> int:
         versions = (hidden.get(root, 0) for plan in cluster.plans for root in plan.roots)

@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from vaplint.model.documents import Document, Place
+from vaplint.model.locations import Unread
 from vaplint.model.records import record
 from vaplint.parse.clues import contains
 from vaplint.sources.apply import Apply
@@ -103,6 +104,8 @@ class Deployer:
     # Says whether a file that holds no Kubernetes object is this deployer's.
     owns_file: Callable[[str, Setup], bool] | None = None
     read_file: Callable[[str, Context], Iterable[Apply]] = lambda *_: ()
+    # Returns what it cannot follow in the files of a listing. Unlike a file that it owns, those suggest no cluster.
+    unread_in: Callable[[Sequence[str], Setup], Iterable[Unread]] = lambda *_: ()
     # Returns what a remote chart is known to apply, going by its values.
     read_release: Callable[[Apply, Context], Iterable[Apply]] = lambda *_: ()
 
@@ -140,7 +143,12 @@ def on_demand(
         test = real().owns_file if pattern.search(path) or (keys and has_key(path, setup)) else None
         return test is not None and test(path, setup)
 
+    def unread_in(files: Sequence[str], setup: Setup) -> Iterable[Unread]:
+        own = list(filter(pattern.search, files)) if paths else ()
+        return real().unread_in(own, setup) if own else ()
+
     return Deployer(
+        unread_in=unread_in,
         kinds=Kinds.of(kinds or {}),
         read=lambda document, context: real().read(document, context),
         repositories=lambda document, context: real().repositories(document, context),

@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,22 +13,29 @@ from vaplint.sources.deployers.terraform.folders import RULES, folders_for
 from vaplint.sources.deployers.terraform.modules import Module, read_hcl
 from vaplint.sources.deployers.terraform.reading import Reader
 from vaplint.sources.deployers.terraform.resources import applies_of
-from vaplint.sources.deployers.terraform.terms import UNKNOWN
+from vaplint.sources.deployers.terraform.terms import UNKNOWN, Undefined, member
 from vaplint.sources.setup import Setup
 
 _VARIABLES = re.compile(r"(.*)\.tfvars(\.json)?")
 
 
-def applies_with(files: list[str], reader: Reader) -> Iterator[Apply]:
+def applies_with(files: Sequence[str | None], reader: Reader, inputs: Any = None) -> Iterator[Apply]:
+    """The files override Terragrunt's `inputs`. None stands for one that is not known, and may set any variable."""
     given: dict[str, Any] = {}
     for path in files:
         try:
-            given |= _variables_in(path, reader)
+            given, inputs = (given | _variables_in(path, reader), inputs) if path else ({}, UNKNOWN)
         except InputError as error:
-            # The file may set any variable.
             yield Apply(source=None, label="Terraform", unread=(replace(error.as_unread(), broken=False),))
-            given = defaultdict(lambda: UNKNOWN)
-    yield from applies_of(Module(reader.root, given.__getitem__, reader))
+            given, inputs = {}, UNKNOWN
+
+    def value_of(name: str) -> Any:
+        try:
+            return given[name] if name in given else member(inputs, name)
+        except Undefined:
+            raise KeyError(name) from None
+
+    yield from applies_of(Module(reader.root, value_of, reader))
 
 
 def _variables_in(path: str, reader: Reader) -> dict[str, Any]:
@@ -38,6 +44,15 @@ def _variables_in(path: str, reader: Reader) -> dict[str, Any]:
         return dict(reader.setup.files.value(path).data)
     evaluator = Evaluator(reader, lambda _: UNKNOWN)
     return {name: evaluator.value(node, {}) for name, node in read_hcl(path, reader).attributes.items()}
+
+
+def automatic_files(folders: Sequence[str], setup: Setup) -> list[str]:
+    """Returns the files of variables that Terraform reads unasked, once the folders are copied over each other."""
+    paths = {name: os.path.join(folder, name) for folder in folders for name in os.listdir(folder)}
+    stems = {name: match[1] for name in sorted(paths) if (match := _VARIABLES.fullmatch(name))}
+    names = [name for name, stem in stems.items() if stem == "terraform"]
+    names += (name for name, stem in stems.items() if stem.endswith(".auto"))
+    return [paths[name] for name in names if setup.repository.holds(paths[name])]
 
 
 def environments_of(folder: str, setup: Setup) -> dict[str, list[str]]:

@@ -4,7 +4,7 @@ import math
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import field, replace
 from typing import Any
 
 from vaplint.model.locations import InputError
@@ -51,6 +51,7 @@ class Lazy:
 class Evaluator:
     reader: Reader
     resolve: Callable[[str], Any]  # gives a name that no `for` or template binds
+    functions: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # beside those of Terraform
 
     def value(self, node: Node, names: Names) -> Any:
         try:
@@ -182,6 +183,8 @@ class Evaluator:
     def call(self, name: str, arguments: list[Any]) -> Any:
         reader = self.reader
         try:
+            if name in self.functions:
+                return self.functions[name](*map(settled, arguments))
             if name == "templatefile":
                 text = reader.file(arguments[0])
                 return self.template(text, arguments[1])

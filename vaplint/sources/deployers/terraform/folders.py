@@ -10,11 +10,16 @@ from vaplint.sources.setup import Setup
 
 RULES = read_rules("terraform")
 SUFFIXES = (".tf", ".tofu")
+UNIT_NAME = "terragrunt.hcl"
 _SOURCE = re.compile(rb'(?m)(?:^|\{)[ \t]*source\s*=\s*"(\.\.?(?:/[^"\0]*)?)"')
 _DEPLOYS = re.compile(
     rf'resource\s+"?({"|".join((*RULES["followed"], *RULES["listed"]))})\b|{RULES["commands"]}'.encode()
 )
 _REMOTE_MODULE = re.compile(rb'(?ms)^module\s(?:(?!^\}).)*?\bsource\s*=\s*"[^."]')
+
+
+def may_deploy(text: bytes) -> bool:
+    return _DEPLOYS.search(text) is not None
 
 
 class Folders:
@@ -49,7 +54,7 @@ class Folders:
         return reached
 
     def _matters(self, folder: str) -> bool:
-        return any(_DEPLOYS.search(self._text(own)) for own in self._reached(folder))
+        return any(may_deploy(self._text(own)) for own in self._reached(folder))
 
     def calls_remote(self, path: str) -> bool:
         return bool(_REMOTE_MODULE.search(self._setup.files.as_utf8(path)))

@@ -31,7 +31,8 @@ class Module:
     def __init__(self, folder: str, given: Callable[[str], Any], reader: Reader, depth: int = 0) -> None:
         """`given` returns the value for a variable, and raises KeyError when there is none."""
         self.folder, self.reader, self._given, self._depth = folder, reader, given, depth
-        self.files = folders_for(reader.setup).files(folder)
+        layers = map(folders_for(reader.setup).files, reader.layers(folder))
+        self.files = list({os.path.basename(path): path for paths in layers for path in paths}.values())
         self.evaluator = Evaluator(reader, self._resolve)
         self.unread: list[Unread] = []
         self.blocks: dict[tuple[str, ...], Block] = {}

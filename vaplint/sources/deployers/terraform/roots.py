@@ -18,7 +18,7 @@ from vaplint.sources.layout import cluster_named_by, folders_of, is_fixture, is_
 from vaplint.sources.setup import Setup
 
 
-class _Evaluation(NamedTuple):
+class Evaluation(NamedTuple):
     """What a root module comes to in one environment."""
 
     applies: tuple[Apply, ...]
@@ -36,28 +36,33 @@ def read_root(path: str, context: Context) -> Iterator[Apply]:
     parts, name = folders_of(folder, bound), ""
     if len(folders.roots(bound)) > 1 or (is_fixture(parts) and folders.roots(bound)):
         name = ("" if is_fixture(parts) else cluster_named_by(parts)) or "/".join(parts) or "terraform"
-    for environment, (evaluated, read) in _evaluations(setup)(folder).items():
+    for environment, evaluation in _evaluations(setup)(folder).items():
         destination = name if environment == name else "/".join(filter(None, (name, environment)))
-        applies = list(evaluated)
-        # A gate that may have gone into an object that could not be worked out is still judged on its own.
-        is_complete = not any(own.open_ended and own.unread[0].shows_gate for own in applies)
-        uses = [own for own in read if is_complete or own.endswith(SUFFIXES) or not setup.shows_gate(own)]
-        uses = [own for own in uses if own != path]  # or it would count as applying itself
-        if is_fixture(parts):
-            # An example does not stand for the real callers of a module.
-            uses = [own for own in uses if is_in_fixture(own, bound)]
-        place = place_at(Location(shown))
-        applies.append(Apply(source=Objects(()), label=f"Terraform {shown}", place=place, uses=tuple(uses)))
-        yield from (replace(own, destination=destination) for own in applies)
+        yield from (replace(own, destination=destination) for own in with_uses(evaluation, "Terraform", path, setup))
+
+
+def with_uses(evaluation: Evaluation, tool: str, path: str, setup: Setup) -> list[Apply]:
+    """Returns what the file at `path` applies, and then an entry for the files that are not judged on their own."""
+    # A gate that may have gone into an object that could not be worked out is still judged on its own.
+    is_complete = not any(own.open_ended and own.unread[0].shows_gate for own in evaluation.applies)
+    uses = [own for own in evaluation.paths if is_complete or own.endswith(SUFFIXES) or not setup.shows_gate(own)]
+    uses = [own for own in uses if own != path]  # or it would count as applying itself
+    bound = setup.repository.bound_of(os.path.dirname(path)) or os.path.dirname(path)
+    if is_in_fixture(path, bound):
+        # An example does not stand for the real callers of a module.
+        uses = [own for own in uses if is_in_fixture(own, bound)]
+    shown = setup.files.show(path)
+    last = Apply(source=Objects(()), label=f"{tool} {shown}", place=place_at(Location(shown)), uses=tuple(uses))
+    return [*evaluation.applies, last]
 
 
 @lru_cache(maxsize=1)
-def _evaluations(setup: Setup) -> Callable[[str], dict[str, _Evaluation]]:
+def _evaluations(setup: Setup) -> Callable[[str], dict[str, Evaluation]]:
     """Each file of a module stands for all of it, so the module is evaluated once for all its files."""
 
-    def evaluate(folder: str, files: list[str]) -> _Evaluation:
+    def evaluate(folder: str, files: list[str]) -> Evaluation:
         reader = Reader(setup, folder)
         applies = tuple(applies_with(files, reader))
-        return _Evaluation(applies, tuple(reader.paths))
+        return Evaluation(applies, tuple(reader.paths))
 
     return cache(lambda folder: {name: evaluate(folder, own) for name, own in environments_of(folder, setup).items()})

@@ -1,0 +1,74 @@
+"""Terragrunt. Its units are evaluated here like Terraform's root modules, and the program is never run."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from vaplint.model.locations import Unread
+from vaplint.sources.apply import Apply, Objects
+from vaplint.sources.deployers.deployer import Context, Deployer
+from vaplint.sources.deployers.terraform.environments import applies_with
+from vaplint.sources.deployers.terraform.folders import UNIT_NAME
+from vaplint.sources.deployers.terraform.roots import Evaluation, with_uses
+from vaplint.sources.deployers.terraform.terragrunt_units import Unit, units_for
+from vaplint.sources.files import path_of
+from vaplint.sources.layout import cluster_named_by, folders_of, is_fixture
+from vaplint.sources.setup import Setup
+
+
+def _owns_file(path: str, setup: Setup) -> bool:
+    return isinstance(unit := units_for(setup)(path), Unit) and unit.matters
+
+
+def _read_file(path: str, context: Context) -> Iterator[Apply]:
+    setup = context.setup
+    unit = units_for(setup)(path)
+    if isinstance(unit, Unread):
+        return
+    reader = unit.module_reader()
+    applies = tuple(applies_with(unit.variable_files(), reader, unit.config.inputs))
+    # A shared file may read a gate for another unit, so that counts as used only if the module applies it.
+    applied = {path_of(d) for own in applies if isinstance(own.source, Objects) for d in own.source.documents}
+    read = (own for own in unit.reader.paths if own in applied or not setup.shows_gate(own))
+    bound = setup.repository.bound_of(unit.folder) or unit.folder
+    destination = _clusters(bound, setup).get(path, "")
+    evaluation = Evaluation(applies, (*reader.paths, *read))
+    yield from (replace(own, destination=destination) for own in with_uses(evaluation, "Terragrunt", path, setup))
+
+
+def _real_units(paths: Sequence[str], setup: Setup) -> list[Unit]:
+    """A file of the same name may only be there for others to include."""
+    found = (units_for(setup)(path) for path in paths if os.path.basename(path) == UNIT_NAME)
+    units = [unit for unit in found if isinstance(unit, Unit)]
+    included = {own.path for unit in units for own in unit.config.includes.values() if own}
+    return [unit for unit in units if unit.path not in included]
+
+
+@lru_cache(maxsize=8)
+def _clusters(bound: str, setup: Setup) -> Mapping[str, str]:
+    """Returns the cluster of each unit in a checkout, or none at all if they have only one.
+
+    A unit is one part of a cluster. It belongs to the one that its path names, or else to its parent folder's.
+    """
+    units = (unit for unit in _real_units(setup.repository.listing(bound).others, setup) if unit.matters)
+    by_name: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
+    for unit in units:
+        folders = folders_of(unit.folder, bound)
+        by_name["" if is_fixture(folders) else cluster_named_by(folders)][unit.path] = folders
+    clusters: dict[str, str] = {}
+    for name, members in by_name.items():
+        # A name that has the same unit twice, as `prod` may in two regions, stands for several clusters.
+        counts = Counter(folders[-1] for folders in members.values() if folders and folders[-1] != name)
+        is_one = name and max(counts.values(), default=1) == 1
+        clusters |= {path: name if is_one else "/".join(own[:-1]) or "terragrunt" for path, own in members.items()}
+    return clusters if len(set(clusters.values())) > 1 else {}
+
+
+def _unread_in(paths: Sequence[str], setup: Setup) -> Iterator[Unread]:
+    yield from (own for own in map(units_for(setup), paths) if isinstance(own, Unread))
+    yield from (entry for unit in _real_units(paths, setup) for entry in unit.unread)
+
+
+DEPLOYER = Deployer(owns_file=_owns_file, read_file=_read_file, unread_in=_unread_in)
