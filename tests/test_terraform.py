@@ -194,3 +194,20 @@ def test_the_post_renderer_of_a_remote_chart_has_an_entry_of_its_own():
         (1, "the chart shop is remote, and may install webhooks or policies"),
         (4, "the post-renderer was not run"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        ('basename("a/b/")', "b"),
+        ('basename("")', "."),
+        ('basename("/")', "/"),
+        ('dirname("a")', "."),
+        ('dirname("/a/b/../c")', "/a"),
+        ('abspath("/a/b/..")', "/a"),
+    ],
+)
+def test_a_path_is_cleaned(expression, value):
+    """OpenTofu 1.11.5 gives these values."""
+    write("main.tf", release(f'values = [yamlencode({{ {KEY} = {expression} == "{value}" ? "Fail" : "Ignore" }})]'))
+    assert blocks() == [("error", GATE, "main.tf:6")]

@@ -93,13 +93,13 @@ _TOLERANT: dict[str, Any] = {
     "jsonencode": lambda value: encoding(value, lambda own: json.dumps(own, separators=(",", ":"), sort_keys=True)),
 }
 _STRICT: dict[str, Any] = {
-    "abspath": lambda path: path if posixpath.isabs(path) else UNKNOWN,
+    "abspath": lambda path: posixpath.normpath(path) if posixpath.isabs(path) else UNKNOWN,
     "alltrue": lambda items: all(map(truth_of, items)),
     "anytrue": lambda items: any(map(truth_of, items)),
-    "basename": posixpath.basename,
+    "basename": lambda path: posixpath.basename(path.rstrip("/")) or path[:1] or ".",
     "chomp": lambda text: text.rstrip("\r\n"),
     "contains": lambda items, item: item in items,
-    "dirname": posixpath.dirname,
+    "dirname": lambda path: posixpath.normpath(posixpath.dirname(path)),
     "distinct": lambda items: [item for index, item in enumerate(items) if item not in items[:index]],
     "element": lambda items, index: items[int(index) % len(items)],
     "endswith": str.endswith,
