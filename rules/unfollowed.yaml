@@ -1,12 +1,18 @@
 # Tools that deploy to a cluster, and that vaplint lists as not read.
 # `kinds` are by API group. `files` are globs for a file's name, and `containing` is a pattern for its text.
 # A file that may have any name is one in YAML or TOML with this `top_key`.
+# A file with one of the `endings`, and one of the `words` if there are any, is only listed. It suggests no cluster.
 # `applies_files` says that the tool may apply manifests of the repository, so that none can be called not applied.
 - {name: Fleet, kinds: {fleet.cattle.io: [Bundle, HelmOp]}, applies_files: true}
 - name: Terraform
   files: ["*.tf.json"]
   containing: helm_release|kubernetes_manifest|kubectl_manifest|kustomization_resource|kubernetes_\w*(webhook|admission)
   applies_files: true
+- {name: Terraform's JSON syntax, endings: [.tf.json, .tofu.json], words: ['"module"', '"variable"', '"locals"'], applies_files: false}
+- {name: Terraform Stacks, endings: [.tfcomponent.hcl, .tfcomponent.json], applies_files: false}
+- {name: Terragrunt's stacks and JSON syntax, endings: [/terragrunt.stack.hcl, /terragrunt.hcl.json], applies_files: false}
+- {name: Atmos, endings: [/atmos.yaml], applies_files: false}
+- {name: Tofu Controller, kinds: {infra.contrib.fluxcd.io: [Terraform]}, applies_files: false}
 - {name: Flux, kinds: {helm.fluxcd.io: [HelmRelease]}, applies_files: true}
 - {name: Config Sync, kinds: {configsync.gke.io: [RootSync, RepoSync], configmanagement.gke.io: [ConfigManagement]}, applies_files: true}
 - name: Open Cluster Management
@@ -19,12 +25,14 @@
 - {name: Pulumi, files: [Pulumi.yaml], applies_files: true}
 - {name: cdk8s, files: [cdk8s.yaml], applies_files: true}
 - {name: Ansible, files: ["*.yml"], containing: 'kubernetes\.core\.(k8s|helm):', applies_files: true}
+- {name: Ansible, endings: [.yaml, .yml], words: ['chart_ref:'], applies_files: false}
 - {name: Plural, kinds: {deployments.plural.sh: [ServiceDeployment]}, applies_files: true}
 - {name: PipeCD, kinds: {pipecd.dev: [KubernetesApp]}, applies_files: true}
 - {name: Zarf, files: [zarf.yaml], containing: ZarfPackageConfig, applies_files: true}
 - {name: Helmwave, files: [helmwave.yml, helmwave.yml.tpl], applies_files: true}
 - {name: Helmsman, top_key: helmRepos, applies_files: true}
 - {name: Skaffold, files: [skaffold.yaml], applies_files: false}
+- {name: DevSpace, endings: [/devspace.yaml], words: ['helm:'], applies_files: false}
 - {name: Crossplane, kinds: {helm.crossplane.io: [Release], helm.m.crossplane.io: [Release]}, applies_files: false}
 - {name: Cluster API, kinds: {addons.cluster.x-k8s.io: [HelmChartProxy, ClusterResourceSet]}, applies_files: false}
 - {name: Giant Swarm, kinds: {application.giantswarm.io: [App]}, applies_files: false}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import binding, checked, flux, local_chart, need, obj, policy, verdicts, write
+from tests.support import binding, checked, flux, local_chart, need, obj, policy, text_of, verdicts, write
 
 INSTALLS_CHARTS = {
     "Giant Swarm App": "application.giantswarm.io/v1alpha1",
@@ -13,6 +13,7 @@ INSTALLS_CHARTS = {
     "Kubermatic ApplicationInstallation": "apps.kubermatic.k8c.io/v1",
     "Kommander AppDeployment": "apps.kommander.d2iq.io/v1alpha3",
     "Glasskube ClusterPackage": "packages.glasskube.dev/v1alpha1",
+    "Tofu Controller Terraform": "infra.contrib.fluxcd.io/v1alpha2",
     "KubeVela Application": "core.oam.dev/v1beta1",
 }
 APPLIES_FILES = {
@@ -62,6 +63,29 @@ def test_its_file_is_listed(path, text, name, encoding):
     report = checked()
     assert unread(report) == [(path, f"vaplint does not follow {name}")]
     assert severities(report) == ["error"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "tool"),
+    [
+        ("main.tf.json", '{"module": {"guard": {"source": "../guard"}}}', "Terraform's JSON syntax"),
+        ("main.tf.json", '{"provider": {"aws": {}}}', None),
+        ("guard.tfcomponent.hcl", 'component "guard" {}', "Terraform Stacks"),
+        ("terragrunt.stack.hcl", 'unit "guard" {}', "Terragrunt's stacks and JSON syntax"),
+        ("atmos.yaml", "base_path: .", "Atmos"),
+        ("stratmos.yaml", "base_path: .", None),
+        ("devspace.yaml", "deployments:\n  guard:\n    helm: {}", "DevSpace"),
+        ("site.yaml", "- kubernetes.core.helm:\n    chart_ref: ./guard", "Ansible"),
+        ("site.yml", "- helm:\n    chart_ref: ./guard", "Ansible"),
+        ("notes.yaml", text_of(obj("v1", "ConfigMap", "notes", data={"chart_ref": "guard"})), None),
+    ],
+)
+def test_a_file_that_gives_values_to_a_chart_or_a_module_is_only_listed(name, text, tool):
+    before = verdicts(checked())
+    write(f"envs/dev/{name}", text)
+    report = checked()
+    assert unread(report) == ([(f"envs/dev/{name}", f"vaplint does not follow {tool}")] if tool else [])
+    assert verdicts(report) == before
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,8 @@ def account_for(
         account.unread += listing.unread
         account.unused |= listing.skipped
         account.unread += _programs(listing, consumed, setup)
-        account.unread += (entry for deployer in DEPLOYERS for entry in deployer.unread_in(listing.others, setup))
+        paths = (*listing.manifests, *listing.others)
+        account.unread += (entry for deployer in DEPLOYERS for entry in deployer.unread_in(paths, setup))
         account.unread += _unused_values(listing, used, consumed, follower)
         for path, reason in unused_archives(listing, consumed, roots, follower).items():
             account.unused |= {path: reason} if reason else {}

@@ -21,7 +21,7 @@ DEPLOYERS: tuple[Deployer, ...] = (
     on_demand("k3s", kinds={"helm.cattle.io": ["HelmChart"]}),
     on_demand("k0s", kinds=_K0S),
     on_demand("terraform", paths=r"\.(tf|tofu)$"),
-    on_demand("terraform.terragrunt", paths=r"[/\\]terragrunt\.hcl$"),
+    on_demand("terraform.terragrunt", paths=r"[/\\]terragrunt\.hcl$", lists_files=True),
     wrappers.DEPLOYER,
     unfollowed.DEPLOYER,
 )

@@ -121,12 +121,17 @@ def without_source(spec: Place, label: str, deployer: str) -> Iterator[Apply]:
 
 
 def on_demand(
-    module: str, *, paths: str = "", keys: Sequence[str] = (), kinds: Mapping[str, Sequence[str]] | None = None
+    module: str,
+    *,
+    paths: str = "",
+    keys: Sequence[str] = (),
+    kinds: Mapping[str, Sequence[str]] | None = None,
+    lists_files: bool = False,
 ) -> Deployer:
     """Stands for the DEPLOYER of a module, which is imported when it is needed.
 
     It may own the files that `paths` matches, and YAML or JSON files that have one of the `keys`. `kinds` has the kinds
-    that it reads, by their API groups.
+    that it reads, by their API groups. With `lists_files`, it has an `unread_in` for the files that `paths` matches.
     """
     pattern = re.compile(paths)
 
@@ -144,7 +149,7 @@ def on_demand(
         return test is not None and test(path, setup)
 
     def unread_in(files: Sequence[str], setup: Setup) -> Iterable[Unread]:
-        own = list(filter(pattern.search, files)) if paths else ()
+        own = list(filter(pattern.search, files)) if lists_files else ()
         return real().unread_in(own, setup) if own else ()
 
     return Deployer(

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase, translate
 from typing import Any
 
@@ -21,6 +21,9 @@ _TOOLS: list[Mapping[str, Any]] = read_rules("unfollowed")
 _BY_KIND = {(group, kind): tool for tool in _TOOLS for group, kinds in tool.get("kinds", {}).items() for kind in kinds}
 _BY_FILE = [(pattern, tool) for tool in _TOOLS for pattern in tool.get("files", ())]
 _BY_TOP_KEY = [(tool["top_key"].encode(), tool) for tool in _TOOLS if "top_key" in tool]
+_BY_ENDING = [
+    (tuple(own.replace("/", os.sep) for own in tool["endings"]), tool) for tool in _TOOLS if "endings" in tool
+]
 _ANY_FILE = re.compile("|".join(translate(pattern) for pattern, _ in _BY_FILE))
 
 
@@ -52,8 +55,22 @@ def _has_top_key(text: bytes, key: bytes) -> bool:
 def _read_file(path: str, context: Context) -> Iterator[Apply]:
     if tool := _tool_of(path, context.setup):
         shown = context.setup.files.show(path)
-        unread = Unread(Location(shown), f"vaplint does not follow {tool['name']}", advice=_ADVICE, shows_gate=False)
+        unread = _listed(shown, tool)
         yield Apply(source=None, label=f"{tool['name']} {shown}", unread=(unread,), open_ended=tool["applies_files"])
+
+
+def _unread_in(paths: Sequence[str], setup: Setup) -> Iterator[Unread]:
+    for endings, tool in _BY_ENDING:
+        words = tool.get("words", ())
+        for path in (path for path in paths if path.endswith(endings)):
+            has_word = not words or any(contains(setup.files.as_utf8(path), word) for word in words)
+            # The file's owner lists it if it has one.
+            if has_word and not setup.files.index(path).has_objects() and not _tool_of(path, setup):
+                yield _listed(setup.files.show(path), tool)
+
+
+def _listed(shown: str, tool: Mapping[str, Any]) -> Unread:
+    return Unread(Location(shown), f"vaplint does not follow {tool['name']}", advice=_ADVICE, shows_gate=False)
 
 
 DEPLOYER = Deployer(
@@ -61,4 +78,5 @@ DEPLOYER = Deployer(
     read=_read,
     owns_file=lambda path, setup: _tool_of(path, setup) is not None,
     read_file=_read_file,
+    unread_in=_unread_in,
 )
