@@ -205,9 +205,16 @@ def test_the_post_renderer_of_a_remote_chart_has_an_entry_of_its_own():
         ('dirname("a")', "."),
         ('dirname("/a/b/../c")', "/a"),
         ('abspath("/a/b/..")', "/a"),
+        ('[for key, _ in toset(["b", "a"]) : key][0]', "a"),
+        ('[for key, _ in tolist(toset(["a"])) : "${key}!"][0]', "0!"),
+        ("[for key, _ in var.names : key][0]", "a"),
+        ('try(["a"][1], "none")', "none"),
+        ('try(["a"][-1], "none")', "none"),
+        ('try(tobool("yes"), "none")', "none"),
     ],
 )
-def test_a_path_is_cleaned(expression, value):
+def test_an_expression_has_terraforms_value(expression, value):
     """OpenTofu 1.11.5 gives these values."""
+    write("variables.tf", 'variable "names" {\n  type = set(string)\n  default = ["a"]\n}\n')
     write("main.tf", release(f'values = [yamlencode({{ {KEY} = {expression} == "{value}" ? "Fail" : "Ignore" }})]'))
     assert blocks() == [("error", GATE, "main.tf:6")]

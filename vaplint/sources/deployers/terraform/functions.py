@@ -9,6 +9,7 @@ from vaplint.sources.deployers.terraform.decoding import encoding
 from vaplint.sources.deployers.terraform.terms import (
     UNKNOWN,
     Map,
+    Set,
     Text,
     Undefined,
     holds_unknown,
@@ -41,8 +42,13 @@ def _flatten(items: Any) -> list[Any]:
 
 
 def _set(items: Any) -> Any:
-    """A set is a list here. `for_each` takes a list's items as its keys."""
-    return UNKNOWN if is_unknown(items) else sorted({string_of(item): item for item in items}.values())
+    return UNKNOWN if is_unknown(items) else Set(sorted({string_of(item): item for item in items}.values()))
+
+
+def _truth(value: Any) -> bool | None:
+    if value is not None and truth_of(value) is None:
+        raise Undefined
+    return None if value is None else truth_of(value)
 
 
 def _format(pattern: str, *arguments: Any) -> str:
@@ -82,7 +88,7 @@ _TOLERANT: dict[str, Any] = {
     "keys": lambda own: UNKNOWN if is_unknown(own) else sorted(own),
     "length": _length,
     "toset": _set,
-    "tolist": lambda value: value,
+    "tolist": lambda value: list(value) if isinstance(value, Set) else value,
     "tomap": lambda value: value,
     "tostring": lambda value: None if value is None else string_of(value),
     "nonsensitive": lambda value: value,
@@ -108,7 +114,7 @@ _STRICT: dict[str, Any] = {
     "sort": sorted,
     "split": lambda separator, text: text.split(separator),
     "startswith": str.startswith,
-    "tobool": lambda value: None if value is None else truth_of(value),
+    "tobool": _truth,
     "tonumber": lambda value: None if value is None else number_of(value),
     "trimprefix": str.removeprefix,
     "trimspace": str.strip,

@@ -23,6 +23,10 @@ class Text(str):
     others: Sequence["Text"] = ()  # what a template gives if an unknown condition turns out otherwise
 
 
+class Set(list[Any]):
+    """Its items are their own keys."""
+
+
 class Map(dict[str, Any]):
     def __init__(self, home: Place | None = None) -> None:
         super().__init__()
@@ -76,7 +80,11 @@ def member(holder: Any, key: Any) -> Any:
     if is_unknown(holder) or is_unknown(key):
         return UNKNOWN
     if isinstance(holder, list):
-        return UNKNOWN if UNKNOWN in holder[: int(key)] else holder[int(key)]
+        if UNKNOWN in holder[: int(key)]:
+            return UNKNOWN
+        if not 0 <= int(key) < len(holder):
+            raise Undefined
+        return holder[int(key)]
     if not isinstance(holder, dict):
         raise Undefined
     for own in reversed(holder):
@@ -92,7 +100,7 @@ def entries_of(collection: Any) -> list[tuple[Any, Any]]:
         return [(key, collection[key]) for key in sorted(collection)]
     if not isinstance(collection, list):
         raise Undefined
-    return list(enumerate(collection))
+    return [(item, item) for item in collection] if isinstance(collection, Set) else list(enumerate(collection))
 
 
 def either(one: Any, other: Any) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from vaplint.sources.deployers.terraform.syntax import Node
-from vaplint.sources.deployers.terraform.terms import Map, is_unknown, place_in, string_of, truth_of
+from vaplint.sources.deployers.terraform.terms import Map, Set, is_unknown, place_in, string_of, truth_of
 
 
 def converted(value: Any, declared: Node, evaluate: Callable[[Node], Any]) -> Any:
@@ -27,7 +27,8 @@ def converted(value: Any, declared: Node, evaluate: Callable[[Node], Any]) -> An
     if not arguments:
         return value
     if isinstance(value, list):
-        return [converted(item, arguments[0], evaluate) for item in value] if name in ("list", "set") else value
+        items = (converted(item, arguments[0], evaluate) for item in value)
+        return Set(items) if name == "set" else list(items) if name == "list" else value
     types = dict.fromkeys(value, arguments[0])
     if name == "object" and arguments[0].inner.kind == "object" and not any(map(is_unknown, value)):
         types = {own.parts[0].text.strip('"'): own.parts[1] for own in arguments[0].inner.parts}
