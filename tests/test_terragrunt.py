@@ -217,6 +217,15 @@ def test_the_units_values_file_replaces_the_modules():
     assert verdicts(checked()) == [("error", "guard", "modules/guard/chart/templates/all.yaml", "prod")]
 
 
+def test_an_example_is_judged_apart_and_does_not_stand_for_the_module():
+    module("true")
+    write("examples/guard/on/terragrunt.hcl", SOURCE)
+    write("examples/guard/off/terragrunt.hcl", SOURCE + "inputs = { on = false }")
+    (finding,) = checked().findings
+    assert (finding.severity, finding.clusters) == ("error", ("examples/guard/on",))
+    assert any("the unnamed cluster is affected too" in note for note in finding.notes)
+
+
 def test_a_unit_without_a_source_is_its_own_module():
     module()
     write("modules/guard/terragrunt.hcl", "inputs = { on = true }")

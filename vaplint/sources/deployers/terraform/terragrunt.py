@@ -1,7 +1,7 @@
 """Terragrunt. Its units are evaluated here like Terraform's root modules, and the program is never run."""
 
 import os
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -48,22 +48,23 @@ def _real_units(paths: Sequence[str], setup: Setup) -> list[Unit]:
 
 @lru_cache(maxsize=8)
 def _clusters(bound: str, setup: Setup) -> Mapping[str, str]:
-    """Returns the cluster of each unit in a checkout, or none at all if they have only one.
-
-    A unit is one part of a cluster. It belongs to the one that its path names, or else to its parent folder's.
-    """
+    """Returns the cluster of each unit in a checkout. An example is a cluster of its own."""
     units = (unit for unit in _real_units(setup.repository.listing(bound).others, setup) if unit.matters)
-    by_name: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
-    for unit in units:
-        folders = folders_of(unit.folder, bound)
-        by_name["" if is_fixture(folders) else cluster_named_by(folders)][unit.path] = folders
-    clusters: dict[str, str] = {}
-    for name, members in by_name.items():
-        # A name that has the same unit twice, as `prod` may in two regions, stands for several clusters.
-        counts = Counter(folders[-1] for folders in members.values() if folders and folders[-1] != name)
-        is_one = name and max(counts.values(), default=1) == 1
-        clusters |= {path: name if is_one else "/".join(own[:-1]) or "terragrunt" for path, own in members.items()}
-    return clusters if len(set(clusters.values())) > 1 else {}
+    folders = {unit.path: folders_of(unit.folder, bound) for unit in units}
+    examples = {path: "/".join(own) for path, own in folders.items() if is_fixture(own)}
+    clusters = dict(_named({path: own for path, own in folders.items() if path not in examples}))
+    # The only cluster is the one that the rest of the repository is in.
+    return examples | (clusters if len(set(clusters.values())) > 1 else {})
+
+
+def _named(folders: Mapping[str, tuple[str, ...]]) -> Iterator[tuple[str, str]]:
+    """Yields each unit with the cluster that its path names, or else with its parent folder."""
+    names = {path: cluster_named_by(own) for path, own in folders.items()}
+    counts = Counter((names[path], own[-1]) for path, own in folders.items() if own and own[-1] != names[path])
+    # A name that has the same unit twice, as `prod` may in two regions, stands for several clusters.
+    shared = {name for (name, _), count in counts.items() if count > 1}
+    for path, name in names.items():
+        yield path, name if name and name not in shared else "/".join(folders[path][:-1]) or "terragrunt"
 
 
 def _unread_in(paths: Sequence[str], setup: Setup) -> Iterator[Unread]:
