@@ -167,6 +167,15 @@ def test_an_unknown_input_gives_a_warning(text):
     assert not list(Path().rglob("ran"))
 
 
+@pytest.mark.parametrize("use", [INCLUDE % "", 'inputs = read_terragrunt_config("../../../root.hcl").inputs'])
+def test_a_shared_file_that_does_not_parse_is_named(use):
+    module()
+    write("root.hcl", "locals {}\ninputs = { on = }")
+    write(UNIT, SOURCE + use)
+    assert unread() == [("root.hcl:2", "it could not be parsed as HCL")]
+    assert [own[0] for own in verdicts(checked())] == ["warning"]
+
+
 @pytest.mark.parametrize(
     ("units", "clusters"),
     [

@@ -69,7 +69,7 @@ def _named(folders: Mapping[str, tuple[str, ...]]) -> Iterator[tuple[str, str]]:
 
 def _unread_in(paths: Sequence[str], setup: Setup) -> Iterator[Unread]:
     yield from (own for own in map(units_for(setup), paths) if isinstance(own, Unread))
-    yield from (entry for unit in _real_units(paths, setup) for entry in unit.unread)
+    yield from (entry for unit in _real_units(paths, setup) for entry in unit.unread())
 
 
 DEPLOYER = Deployer(owns_file=_owns_file, read_file=_read_file, unread_in=_unread_in)

@@ -23,11 +23,12 @@ _MAX_DEPTH = 8
 class Config:
     """One file. Its functions count from the folder of the file that includes it, or else from its own."""
 
-    def __init__(self, path: str, reader: Reader, *, includer: "Config | None" = None, chain: tuple[str, ...] = ()):
-        """`chain` has the files that have read each other up to this one, from the unit's. Raises InputError."""
-        self.path = path
-        self.folder: str = includer.folder if includer else os.path.dirname(path)
-        self._includer, self._chain, self._reader = includer, chain or (path,), reader.at(os.path.dirname(path))
+    def __init__(self, path: str, reader: Reader, parent: "Config | None" = None, *, is_included: bool = False) -> None:
+        """`parent` includes or reads this file, and a unit's own file has none. Raises InputError."""
+        self.path, self._is_included, self._reader = path, is_included, reader.at(os.path.dirname(path))
+        self.folder: str = parent.folder if parent and is_included else os.path.dirname(path)
+        self.faults: list[InputError] = parent.faults if parent else []  # of all the files that the unit has opened
+        self._chain: tuple[str, ...] = (*parent._chain, path) if parent else (path,)
         self._file = read_hcl(path, reader)
         reader.paths[path] = None
         self._locals = {name: node for block in self._own("locals") for name, node in block.attributes.items()}
@@ -35,9 +36,9 @@ class Config:
         self._evaluator = Evaluator(self._reader, self._resolve, self._functions())
         self.includes: dict[str, Config | None] = {}  # by their labels; None for one that could not be read
         self._strategies: dict[str, Any] = {}
-        for block in () if includer else self._own("include"):
+        for block in () if is_included else self._own("include"):
             label = "".join(block.labels)
-            self.includes[label] = self._open(self.attribute(block, "path"), includer=self)
+            self.includes[label] = self._open(self.attribute(block, "path"), is_included=True)
             self._strategies[label] = self.attribute(block, "merge_strategy")
 
     def attribute(self, block: Block, name: str) -> Any:
@@ -64,13 +65,14 @@ class Config:
         strategies = ((own, self._strategies.get(label)) for label, own in self.includes.items())
         return [(own, strategy == "deep") for own, strategy in strategies if strategy != "no_merge"]
 
-    def _open(self, name: Any, includer: "Config | None" = None) -> "Config | None":
+    def _open(self, name: Any, *, is_included: bool = False) -> "Config | None":
         path = self._path_of(name)
         if path is None or path in self._chain or len(self._chain) > _MAX_DEPTH:
             return None
         try:
-            return Config(path, self._reader, includer=includer, chain=(*self._chain, path))
-        except InputError:
+            return Config(path, self._reader, self, is_included=is_included)
+        except InputError as error:
+            self.faults.append(error)
             return None
 
     def _path_of(self, name: Any) -> str | None:
@@ -119,7 +121,7 @@ class Config:
         raise Undefined
 
     def _folder_of_include(self, label: str = "") -> str:
-        if self._includer or not self.includes:
+        if self._is_included or not self.includes:
             return os.path.dirname(self.path)
         config = self.includes[label] if len(self.includes) > 1 else next(iter(self.includes.values()))
         if config is None:

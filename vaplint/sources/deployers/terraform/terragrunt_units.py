@@ -26,14 +26,18 @@ class Unit:
         self.path, self.folder, self._setup = path, os.path.dirname(path), setup
         self.reader = Reader(setup, self.folder)
         self.config = Config(path, self.reader)
-        self.unread = list(self._generated())
-        source, location = self._source()
+        source, self._source_location = self._source()
         is_local = isinstance(source, str) and not _REMOTE.search(source)
+        self._is_source_unknown = is_local and is_unknown(source)
         folder = self.reader.inside(source) if is_local else None
         self.module = folder if folder and os.path.isdir(folder) else ""
+
+    def unread(self) -> Iterator[Unread]:
+        yield from map(_unopened, self.config.faults)
+        yield from self._generated()
         if not self.module:
-            state = "is not known" if is_local and is_unknown(source) else "is not in the input"
-            self.unread.append(_listed(location, f"the module of this Terragrunt unit {state}"))
+            state = "is not known" if self._is_source_unknown else "is not in the input"
+            yield _listed(self._source_location, f"the module of this Terragrunt unit {state}")
 
     @cached_property
     def matters(self) -> bool:
@@ -94,6 +98,11 @@ def _listed(location: Location, reason: str) -> Unread:
     return Unread(replace(location, excerpt=""), reason, advice=ADVICE, shows_gate=False)
 
 
+def _unopened(error: InputError) -> Unread:
+    """The parser does not take all that Terragrunt does, so the file need not be at fault."""
+    return replace(error.as_unread(), broken=False, advice="run terragrunt hcl validate", shows_gate=False)
+
+
 @lru_cache(maxsize=1)
 def units_for(setup: Setup) -> Callable[[str], Unit | Unread]:
     """Returns a function that gives the unit of a `terragrunt.hcl`, or why it cannot be read."""
@@ -102,6 +111,6 @@ def units_for(setup: Setup) -> Callable[[str], Unit | Unread]:
         try:
             return Unit(path, setup)
         except InputError as error:
-            return _listed(error.as_unread().location, error.reason)
+            return _unopened(error)
 
     return cache(unit_of)
