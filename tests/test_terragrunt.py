@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import binding, checked, commit_all, need, policy, switched_chart, verdicts, write
+from tests.support import argo, binding, checked, commit_all, need, policy, switched_chart, verdicts, write
 
 UNIT = "live/prod/guard/terragrunt.hcl"
 SOURCE = 'terraform {\n  source = "../../../modules//guard"\n}\n'
@@ -247,6 +247,34 @@ def test_a_gate_that_a_shared_file_reads_for_another_unit_is_judged_on_its_own()
     write("root.hcl", 'inputs = { text = file("live/all.yaml") }')
     write(UNIT, SOURCE + INCLUDE % "")
     assert [own[:3] for own in verdicts(checked())] == [("error", "other", "live/all.yaml")]
+
+
+def test_a_unit_is_judged_although_another_reads_it():
+    module()
+    write(UNIT, SOURCE + "inputs = { on = true }")
+    write(
+        "live/dev/guard/terragrunt.hcl",
+        SOURCE + 'inputs = { on = !read_terragrunt_config("../../prod/guard").inputs.on }',
+    )
+    assert verdicts(checked()) == ERROR
+
+
+def test_a_deployer_that_a_shared_file_reads_for_another_unit_is_followed():
+    need("helm")
+    module()
+    switched_chart("chart")
+    write("live/application.yaml", argo("chart", path="chart", helm={"valuesObject": {"guard": True}}))
+    write("root.hcl", 'inputs = { text = file("live/application.yaml") }')
+    write(UNIT, SOURCE + INCLUDE % "")
+    assert [own[:3] for own in verdicts(checked())] == [("error", "guard", "chart/templates/all.yaml")]
+
+
+def test_the_copies_in_terragrunts_cache_change_nothing():
+    module()
+    text = 'terraform {\n  source = "${get_repo_root()}/modules/guard"\n}\ninputs = { on = true }'
+    for folder in ("", "/.terragrunt-cache/a/guard"):
+        write(f"live/prod/guard{folder}/terragrunt.hcl", text)
+    assert verdicts(checked()) == ERROR
 
 
 @pytest.mark.parametrize(

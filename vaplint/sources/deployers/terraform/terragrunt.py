@@ -16,6 +16,7 @@ from vaplint.sources.deployers.terraform.terragrunt_units import Unit, units_for
 from vaplint.sources.files import path_of
 from vaplint.sources.layout import cluster_named_by, folders_of, is_fixture
 from vaplint.sources.setup import Setup
+from vaplint.sources.walk import is_manifest
 
 
 def _owns_file(path: str, setup: Setup) -> bool:
@@ -29,27 +30,40 @@ def _read_file(path: str, context: Context) -> Iterator[Apply]:
         return
     reader = unit.module_reader()
     applies = tuple(applies_with(unit.variable_files(), reader, unit.config.inputs))
-    # A shared file may read a gate for another unit, so that counts as used only if the module applies it.
-    applied = {path_of(d) for own in applies if isinstance(own.source, Objects) for d in own.source.documents}
-    read = (own for own in unit.reader.paths if own in applied or not setup.shows_gate(own))
     bound = setup.repository.bound_of(unit.folder) or unit.folder
     destination = _clusters(bound, setup).get(path, "")
-    evaluation = Evaluation(applies, (*reader.paths, *read))
+    evaluation = Evaluation(applies, (*reader.paths, *_used_up(unit, applies, setup)))
     yield from (replace(own, destination=destination) for own in with_uses(evaluation, "Terragrunt", path, setup))
+
+
+def _used_up(unit: Unit, applies: Sequence[Apply], setup: Setup) -> Iterator[str]:
+    """Yields the files that the unit's configuration has read, and that have no use of their own.
+
+    It may read another unit, and a shared file may read manifests for another unit.
+    """
+    applied = {path_of(d) for own in applies if isinstance(own.source, Objects) for d in own.source.documents}
+    for path in unit.reader.paths:
+        has_own_use = os.path.basename(path) == UNIT_NAME or setup.shows_gate(path) or _has_objects(path, setup)
+        if path in applied or path in unit.included or not has_own_use:
+            yield path
+
+
+def _has_objects(path: str, setup: Setup) -> bool:
+    return is_manifest(path) and setup.files.index(path).has_objects()
 
 
 def _real_units(paths: Sequence[str], setup: Setup) -> list[Unit]:
     """A file of the same name may only be there for others to include."""
     found = (units_for(setup)(path) for path in paths if os.path.basename(path) == UNIT_NAME)
     units = [unit for unit in found if isinstance(unit, Unit)]
-    included = {own.path for unit in units for own in unit.config.includes.values() if own}
+    included = {path for unit in units for path in unit.included}
     return [unit for unit in units if unit.path not in included]
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=1)
 def _clusters(bound: str, setup: Setup) -> Mapping[str, str]:
     """Returns the cluster of each unit in a checkout. An example is a cluster of its own."""
-    units = (unit for unit in _real_units(setup.repository.listing(bound).others, setup) if unit.matters)
+    units = (unit for unit in _real_units(setup.walker.walk(bound).others, setup) if unit.matters)
     folders = {unit.path: folders_of(unit.folder, bound) for unit in units}
     examples = {path: "/".join(own) for path, own in folders.items() if is_fixture(own)}
     clusters = dict(_named({path: own for path, own in folders.items() if path not in examples}))

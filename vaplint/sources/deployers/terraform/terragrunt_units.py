@@ -26,6 +26,7 @@ class Unit:
         self.path, self.folder, self._setup = path, os.path.dirname(path), setup
         self.reader = Reader(setup, self.folder)
         self.config = Config(path, self.reader)
+        self.included = {own.path for own in self.config.includes.values() if own}
         source, self._source_location = self._source()
         is_local = isinstance(source, str) and not _REMOTE.search(source)
         self._is_source_unknown = is_local and is_unknown(source)
