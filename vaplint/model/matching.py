@@ -22,7 +22,7 @@ def may_become_equal(one: str, other: str) -> bool:
     pairs += [(other_parts, parts)] if has_placeholder(other) else []
     begin_alike = any(longer[0].startswith(shorter[0]) for shorter, longer in pairs)
     end_alike = any(longer[-1].endswith(shorter[-1]) for shorter, longer in pairs)
-    return one == other or (begin_alike and end_alike)
+    return begin_alike and end_alike
 
 
 def is_unknown_value(value: object) -> bool:

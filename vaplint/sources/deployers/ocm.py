@@ -1,8 +1,9 @@
 """The Policies and ConfigurationPolicies of Open Cluster Management."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from operator import eq
+from functools import lru_cache
 from typing import Any
 
 from vaplint.model.documents import Document, Place, dig, items_at, text_at, value_at
@@ -20,12 +21,12 @@ def read_policy(document: Document, contents: Contents, context: Context) -> Non
     if disabled is True:
         return
     doubt = "the Policy may be disabled" if has_placeholder(as_text(disabled)) else ""
-    certain, bindings = (_bindings_of(document, context, is_same) for is_same in (eq, may_become_equal))
+    bindings = _bindings_of(document, context)
     if not bindings:
         # Nothing says that it shares a cluster with the rest of the repository, as in a collection of examples.
         contents.destination = _UNPLACED
     near = (own for own in bindings if may_be_same_namespace(own.namespace, document.namespace))
-    overrides = [_override_of(own, is_certain=own in certain) for own in near]
+    overrides = [_override_of(own, is_certain=bindings[own]) for own in near]
     for place in held_in(document):
         contents.add(_with_action(place, document.text_at("spec", "remediationAction"), overrides), place, doubt)
 
@@ -43,19 +44,34 @@ def _with_action(template: Place, action: str, overrides: Sequence[str]) -> Any:
     return data if strictest == own else with_field(data, "spec", words["field"], strictest)
 
 
-def _bindings_of(policy: Document, context: Context, is_same: Callable[[str, str], bool]) -> list[Document]:
-    """Returns the PlacementBindings that name the Policy, or a PolicySet that has it. `is_same` compares two names."""
-    subjects = {("Policy", policy.name)} | {
-        ("PolicySet", own.name)
-        for own in context.find("PolicySet", "")
-        if any(is_same(text_at(entry), policy.name) for entry in items_at(Place(own), "spec", "policies"))
-    }
+def _bindings_of(policy: Document, context: Context) -> dict[Document, bool]:
+    """Returns the PlacementBindings that may name the Policy or one of its PolicySets, and whether each surely does."""
+    sets = _naming("Policy", policy.name, context.find("PolicySet", ""))
+    bindings: dict[Document, bool] = {}
+    for subject, is_certain in ((policy, True), *sets):
+        for binding, is_named in _naming(subject.kind, subject.name, context.find("PlacementBinding", "")):
+            bindings[binding] = bindings.get(binding) or (is_certain and is_named)
+    return bindings
 
-    def is_subject(entry: Place) -> bool:
-        return any(kind == text_at(entry, "kind") and is_same(text_at(entry, "name"), name) for kind, name in subjects)
 
-    bindings = context.find("PlacementBinding", "")
-    return [binding for binding in bindings if any(map(is_subject, items_at(Place(binding), "subjects")))]
+def _naming(kind: str, name: str, documents: tuple[Document, ...]) -> Iterator[tuple[Document, bool]]:
+    """Yields each object that may name this subject, and whether it states that very name."""
+    for own, document in _subjects_in(documents).get(kind, ()):
+        if may_become_equal(own, name):
+            yield document, own == name
+
+
+@lru_cache(maxsize=8)  # each Policy of a cluster asks about the same objects
+def _subjects_in(documents: tuple[Document, ...]) -> Mapping[str, list[tuple[str, Document]]]:
+    """Returns the names that PolicySets or PlacementBindings state, by the kind that they name."""
+    by_kind: dict[str, list[tuple[str, Document]]] = defaultdict(list)
+    for document in documents:
+        if document.kind == "PolicySet":
+            by_kind["Policy"] += ((text_at(own), document) for own in items_at(Place(document), "spec", "policies"))
+        else:
+            for own in items_at(Place(document), "subjects"):
+                by_kind[text_at(own, "kind")].append((text_at(own, "name"), document))
+    return by_kind
 
 
 def _override_of(binding: Document, *, is_certain: bool) -> str:
