@@ -11,6 +11,7 @@ from vaplint.sources.applied import Applied, Contents
 from vaplint.sources.apply import Apply
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.capabilities import newest_version_in, stated_version
+from vaplint.sources.deployers.terraform.folders import UNIT_NAME
 from vaplint.sources.entries import Entry
 from vaplint.sources.files import Files, is_within
 from vaplint.sources.follow import Follower
@@ -50,7 +51,7 @@ def _hidden_until(roots: Sequence[Root], clusters: Sequence[Arrivals], follower:
     # Variants give their names to all that is not applied, and their deployers decide what that is.
     for_unapplied = 7 if for_deployers else 6 if charts else 0
     for_all = 9 if any(_had_unknown_inputs(own.apply) for cluster in clusters for own in cluster.applied) else 0
-    for_all = 10 if any(os.path.basename(root.entry.path) == "terragrunt.hcl" for root in roots) else for_all
+    for_all = 10 if any(os.path.basename(root.entry.path) == UNIT_NAME for root in roots) else for_all
 
     def version_for(cluster: Arrivals) -> int:
         versions = (hidden.get(root, 0) for plan in cluster.plans for root in plan.roots)

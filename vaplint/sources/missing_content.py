@@ -4,7 +4,6 @@ from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 
 from vaplint.model.locations import InputError, Unread
-from vaplint.parse import open_source
 from vaplint.parse.withheld import is_withheld
 from vaplint.sources.files import Files
 from vaplint.sources.layout import is_in_fixture, is_program_or_template
@@ -37,4 +36,4 @@ def _faults_of(path: str, files: Files) -> list[Unread]:
         content = files.read(path)
     except InputError as error:
         return [error.as_unread()]
-    return list(open_source(files.show(path), content).file_faults) if is_withheld(content) else []
+    return list(files.index(path).file_faults) if is_withheld(content) else []

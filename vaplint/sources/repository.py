@@ -32,6 +32,10 @@ class Repository:
         """Returns the checkout that holds a path, or None when the path is outside all that was named."""
         return next((bound for bound in self._bounds if is_within(path, bound)), None)
 
+    def top_of(self, folder: str) -> str:
+        """Returns the checkout that holds a folder, or else the folder itself."""
+        return self.bound_of(folder) or folder
+
     def _holds(self, path: str) -> bool:
         return self.bound_of(self.walker.files.real(os.path.join(self._here, path))) is not None
 

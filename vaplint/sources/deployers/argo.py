@@ -1,7 +1,6 @@
 """Argo CD Applications and ApplicationSets."""
 
 import os
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -15,6 +14,7 @@ from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Remote
 from vaplint.sources.deployers.argo_helm import helm_apply
 from vaplint.sources.deployers.argo_source import Source, sources_of
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of, without_source
+from vaplint.sources.deployers.doublestar import alternatives
 from vaplint.sources.deployers.jsonnet import jsonnet_applies
 from vaplint.sources.deployers.namespaces import created_namespace
 from vaplint.sources.deployers.paths import elsewhere, local_chart
@@ -170,10 +170,7 @@ def _selects(source: Source, name: str) -> bool:
 
 def _matches(pattern: str, name: str) -> bool:
     """In Argo CD's globs a star also matches a slash, and braces hold alternatives."""
-    if braces := re.search(r"\{([^{}]*)\}", pattern):
-        before, after = pattern[: braces.start()], pattern[braces.end() :]
-        return any(_matches(before + choice + after, name) for choice in braces[1].split(","))
-    return fnmatchcase(name, pattern)
+    return any(fnmatchcase(name, own) for own in alternatives(pattern))
 
 
 def _edits(source: Source) -> tuple[Edits, ...]:

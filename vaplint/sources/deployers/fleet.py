@@ -230,7 +230,7 @@ def _is_list(content: bytes) -> bool:
 def _read_file(path: str, context: Context) -> list[Apply]:
     """Reads a bundle whose GitRepo is not in the input. Any cluster that its folder does not rule out may get it."""
     folder, setup = os.path.dirname(path), context.setup
-    home = cluster_named_by(folders_of(folder, setup.repository.bound_of(folder) or folder))
+    home = cluster_named_by(folders_of(folder, setup.repository.top_of(folder)))
     audience = _Audience(Cluster(), "", "Fleet", "Fleet", f"{home}/" if home else "")
     return _Bundle(folder, path, f"Fleet bundle {setup.files.show(folder)}", context, by_repo=False).applies([audience])
 

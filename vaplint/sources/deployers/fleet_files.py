@@ -31,7 +31,7 @@ class BundleFiles:
 
     @cached_property
     def listing(self) -> Listing:
-        return self.setup.walker.walk(self.folder, self.setup.repository.bound_of(self.folder) or self.folder)
+        return self.setup.walker.walk(self.folder, self.setup.repository.top_of(self.folder))
 
     @cached_property
     def definitions(self) -> list[str]:

@@ -32,7 +32,7 @@ def read_root(path: str, context: Context) -> Iterator[Apply]:
         unread = Unread(Location(shown), "it calls remote Terraform modules", advice=ADVICE, shows_gate=False)
         yield Apply(source=None, label=f"Terraform {shown}", unread=(unread,))
         return
-    bound = setup.repository.bound_of(folder) or folder
+    bound = setup.repository.top_of(folder)
     parts, name = folders_of(folder, bound), ""
     if len(folders.roots(bound)) > 1 or (is_fixture(parts) and folders.roots(bound)):
         name = ("" if is_fixture(parts) else cluster_named_by(parts)) or "/".join(parts) or "terraform"
@@ -47,7 +47,7 @@ def with_uses(evaluation: Evaluation, tool: str, path: str, setup: Setup) -> lis
     is_complete = not any(own.open_ended and own.unread[0].shows_gate for own in evaluation.applies)
     uses = [own for own in evaluation.paths if is_complete or own.endswith(SUFFIXES) or not setup.shows_gate(own)]
     uses = [own for own in uses if own != path]  # or it would count as applying itself
-    bound = setup.repository.bound_of(os.path.dirname(path)) or os.path.dirname(path)
+    bound = setup.repository.top_of(os.path.dirname(path))
     if is_in_fixture(path, bound):
         # An example does not stand for the real callers of a module.
         uses = [own for own in uses if is_in_fixture(own, bound)]

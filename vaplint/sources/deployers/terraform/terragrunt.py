@@ -30,7 +30,7 @@ def _read_file(path: str, context: Context) -> Iterator[Apply]:
         return
     reader = unit.module_reader()
     applies = tuple(applies_with(unit.variable_files(), reader, unit.config.inputs))
-    bound = setup.repository.bound_of(unit.folder) or unit.folder
+    bound = setup.repository.top_of(unit.folder)
     destination = _clusters(bound, setup).get(path, "")
     evaluation = Evaluation(applies, (*reader.paths, *_used_up(unit, applies, setup)))
     yield from (replace(own, destination=destination) for own in with_uses(evaluation, "Terragrunt", path, setup))

@@ -99,7 +99,7 @@ class Config:
         return {UNKNOWN: UNKNOWN, "locals": {name: self._local(name) for name in self._locals}, "inputs": self.inputs}
 
     def _functions(self) -> dict[str, Callable[..., Any]]:
-        folder, top = self.folder, self._reader.setup.repository.bound_of(self.folder) or self.folder
+        folder, top = self.folder, self._reader.setup.repository.top_of(self.folder)
         return {
             "find_in_parent_folders": self._find_above,
             "get_original_terragrunt_dir": lambda: os.path.dirname(self._chain[0]),
