@@ -8,7 +8,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from vaplint.model.documents import Document, Place, items_at, text_at
 from vaplint.model.records import record
@@ -43,16 +43,19 @@ class Copy:
 
         A pattern counts from the source's root or from the copied folder. One without a slash matches any name.
         """
-        patterns = [own for entry in items_at(self.place, "exclude") for own in alternatives(text_at(entry))]
-        if not patterns or not (rest := path_below(path, self.path)):
+        if not self._excluded or not (rest := path_below(path, self.path)):
             return False
-        whole, below = path.split("/"), rest.split("/")
-        return any(
-            matches(names, pattern.split("/"))
-            for end in (None, *range(-1, -len(below), -1))
-            for names in (whole[:end], below[:end], below[:end][-1:])
-            for pattern in patterns
-        )
+        from_root, from_folder = path.split("/"), rest.split("/")
+        while from_folder:
+            forms = (from_root, from_folder, from_folder[-1:])
+            if any(matches(names, pattern) for names in forms for pattern in self._excluded):
+                return True
+            from_root, from_folder = from_root[:-1], from_folder[:-1]
+        return False
+
+    @cached_property
+    def _excluded(self) -> list[list[str]]:
+        return [own.split("/") for entry in items_at(self.place, "exclude") for own in alternatives(text_at(entry))]
 
 
 def copies_into(artifact: str, context: Context) -> Iterator[Copy]:
@@ -82,8 +85,8 @@ def _captures(pattern: str, root: str | None) -> Iterator[Mapping[str, str]]:
     pieces = _CAPTURE.split(pattern)
     texts, names = pieces[::2], pieces[1::2]
     folders = glob.glob("*".join(map(glob.escape, texts)) + "/", root_dir=root) if root else []
-    matches = (re.fullmatch("([^/]+)".join(map(re.escape, texts)), own.rstrip("/")) for own in sorted(folders))
-    return (dict(zip(names, match.groups(), strict=True)) for match in matches if match)
+    found = (re.fullmatch("([^/]+)".join(map(re.escape, texts)), own.rstrip("/")) for own in sorted(folders))
+    return (dict(zip(names, match.groups(), strict=True)) for match in found if match)
 
 
 def _filled(text: str, captures: Mapping[str, str]) -> str:

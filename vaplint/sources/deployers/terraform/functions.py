@@ -46,9 +46,11 @@ def _set(items: Any) -> Any:
 
 
 def _truth(value: Any) -> bool | None:
-    if value is not None and truth_of(value) is None:
+    if value is None:
+        return None
+    if (truth := truth_of(value)) is None:
         raise Undefined
-    return None if value is None else truth_of(value)
+    return truth
 
 
 def _format(pattern: str, *arguments: Any) -> str:

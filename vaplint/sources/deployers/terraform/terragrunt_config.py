@@ -5,7 +5,7 @@ Upstream: pkg/config/config_helpers.go and include.go in gruntwork-io/terragrunt
 
 import os
 from collections.abc import Callable, Iterator
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any
 
 from vaplint.model.locations import InputError
@@ -46,21 +46,20 @@ class Config:
 
     def blocks(self, kind: str) -> Iterator[tuple["Config", Block]]:
         """Yields the blocks of a type from the merged includes and then from this file. The last wins."""
-        for config in (*(own for own, _ in self._merged() if own), self):
+        for config in (*(own for own, _ in self._merged_includes() if own), self):
             yield from ((config, block) for block in config._own(kind))
 
     @cached_property
     def inputs(self) -> Any:
-        def below(result: Any, include: tuple[Config | None, bool]) -> Any:
-            config, is_deep = include
-            return _merged(config.inputs if config else UNKNOWN, result, is_deep=is_deep)
-
-        return reduce(below, reversed(self._merged()), self.attribute(self._file, "inputs") or {})
+        inputs = self.attribute(self._file, "inputs") or {}
+        for config, is_deep in reversed(self._merged_includes()):
+            inputs = _merged(config.inputs if config else UNKNOWN, inputs, is_deep=is_deep)
+        return inputs
 
     def _own(self, kind: str) -> list[Block]:
         return [block for block in self._file.blocks if block.type == kind]
 
-    def _merged(self) -> list[tuple["Config | None", bool]]:
+    def _merged_includes(self) -> list[tuple["Config | None", bool]]:
         """Returns the includes that are merged, each with whether that is done deeply."""
         strategies = ((own, self._strategies.get(label)) for label, own in self.includes.items())
         return [(own, strategy == "deep") for own, strategy in strategies if strategy != "no_merge"]
@@ -114,11 +113,14 @@ class Config:
         }
 
     def _find_above(self, name: str = UNIT_NAME, *fallback: str) -> str:
-        folders = parents(self.folder, self._reader.setup.repository.bound_of(self.folder))
-        found = (path for own in folders if os.path.exists(path := os.path.normpath(os.path.join(own, name))))
-        for result in (UNKNOWN,) if is_unknown(name) else (*found, *fallback):
-            return result
-        raise Undefined
+        if is_unknown(name):
+            return UNKNOWN
+        for folder in parents(self.folder, self._reader.setup.repository.bound_of(self.folder)):
+            if os.path.exists(path := os.path.normpath(os.path.join(folder, name))):
+                return path
+        if not fallback:
+            raise Undefined
+        return fallback[0]
 
     def _folder_of_include(self, label: str = "") -> str:
         if self._is_included or not self.includes:

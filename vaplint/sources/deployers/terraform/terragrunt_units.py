@@ -96,7 +96,7 @@ class Unit:
 
 
 def _listed(location: Location, reason: str) -> Unread:
-    return Unread(replace(location, excerpt=""), reason, advice=ADVICE, shows_gate=False)
+    return Unread(location, reason, advice=ADVICE, shows_gate=False)
 
 
 def _unopened(error: InputError) -> Unread:
