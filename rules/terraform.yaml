@@ -15,6 +15,8 @@ text_fields: [name, namespace, failurePolicy, enforcementAction, policyName, ima
 text_collections: [labels, matchLabels, values, namespaces, excludedNamespaces, args]
 # The fields of an object that change no verdict.
 idle_fields: [annotations, caBundle, port, message, messageExpression, parameters, sideEffects, admissionReviewVersions]
-# A .tfvars file with such a name is no environment. One with a generic name is known by its folder.
-not_environments: example|sample|backend|secret
+# The names of .tfvars files that Terraform does not read unasked. An example is passed over. A file that is no
+# environment may be given beside one. A file with a generic name is known by its folder.
+examples: example|sample
+not_environments: backend|secret
 generic_names: [terraform, variables, vars, main, values, inputs]

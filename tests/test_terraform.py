@@ -88,6 +88,47 @@ def test_modules_and_environments():
     assert blocks() == [("error", GATE, "modules/gk/main.tf:6", "prod")]
 
 
+def with_a_policy_variable():
+    write("main.tf", release(f"values = [yamlencode({{ {KEY} = var.p }})]"))
+    write("variables.tf", 'variable "p" { default = "Ignore" }\n')
+
+
+@pytest.mark.parametrize("stem", ["a", "secret", "backend", "sample"])
+def test_an_automatic_file_counts_whatever_its_name(stem):
+    with_a_policy_variable()
+    write(f"{stem}.auto.tfvars", 'p = "Fail"\n')
+    assert blocks() == [("error", GATE, "main.tf:6")]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "clusters"),
+    [
+        ("secrets.tfvars", 'p = "Fail"', ["dev", "preprod", "prod"]),
+        ("prod-secrets.tfvars", 'p = "Fail"', ["prod"]),
+        ("backend_prod.tfvars", 'p = "Fail"', ["prod"]),
+        ("prod/secrets.tfvars", 'p = "Fail"', ["prod"]),
+        ("secrets.tfvars", 'p = "Ignore"', []),
+        ("backend.tfvars", 'bucket = "state"', []),
+        ("example.tfvars", 'p = "Fail"', []),
+    ],
+)
+def test_a_file_that_may_be_given_beside_an_environment(path, text, clusters):
+    with_a_policy_variable()
+    for name in ("dev", "preprod", "prod"):
+        write(f"{name}.tfvars", 'p = "Ignore"\n')
+    write(path, text)
+    assert blocks() == ([("warning", GATE, "main.tf:6", *clusters)] if clusters else [])
+
+
+def test_such_a_file_is_listed_when_it_cannot_be_read():
+    with_a_policy_variable()
+    write("terraform.tfvars", 'p = "Fail"\n')
+    write("secrets.tfvars", "\0GITCRYPT\0abc")
+    report = checked()
+    assert blocks(report) == [("error", GATE, "main.tf:6")]
+    assert "secrets.tfvars" in {entry.location.path for entry in report.unread}
+
+
 def test_each_root_module_is_a_cluster():
     write("east/main.tf", release(f'values = ["{KEY}: Fail"]'))
     write("west/main.tf", release(""))

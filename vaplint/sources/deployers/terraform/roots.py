@@ -9,7 +9,7 @@ from typing import NamedTuple
 from vaplint.model.locations import Location, Unread
 from vaplint.sources.apply import Apply, Objects
 from vaplint.sources.deployers.deployer import Context
-from vaplint.sources.deployers.terraform.environments import applies_with, environments_of
+from vaplint.sources.deployers.terraform.environments import Environment, applies_with, environments_of
 from vaplint.sources.deployers.terraform.folders import SUFFIXES, folders_for
 from vaplint.sources.deployers.terraform.reading import Reader
 from vaplint.sources.deployers.terraform.resources import ADVICE
@@ -60,9 +60,9 @@ def with_uses(evaluation: Evaluation, tool: str, path: str, setup: Setup) -> lis
 def _evaluations(setup: Setup) -> Callable[[str], dict[str, Evaluation]]:
     """Each file of a module stands for all of it, so the module is evaluated once for all its files."""
 
-    def evaluate(folder: str, files: list[str]) -> Evaluation:
+    def evaluate(folder: str, environment: Environment) -> Evaluation:
         reader = Reader(setup, folder)
-        applies = tuple(applies_with(files, reader))
+        applies = tuple(applies_with(environment, reader))
         return Evaluation(applies, tuple(reader.paths))
 
     return cache(lambda folder: {name: evaluate(folder, own) for name, own in environments_of(folder, setup).items()})

@@ -9,7 +9,7 @@ from functools import lru_cache
 from vaplint.model.locations import Unread
 from vaplint.sources.apply import Apply, Objects
 from vaplint.sources.deployers.deployer import Context, Deployer
-from vaplint.sources.deployers.terraform.environments import applies_with
+from vaplint.sources.deployers.terraform.environments import Environment, applies_with
 from vaplint.sources.deployers.terraform.folders import UNIT_NAME
 from vaplint.sources.deployers.terraform.roots import Evaluation, with_uses
 from vaplint.sources.deployers.terraform.terragrunt_units import Unit, units_for
@@ -29,7 +29,7 @@ def _read_file(path: str, context: Context) -> Iterator[Apply]:
     if isinstance(unit, Unread):
         return
     reader = unit.module_reader()
-    applies = tuple(applies_with(unit.variable_files(), reader, unit.config.inputs))
+    applies = tuple(applies_with(Environment(unit.variable_files()), reader, unit.config.inputs))
     bound = setup.repository.top_of(unit.folder)
     destination = _clusters(bound, setup).get(path, "")
     evaluation = Evaluation(applies, (*reader.paths, *_used_up(unit, applies, setup)))
