@@ -35,7 +35,8 @@ def applies_with(environment: Environment, reader: Reader, inputs: Any = None) -
             given, inputs = {}, UNKNOWN
     for path in environment.optional_files:
         try:
-            given |= {name: either(given.get(name, UNKNOWN), value) for name, value in _variables_in(path, reader).items()}
+            for name, value in _variables_in(path, reader).items():
+                given[name] = either(given.get(name, UNKNOWN), value)
         except InputError as error:
             yield _listed(error)
 
