@@ -66,6 +66,7 @@ def test_a_template_keeps_its_lines_and_its_doubt_stays_local():
         f'set_sensitive {{\nname = "{KEY}"\nvalue = "hunter2"\n}}',
         f'values = [var.on ? yamlencode({{}}) : "{KEY}: Fail"]',
         f'set = [{{ name = "{KEY}", value = "%{{ if var.on }}Fail%{{ else }}Ignore%{{ endif }}" }}]',
+        f'count = tolist([]) == [] ? 0 : 1\nvalues = ["{KEY}: Fail"]',
         f'count = var.n\nvalues = ["{KEY}: Fail"]',
     ],
 )
@@ -252,10 +253,22 @@ def test_the_post_renderer_of_a_remote_chart_has_an_entry_of_its_own():
         ('try(["a"][1], "none")', "none"),
         ('try(["a"][-1], "none")', "none"),
         ('try(tobool("yes"), "none")', "none"),
+        ('(true == 1 ? "equal" : "not")', "not"),
+        ('(true ? false : "a")', "false"),
+        ('(false ? "a" : 1)', "1"),
+        ('(true ? { a = false, b = "x" } : {}).a', "false"),
+        ('((true ? { a = false, b = "x" } : { a = true, b = "y" }).a == false ? "kept" : "text")', "kept"),
+        ('(true ? [false] : ["x"])[0]', "false"),
+        ('tomap({ a = { on = false }, b = { on = "x" } }).a.on', "false"),
+        ('tolist([1, "a"])[0]', "1"),
+        ('coalesce(false, "a")', "false"),
+        ("var.mixed.a", "false"),
+        ("sort([9, 10])[0]", "10"),
     ],
 )
 def test_an_expression_has_terraforms_value(expression, value):
     """OpenTofu 1.11.5 gives these values."""
+    write("mixed.tf", 'variable "mixed" {\n  type = map(any)\n  default = { a = false, b = "x" }\n}\n')
     write("variables.tf", 'variable "names" {\n  type = set(string)\n  default = ["a"]\n}\n')
     write("main.tf", release(f'values = [yamlencode({{ {KEY} = {expression} == "{value}" ? "Fail" : "Ignore" }})]'))
     assert blocks() == [("error", GATE, "main.tf:6")]

@@ -22,6 +22,7 @@ locals {
   on = var.on || (try(var.settings.on, false) && try(length(var.settings.zones), 0) == 2)
 }
 """
+UNTYPED = 'variable "on" {}\nlocals {\n  on = var.on == "true"\n}\n'
 RESOURCE = 'resource "kubernetes_manifest" "%s" {\n  count = %s\n  manifest = yamldecode(file("%s.yaml"))\n}\n'
 ERROR = [("error", "guard", "modules/guard/policy.yaml", "prod")]
 
@@ -125,6 +126,14 @@ REPOSITORIES = {
         False,
     ),
     "optional variables that are missing": ({UNIT: arguments('optional_var_files = ["a.tfvars"]')}, False),
+    "an input without a type, which is text": (
+        {UNIT: SOURCE + "inputs = { on = true }", "live/prod/guard/variables.tf": UNTYPED},
+        True,
+    ),
+    "an input in JSON, which is parsed": (
+        {UNIT: SOURCE + 'inputs = { settings = jsonencode({ on = true, zones = ["a", "b"] }) }'},
+        True,
+    ),
     "a file that replaces the module's": ({UNIT: SOURCE, "live/prod/guard/variables.tf": MODULE % "true"}, True),
 }
 

@@ -14,6 +14,7 @@ from vaplint.sources.deployers.terraform.modules import Module, read_hcl
 from vaplint.sources.deployers.terraform.reading import Reader
 from vaplint.sources.deployers.terraform.resources import applies_of
 from vaplint.sources.deployers.terraform.terms import UNKNOWN, Undefined, either, member
+from vaplint.sources.deployers.terraform.variables import through_environment
 from vaplint.sources.setup import Setup
 
 _VARIABLES = re.compile(r"(.*)\.tfvars(\.json)?")
@@ -42,11 +43,14 @@ def applies_with(environment: Environment, reader: Reader, inputs: Any = None) -
 
     def value_of(name: str) -> Any:
         try:
-            return given[name] if name in given else member(inputs, name)
+            if name in given:
+                return given[name]
+            return through_environment(member(inputs, name), module.blocks["variable", name].attributes.get("type"))
         except Undefined:
             raise KeyError(name) from None
 
-    yield from applies_of(Module(reader.root, value_of, reader))
+    module = Module(reader.root, value_of, reader)
+    yield from applies_of(module)
 
 
 def _listed(error: InputError) -> Apply:

@@ -9,6 +9,7 @@ from typing import Any
 
 from vaplint.model.locations import InputError
 from vaplint.model.records import record
+from vaplint.sources.deployers.terraform.common_type import in_common_type
 from vaplint.sources.deployers.terraform.decoding import decode, documents_in
 from vaplint.sources.deployers.terraform.functions import call
 from vaplint.sources.deployers.terraform.reading import Reader
@@ -120,8 +121,10 @@ class Evaluator:
             both = [self.value(one, names), self.value(other, names)]
             are_texts = all(isinstance(own, Text) for own in both) and both[0] != both[1]
             return one_of(both) if are_texts else either(*map(settled, both))
-        self.value(other if holds else one, names)  # a file that it names is this module's, and is not applied
-        return self._value(one if holds else other, names)
+        # A file that the other branch names is this module's, and is not applied.
+        not_taken = self.value(other if holds else one, names)
+        taken = self._value(one if holds else other, names)
+        return in_common_type(taken, not_taken)
 
     def _unary(self, node: Node, names: Names) -> Any:
         value = self._value(node.parts[0], names)
@@ -137,7 +140,9 @@ class Evaluator:
         if holds_unknown([left, right]):
             return UNKNOWN
         if sign in ("==", "!="):
-            return (left == right) == (sign == "==")
+            if left == right and isinstance(left, dict | list):
+                return UNKNOWN  # a list is never equal to a tuple, nor a map to an object, and types are not kept
+            return (left == right and isinstance(left, bool) == isinstance(right, bool)) == (sign == "==")
         return _ARITHMETIC[sign](number_of(left), number_of(right))
 
     def _for(self, node: Node, names: Names) -> Any:

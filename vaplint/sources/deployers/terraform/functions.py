@@ -5,6 +5,7 @@ import posixpath
 import re
 from typing import Any
 
+from vaplint.sources.deployers.terraform.common_type import of_one_type
 from vaplint.sources.deployers.terraform.decoding import encoding
 from vaplint.sources.deployers.terraform.terms import (
     UNKNOWN,
@@ -85,13 +86,13 @@ _TOLERANT: dict[str, Any] = {
     "concat": lambda *lists: [item for own in lists for item in ([UNKNOWN] if is_unknown(own) else own)],
     "flatten": _flatten,
     "compact": lambda items: UNKNOWN if is_unknown(items) else [item for item in items if item not in ("", None)],
-    "coalesce": lambda *values: next((value for value in values if value not in ("", None)), UNKNOWN),
+    "coalesce": lambda *values: next((own for own in of_one_type(list(values)) if own not in ("", None)), UNKNOWN),
     "values": lambda own: UNKNOWN if is_unknown(own) else [own[key] for key in sorted(own)],
     "keys": lambda own: UNKNOWN if is_unknown(own) else sorted(own),
     "length": _length,
     "toset": _set,
-    "tolist": lambda value: list(value) if isinstance(value, Set) else value,
-    "tomap": lambda value: value,
+    "tolist": lambda value: list(value) if isinstance(value, Set) else of_one_type(value),
+    "tomap": of_one_type,
     "tostring": lambda value: None if value is None else string_of(value),
     "nonsensitive": lambda value: value,
     "format": _format,
@@ -113,7 +114,7 @@ _STRICT: dict[str, Any] = {
     "endswith": str.endswith,
     "lower": str.lower,
     "replace": _replace,
-    "sort": sorted,
+    "sort": lambda items: sorted(map(string_of, items)),
     "split": lambda separator, text: text.split(separator),
     "startswith": str.startswith,
     "tobool": _truth,

@@ -1,10 +1,38 @@
 """Converts the value of a variable to its declared type."""
 
+import json
+import re
 from collections.abc import Callable
 from typing import Any
 
+from vaplint.sources.deployers.terraform.common_type import of_one_type
+from vaplint.sources.deployers.terraform.functions import call
 from vaplint.sources.deployers.terraform.syntax import Node
-from vaplint.sources.deployers.terraform.terms import Map, Set, is_unknown, place_in, string_of, truth_of
+from vaplint.sources.deployers.terraform.terms import (
+    UNKNOWN,
+    Map,
+    Set,
+    is_unknown,
+    number_of,
+    place_in,
+    string_of,
+    truth_of,
+)
+
+
+def through_environment(value: Any, declared: Node | None) -> Any:
+    """Returns what a module gets of a value that is passed as text in `TF_VAR_name`, as Terragrunt's inputs are.
+
+    Terraform keeps the text for a variable that has no type or a primitive one, and parses it for any other.
+    """
+    if value is None or is_unknown(value):
+        return value
+    if declared is None or declared.inner.text in ("string", "number", "bool"):
+        return call("jsonencode", [value]) if isinstance(value, dict | list) else string_of(value)
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        return UNKNOWN
 
 
 def converted(value: Any, declared: Node, evaluate: Callable[[Node], Any]) -> Any:
@@ -19,11 +47,9 @@ def converted(value: Any, declared: Node, evaluate: Callable[[Node], Any]) -> An
     if value is None or is_unknown(value):
         return value
     if not isinstance(value, dict | list):
-        if name == "bool" and truth_of(value) is not None:
-            return truth_of(value)
-        if name == "number" and isinstance(value, str) and value.isdecimal():
-            return int(value)
-        return string_of(value) if name == "string" else value
+        return _primitive(value, name)
+    if name in ("list", "map") and (not arguments or arguments[0].inner.text == "any"):
+        return of_one_type(value)
     if not arguments:
         return value
     if isinstance(value, list):
@@ -38,3 +64,11 @@ def converted(value: Any, declared: Node, evaluate: Callable[[Node], Any]) -> An
     for key, own in types.items():
         result.put(key, converted(value.get(key), own, evaluate), place_in(value, key))
     return result
+
+
+def _primitive(value: Any, type_name: str) -> Any:
+    if type_name == "bool" and truth_of(value) is not None:
+        return truth_of(value)
+    if type_name == "number" and isinstance(value, str) and re.fullmatch(r"-?\d+(\.\d+)?", value):
+        return number_of(value)
+    return string_of(value) if type_name == "string" else value
