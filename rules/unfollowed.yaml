@@ -23,6 +23,7 @@
 - {name: Kluctl, kinds: {gitops.kluctl.io: [KluctlDeployment]}, files: [.kluctl.yaml, .kluctl.yml], applies_files: true}
 - {name: Tanka or jsonnet-bundler, files: [jsonnetfile.json], applies_files: true}
 - {name: Pulumi, files: [Pulumi.yaml], applies_files: true}
+- {name: Pulumi, endings: [/Pulumi.yml], applies_files: false}
 - {name: cdk8s, files: [cdk8s.yaml], applies_files: true}
 - {name: Ansible, files: ["*.yml"], containing: 'kubernetes\.core\.(k8s|helm):', applies_files: true}
 - {name: Ansible, endings: [.yaml, .yml], words: ['chart_ref:'], applies_files: false}
@@ -32,6 +33,7 @@
 - {name: Helmwave, files: [helmwave.yml, helmwave.yml.tpl], applies_files: true}
 - {name: Helmsman, top_key: helmRepos, applies_files: true}
 - {name: Skaffold, files: [skaffold.yaml], applies_files: false}
+- {name: Skaffold, endings: [/skaffold.yml], applies_files: false}
 - {name: DevSpace, endings: [/devspace.yaml], words: ['helm:'], applies_files: false}
 - {name: Crossplane, kinds: {helm.crossplane.io: [Release], helm.m.crossplane.io: [Release]}, applies_files: false}
 - {name: Cluster API, kinds: {addons.cluster.x-k8s.io: [HelmChartProxy, ClusterResourceSet]}, applies_files: false}

@@ -73,6 +73,8 @@ def test_its_file_is_listed(path, text, name, encoding):
         ("guard.tfcomponent.hcl", 'component "guard" {}', "Terraform Stacks"),
         ("terragrunt.stack.hcl", 'unit "guard" {}', "Terragrunt's stacks and JSON syntax"),
         ("atmos.yaml", "base_path: .", "Atmos"),
+        ("skaffold.yml", "manifests:\n  helm: {}", "Skaffold"),
+        ("Pulumi.yml", "runtime: yaml", "Pulumi"),
         ("stratmos.yaml", "base_path: .", None),
         ("devspace.yaml", "deployments:\n  guard:\n    helm: {}", "DevSpace"),
         ("site.yaml", "- kubernetes.core.helm:\n    chart_ref: ./guard", "Ansible"),

@@ -22,6 +22,7 @@ from vaplint.sources.missing_content import missing_content
 from vaplint.sources.nearby_values import nearby_values
 from vaplint.sources.packaged_charts import unread_archive, unused_archives
 from vaplint.sources.roots import Root
+from vaplint.sources.scripts import script_commands
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
 from vaplint.sources.wrapped import ADVICE, marks_of, wrapped_objects
@@ -91,8 +92,10 @@ def account_for(
             account.unread += _outside_objects(path, setup, users, is_values=path in consumed)
     listed = {entry.location.path for entry in chain(account.unread, *(own.unread for own in snapshots))}
     for listing in listings:
-        missing = missing_content(listing, follower.preparer.readable_charts(listing), consumed, setup.files)
+        readable = follower.preparer.readable_charts(listing)
+        missing = missing_content(listing, readable, consumed, setup.files)
         account.unread += (entry for entry in missing if entry.location.path not in listed)
+        account.unread += script_commands(listing, readable, setup)
     return account
 
 

@@ -65,7 +65,8 @@ def _subcharts_with(kinds: Kinds, chart: ChartFiles) -> set[str]:
 
 def _dependencies_with_gates(chart: ChartFiles, setup: Setup) -> list[Place]:
     names = _subcharts_with(setup.gates, chart)
-    return [own for own in chart.dependencies if text_at(own, "name") in names or _is_known_to_an_engine(own, setup)]
+    named = ((own, text_at(own, "name"), text_at(own, "repository")) for own in chart.dependencies)
+    return [own for own, name, url in named if name in names or is_known_to_an_engine(name, url, own, setup)]
 
 
 def _deploying_dependencies(chart: ChartFiles) -> list[Place]:
@@ -80,14 +81,9 @@ def _values_behind(name: str, file: ChartFile) -> set[tuple[str, ...]]:
     return set() if is_crd_file(name) else {ALL_VALUES}
 
 
-def _is_known_to_an_engine(dependency: Place, setup: Setup) -> bool:
-    name = text_at(dependency, "name")
+def is_known_to_an_engine(chart: str, repository: str, entry: Place, setup: Setup) -> bool:
+    """`entry` is what names the chart, and may have its version."""
     release = Values(setup.files).release(
-        chart=name,
-        repository=text_at(dependency, "repository"),
-        version=dependency.at("version"),
-        name=name,
-        namespace="",
-        values_place=dependency,
+        chart=chart, repository=repository, version=entry.at("version"), name=chart, namespace="", values_place=entry
     )
     return any(engine.models_chart(release) for engine in setup.engines)

@@ -77,6 +77,10 @@ def is_program_or_template(path: str) -> bool:
     return is_program(path) or path.endswith(_suffixes("template_suffixes"))
 
 
+def is_script(path: str) -> bool:
+    return path.endswith(_suffixes("script_endings"))
+
+
 @cache
 def _suffixes(key: str) -> tuple[str, ...]:
     return tuple(read_rules("layout")[key])

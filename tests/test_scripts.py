@@ -1,0 +1,101 @@
+"""A command in a script or a pipeline that installs or changes a gate is listed as not read."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support import checked, cli, need, obj, switched_chart, text_of, webhook, write
+
+FAILURE_POLICY = "this helm command sets a failurePolicy"
+VALUE = "this helm command sets a value that the chart's gates may depend on"
+KYVERNO = "this helm command installs the chart kyverno, which may have webhooks or policies"
+PATCH = """kubectl patch validatingwebhookconfiguration a -p '[{"path": "/webhooks/0/failurePolicy", "value": "%s"}]'"""
+
+
+@pytest.fixture(autouse=True)
+def an_object():
+    write("settings.yaml", obj("v1", "ConfigMap", "settings"))
+
+
+def unread():
+    return [(str(entry.location), entry.reason) for entry in checked().unread]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("helm upgrade --install k kyverno/kyverno", KYVERNO),
+        ("helm -n kyverno install k kyverno --repo https://kyverno.github.io/kyverno", KYVERNO),
+        ("kubectl create namespace a && helm install k oci://ghcr.io/kyverno/charts/kyverno", KYVERNO),
+        ('echo "now"; "${HELM}" install k \\\n  kyverno/kyverno', KYVERNO),
+        ("helm template k kyverno/kyverno | kubectl apply -f -", KYVERNO),
+        ("helm upgrade \\\n  a shop/shop --set a=b,webhook.failurePolicy=Fail", FAILURE_POLICY),
+        ('helm install a shop/shop --set-string "validatingWebhookFailurePolicy=$POLICY"', FAILURE_POLICY),
+        (PATCH % "Fail", "this command patches a gate's failurePolicy"),
+        (
+            "kubectl apply -f https://example.com/open-policy-agent/gatekeeper/v3.22.0/deploy/all.yaml",
+            "this command applies remote manifests of gatekeeper, which may have webhooks or policies",
+        ),
+        (
+            f"cat <<END | oc apply -f -\n{text_of(webhook())}END\nkubectl apply -f other.yaml",
+            "this script applies manifests, and its text shows a gate",
+        ),
+    ],
+)
+def test_a_command_is_listed_at_its_line(text, reason):
+    write("install.sh", f"set -e\n{text}\n")
+    assert unread() == [("install.sh:2", reason)]
+    assert (cli("check").exit_code, cli("check", "--strict").exit_code) == (0, 2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# helm install k kyverno/kyverno",
+        'echo "Run helm install k kyverno/kyverno first."',
+        "helm repo add kyverno https://kyverno.github.io/kyverno && helm install a shop/shop",
+        "helm uninstall kyverno",
+        "helm template k kyverno/kyverno",
+        "helm install a shop/shop --namespace kyverno --set webhook.failurePolicy=Ignore",
+        "kubectl apply -f https://example.com/shop/all.yaml",
+        PATCH % "Ignore",
+        f"cat > expected.txt <<END\n{text_of(webhook())}END",
+    ],
+)
+def test_other_commands_are_not(text):
+    write("install.sh", f"{text}\nhelm install a shop/shop\n")
+    assert unread() == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_listed"),
+    [
+        ("Makefile", "install:\n\t$(HELM) install k kyverno/kyverno\n", True),
+        ("install.ps1", "$a = 1\r\nhelm install k `\r\n  kyverno/kyverno\r\n", True),
+        (".github/workflows/deploy.yml", "run: >\n  helm upgrade k\n  --install kyverno/kyverno\n", True),
+        ("hack/kind.sh", "set -e\nhelm install k kyverno/kyverno\n", False),
+        ("README.md", "Run:\nhelm install k kyverno/kyverno\n", False),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_which_files_are_searched(path, text, is_listed, encoding):
+    write(path, "")
+    Path(path).write_bytes(text.encode(encoding))
+    assert unread() == [(f"{path}:2", KYVERNO)] * is_listed
+
+
+@pytest.mark.parametrize(
+    ("text", "is_listed"),
+    [
+        ("helm install a charts/kyverno --set image=a,guard=true", True),
+        ("helm install a ../charts/kyverno --set=guard=true", True),
+        ('helm install a "$CHART" --set guard=true\nCHART="$TOP/charts/kyverno"', True),
+        ("helm install a charts/kyverno --set image=a", False),
+        ("helm install a shop/shop --set guard=true", False),
+    ],
+)
+def test_a_value_for_a_local_chart_is_listed_if_its_gates_read_it(text, is_listed):
+    need("helm")
+    switched_chart("charts/kyverno")
+    write("bin/install.sh", text)
+    assert unread() == [("bin/install.sh:1", VALUE)] * is_listed
