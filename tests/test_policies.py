@@ -167,6 +167,11 @@ def test_fragments_placeholders_and_sops_files_are_not_broken():
     assert (report.exit_code(), report.exit_code(strict=True)) == (0, 2)
 
 
+def test_a_placeholder_of_argocd_vault_plugin_is_unknown():
+    report = lint(policy(failurePolicy="<path:kv/data/guard#policy>"), binding(policyName="<path:kv/data/guard#name>"))
+    assert (found(report, RULE), report.unread) == ({"guard": "warning"}, ())
+
+
 def test_a_binding_that_nearly_names_a_policy_gets_a_notice():
     report = lint(policy("lease-guard"), binding("lease-gaurd"), binding("unrelated"))
     assert (report.exit_code(), len(report.notices)) == (0, 1)

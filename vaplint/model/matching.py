@@ -4,12 +4,12 @@ import re
 
 from vaplint.model.records import record
 
-_PLACEHOLDERS = re.compile(r"(?:\$[{(]|\{\{).*[})]", re.DOTALL)  # from the first to the last
+_PLACEHOLDERS = re.compile(r"(?:\$[{(]|\{\{|<path:).*[})>]", re.DOTALL)  # from the first to the last
 
 
 def has_placeholder(text: str) -> bool:
-    """Whether some tool will still substitute or decrypt part of `text`."""
-    return "${" in text or "$(" in text or "{{" in text or "ENC[AES256_GCM," in text
+    """Whether some tool will still substitute or decrypt part of `text`. `<path:` is argocd-vault-plugin's."""
+    return "${" in text or "$(" in text or "{{" in text or "ENC[AES256_GCM," in text or "<path:" in text
 
 
 def may_become_equal(one: str, other: str) -> bool:
