@@ -1,10 +1,11 @@
 """A command in a script or a pipeline that installs or changes a gate is listed as not read."""
 
+import json
 from pathlib import Path
 
 import pytest
 
-from tests.support import checked, cli, need, obj, switched_chart, text_of, webhook, write
+from tests.support import checked, cli, exported, local_chart, need, obj, switched_chart, text_of, webhook, write
 
 FAILURE_POLICY = "this helm command sets a failurePolicy"
 VALUE = "this helm command sets a value that the chart's gates may depend on"
@@ -30,6 +31,7 @@ def unread():
         ('echo "now"; "${HELM}" install k \\\n  kyverno/kyverno', KYVERNO),
         ("helm template k kyverno/kyverno | kubectl apply -f -", KYVERNO),
         ("helm upgrade \\\n  a shop/shop --set a=b,webhook.failurePolicy=Fail", FAILURE_POLICY),
+        ("helm install a shop/shop --set failurePolicy=Fail,b=Ignore", FAILURE_POLICY),
         ('helm install a shop/shop --set-string "validatingWebhookFailurePolicy=$POLICY"', FAILURE_POLICY),
         (PATCH % "Fail", "this command patches a gate's failurePolicy"),
         (
@@ -99,3 +101,22 @@ def test_a_value_for_a_local_chart_is_listed_if_its_gates_read_it(text, is_liste
     switched_chart("charts/kyverno")
     write("bin/install.sh", text)
     assert unread() == [("bin/install.sh:1", VALUE)] * is_listed
+
+
+def job(policy):
+    container = {"name": "patch", "command": ["sh", "-c", f"helm install k kyverno/kyverno\n{PATCH % policy}\n"]}
+    return obj("batch/v1", "Job", "close", spec={"template": {"spec": {"containers": [container]}}})
+
+
+@pytest.mark.parametrize(
+    ("item", "paths"), [(job("Fail"), ["job.yaml"]), (job("Ignore"), []), (exported(job("Fail")), [])]
+)
+def test_a_job_that_closes_a_webhook_is_listed(item, paths):
+    write("job.yaml", json.dumps(item))
+    assert [entry.location.path for entry in checked().unread] == paths
+
+
+def test_so_is_one_in_a_chart():
+    need("helm")
+    local_chart("hook", text_of(obj("batch/v1", "Job", "close")) + f"script: |\n  {PATCH % '{{ .Values.policy }}'}\n")
+    assert unread() == [("hook/templates/all.yaml:6", "this command patches a gate's failurePolicy")]

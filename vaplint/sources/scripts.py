@@ -4,9 +4,11 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import islice
 
 from vaplint.model.documents import Document, FixedOrigin, Place
 from vaplint.model.locations import Location, Unread
+from vaplint.parse import Index
 from vaplint.parse.clues import contains
 from vaplint.sources.gate_keys import is_known_to_an_engine, keys_of_gates
 from vaplint.sources.layout import is_in_fixture, is_script
@@ -18,13 +20,14 @@ _ADVICE = "check what it deploys, or the cluster with --cluster"
 # A command goes on after a line that ends in a backslash or a backtick, and, as in folded YAML, before an option.
 _REST = r"(?:[^\n;&|\\`]+|[\\`][ \t]*\r?\n|\n(?=[ \t]*--?\w)|(?!&&|\|\|)[^\n;])*"
 _PROGRAMS = (b"helm ", b"kubectl ")
+_PATCH = b"kubectl patch "
 _VERBS = (b" install", b" upgrade", b" apply", b" create", b" replace", b" patch")
 _COMMAND = re.compile(rf"(?:helm3?|HELM|kubectl|KUBECTL|oc(?<![\w-]oc))[\"')}}]*[ \t]{_REST}")
 _ONLY_QUOTED = re.compile(r"(?:^|\s)(?:#|//)|\b(?:echo|printf|Write-Host)\b[^|;&]*$")
 _INSTALLS = re.compile(r"\s(?:install|upgrade|template\s.*\|.*\sapply)\s", re.DOTALL)
 _APPLIES = re.compile(r"\s(?:apply|create|replace)\s")
 _PATCHES_GATE = re.compile(r"\spatch\s.*(?:webhookconfiguration|admissionpolic)", re.DOTALL | re.IGNORECASE)
-_MAY_FAIL_CLOSED = re.compile(r"failurePolicy(?!.{0,20}Ignore)", re.IGNORECASE)
+_MAY_FAIL_CLOSED = re.compile(r"failurePolicy(?!\W*(?:value\W*)?Ignore)", re.IGNORECASE)
 _SETTING = re.compile(r"--set[\w-]*[=\s]+(\S+)")
 _TOP_KEY = re.compile(r"(?:^|,)[\"']?([\w-]+)")
 _URL_PATH = re.compile(r"https?://[^\s/]+/(\S+)")
@@ -37,9 +40,26 @@ def script_commands(listing: Listing, charts: Mapping[str, ChartFiles], setup: S
     files = setup.files
     scripts = (path for path in listing.others if is_script(path) and _has_any(files.as_utf8(path), _VERBS))
     candidates = (path for path in listing.manifests if _has_any(files.as_utf8(path), _PROGRAMS))
-    for path in (*scripts, *candidates):
-        if not is_in_fixture(path, listing.root) and (is_script(path) or not files.index(path).has_objects()):
+    in_objects = list(_templates_that_patch(charts))
+    for path in (path for path in (*scripts, *candidates) if not is_in_fixture(path, listing.root)):
+        if is_script(path) or not files.index(path).has_objects():
             yield from _Script(path, charts, setup).unread()
+        elif contains(files.as_utf8(path), _PATCH) and not _is_dump(files.index(path)):
+            in_objects.append(path)
+    # A webhook may be installed failing open, and closed by a Job once its backend is ready.
+    for path in (path for path in in_objects if not is_in_fixture(path, listing.root)):
+        yield from _Script(path, charts, setup).patches()
+
+
+def _templates_that_patch(charts: Mapping[str, ChartFiles]) -> Iterator[str]:
+    for _, own in (pair for chart in charts.values() for pair in chart.walk()):
+        templates = (file for name, file in own.files.items() if name.startswith("templates/") and not file.is_packed)
+        yield from (file.path for file in templates if contains(file.content, _PATCH))
+
+
+def _is_dump(objects: Index) -> bool:
+    """A dump already has the outcome of what its Jobs ran."""
+    return any(document.stored for document in islice(objects.find(None), 1))
 
 
 def _has_any(content: bytes, words: Iterable[bytes]) -> bool:
@@ -55,24 +75,35 @@ class _Script:
         self._has_unlisted_gate = is_script(path) and setup.gates.shown_in(content)
 
     def unread(self) -> Iterator[Unread]:
-        text, shown, line, counted = self._text, self._setup.files.show(self._path), 1, 0
+        yield from self.patches()
+        for command, location in self._commands:
+            read = self._of_helm if command.startswith(("helm", "HELM")) else self._of_kubectl
+            yield from read(command, location)
+
+    def patches(self) -> Iterator[Unread]:
+        for command, location in self._commands:
+            if _PATCHES_GATE.search(command) and _MAY_FAIL_CLOSED.search(command):
+                yield Unread(location, "this command patches a gate's failurePolicy", advice=_ADVICE)
+
+    @cached_property
+    def _commands(self) -> list[tuple[str, Location]]:
+        commands, text, shown, line, counted = [], self._text, self._setup.files.show(self._path), 1, 0
         for match in _COMMAND.finditer(text):
             line, counted = line + text.count("\n", counted, match.start()), match.start()
             if not _ONLY_QUOTED.search(text[text.rfind("\n", 0, counted) + 1 : counted]):
-                read = self._of_helm if match[0].startswith(("helm", "HELM")) else self._of_kubectl
-                yield from read(match[0], Location(shown, line))
+                commands.append((match[0], Location(shown, line)))
+        return commands
 
     def _of_kubectl(self, command: str, location: Location) -> Iterator[Unread]:
-        if _PATCHES_GATE.search(command) and _MAY_FAIL_CLOSED.search(command):
-            yield Unread(location, "this command patches a gate's failurePolicy", advice=_ADVICE)
-        elif _APPLIES.search(command):
-            names = (name for path in _URL_PATH.findall(command) for name in path.split("/"))
-            if name := self._first_known(names, "", location):
-                reason = f"this command applies remote manifests of {name}, which may have webhooks or policies"
-                yield Unread(location, reason, advice=_ADVICE, shows_gate=False)
-            elif self._has_unlisted_gate:
-                self._has_unlisted_gate = False
-                yield Unread(location, "this script applies manifests, and its text shows a gate", advice=_ADVICE)
+        if not _APPLIES.search(command) or _PATCHES_GATE.search(command):
+            return
+        names = (name for path in _URL_PATH.findall(command) for name in path.split("/"))
+        if name := self._first_known(names, "", location):
+            reason = f"this command applies remote manifests of {name}, which may have webhooks or policies"
+            yield Unread(location, reason, advice=_ADVICE, shows_gate=False)
+        elif self._has_unlisted_gate:
+            self._has_unlisted_gate = False
+            yield Unread(location, "this script applies manifests, and its text shows a gate", advice=_ADVICE)
 
     def _of_helm(self, command: str, location: Location) -> Iterator[Unread]:
         if not _INSTALLS.search(command):
