@@ -25,7 +25,8 @@ program_suffixes: [.jsonnet, .libsonnet, .cue, .tf, .tofu, .hcl, .nix, .k, .pkl,
 template_suffixes: [.j2, .jinja, .tpl, .tftpl, .tmpl, .gotmpl, .erb, .template, .in, .jinja2, .envsubst, .njk, .hbs,
   .mustache, .liquid, .sls, .bu]
 # Scripts, which are searched for commands that install or change a gate.
-script_endings: [.sh, .bash, .zsh, .ps1, .mk, .just, Makefile, makefile, Justfile, justfile, Jenkinsfile]
+script_endings: [.sh, .bash, .zsh, .ps1, .mk, .just, Makefile, makefile, Justfile, justfile, Jenkinsfile,
+  .sh.j2, .sh.tpl, .sh.tftpl, .sh.tmpl, user-data]
 # A build writes the files with these endings, so a checkout may lack one that a kustomization names.
 # operator-sdk scaffolds config/manifests without its base, which `make bundle` adds.
 generated_suffixes: [.clusterserviceversion.yaml]

@@ -9,6 +9,7 @@ from tests.support import checked, cli, exported, local_chart, need, obj, switch
 
 FAILURE_POLICY = "this helm command sets a failurePolicy"
 VALUE = "this helm command sets a value that the chart's gates may depend on"
+CLOSES = "it sets a failurePolicy to Fail, and vaplint does not see what applies it"
 KYVERNO = "this helm command installs the chart kyverno, which may have webhooks or policies"
 PATCH = """kubectl patch validatingwebhookconfiguration a -p '[{"path": "/webhooks/0/failurePolicy", "value": "%s"}]'"""
 
@@ -38,10 +39,9 @@ def unread():
             "kubectl apply -f https://example.com/open-policy-agent/gatekeeper/v3.22.0/deploy/all.yaml",
             "this command applies remote manifests of gatekeeper, which may have webhooks or policies",
         ),
-        (
-            f"cat <<END | oc apply -f -\n{text_of(webhook())}END\nkubectl apply -f other.yaml",
-            "this script applies manifests, and its text shows a gate",
-        ),
+        ("sed -i 's/failurePolicy: Ignore/failurePolicy: Fail/' all.yaml", CLOSES),
+        ("""yq -i '.webhooks[].failurePolicy = "Fail"' all.yaml""", CLOSES),
+        ('SET=(--set validatingWebhookFailurePolicy=Fail)\nhelm install a "$CHART" "${SET[@]}"', CLOSES),
     ],
 )
 def test_a_command_is_listed_at_its_line(text, reason):
@@ -61,7 +61,8 @@ def test_a_command_is_listed_at_its_line(text, reason):
         "helm install a shop/shop --namespace kyverno --set webhook.failurePolicy=Ignore",
         "kubectl apply -f https://example.com/shop/all.yaml",
         PATCH % "Ignore",
-        f"cat > expected.txt <<END\n{text_of(webhook())}END",
+        "# The chart has failurePolicy: Fail.",
+        'helm template . --api-versions admissionregistration.k8s.io/v1 | grep "kind: $KIND"',
     ],
 )
 def test_other_commands_are_not(text):
@@ -120,3 +121,24 @@ def test_so_is_one_in_a_chart():
     need("helm")
     local_chart("hook", text_of(obj("batch/v1", "Job", "close")) + f"script: |\n  {PATCH % '{{ .Values.policy }}'}\n")
     assert unread() == [("hook/templates/all.yaml:6", "this command patches a gate's failurePolicy")]
+
+
+@pytest.mark.parametrize("path", ["install.sh", "user-data"])
+def test_a_gate_in_the_text_of_a_script_is_listed(path):
+    write(path, f"cat > /var/lib/rancher/k3s/server/manifests/hook.yaml <<END\n{text_of(webhook())}END\n")
+    assert unread() == [(f"{path}:2", "it writes a gate, and vaplint does not see what applies it")]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_listed"),
+    [
+        ("gatekeeper.yaml", "replicas: 1\nvalidatingWebhookFailurePolicy: Fail\n", True),
+        ("pipeline.yml", "task: HelmDeploy@0\noverrideValues: validatingWebhookFailurePolicy=Fail\n", True),
+        ("gatekeeper.yaml", "replicas: 1\nvalidatingWebhookFailurePolicy: Ignore\n", False),
+        ("examples/gatekeeper.yaml", "replicas: 1\nvalidatingWebhookFailurePolicy: Fail\n", False),
+        ("schema.json", '{\n"description": "With failurePolicy=Fail, it denies."}', False),
+    ],
+)
+def test_a_setting_that_nothing_reads_is_listed_if_it_closes_a_gate(path, text, is_listed):
+    write(path, text)
+    assert unread() == [(f"{path}:2", CLOSES)] * is_listed

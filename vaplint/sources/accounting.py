@@ -18,6 +18,7 @@ from vaplint.sources.entries import LEFT_OUT
 from vaplint.sources.follow import Follower
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.layout import is_fixture, is_program_or_template
+from vaplint.sources.loose_gates import loose_gates
 from vaplint.sources.missing_content import missing_content
 from vaplint.sources.nearby_values import nearby_values
 from vaplint.sources.packaged_charts import unread_archive, unused_archives
@@ -95,7 +96,9 @@ def account_for(
         readable = follower.preparer.readable_charts(listing)
         missing = missing_content(listing, readable, consumed, setup.files)
         account.unread += (entry for entry in missing if entry.location.path not in listed)
-        account.unread += script_commands(listing, readable, setup)
+        account.unread += (commands := list(script_commands(listing, readable, setup)))
+        listed.update(entry.location.path for entry in commands if entry.shows_gate)
+        account.unread += loose_gates(listing, consumed, listed, setup)
     return account
 
 

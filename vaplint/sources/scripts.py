@@ -69,10 +69,7 @@ def _has_any(content: bytes, words: Iterable[bytes]) -> bool:
 class _Script:
     def __init__(self, path: str, charts: Mapping[str, ChartFiles], setup: Setup) -> None:
         self._path, self._charts, self._setup = path, charts, setup
-        content = setup.files.as_utf8(path)
-        self._text = content.decode(errors="replace")
-        # A gate in a YAML file is listed with the other gates that stand outside an object.
-        self._has_unlisted_gate = is_script(path) and setup.gates.shown_in(content)
+        self._text = setup.files.as_utf8(path).decode(errors="replace")
 
     def unread(self) -> Iterator[Unread]:
         yield from self.patches()
@@ -101,9 +98,6 @@ class _Script:
         if name := self._first_known(names, "", location):
             reason = f"this command applies remote manifests of {name}, which may have webhooks or policies"
             yield Unread(location, reason, advice=_ADVICE, shows_gate=False)
-        elif self._has_unlisted_gate:
-            self._has_unlisted_gate = False
-            yield Unread(location, "this script applies manifests, and its text shows a gate", advice=_ADVICE)
 
     def _of_helm(self, command: str, location: Location) -> Iterator[Unread]:
         if not _INSTALLS.search(command):
