@@ -86,4 +86,4 @@ def is_known_to_an_engine(chart: str, repository: str, entry: Place, setup: Setu
     release = Values(setup.files).release(
         chart=chart, repository=repository, version=entry.at("version"), name=chart, namespace="", values_place=entry
     )
-    return any(engine.models_chart(release) for engine in setup.engines)
+    return setup.models_chart(release)

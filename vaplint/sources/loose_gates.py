@@ -5,11 +5,11 @@ from collections.abc import Container, Iterator
 
 from vaplint.model.locations import Location, Unread
 from vaplint.parse.clues import contains
+from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE
 from vaplint.sources.layout import is_in_fixture, is_script
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
 
-_ADVICE = "check what it deploys, or the cluster with --cluster"
 _KEY = b"ailurePolicy"  # as in `failurePolicy` and `validatingWebhookFailurePolicy`
 # The setting may be in any syntax, such as that of --set, sed or yq. It may not be in a comment.
 _CLOSES = re.compile(rb"""(?m)^[^#\n]*?%b[\\"' ]*[:=][\\"' ]*Fail\b""" % _KEY)
@@ -29,7 +29,7 @@ def loose_gates(listing: Listing, used: Container[str], listed: Container[str], 
             start, reason = found
             location = Location(files.show(path), files.as_utf8(path).count(b"\n", 0, start) + 1)
             if location.path not in listed and not is_in_fixture(path, listing.root):
-                yield Unread(location, f"{reason}, and vaplint does not see what applies it", advice=_ADVICE)
+                yield Unread(location, f"{reason}, and vaplint does not see what applies it", advice=UNFOLLOWED_ADVICE)
 
 
 def _first_sign(content: bytes, setup: Setup) -> tuple[int, str] | None:

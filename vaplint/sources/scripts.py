@@ -10,13 +10,13 @@ from vaplint.model.documents import Document, FixedOrigin, Place
 from vaplint.model.locations import Location, Unread
 from vaplint.parse import Index
 from vaplint.parse.clues import contains
+from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE
 from vaplint.sources.gate_keys import is_known_to_an_engine, keys_of_gates
 from vaplint.sources.layout import is_in_fixture, is_script
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
 
-_ADVICE = "check what it deploys, or the cluster with --cluster"
 # A command goes on after a line that ends in a backslash or a backtick, and, as in folded YAML, before an option.
 _REST = r"(?:[^\n;&|\\`]+|[\\`][ \t]*\r?\n|\n(?=[ \t]*--?\w)|(?!&&|\|\|)[^\n;])*"
 _PROGRAMS = (b"helm ", b"kubectl ")
@@ -80,7 +80,7 @@ class _Script:
     def patches(self) -> Iterator[Unread]:
         for command, location in self._commands:
             if _PATCHES_GATE.search(command) and _MAY_FAIL_CLOSED.search(command):
-                yield Unread(location, "this command patches a gate's failurePolicy", advice=_ADVICE)
+                yield Unread(location, "this command patches a gate's failurePolicy", advice=UNFOLLOWED_ADVICE)
 
     @cached_property
     def _commands(self) -> list[tuple[str, Location]]:
@@ -97,7 +97,7 @@ class _Script:
         names = (name for path in _URL_PATH.findall(command) for name in path.split("/"))
         if name := self._first_known(names, "", location):
             reason = f"this command applies remote manifests of {name}, which may have webhooks or policies"
-            yield Unread(location, reason, advice=_ADVICE, shows_gate=False)
+            yield Unread(location, reason, advice=UNFOLLOWED_ADVICE, shows_gate=False)
 
     def _of_helm(self, command: str, location: Location) -> Iterator[Unread]:
         if not _INSTALLS.search(command):
@@ -105,13 +105,13 @@ class _Script:
         settings, local = _SETTING.findall(command), self._local_charts(command)
         keys = {key for setting in settings for key in _TOP_KEY.findall(setting)}
         if any(map(_MAY_FAIL_CLOSED.search, settings)):
-            yield Unread(location, "this helm command sets a failurePolicy", advice=_ADVICE)
+            yield Unread(location, "this helm command sets a failurePolicy", advice=UNFOLLOWED_ADVICE)
         elif any(keys & keys_of_gates(chart, self._setup) for chart in local):
             reason = "this helm command sets a value that the chart's gates may depend on"
             yield Unread(location, reason, advice="give the value in a file that the config names", shows_gate=False)
         elif name := self._remote_chart(command, location):
             reason = f"this helm command installs the chart {name}, which may have webhooks or policies"
-            yield Unread(location, reason, advice=_ADVICE, shows_gate=False)
+            yield Unread(location, reason, advice=UNFOLLOWED_ADVICE, shows_gate=False)
 
     def _local_charts(self, command: str) -> list[ChartFiles]:
         """Returns the charts that a command may install. If it has a variable, any path in the script may be meant."""

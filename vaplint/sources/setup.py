@@ -8,6 +8,7 @@ from vaplint.model.config import Config, Options
 from vaplint.model.documents import Document
 from vaplint.model.engines import EngineInputs
 from vaplint.model.records import record
+from vaplint.model.releases import ChartRelease
 from vaplint.parse import Index
 from vaplint.sources.files import Files
 from vaplint.sources.kinds import Kinds
@@ -32,6 +33,10 @@ class Setup:
 
     def stand_ins(self, url: str) -> list[dict[str, Any]]:
         return [item for engine in self.engines for item in engine.stand_ins(url)]
+
+    def models_chart(self, release: ChartRelease) -> bool:
+        """Says whether an engine can judge this release without its chart."""
+        return any(engine.models_chart(release) for engine in self.engines)
 
     def shows_gate(self, path: str) -> bool:
         if path not in self._shown:

@@ -116,8 +116,7 @@ def _absent_folder(source: Source, label: str, context: Context) -> Apply:
         apply = _remote_chart(source, label, context)
         # An engine's chart in the engine's own repository is judged by its values.
         release = apply.source.release if isinstance(apply.source, Chart) else None
-        is_modelled = release and any(engine.models_chart(release) for engine in setup.engines)
-        if release and is_modelled and release.chart in repository_name(source.url):
+        if release and setup.models_chart(release) and release.chart in repository_name(source.url):
             return apply
     found = elsewhere(Remote(source.url, source.path), label, source.place, setup)
     if found.source is None:

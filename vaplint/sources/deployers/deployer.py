@@ -19,6 +19,7 @@ from vaplint.sources.render.stage import Runner
 from vaplint.sources.setup import Setup
 from vaplint.sources.values import Values
 
+UNFOLLOWED_ADVICE = "check what it deploys, or the cluster with --cluster"
 _GENERATED_HASH = re.compile(r"-[2456789bcdfghkmt]{10}$")
 
 

@@ -170,7 +170,7 @@ class _Bundle:
 
     def _is_unread_chart(self, apply: Apply) -> bool:
         chart, setup = apply.source, self._context.setup
-        if not isinstance(chart, Chart) or chart.path or any(e.models_chart(chart.release) for e in setup.engines):
+        if not isinstance(chart, Chart) or chart.path or setup.models_chart(chart.release):
             return False
         # Values may hold whole objects, as those of a `raw` chart do.
         return not any("apiVersion" in str(layer.values) for layer in chart.release.layers)

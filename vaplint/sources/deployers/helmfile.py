@@ -158,7 +158,7 @@ class _Release:
     def _needs_values(self) -> bool:
         setup, release = self._context.setup, self._source(self._context.values()).release
         may_render = bool(self._path) or setup.options.allow_network or has_downloads()
-        return may_render or any(e.models_chart(release) for e in setup.engines)
+        return may_render or setup.models_chart(release)
 
     def prepare(self) -> None:
         wanted = self._is_installed() is not False and self._needs_values

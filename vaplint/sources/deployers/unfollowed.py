@@ -11,12 +11,11 @@ from vaplint.model.locations import Location, Unread
 from vaplint.parse.clues import contains
 from vaplint.settings.data import read_rules
 from vaplint.sources.apply import Apply
-from vaplint.sources.deployers.deployer import Context, Deployer, label_of
+from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE, Context, Deployer, label_of
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import is_beside_chart
 
-_ADVICE = "check what it deploys, or the cluster with --cluster"
 _TOOLS: list[Mapping[str, Any]] = read_rules("unfollowed")
 _BY_KIND = {(group, kind): tool for tool in _TOOLS for group, kinds in tool.get("kinds", {}).items() for kind in kinds}
 _BY_FILE = [(pattern, tool) for tool in _TOOLS for pattern in tool.get("files", ())]
@@ -31,7 +30,7 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
     tool = _BY_KIND[document.group, document.kind]
     if not document.stored:
         reason = f"vaplint does not follow this {tool['name']} {document.kind}"
-        unread = Unread(document.locate("kind"), reason, advice=_ADVICE, shows_gate=False)
+        unread = Unread(document.locate("kind"), reason, advice=UNFOLLOWED_ADVICE, shows_gate=False)
         label = label_of(tool["name"], document)
         yield Apply(source=None, label=label, place=Place(document), unread=(unread,), open_ended=tool["applies_files"])
 
@@ -70,7 +69,9 @@ def _unread_in(paths: Sequence[str], setup: Setup) -> Iterator[Unread]:
 
 
 def _listed(shown: str, tool: Mapping[str, Any]) -> Unread:
-    return Unread(Location(shown), f"vaplint does not follow {tool['name']}", advice=_ADVICE, shows_gate=False)
+    return Unread(
+        Location(shown), f"vaplint does not follow {tool['name']}", advice=UNFOLLOWED_ADVICE, shows_gate=False
+    )
 
 
 DEPLOYER = Deployer(

@@ -260,7 +260,7 @@ class Preparer:
             return _with_own(apply, self._rendered(apply, source, chart))
         asked = source.remote.revision if isinstance(source, GitChart) else release.version
         found = self._pulled.chart(_targets(apply), release.chart, asked, place)
-        is_modelled = any(engine.models_chart(release) for engine in self._setup.engines)
+        is_modelled = self._setup.models_chart(release)
         if is_modelled or isinstance(found, ChartFiles):
             chart_at_hand = found if isinstance(found, ChartFiles) else None
             apply, source = with_unknown_switches(apply, source, chart_at_hand, self._setup)

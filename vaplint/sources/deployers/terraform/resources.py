@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from vaplint.model.locations import Unread
 from vaplint.sources.apply import Apply
+from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE
 from vaplint.sources.deployers.terraform.folders import RULES, folders_for
 from vaplint.sources.deployers.terraform.helm import release_of
 from vaplint.sources.deployers.terraform.manifests import object_of
@@ -12,7 +13,6 @@ from vaplint.sources.deployers.terraform.modules import Module
 from vaplint.sources.deployers.terraform.syntax import Block
 from vaplint.sources.deployers.terraform.terms import UNKNOWN, place_at
 
-ADVICE = "check what it deploys, or the cluster with --cluster"
 _MAY_NOT_EXIST = "its count or for_each is not known"
 # Stands in for `count` and `each` in a block that has no instance.
 _NO_INSTANCE = {"count": UNKNOWN, "each": UNKNOWN}
@@ -67,5 +67,5 @@ def _resource(module: Module, block: Block, label: str, doubt: str) -> Iterator[
 
 
 def _listed(block: Block, label: str, reason: str, *, shows_gate: bool) -> Apply:
-    unread = Unread(block.node.location, reason, advice=ADVICE, shows_gate=shows_gate)
+    unread = Unread(block.node.location, reason, advice=UNFOLLOWED_ADVICE, shows_gate=shows_gate)
     return Apply(source=None, label=label, place=place_at(block.node.location), unread=(unread,), open_ended=True)

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from vaplint.model.locations import Location, Unread
 from vaplint.sources.apply import Apply, Objects
-from vaplint.sources.deployers.deployer import Context
+from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE, Context
 from vaplint.sources.deployers.terraform.environments import Environment, applies_with, environments_of
 from vaplint.sources.deployers.terraform.folders import SUFFIXES, folders_for
 from vaplint.sources.deployers.terraform.reading import Reader
-from vaplint.sources.deployers.terraform.resources import ADVICE
 from vaplint.sources.deployers.terraform.terms import place_at
 from vaplint.sources.layout import cluster_named_by, folders_of, is_fixture, is_in_fixture
 from vaplint.sources.setup import Setup
@@ -29,7 +28,9 @@ def read_root(path: str, context: Context) -> Iterator[Apply]:
     setup, folder = context.setup, os.path.dirname(path)
     folders, shown = folders_for(setup), setup.files.show(path)
     if not folders.matters(folder):
-        unread = Unread(Location(shown), "it calls remote Terraform modules", advice=ADVICE, shows_gate=False)
+        unread = Unread(
+            Location(shown), "it calls remote Terraform modules", advice=UNFOLLOWED_ADVICE, shows_gate=False
+        )
         yield Apply(source=None, label=f"Terraform {shown}", unread=(unread,))
         return
     bound = setup.repository.top_of(folder)

@@ -8,10 +8,10 @@ from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 from vaplint.model.locations import InputError, Location, Unread
+from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE
 from vaplint.sources.deployers.terraform.environments import automatic_files
 from vaplint.sources.deployers.terraform.folders import folders_for, may_deploy
 from vaplint.sources.deployers.terraform.reading import Reader
-from vaplint.sources.deployers.terraform.resources import ADVICE
 from vaplint.sources.deployers.terraform.terms import UNKNOWN, is_unknown
 from vaplint.sources.deployers.terraform.terragrunt_config import Config
 from vaplint.sources.setup import Setup
@@ -96,7 +96,7 @@ class Unit:
 
 
 def _listed(location: Location, reason: str) -> Unread:
-    return Unread(location, reason, advice=ADVICE, shows_gate=False)
+    return Unread(location, reason, advice=UNFOLLOWED_ADVICE, shows_gate=False)
 
 
 def _unopened(error: InputError) -> Unread:
