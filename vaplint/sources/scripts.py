@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import islice
 
-from vaplint.model.documents import Document, FixedOrigin, Place
+from vaplint.model.documents import Place
 from vaplint.model.locations import Location, Unread
 from vaplint.parse import Index
 from vaplint.parse.clues import contains
@@ -95,21 +95,21 @@ class _Script:
         if not _APPLIES.search(command) or _PATCHES_GATE.search(command):
             return
         names = (name for path in _URL_PATH.findall(command) for name in path.split("/"))
-        if name := self._first_known(names, "", location):
+        if name := self._first_known(names, ""):
             reason = f"this command applies remote manifests of {name}, which may have webhooks or policies"
             yield Unread(location, reason, advice=UNFOLLOWED_ADVICE, shows_gate=False)
 
     def _of_helm(self, command: str, location: Location) -> Iterator[Unread]:
         if not _INSTALLS.search(command):
             return
-        settings, local = _SETTING.findall(command), self._local_charts(command)
+        settings = _SETTING.findall(command)
         keys = {key for setting in settings for key in _TOP_KEY.findall(setting)}
         if any(map(_MAY_FAIL_CLOSED.search, settings)):
             yield Unread(location, "this helm command sets a failurePolicy", advice=UNFOLLOWED_ADVICE)
-        elif any(keys & keys_of_gates(chart, self._setup) for chart in local):
+        elif keys and any(keys & keys_of_gates(chart, self._setup) for chart in self._local_charts(command)):
             reason = "this helm command sets a value that the chart's gates may depend on"
             yield Unread(location, reason, advice="give the value in a file that the config names", shows_gate=False)
-        elif name := self._remote_chart(command, location):
+        elif name := self._remote_chart(command):
             reason = f"this helm command installs the chart {name}, which may have webhooks or policies"
             yield Unread(location, reason, advice=UNFOLLOWED_ADVICE, shows_gate=False)
 
@@ -127,14 +127,14 @@ class _Script:
         folders = {os.path.normpath(os.path.join(start, word.lstrip("/"))) for start in starts for word in words}
         return [chart for folder, chart in self._charts.items() if folder in folders]
 
-    def _remote_chart(self, command: str, location: Location) -> str:
+    def _remote_chart(self, command: str) -> str:
         words = _WORD.findall(command)
         repository = words[words.index("--repo") + 1] if "--repo" in words[:-1] else ""
         charts = (word for word in words if (repository or "/" in word) and not self._charts_in(word))
-        return self._first_known(charts, repository, location)
+        return self._first_known(charts, repository)
 
-    def _first_known(self, charts: Iterable[str], repository: str, location: Location) -> str:
+    def _first_known(self, charts: Iterable[str], repository: str) -> str:
         """Returns the name of the first chart that vaplint would judge offline, if there is one."""
-        place = Place(Document({}, FixedOrigin(location)))
+        place = Place(self._setup.files.stub(self._path))
         known = (own for own in charts if is_known_to_an_engine(own, repository, place, self._setup))
         return next(known, "").rpartition("/")[2]
