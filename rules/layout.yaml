@@ -27,6 +27,8 @@ template_suffixes: [.j2, .jinja, .tpl, .tftpl, .tmpl, .gotmpl, .erb, .template, 
 # Scripts, which are searched for commands that install or change a gate.
 script_endings: [.sh, .bash, .zsh, .ps1, .mk, .just, Makefile, makefile, Justfile, justfile, Jenkinsfile,
   .sh.j2, .sh.tpl, .sh.tftpl, .sh.tmpl, user-data]
+# Under these keys, the configuration of Talos and of RKE lists the URLs of manifests to apply.
+manifest_url_keys: [extraManifests, addons_include]
 # A build writes the files with these endings, so a checkout may lack one that a kustomization names.
 # operator-sdk scaffolds config/manifests without its base, which `make bundle` adds.
 generated_suffixes: [.clusterserviceversion.yaml]

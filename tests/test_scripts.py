@@ -11,6 +11,8 @@ FAILURE_POLICY = "this helm command sets a failurePolicy"
 VALUE = "this helm command sets a value that the chart's gates may depend on"
 CLOSES = "it sets a failurePolicy to Fail, and vaplint does not see what applies it"
 KYVERNO = "this helm command installs the chart kyverno, which may have webhooks or policies"
+MANIFESTS = "this command applies remote manifests of gatekeeper, which may have webhooks or policies"
+URL = "https://example.com/open-policy-agent/gatekeeper/v3.22.0/deploy/all.yaml"
 PATCH = """kubectl patch validatingwebhookconfiguration a -p '[{"path": "/webhooks/0/failurePolicy", "value": "%s"}]'"""
 
 
@@ -35,10 +37,21 @@ def unread():
         ("helm install a shop/shop --set failurePolicy=Fail,b=Ignore", FAILURE_POLICY),
         ('helm install a shop/shop --set-string "validatingWebhookFailurePolicy=$POLICY"', FAILURE_POLICY),
         (PATCH % "Fail", "this command patches a gate's failurePolicy"),
-        (
-            "kubectl apply -f https://example.com/open-policy-agent/gatekeeper/v3.22.0/deploy/all.yaml",
-            "this command applies remote manifests of gatekeeper, which may have webhooks or policies",
-        ),
+        (f"kubectl apply -f {URL}", MANIFESTS),
+        (f"curl -sL {URL} | sed s/a/b/ | oc apply -f -", MANIFESTS),
+        (f"wget {URL} -O all.yaml\nkubectl apply -f all.yaml", MANIFESTS),
+        (f'kubectl apply -f "$URL"\nexport URL="{URL}"', MANIFESTS),
+        ("kubectl apply -k github.com/open-policy-agent/gatekeeper/config/default?ref=v3.22.0", MANIFESTS),
+        ("kustomize build https://example.com/open-policy-agent/gatekeeper?ref=v3 | kubectl apply -f -", MANIFESTS),
+        ('$HELM_BIN install k "${CHART}"\nCHART=kyverno/kyverno', KYVERNO),
+        ("curl https://example.com/values.yaml | helm.exe install k kyverno/kyverno -f -", KYVERNO),
+        ('[ "$#" = 0 ] && echo "Step # 1" && helm install k kyverno/kyverno', KYVERNO),
+        ("flux create hr k --source=HelmRepository/a --chart=kyverno", KYVERNO.replace("helm", "flux")),
+        ("flux create helmrelease k --chart kyverno --export | kubectl apply -f -", KYVERNO.replace("helm", "flux")),
+        ("argocd app create k --helm-chart kyverno", KYVERNO.replace("helm", "argocd")),
+        ("argocd app set k --helm-set failurePolicy=Fail", FAILURE_POLICY.replace("helm", "argocd")),
+        ("sed -i 's#failurePolicy: Ignore#failurePolicy: Fail#' all.yaml", CLOSES),
+        ("echo 'failurePolicy: Fail' >> values.yaml", CLOSES),
         ("sed -i 's/failurePolicy: Ignore/failurePolicy: Fail/' all.yaml", CLOSES),
         ("""yq -i '.webhooks[].failurePolicy = "Fail"' all.yaml""", CLOSES),
         ('SET=(--set validatingWebhookFailurePolicy=Fail)\nhelm install a "$CHART" "${SET[@]}"', CLOSES),
@@ -62,6 +75,13 @@ def test_a_command_is_listed_at_its_line(text, reason):
         "kubectl apply -f https://example.com/shop/all.yaml",
         PATCH % "Ignore",
         "# The chart has failurePolicy: Fail.",
+        "sed 's#a#b#' all.yaml # It keeps failurePolicy: Fail.",
+        "\t@# helm install k kyverno/kyverno",
+        f"curl -O {URL}",
+        f"curl -sLo settings.yaml {URL}; kubectl apply -f settings.yaml",
+        "curl -L https://example.com/kyverno/kyverno/cli.tar.gz | tar x; kubectl apply -f shop.yaml",
+        "flux create hr k --chart=kyverno --export > kyverno.yaml",
+        "flux create hr kyverno --namespace kyverno --chart=shop",
         'helm template . --api-versions admissionregistration.k8s.io/v1 | grep "kind: $KIND"',
     ],
 )
@@ -76,6 +96,8 @@ def test_other_commands_are_not(text):
         ("Makefile", "install:\n\t$(HELM) install k kyverno/kyverno\n", True),
         ("install.ps1", "$a = 1\r\nhelm install k `\r\n  kyverno/kyverno\r\n", True),
         (".github/workflows/deploy.yml", "run: >\n  helm upgrade k\n  --install kyverno/kyverno\n", True),
+        (".gitlab-ci.yml", "script:\n- $HELM install k kyverno/kyverno\n", True),
+        (".gitlab-ci.yml", "script:\n- helm3 install k $CHART\nvariables:\n  CHART: kyverno/kyverno\n", True),
         ("hack/kind.sh", "set -e\nhelm install k kyverno/kyverno\n", False),
         ("README.md", "Run:\nhelm install k kyverno/kyverno\n", False),
     ],
@@ -85,6 +107,15 @@ def test_which_files_are_searched(path, text, is_listed, encoding):
     write(path, "")
     Path(path).write_bytes(text.encode(encoding))
     assert unread() == [(f"{path}:2", KYVERNO)] * is_listed
+
+
+@pytest.mark.parametrize(
+    ("start", "is_listed"),
+    [("#!/bin/sh", True), ("#!/usr/bin/env bash -e", True), ("#!/usr/bin/env python3", False), ("Run this:", False)],
+)
+def test_a_script_with_no_ending_is_known_by_its_first_line(start, is_listed):
+    write("bin/deploy", f"{start}\nhelm install k kyverno/kyverno\n")
+    assert unread() == [("bin/deploy:2", KYVERNO)] * is_listed
 
 
 @pytest.mark.parametrize(
@@ -117,7 +148,22 @@ def test_a_job_that_closes_a_webhook_is_listed(item, paths):
     assert [entry.location.path for entry in checked().unread] == paths
 
 
-def test_so_is_one_in_a_chart():
+@pytest.mark.parametrize("policy", ["Fail", "Ignore"])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "[patch, validatingwebhookconfiguration, a, -p, '%s']",
+        "\n    - patch\n    - MutatingWebhookConfiguration/a\n    - -p\n    - '%s'",
+        """["sh", "-c", 'oc -n a patch --type merge validatingwebhookconfiguration a -p %s']""",
+    ],
+)
+def test_its_arguments_may_be_a_list(arguments, policy):
+    patch = json.dumps({"webhooks": [{"name": "a", "failurePolicy": policy}]})
+    write("job.yaml", f"{text_of(obj('v1', 'Pod', 'close'))}spec:\n  containers:\n  - args: {arguments % patch}\n")
+    assert [reason for _, reason in unread()] == ["this command patches a gate's failurePolicy"] * (policy == "Fail")
+
+
+def test_a_job_in_a_chart_is_listed_too():
     need("helm")
     local_chart("hook", text_of(obj("batch/v1", "Job", "close")) + f"script: |\n  {PATCH % '{{ .Values.policy }}'}\n")
     assert unread() == [("hook/templates/all.yaml:6", "this command patches a gate's failurePolicy")]
@@ -142,3 +188,20 @@ def test_a_gate_in_the_text_of_a_script_is_listed(path):
 def test_a_setting_that_nothing_reads_is_listed_if_it_closes_a_gate(path, text, is_listed):
     write(path, text)
     assert unread() == [(f"{path}:2", CLOSES)] * is_listed
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "sign"),
+    [
+        ("install.sh", "kubectl apply -f - <<END\n  chart: kyverno\nEND\n", "the chart kyverno"),
+        ("pipeline.yml", "task: HelmDeploy@0\nchartName: 'kyverno/kyverno'\n", "the chart kyverno"),
+        ("talos.yaml", f"cluster:\n  extraManifests: [{URL}]\n", "remote manifests of gatekeeper"),
+        ("cluster.yml", f"addons_include:\n- {URL}\n", "remote manifests of gatekeeper"),
+        ("pipeline.yml", "task: HelmDeploy@0\nchartName: shop/shop\n", None),
+        ("pipeline.yml", "task: HelmDeploy@0\n# chartName: kyverno/kyverno\n", None),
+        ("links.yaml", f"links:\n- {URL}\n", None),
+    ],
+)
+def test_a_file_that_nothing_reads_is_listed_if_it_names_a_known_chart(path, text, sign):
+    write(path, text)
+    assert unread() == ([(f"{path}:2", f"it names {sign}, and vaplint does not see what applies it")] if sign else [])

@@ -23,6 +23,7 @@ from vaplint.sources.missing_content import missing_content
 from vaplint.sources.nearby_values import nearby_values
 from vaplint.sources.packaged_charts import unread_archive, unused_archives
 from vaplint.sources.roots import Root
+from vaplint.sources.script_text import scripts_in
 from vaplint.sources.scripts import script_commands
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
@@ -96,9 +97,10 @@ def account_for(
         readable = follower.preparer.readable_charts(listing)
         missing = missing_content(listing, readable, consumed, setup.files)
         account.unread += (entry for entry in missing if entry.location.path not in listed)
-        account.unread += (commands := list(script_commands(listing, readable, setup)))
+        scripts = scripts_in(listing, setup.files)
+        account.unread += (commands := list(script_commands(scripts, listing, readable, setup)))
         listed.update(entry.location.path for entry in commands if entry.shows_gate)
-        account.unread += loose_gates(listing, consumed, listed, setup)
+        account.unread += loose_gates(scripts, listing, consumed, listed, setup)
     return account
 
 

@@ -1,6 +1,6 @@
 """Finds the values of a chart that can change its gates, or those that it deploys."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from vaplint.model.documents import Place, text_at
 from vaplint.model.locations import Keys
@@ -87,3 +87,9 @@ def is_known_to_an_engine(chart: str, repository: str, entry: Place, setup: Setu
         chart=chart, repository=repository, version=entry.at("version"), name=chart, namespace="", values_place=entry
     )
     return setup.models_chart(release)
+
+
+def first_known_chart(charts: Iterable[str], repository: str, path: str, setup: Setup) -> str:
+    """Returns the name of the first chart that vaplint would judge offline, if any. The file at `path` names them."""
+    place = Place(setup.files.stub(path))
+    return next((own for own in charts if is_known_to_an_engine(own, repository, place, setup)), "").rpartition("/")[2]

@@ -1,41 +1,67 @@
-"""Lists the scripts and settings that write or close a gate, where nothing that vaplint follows applies them."""
+"""Lists the scripts and settings that write, close or name a gate, where nothing that vaplint follows applies them."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
+from itertools import islice
 
 from vaplint.model.locations import Location, Unread
 from vaplint.parse.clues import contains
+from vaplint.settings.data import read_rules
 from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE
-from vaplint.sources.layout import is_in_fixture, is_script
+from vaplint.sources.gate_keys import first_known_chart
+from vaplint.sources.layout import is_in_fixture
+from vaplint.sources.script_text import POLICY_KEY, ScriptText, may_be_pipeline
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
 
-_KEY = b"ailurePolicy"  # as in `failurePolicy` and `validatingWebhookFailurePolicy`
-# The setting may be in any syntax, such as that of --set, sed or yq. It may not be in a comment.
-_CLOSES = re.compile(rb"""(?m)^[^#\n]*?%b[\\"' ]*[:=][\\"' ]*Fail\b""" % _KEY)
-_TYPE = re.compile(rb"(?m)^[ \t]*(?:apiVersion|kind):.*\n[ \t]*(?:apiVersion|kind):.*")
+# The setting may be in any syntax, such as that of --set, sed or yq.
+_CLOSES = re.compile(r"""ailurePolicy[\\"' ]*[:=][\\"' ]*Fail\b""")
+_TYPE = re.compile(r"(?m)^[ \t]*(?:apiVersion|kind):.*\n[ \t]*(?:apiVersion|kind):.*")
+_CHART = re.compile(r"""chart(?:Name|_name|-name)?: +["']?([\w./:@-]+)""")
+_URL_PATH = re.compile(r"""https?://[^\s/]+/([^\s"']+\.ya?ml)\b""")
 
 
-def loose_gates(listing: Listing, used: Container[str], listed: Container[str], setup: Setup) -> Iterator[Unread]:
+def loose_gates(
+    scripts: Sequence[str], listing: Listing, used: Container[str], listed: Container[str], setup: Setup
+) -> Iterator[Unread]:
     """`used` has the files that a deployer reads. `listed` has those that are already not read, as they are shown."""
     files = setup.files
     # A key in a JSON file is usually a schema's.
-    texts = (path for path in listing.manifests if contains(files.as_utf8(path), _KEY) and not path.endswith(".json"))
+    texts = (path for path in listing.manifests if _may_have_sign(files.as_utf8(path)) and not path.endswith(".json"))
     # A YAML file that shows a whole gate is accounted for by that gate.
     unused = (path for path in texts if path not in used and not setup.shows_gate(path))
     settings = (path for path in unused if not files.index(path).has_objects())
-    for path in (*filter(is_script, listing.others), *settings):
-        if found := _first_sign(files.as_utf8(path), setup):
-            start, reason = found
-            location = Location(files.show(path), files.as_utf8(path).count(b"\n", 0, start) + 1)
-            if location.path not in listed and not is_in_fixture(path, listing.root):
-                yield Unread(location, f"{reason}, and vaplint does not see what applies it", advice=UNFOLLOWED_ADVICE)
+    for path in (*scripts, *settings):
+        if files.show(path) not in listed and not is_in_fixture(path, listing.root):
+            yield from islice(_signs(path, setup), 1)
 
 
-def _first_sign(content: bytes, setup: Setup) -> tuple[int, str] | None:
-    """Returns where the text shows a gate or closes one, and which of the two it does."""
-    for match in _TYPE.finditer(content) if contains(content, b"apiVersion:") else ():
-        if setup.gates.shown_in(match[0]):
-            return match.start(), "it writes a gate"
-    closing = _CLOSES.search(content) if contains(content, _KEY) else None
-    return (closing.start(), "it sets a failurePolicy to Fail") if closing else None
+def _may_have_sign(content: bytes) -> bool:
+    return contains(content, POLICY_KEY) or (
+        may_be_pipeline(content) and (contains(content, b"chart") or _lists_urls(content))
+    )
+
+
+def _lists_urls(content: bytes) -> bool:
+    return any(contains(content, key) for key in read_rules("layout")["manifest_url_keys"])
+
+
+def _signs(path: str, setup: Setup) -> Iterator[Unread]:
+    """The strongest sign comes first."""
+    script = ScriptText(path, setup.files)
+    for match, location in script.search(_TYPE) if "apiVersion:" in script.text else ():
+        if setup.gates.shown_in(match[0].encode()):
+            yield _unseen(location, "it writes a gate", shows_gate=True)
+    for _, location in script.search(_CLOSES):
+        yield _unseen(location, "it sets a failurePolicy to Fail", shows_gate=True)
+    for match, location in script.search(_CHART):
+        if name := first_known_chart([match[1]], "", path, setup):
+            yield _unseen(location, f"it names the chart {name}", shows_gate=False)
+    for match, location in script.search(_URL_PATH) if _lists_urls(setup.files.as_utf8(path)) else ():
+        if name := first_known_chart(match[1].split("/"), "", path, setup):
+            yield _unseen(location, f"it names remote manifests of {name}", shows_gate=False)
+
+
+def _unseen(location: Location, sign: str, *, shows_gate: bool) -> Unread:
+    reason = f"{sign}, and vaplint does not see what applies it"
+    return Unread(location, reason, advice=UNFOLLOWED_ADVICE, shows_gate=shows_gate)

@@ -2,59 +2,76 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 
-from vaplint.model.documents import Place
-from vaplint.model.locations import Location, Unread
+from vaplint.model.locations import Unread
 from vaplint.parse import Index
 from vaplint.parse.clues import contains
 from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE
-from vaplint.sources.gate_keys import is_known_to_an_engine, keys_of_gates
-from vaplint.sources.layout import is_in_fixture, is_script
+from vaplint.sources.gate_keys import first_known_chart, keys_of_gates
+from vaplint.sources.layout import is_in_fixture
 from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.script_text import POLICY_KEY, Command, ScriptText, may_be_pipeline
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
 
-# A command goes on after a line that ends in a backslash or a backtick, and, as in folded YAML, before an option.
-_REST = r"(?:[^\n;&|\\`]+|[\\`][ \t]*\r?\n|\n(?=[ \t]*--?\w)|(?!&&|\|\|)[^\n;])*"
-_PROGRAMS = (b"helm ", b"kubectl ")
-_PATCH = b"kubectl patch "
-_VERBS = (b" install", b" upgrade", b" apply", b" create", b" replace", b" patch")
-_COMMAND = re.compile(rf"(?:helm3?|HELM|kubectl|KUBECTL|oc(?<![\w-]oc))[\"')}}]*[ \t]{_REST}")
-_ONLY_QUOTED = re.compile(r"(?:^|\s)(?:#|//)|\b(?:echo|printf|Write-Host)\b[^|;&]*$")
+_VERBS = (b" install", b" upgrade", b" apply", b" create", b" replace", b" patch", b" app set ")
+_CLIENTS = ("kubectl", "oc")
 _INSTALLS = re.compile(r"\s(?:install|upgrade|template\s.*\|.*\sapply)\s", re.DOTALL)
 _APPLIES = re.compile(r"\s(?:apply|create|replace)\s")
+_CREATES_DEPLOYER = re.compile(r"\s(?:create\s+(?:helmrelease|hr)|app\s+(?:create|set))\s")
+_STARTS_PATCH = re.compile(rb"""patch(?: +["']?[-$]\S|[\s\\"',-]+(?i:validating|mutating))""")
 _PATCHES_GATE = re.compile(r"\spatch\s.*(?:webhookconfiguration|admissionpolic)", re.DOTALL | re.IGNORECASE)
+# A container's arguments are a list, and its image may be all that names kubectl.
+_PATCH_AS_LIST = re.compile(
+    r"""patch["']?\s*[,-]\s*["']?(?i:(?:validating|mutating)(?:webhookconfiguration|admissionpolic))"""
+    r"""[^\n]*(?:\n[ \t]*[-"'{\[][^\n]*)*"""
+)
 _MAY_FAIL_CLOSED = re.compile(r"failurePolicy(?!\W*(?:value\W*)?Ignore)", re.IGNORECASE)
-_SETTING = re.compile(r"--set[\w-]*[=\s]+(\S+)")
+_SETTING = re.compile(r"--(?:helm-)?set[\w-]*[=\s]+(\S+)")
 _TOP_KEY = re.compile(r"(?:^|,)[\"']?([\w-]+)")
-_URL_PATH = re.compile(r"https?://[^\s/]+/(\S+)")
+_CHART_OPTION = re.compile(r"--(?:helm-)?chart[=\s]+(\S+)")
+# kustomize also takes a repository on GitHub with no scheme.
+_URL_PATH = re.compile(r"(?:https?://[^\s/]+|(?<![\w./])github\.com)/([^\s?\"']+)")
+_OUTPUT = re.compile(r"\s(?:-\w*[oO]\s|--output[\w-]*[=\s]|>)\s*(\S+)")
 _VARIABLE = re.compile(r"\$\w+")
 _WORD = re.compile(r"[\w./:@-]+")
 
 
-def script_commands(listing: Listing, charts: Mapping[str, ChartFiles], setup: Setup) -> Iterator[Unread]:
+def script_commands(
+    scripts: Sequence[str], listing: Listing, charts: Mapping[str, ChartFiles], setup: Setup
+) -> Iterator[Unread]:
     """`charts` are by their folders. A pipeline is any YAML file that holds no Kubernetes object."""
     files = setup.files
-    scripts = (path for path in listing.others if is_script(path) and _has_any(files.as_utf8(path), _VERBS))
-    candidates = (path for path in listing.manifests if _has_any(files.as_utf8(path), _PROGRAMS))
-    in_objects = list(_templates_that_patch(charts))
-    for path in (path for path in (*scripts, *candidates) if not is_in_fixture(path, listing.root)):
-        if is_script(path) or not files.index(path).has_objects():
+    candidates = (path for path in listing.manifests if may_be_pipeline(files.as_utf8(path)))
+    with_verbs = (path for path in candidates if _has_verb(files.as_utf8(path)))
+    pipelines = dict.fromkeys(path for path in with_verbs if not files.index(path).has_objects())
+    for path in (*(path for path in scripts if _has_verb(files.as_utf8(path))), *pipelines):
+        if not is_in_fixture(path, listing.root):
             yield from _Script(path, charts, setup).unread()
-        elif contains(files.as_utf8(path), _PATCH) and not _is_dump(files.index(path)):
-            in_objects.append(path)
     # A webhook may be installed failing open, and closed by a Job once its backend is ready.
-    for path in (path for path in in_objects if not is_in_fixture(path, listing.root)):
-        yield from _Script(path, charts, setup).patches()
+    patching = (path for path in listing.manifests if _may_patch(files.as_utf8(path)) and path not in pipelines)
+    for path in (*_templates_that_may_patch(charts), *(path for path in patching if not _is_dump(files.index(path)))):
+        if not is_in_fixture(path, listing.root):
+            yield from _Script(path, charts, setup).patches()
 
 
-def _templates_that_patch(charts: Mapping[str, ChartFiles]) -> Iterator[str]:
+def _has_verb(content: bytes) -> bool:
+    return any(contains(content, verb) for verb in _VERBS)
+
+
+def _may_patch(content: bytes) -> bool:
+    return contains(content, POLICY_KEY) and _STARTS_PATCH.search(content) is not None
+
+
+def _templates_that_may_patch(charts: Mapping[str, ChartFiles]) -> Iterator[str]:
     for _, own in (pair for chart in charts.values() for pair in chart.walk()):
-        templates = (file for name, file in own.files.items() if name.startswith("templates/") and not file.is_packed)
-        yield from (file.path for file in templates if contains(file.content, _PATCH))
+        for name, file in own.files.items():
+            is_template = name.startswith("templates/") and not name.endswith("/NOTES.txt")
+            if is_template and not file.is_packed and _may_patch(file.content):
+                yield file.path
 
 
 def _is_dump(objects: Index) -> bool:
@@ -62,55 +79,71 @@ def _is_dump(objects: Index) -> bool:
     return any(document.stored for document in islice(objects.find(None), 1))
 
 
-def _has_any(content: bytes, words: Iterable[bytes]) -> bool:
-    return any(contains(content, word) for word in words)
-
-
 class _Script:
     def __init__(self, path: str, charts: Mapping[str, ChartFiles], setup: Setup) -> None:
         self._path, self._charts, self._setup = path, charts, setup
-        self._text = setup.files.as_utf8(path).decode(errors="replace")
+        self._script = ScriptText(path, setup.files)
 
     def unread(self) -> Iterator[Unread]:
         yield from self.patches()
-        for command, location in self._commands:
-            read = self._of_helm if command.startswith(("helm", "HELM")) else self._of_kubectl
-            yield from read(command, location)
+        for command in self._script.commands:
+            if command.program == "helm":
+                yield from self._of_helm(command)
+            elif command.program in ("flux", "argocd"):
+                yield from self._of_deployer(command)
+            else:
+                yield from self._of_manifests(command)
 
     def patches(self) -> Iterator[Unread]:
-        for command, location in self._commands:
-            if _PATCHES_GATE.search(command) and _MAY_FAIL_CLOSED.search(command):
+        patches = {own.location: own.text for own in self._script.commands if _PATCHES_GATE.search(own.text)}
+        patches |= {location: match[0] for match, location in self._script.search(_PATCH_AS_LIST)}
+        for location, text in patches.items():
+            if _MAY_FAIL_CLOSED.search(text):
                 yield Unread(location, "this command patches a gate's failurePolicy", advice=UNFOLLOWED_ADVICE)
 
-    @cached_property
-    def _commands(self) -> list[tuple[str, Location]]:
-        commands, text, shown, line, counted = [], self._text, self._setup.files.show(self._path), 1, 0
-        for match in _COMMAND.finditer(text):
-            line, counted = line + text.count("\n", counted, match.start()), match.start()
-            if not _ONLY_QUOTED.search(text[text.rfind("\n", 0, counted) + 1 : counted]):
-                commands.append((match[0], Location(shown, line)))
-        return commands
-
-    def _of_kubectl(self, command: str, location: Location) -> Iterator[Unread]:
-        if not _APPLIES.search(command) or _PATCHES_GATE.search(command):
-            return
-        names = (name for path in _URL_PATH.findall(command) for name in path.split("/"))
-        if name := self._first_known(names, ""):
+    def _of_manifests(self, command: Command) -> Iterator[Unread]:
+        own_text = self._script.with_variables(command.text.partition("|")[0])
+        paths = _URL_PATH.findall(own_text)
+        if command.program in ("curl", "wget"):
+            # They also fetch the project's own programs.
+            paths = [path for path in paths if path.endswith((".yaml", ".yml"))]
+        if command.program in _CLIENTS:
+            is_applied = _applies(command)
+        else:
+            # A copy that the repository keeps is judged like any other file.
+            outputs = self._paths_in(" ".join(_OUTPUT.findall(command.text))) if paths else ()
+            is_applied = self._applies_any and not any(map(self._setup.files.is_file, outputs))
+        if is_applied and (name := self._first_known((name for path in paths for name in path.split("/")), "")):
             reason = f"this command applies remote manifests of {name}, which may have webhooks or policies"
-            yield Unread(location, reason, advice=UNFOLLOWED_ADVICE, shows_gate=False)
+            yield Unread(command.location, reason, advice=UNFOLLOWED_ADVICE, shows_gate=False)
 
-    def _of_helm(self, command: str, location: Location) -> Iterator[Unread]:
-        if not _INSTALLS.search(command):
-            return
-        settings = _SETTING.findall(command)
+    @cached_property
+    def _applies_any(self) -> bool:
+        return any(_applies(own) for own in self._script.commands if own.program in _CLIENTS)
+
+    def _of_deployer(self, command: Command) -> Iterator[Unread]:
+        # With --export, Flux only prints the object, which is then read from the file that keeps it.
+        is_only_printed = "--export" in command.text and not _APPLIES.search(command.text.partition("|")[2])
+        if _CREATES_DEPLOYER.search(command.text) and not is_only_printed:
+            options = self._script.with_variables(" ".join(_CHART_OPTION.findall(command.text)))
+            charts = (word for word in _WORD.findall(options) if not self._charts_in(word))
+            yield from self._of_release(command, self._first_known(charts, ""))
+
+    def _of_helm(self, command: Command) -> Iterator[Unread]:
+        if _INSTALLS.search(command.text):
+            yield from self._of_release(command, self._remote_chart(self._script.with_variables(command.text)))
+
+    def _of_release(self, command: Command, known_chart: str) -> Iterator[Unread]:
+        settings, location = _SETTING.findall(command.text), command.location
+        subject = f"this {command.program} command"
         keys = {key for setting in settings for key in _TOP_KEY.findall(setting)}
         if any(map(_MAY_FAIL_CLOSED.search, settings)):
-            yield Unread(location, "this helm command sets a failurePolicy", advice=UNFOLLOWED_ADVICE)
-        elif keys and any(keys & keys_of_gates(chart, self._setup) for chart in self._local_charts(command)):
-            reason = "this helm command sets a value that the chart's gates may depend on"
+            yield Unread(location, f"{subject} sets a failurePolicy", advice=UNFOLLOWED_ADVICE)
+        elif keys and any(keys & keys_of_gates(chart, self._setup) for chart in self._local_charts(command.text)):
+            reason = f"{subject} sets a value that the chart's gates may depend on"
             yield Unread(location, reason, advice="give the value in a file that the config names", shows_gate=False)
-        elif name := self._remote_chart(command):
-            reason = f"this helm command installs the chart {name}, which may have webhooks or policies"
+        elif known_chart:
+            reason = f"{subject} installs the chart {known_chart}, which may have webhooks or policies"
             yield Unread(location, reason, advice=UNFOLLOWED_ADVICE, shows_gate=False)
 
     def _local_charts(self, command: str) -> list[ChartFiles]:
@@ -119,13 +152,17 @@ class _Script:
 
     @cached_property
     def _charts_in_script(self) -> list[ChartFiles]:
-        return self._charts_in(self._text)
+        return self._charts_in(self._script.text)
 
     def _charts_in(self, text: str) -> list[ChartFiles]:
+        folders = self._paths_in(text)
+        return [chart for folder, chart in self._charts.items() if folder in folders]
+
+    def _paths_in(self, text: str) -> set[str]:
+        """Returns where each word would lead, from the script's folder and from the top of the repository."""
         own, words = os.path.dirname(self._path), set(_WORD.findall(_VARIABLE.sub("", text)))
         starts = (own, self._setup.repository.top_of(own))
-        folders = {os.path.normpath(os.path.join(start, word.lstrip("/"))) for start in starts for word in words}
-        return [chart for folder, chart in self._charts.items() if folder in folders]
+        return {os.path.normpath(os.path.join(start, word.lstrip("/"))) for start in starts for word in words}
 
     def _remote_chart(self, command: str) -> str:
         words = _WORD.findall(command)
@@ -134,7 +171,8 @@ class _Script:
         return self._first_known(charts, repository)
 
     def _first_known(self, charts: Iterable[str], repository: str) -> str:
-        """Returns the name of the first chart that vaplint would judge offline, if there is one."""
-        place = Place(self._setup.files.stub(self._path))
-        known = (own for own in charts if is_known_to_an_engine(own, repository, place, self._setup))
-        return next(known, "").rpartition("/")[2]
+        return first_known_chart(charts, repository, self._path, self._setup)
+
+
+def _applies(command: Command) -> bool:
+    return _APPLIES.search(command.text) is not None and not _PATCHES_GATE.search(command.text)
