@@ -98,6 +98,7 @@ def test_other_commands_are_not(text):
         (".github/workflows/deploy.yml", "run: >\n  helm upgrade k\n  --install kyverno/kyverno\n", True),
         (".gitlab-ci.yml", "script:\n- $HELM install k kyverno/kyverno\n", True),
         (".gitlab-ci.yml", "script:\n- helm3 install k $CHART\nvariables:\n  CHART: kyverno/kyverno\n", True),
+        ("install.ps1", "# Run it once.\rhelm install k kyverno/kyverno\r", True),
         ("hack/kind.sh", "set -e\nhelm install k kyverno/kyverno\n", False),
         ("README.md", "Run:\nhelm install k kyverno/kyverno\n", False),
     ],
@@ -107,6 +108,11 @@ def test_which_files_are_searched(path, text, is_listed, encoding):
     write(path, "")
     Path(path).write_bytes(text.encode(encoding))
     assert unread() == [(f"{path}:2", KYVERNO)] * is_listed
+
+
+def test_a_variable_has_the_value_that_it_was_given_last():
+    write("install.sh", "".join(f"CHART={own}/{own}\nhelm install a $CHART\n" for own in ("shop", "kyverno", "bank")))
+    assert unread() == [("install.sh:4", KYVERNO)]
 
 
 @pytest.mark.parametrize(

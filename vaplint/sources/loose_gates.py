@@ -18,7 +18,7 @@ from vaplint.sources.walk import Listing
 _CLOSES = re.compile(r"""ailurePolicy[\\"' ]*[:=][\\"' ]*Fail\b""")
 _TYPE = re.compile(r"(?m)^[ \t]*(?:apiVersion|kind):.*\n[ \t]*(?:apiVersion|kind):.*")
 _CHART = re.compile(r"""chart(?:Name|_name|-name)?: +["']?([\w./:@-]+)""")
-_URL_PATH = re.compile(r"""https?://[^\s/]+/([^\s"']+\.ya?ml)\b""")
+_URL_PATH = re.compile(r"""https?://[^\s/]+/([^\s"':]+\.ya?ml)\b""")
 
 
 def loose_gates(

@@ -1,7 +1,9 @@
 """Finds scripts, and the commands in their text. No shell is parsed, since they are in many languages."""
 
+import io
 import os
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -16,10 +18,11 @@ from vaplint.sources.walk import Listing
 POLICY_KEY = b"ailurePolicy"  # as in `failurePolicy` and `validatingWebhookFailurePolicy`
 _SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#!.*[/ ](?:ba|da|k|z|a|fi|pw)?sh\b")
 # A command goes on after a line that ends in a backslash or a backtick, and, as in folded YAML, before an option.
-_REST = r"(?:[^\n;&|\\`]+|[\\`][ \t]*\r?\n|\n(?=[ \t]*--?\w)|(?!&&|\|\|)[^\n;])*"
+_REST = r"(?:[^\n;&|\\`]+|[\\`][ \t]*\n|\n(?=[ \t]*--?\w)|(?!&&)[^\n;|])*"
+_MOST_PIPES = 16  # each command of a pipe is searched with those that follow it
 _PROGRAM = r"helm|HELM|kubectl|KUBECTL|oc(?<![\w-]oc)|flux|FLUX|argocd|ARGOCD|kustomize|KUSTOMIZE|curl|wget"
 # A variable that holds a program may be called `HELM_BIN`.
-_COMMAND = re.compile(rf"({_PROGRAM})(?:3|\.exe|_BIN|_CMD)?[\"')}}]*[ \t]{_REST}")
+_COMMAND = re.compile(rf"({_PROGRAM})(?:3|\.exe|_BIN|_CMD)?[\"')}}]*[ \t]{_REST}(?:\|(?!\|){_REST}){{0,{_MOST_PIPES}}}")
 # Inside a word or between quotes, `#` starts no comment. It is a common separator for sed.
 _COMMENTED = re.compile(r"""(?:"[^"]*"|'[^']*'|[^"'])*?(?<![^\s@;])(?:#|//)""")
 _PRINTED = re.compile(r"\b(?:echo|printf|Write-Host)\b[^|;&]*$")
@@ -53,18 +56,20 @@ def may_be_pipeline(content: bytes) -> bool:
 class Command:
     program: str  # in lower case
     text: str
+    start: int
     location: Location
 
 
 class ScriptText:
     def __init__(self, path: str, files: Files) -> None:
-        self.text, self._shown = files.as_utf8(path).decode(errors="replace"), files.show(path)
+        self.text = io.TextIOWrapper(io.BytesIO(files.as_utf8(path)), "utf-8", "replace").read()
+        self._shown = files.show(path)
 
     @cached_property
     def commands(self) -> list[Command]:
         """The text of a command includes those that it is piped to. A command that is only printed is left out."""
         run = (own for own in self.search(_COMMAND) if not _PRINTED.search(self._line_before(own[0])))
-        return [Command(match[1].lower(), match[0], location) for match, location in run]
+        return [Command(match[1].lower(), match[0], match.start(), location) for match, location in run]
 
     def search(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], Location]]:
         """Leaves out the matches in comments."""
@@ -78,14 +83,15 @@ class ScriptText:
     def _line_before(self, match: re.Match[str]) -> str:
         return self.text[max(match.start() - _LONGEST_LINE, 0) : match.start()].rpartition("\n")[2]
 
-    def with_variables(self, text: str) -> str:
-        """Returns the text, followed by each value that the script gives to a variable in it."""
-        names = set(_VARIABLE.findall(text))
-        return " ".join([text, *sorted(value for name in names for value in self._values.get(name, ()))])
+    def with_variables(self, text: str, command: Command) -> str:
+        """Returns a part of a command, followed by the value of each variable in it that the script assigns."""
+        assigned = (self._assignments[name] for name in _VARIABLE.findall(text) if name in self._assignments)
+        # The last one before the command counts. A function or a pipeline may stand above its variables.
+        return " ".join([text, *(own[max(bisect(own, (command.start, "")) - 1, 0)][1] for own in assigned)])
 
     @cached_property
-    def _values(self) -> dict[str, set[str]]:
-        values = defaultdict(set)
-        for name, value in _ASSIGNMENT.findall(self.text):
-            values[name].add(value)
-        return values
+    def _assignments(self) -> dict[str, list[tuple[int, str]]]:
+        by_name = defaultdict(list)
+        for match in _ASSIGNMENT.finditer(self.text):
+            by_name[match[1]].append((match.start(), match[2]))
+        return by_name

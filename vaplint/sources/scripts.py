@@ -19,11 +19,11 @@ from vaplint.sources.walk import Listing
 
 _VERBS = (b" install", b" upgrade", b" apply", b" create", b" replace", b" patch", b" app set ")
 _CLIENTS = ("kubectl", "oc")
-_INSTALLS = re.compile(r"\s(?:install|upgrade|template\s.*\|.*\sapply)\s", re.DOTALL)
+_INSTALLS = re.compile(r"(?s)\s(?:install|upgrade)\s|^(?>.*?\stemplate\s.*?\|).*\sapply\s")
 _APPLIES = re.compile(r"\s(?:apply|create|replace)\s")
 _CREATES_DEPLOYER = re.compile(r"\s(?:create\s+(?:helmrelease|hr)|app\s+(?:create|set))\s")
 _STARTS_PATCH = re.compile(rb"""patch(?: +["']?[-$]\S|[\s\\"',-]+(?i:validating|mutating))""")
-_PATCHES_GATE = re.compile(r"\spatch\s.*(?:webhookconfiguration|admissionpolic)", re.DOTALL | re.IGNORECASE)
+_PATCHES_GATE = re.compile(r"(?is)^(?>.*?\spatch\s).*(?:webhookconfiguration|admissionpolic)")
 # A container's arguments are a list, and its image may be all that names kubectl.
 _PATCH_AS_LIST = re.compile(
     r"""patch["']?\s*[,-]\s*["']?(?i:(?:validating|mutating)(?:webhookconfiguration|admissionpolic))"""
@@ -102,7 +102,7 @@ class _Script:
                 yield Unread(location, "this command patches a gate's failurePolicy", advice=UNFOLLOWED_ADVICE)
 
     def _of_manifests(self, command: Command) -> Iterator[Unread]:
-        own_text = self._script.with_variables(command.text.partition("|")[0])
+        own_text = self._script.with_variables(command.text.partition("|")[0], command)
         paths = _URL_PATH.findall(own_text)
         if command.program in ("curl", "wget"):
             # They also fetch the project's own programs.
@@ -125,13 +125,13 @@ class _Script:
         # With --export, Flux only prints the object, which is then read from the file that keeps it.
         is_only_printed = "--export" in command.text and not _APPLIES.search(command.text.partition("|")[2])
         if _CREATES_DEPLOYER.search(command.text) and not is_only_printed:
-            options = self._script.with_variables(" ".join(_CHART_OPTION.findall(command.text)))
+            options = self._script.with_variables(" ".join(_CHART_OPTION.findall(command.text)), command)
             charts = (word for word in _WORD.findall(options) if not self._charts_in(word))
             yield from self._of_release(command, self._first_known(charts, ""))
 
     def _of_helm(self, command: Command) -> Iterator[Unread]:
         if _INSTALLS.search(command.text):
-            yield from self._of_release(command, self._remote_chart(self._script.with_variables(command.text)))
+            yield from self._of_release(command, self._remote_chart(self._script.with_variables(command.text, command)))
 
     def _of_release(self, command: Command, known_chart: str) -> Iterator[Unread]:
         settings, location = _SETTING.findall(command.text), command.location
