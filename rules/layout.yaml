@@ -25,8 +25,9 @@ program_suffixes: [.jsonnet, .libsonnet, .cue, .tf, .tofu, .hcl, .nix, .k, .pkl,
 template_suffixes: [.j2, .jinja, .tpl, .tftpl, .tmpl, .gotmpl, .erb, .template, .in, .jinja2, .envsubst, .njk, .hbs,
   .mustache, .liquid, .sls, .bu]
 # Scripts, which are searched for commands that install or change a gate.
-script_endings: [.sh, .bash, .zsh, .ps1, .mk, .just, Makefile, makefile, Justfile, justfile, Jenkinsfile,
-  .sh.j2, .sh.tpl, .sh.tftpl, .sh.tmpl, user-data]
+script_endings: [.sh, .bash, .zsh, .fish, .ps1, .bat, .cmd, .mk, .just, .groovy, Makefile, makefile, Justfile, justfile,
+  Jenkinsfile, Vagrantfile, mise.toml, .sh.j2, .sh.tpl, .sh.tftpl, .sh.tmpl, user-data]
+script_starts: [Makefile., Jenkinsfile.]
 # Under these keys, the configuration of Talos and of RKE lists the URLs of manifests to apply.
 manifest_url_keys: [extraManifests, addons_include]
 # A build writes the files with these endings, so a checkout may lack one that a kustomization names.

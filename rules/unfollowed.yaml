@@ -25,8 +25,9 @@
 - {name: Pulumi, files: [Pulumi.yaml], applies_files: true}
 - {name: Pulumi, endings: [/Pulumi.yml], applies_files: false}
 - {name: cdk8s, files: [cdk8s.yaml], applies_files: true}
+- {name: AWS CDK, endings: [.ts, .py], words: [.addHelmChart(, .add_helm_chart(], applies_files: false}
 - {name: Ansible, files: ["*.yml"], containing: 'kubernetes\.core\.(k8s|helm):', applies_files: true}
-- {name: Ansible, endings: [.yaml, .yml], words: ['chart_ref:'], applies_files: false}
+- {name: Ansible, endings: [.yaml, .yml], words: ['chart_ref:', 'kubernetes.core.k8s:'], applies_files: false}
 - {name: Plural, kinds: {deployments.plural.sh: [ServiceDeployment]}, applies_files: true}
 - {name: PipeCD, kinds: {pipecd.dev: [KubernetesApp]}, applies_files: true}
 - {name: Zarf, files: [zarf.yaml], containing: ZarfPackageConfig, applies_files: true}

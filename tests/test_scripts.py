@@ -13,6 +13,7 @@ CLOSES = "it sets a failurePolicy to Fail, and vaplint does not see what applies
 KYVERNO = "this helm command installs the chart kyverno, which may have webhooks or policies"
 MANIFESTS = "this command applies remote manifests of gatekeeper, which may have webhooks or policies"
 URL = "https://example.com/open-policy-agent/gatekeeper/v3.22.0/deploy/all.yaml"
+HOSTNAME = "apiVersion: v1alpha1\nkind: HostnameConfig\nauto: stable\n"
 PATCH = """kubectl patch validatingwebhookconfiguration a -p '[{"path": "/webhooks/0/failurePolicy", "value": "%s"}]'"""
 
 
@@ -99,6 +100,9 @@ def test_other_commands_are_not(text):
         (".gitlab-ci.yml", "script:\n- $HELM install k kyverno/kyverno\n", True),
         (".gitlab-ci.yml", "script:\n- helm3 install k $CHART\nvariables:\n  CHART: kyverno/kyverno\n", True),
         ("install.ps1", "# Run it once.\rhelm install k kyverno/kyverno\r", True),
+        ("Makefile.deploy", "install:\n\thelm install k kyverno/kyverno\n", True),
+        ("node.tftpl", "#!/bin/bash\nhelm install k kyverno/kyverno\n", True),
+        ("Taskfile.yml", "cmds:\n- '{{.HELM}} install k {{.CHART}}'\nvars:\n  CHART: kyverno/kyverno\n", True),
         ("hack/kind.sh", "set -e\nhelm install k kyverno/kyverno\n", False),
         ("README.md", "Run:\nhelm install k kyverno/kyverno\n", False),
     ],
@@ -142,7 +146,7 @@ def test_a_value_for_a_local_chart_is_listed_if_its_gates_read_it(text, is_liste
 
 
 def job(policy):
-    container = {"name": "patch", "command": ["sh", "-c", f"helm install k kyverno/kyverno\n{PATCH % policy}\n"]}
+    container = {"name": "patch", "command": ["sh", "-c", f"helm install a shop/shop\n{PATCH % policy}\n"]}
     return obj("batch/v1", "Job", "close", spec={"template": {"spec": {"containers": [container]}}})
 
 
@@ -167,6 +171,18 @@ def test_its_arguments_may_be_a_list(arguments, policy):
     patch = json.dumps({"webhooks": [{"name": "a", "failurePolicy": policy}]})
     write("job.yaml", f"{text_of(obj('v1', 'Pod', 'close'))}spec:\n  containers:\n  - args: {arguments % patch}\n")
     assert [reason for _, reason in unread()] == ["this command patches a gate's failurePolicy"] * (policy == "Fail")
+
+
+@pytest.mark.parametrize(
+    ("command", "reason"), [("helm install k kyverno/kyverno", KYVERNO), (f"kubectl apply -f {URL}", MANIFESTS)]
+)
+@pytest.mark.parametrize(
+    ("version", "kind", "is_listed"),
+    [("bootstrap.cluster.x-k8s.io/v1beta1", "KubeadmConfig", True), ("kuttl.dev/v1beta1", "TestStep", False)],
+)
+def test_a_command_in_an_object_is_listed(version, kind, is_listed, command, reason):
+    write("node.yaml", f"apiVersion: {version}\nkind: {kind}\nmetadata: {{name: a}}\ncommands:\n- {command}\n")
+    assert unread() == [("node.yaml:5", reason)] * is_listed
 
 
 def test_a_job_in_a_chart_is_listed_too():
@@ -202,6 +218,12 @@ def test_a_setting_that_nothing_reads_is_listed_if_it_closes_a_gate(path, text, 
         ("install.sh", "kubectl apply -f - <<END\n  chart: kyverno\nEND\n", "the chart kyverno"),
         ("pipeline.yml", "task: HelmDeploy@0\nchartName: 'kyverno/kyverno'\n", "the chart kyverno"),
         ("talos.yaml", f"cluster:\n  extraManifests: [{URL}]\n", "remote manifests of gatekeeper"),
+        ("talos.yaml", f"cluster:\n  extraManifests: [{URL}]\n---\n{HOSTNAME}", "remote manifests of gatekeeper"),
+        ("k3s.nix", "{\nservices.k3s.autoDeployCharts.kyverno = {};\n}", "the chart kyverno"),
+        ("stack.ts", 'new HelmChart(this, "k", {\nchart: "kyverno"})', "the chart kyverno"),
+        ("releases.yaml", "releases:\n- chart:\n    name: kyverno/kyverno\n", "the chart kyverno"),
+        ("course.yml", "namespace: a\ncharts:\n  kyverno: {}\n", "the chart kyverno"),
+        ("notes.sh", "cd charts/kyverno\necho the chart kyverno\n", None),
         ("cluster.yml", f"addons_include:\n- {URL}\n", "remote manifests of gatekeeper"),
         ("pipeline.yml", "task: HelmDeploy@0\nchartName: shop/shop\n", None),
         ("pipeline.yml", "task: HelmDeploy@0\n# chartName: kyverno/kyverno\n", None),

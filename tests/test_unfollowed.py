@@ -79,6 +79,9 @@ def test_its_file_is_listed(path, text, name, encoding):
         ("devspace.yaml", "deployments:\n  guard:\n    helm: {}", "DevSpace"),
         ("site.yaml", "- kubernetes.core.helm:\n    chart_ref: ./guard", "Ansible"),
         ("site.yml", "- helm:\n    chart_ref: ./guard", "Ansible"),
+        ("site.yaml", "- kubernetes.core.k8s:\n    src: https://example.com/guard.yaml", "Ansible"),
+        ("stack.py", 'cluster.add_helm_chart("guard", chart=name)', "AWS CDK"),
+        ("stack.py", 'bucket = s3.Bucket(self, "logs")', None),
         ("notes.yaml", text_of(obj("v1", "ConfigMap", "notes", data={"chart_ref": "guard"})), None),
     ],
 )

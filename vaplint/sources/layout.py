@@ -70,19 +70,19 @@ def is_common_name(folder: str) -> bool:
 
 
 def is_program(path: str) -> bool:
-    return path.endswith(_suffixes("program_suffixes"))
+    return path.endswith(_affixes("program_suffixes"))
 
 
 def is_program_or_template(path: str) -> bool:
-    return is_program(path) or path.endswith(_suffixes("template_suffixes"))
+    return is_program(path) or path.endswith(_affixes("template_suffixes"))
 
 
 def is_script(path: str) -> bool:
-    return path.endswith(_suffixes("script_endings"))
+    return path.endswith(_affixes("script_endings")) or os.path.basename(path).startswith(_affixes("script_starts"))
 
 
 @cache
-def _suffixes(key: str) -> tuple[str, ...]:
+def _affixes(key: str) -> tuple[str, ...]:
     return tuple(read_rules("layout")[key])
 
 

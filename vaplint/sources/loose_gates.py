@@ -1,4 +1,4 @@
-"""Lists the scripts and settings that write, close or name a gate, where nothing that vaplint follows applies them."""
+"""Lists the scripts, programs and settings that write, close or name a gate, where vaplint does not follow them."""
 
 import re
 from collections.abc import Container, Iterator, Sequence
@@ -9,7 +9,7 @@ from vaplint.parse.clues import contains
 from vaplint.settings.data import read_rules
 from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE
 from vaplint.sources.gate_keys import first_known_chart
-from vaplint.sources.layout import is_in_fixture
+from vaplint.sources.layout import is_in_fixture, is_program_or_template
 from vaplint.sources.script_text import POLICY_KEY, ScriptText, may_be_pipeline
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
@@ -17,7 +17,11 @@ from vaplint.sources.walk import Listing
 # The setting may be in any syntax, such as that of --set, sed or yq.
 _CLOSES = re.compile(r"""ailurePolicy[\\"' ]*[:=][\\"' ]*Fail\b""")
 _TYPE = re.compile(r"(?m)^[ \t]*(?:apiVersion|kind):.*\n[ \t]*(?:apiVersion|kind):.*")
-_CHART = re.compile(r"""chart(?:Name|_name|-name)?: +["']?([\w./:@-]+)""")
+# Such as `chart: NAME`, `chartName = "NAME"`, `chart: {name: NAME}` and `charts.NAME`.
+_CHART = re.compile(
+    r"""hart(?<=[cC]hart)(?:s|Name|[_-]name)?["']?(?: *[:=][\s"'{]+(?:name *[:=][ "']+)?|\.)([\w./:@-]*\w)"""
+)
+_URL_KEYS = read_rules("layout")["manifest_url_keys"]
 _URL_PATH = re.compile(r"""https?://[^\s/]+/([^\s"':]+\.ya?ml)\b""")
 
 
@@ -31,19 +35,22 @@ def loose_gates(
     # A YAML file that shows a whole gate is accounted for by that gate.
     unused = (path for path in texts if path not in used and not setup.shows_gate(path))
     settings = (path for path in unused if not files.index(path).has_objects())
-    for path in (*scripts, *settings):
-        if files.show(path) not in listed and not is_in_fixture(path, listing.root):
-            yield from islice(_signs(path, setup), 1)
+    programs = (path for path in listing.others if is_program_or_template(path) and path not in used)
+    searched = (*scripts, *settings, *(path for path in programs if _may_have_sign(files.as_utf8(path))))
+    # A machine's configuration may have documents that look like objects.
+    with_urls = (path for path in (*scripts, *listing.manifests) if _lists_urls(files.as_utf8(path)))
+    for paths, search in ((searched, _signs), ((path for path in with_urls if path not in used), _remote_manifests)):
+        for path in dict.fromkeys(paths):
+            if files.show(path) not in listed and not is_in_fixture(path, listing.root):
+                yield from islice(search(path, setup), 1)
 
 
 def _may_have_sign(content: bytes) -> bool:
-    return contains(content, POLICY_KEY) or (
-        may_be_pipeline(content) and (contains(content, b"chart") or _lists_urls(content))
-    )
+    return contains(content, POLICY_KEY) or (may_be_pipeline(content) and contains(content, b"hart"))
 
 
 def _lists_urls(content: bytes) -> bool:
-    return any(contains(content, key) for key in read_rules("layout")["manifest_url_keys"])
+    return contains(content, b"://") and any(contains(content, key) for key in _URL_KEYS)
 
 
 def _signs(path: str, setup: Setup) -> Iterator[Unread]:
@@ -57,7 +64,10 @@ def _signs(path: str, setup: Setup) -> Iterator[Unread]:
     for match, location in script.search(_CHART):
         if name := first_known_chart([match[1]], "", path, setup):
             yield _unseen(location, f"it names the chart {name}", shows_gate=False)
-    for match, location in script.search(_URL_PATH) if _lists_urls(setup.files.as_utf8(path)) else ():
+
+
+def _remote_manifests(path: str, setup: Setup) -> Iterator[Unread]:
+    for match, location in ScriptText(path, setup.files).search(_URL_PATH):
         if name := first_known_chart(match[1].split("/"), "", path, setup):
             yield _unseen(location, f"it names remote manifests of {name}", shows_gate=False)
 

@@ -8,15 +8,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from vaplint.model.locations import Location
+from vaplint.model.locations import InputError, Location
 from vaplint.model.records import record
 from vaplint.parse.clues import contains
+from vaplint.parse.source import decode
 from vaplint.sources.files import Files
-from vaplint.sources.layout import is_in_fixture, is_script
+from vaplint.sources.layout import is_in_fixture, is_program_or_template, is_script
 from vaplint.sources.walk import Listing
 
 POLICY_KEY = b"ailurePolicy"  # as in `failurePolicy` and `validatingWebhookFailurePolicy`
-_SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#!.*[/ ](?:ba|da|k|z|a|fi|pw)?sh\b")
+_SHEBANG = re.compile(rb"#!.*[/ ](?:ba|da|k|z|a|fi|pw)?sh\b")
 # A command goes on after a line that ends in a backslash or a backtick, and, as in folded YAML, before an option.
 _REST = r"(?:[^\n;&|\\`]+|[\\`][ \t]*\n|\n(?=[ \t]*--?\w)|(?!&&)[^\n;|])*"
 _MOST_PIPES = 16  # each command of a pipe is searched with those that follow it
@@ -27,7 +28,7 @@ _COMMAND = re.compile(rf"({_PROGRAM})(?:3|\.exe|_BIN|_CMD)?[\"')}}]*[ \t]{_REST}
 _COMMENTED = re.compile(r"""(?:"[^"]*"|'[^']*'|[^"'])*?(?<![^\s@;])(?:#|//)""")
 _PRINTED = re.compile(r"\b(?:echo|printf|Write-Host)\b[^|;&]*$")
 _ASSIGNMENT = re.compile(r"(?m)^[ \t]*(?:(?:export|local|readonly) |\$)?(\w+)[ \t]*(?:[:?]?=|: )[ \t]*(\S+)")
-_VARIABLE = re.compile(r"\$[({]*(?: *env\.)?(\w+)")
+_VARIABLE = re.compile(r"(?:\$[({]*(?: *env\.)?|\{\{ *\.?)(\w+)")
 _LONGEST_LINE = 2000  # how far back a comment is looked for, since JSON may be all in one line
 
 
@@ -38,12 +39,12 @@ def scripts_in(listing: Listing, files: Files) -> list[str]:
 
 def _starts_as_script(path: str, files: Files) -> bool:
     """A file with no ending may be a large binary, so only its start is read."""
-    if "." in os.path.basename(path) or not files.is_file(path):
+    if ("." in os.path.basename(path) and not is_program_or_template(path)) or not files.is_file(path):
         return False
     try:
         with open(path, "rb") as stream:
-            return _SHEBANG.match(stream.read(128)) is not None
-    except OSError:
+            return _SHEBANG.match(decode(path, stream.read(128)).content) is not None
+    except (OSError, InputError):
         return False
 
 

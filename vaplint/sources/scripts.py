@@ -16,6 +16,7 @@ from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.script_text import POLICY_KEY, Command, ScriptText, may_be_pipeline
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
+from vaplint.sources.wrapped import is_test_definition
 
 _VERBS = (b" install", b" upgrade", b" apply", b" create", b" replace", b" patch", b" app set ")
 _CLIENTS = ("kubectl", "oc")
@@ -51,11 +52,18 @@ def script_commands(
     for path in (*(path for path in scripts if _has_verb(files.as_utf8(path))), *pipelines):
         if not is_in_fixture(path, listing.root):
             yield from _Script(path, charts, setup).unread()
-    # A webhook may be installed failing open, and closed by a Job once its backend is ready.
-    patching = (path for path in listing.manifests if _may_patch(files.as_utf8(path)) and path not in pipelines)
-    for path in (*_templates_that_may_patch(charts), *(path for path in patching if not _is_dump(files.index(path)))):
-        if not is_in_fixture(path, listing.root):
-            yield from _Script(path, charts, setup).patches()
+    # A Job, or a node that joins, may run a command too. One may close a webhook once its backend is ready.
+    holders = (path for path in listing.manifests if _may_hold_command(files.as_utf8(path)) and path not in pipelines)
+    for path in (path for path in holders if not is_in_fixture(path, listing.root) and _is_deployed(files.index(path))):
+        yield from _Script(path, charts, setup).unread()
+    for path in (path for path in _templates_that_may_patch(charts) if not is_in_fixture(path, listing.root)):
+        yield from _Script(path, charts, setup).patches()
+
+
+def _may_hold_command(content: bytes) -> bool:
+    """Objects are many and large, so only the plainest spellings are looked for."""
+    installs = contains(content, b"helm ") and _has_verb(content)
+    return installs or contains(content, b"apply -f http") or _may_patch(content)
 
 
 def _has_verb(content: bytes) -> bool:
@@ -74,9 +82,9 @@ def _templates_that_may_patch(charts: Mapping[str, ChartFiles]) -> Iterator[str]
                 yield file.path
 
 
-def _is_dump(objects: Index) -> bool:
+def _is_deployed(objects: Index) -> bool:
     """A dump already has the outcome of what its Jobs ran."""
-    return any(document.stored for document in islice(objects.find(None), 1))
+    return not any(document.stored or is_test_definition(document) for document in islice(objects.find(None), 1))
 
 
 class _Script:
