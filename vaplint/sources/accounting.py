@@ -23,7 +23,7 @@ from vaplint.sources.missing_content import missing_content
 from vaplint.sources.nearby_values import nearby_values
 from vaplint.sources.packaged_charts import unread_archive, unused_archives
 from vaplint.sources.roots import Root
-from vaplint.sources.script_text import scripts_in
+from vaplint.sources.script_files import scripts_in
 from vaplint.sources.scripts import script_commands
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing

@@ -10,7 +10,8 @@ from vaplint.settings.data import read_rules
 from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE
 from vaplint.sources.gate_keys import first_known_chart
 from vaplint.sources.layout import is_in_fixture, is_program_or_template
-from vaplint.sources.script_text import POLICY_KEY, ScriptText, may_be_pipeline
+from vaplint.sources.script_files import POLICY_KEY, may_be_pipeline
+from vaplint.sources.script_text import ScriptText
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
 

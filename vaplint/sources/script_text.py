@@ -1,23 +1,16 @@
-"""Finds scripts, and the commands in their text. No shell is parsed, since they are in many languages."""
+"""Finds the commands in the text of a script. No shell is parsed, since scripts are in many languages."""
 
 import io
-import os
 import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from vaplint.model.locations import InputError, Location
+from vaplint.model.locations import Location
 from vaplint.model.records import record
-from vaplint.parse.clues import contains
-from vaplint.parse.source import decode
 from vaplint.sources.files import Files
-from vaplint.sources.layout import is_in_fixture, is_program_or_template, is_script
-from vaplint.sources.walk import Listing
 
-POLICY_KEY = b"ailurePolicy"  # as in `failurePolicy` and `validatingWebhookFailurePolicy`
-_SHEBANG = re.compile(rb"#!.*[/ ](?:ba|da|k|z|a|fi|pw)?sh\b")
 # A command goes on after a line that ends in a backslash or a backtick, and, as in folded YAML, before an option.
 _REST = r"(?:[^\n;&|\\`]+|[\\`][ \t]*\n|\n(?=[ \t]*--?\w)|(?!&&)[^\n;|])*"
 _MOST_PIPES = 16  # each command of a pipe is searched with those that follow it
@@ -30,27 +23,6 @@ _PRINTED = re.compile(r"\b(?:echo|printf|Write-Host)\b[^|;&]*$")
 _ASSIGNMENT = re.compile(r"(?m)^[ \t]*(?:(?:export|local|readonly) |\$)?(\w+)[ \t]*(?:[:?]?=|: )[ \t]*(\S+)")
 _VARIABLE = re.compile(r"(?:\$[({]*(?: *env\.)?|\{\{ *\.?)(\w+)")
 _LONGEST_LINE = 2000  # how far back a comment is looked for, since JSON may be all in one line
-
-
-def scripts_in(listing: Listing, files: Files) -> list[str]:
-    scripts = (path for path in listing.others if is_script(path) or _starts_as_script(path, files))
-    return [path for path in scripts if not is_in_fixture(path, listing.root)]
-
-
-def _starts_as_script(path: str, files: Files) -> bool:
-    """A file with no ending may be a large binary, so only its start is read."""
-    if ("." in os.path.basename(path) and not is_program_or_template(path)) or not files.is_file(path):
-        return False
-    try:
-        with open(path, "rb") as stream:
-            return _SHEBANG.match(decode(path, stream.read(128)).content) is not None
-    except (OSError, InputError):
-        return False
-
-
-def may_be_pipeline(content: bytes) -> bool:
-    """This rules most manifests out before they are parsed."""
-    return not (content.startswith(b"apiVersion:") or contains(content, b"\napiVersion:"))
 
 
 @record

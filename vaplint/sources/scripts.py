@@ -4,26 +4,21 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import islice
 
 from vaplint.model.locations import Unread
-from vaplint.parse import Index
-from vaplint.parse.clues import contains
 from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE
 from vaplint.sources.gate_keys import first_known_chart, keys_of_gates
 from vaplint.sources.layout import is_in_fixture
 from vaplint.sources.render.chart_files import ChartFiles
-from vaplint.sources.script_text import POLICY_KEY, Command, ScriptText, may_be_pipeline
+from vaplint.sources.script_files import files_with_commands, templates_that_may_patch
+from vaplint.sources.script_text import Command, ScriptText
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
-from vaplint.sources.wrapped import is_test_definition
 
-_VERBS = (b" install", b" upgrade", b" apply", b" create", b" replace", b" patch", b" app set ")
 _CLIENTS = ("kubectl", "oc")
 _INSTALLS = re.compile(r"(?s)\s(?:install|upgrade)\s|^(?>.*?\stemplate\s.*?\|).*\sapply\s")
 _APPLIES = re.compile(r"\s(?:apply|create|replace)\s")
 _CREATES_DEPLOYER = re.compile(r"\s(?:create\s+(?:helmrelease|hr)|app\s+(?:create|set))\s")
-_STARTS_PATCH = re.compile(rb"""patch(?: +["']?[-$]\S|[\s\\"',-]+(?i:validating|mutating))""")
 _PATCHES_GATE = re.compile(r"(?is)^(?>.*?\spatch\s).*(?:webhookconfiguration|admissionpolic)")
 # A container's arguments are a list, and its image may be all that names kubectl.
 _PATCH_AS_LIST = re.compile(
@@ -44,47 +39,11 @@ _WORD = re.compile(r"[\w./:@-]+")
 def script_commands(
     scripts: Sequence[str], listing: Listing, charts: Mapping[str, ChartFiles], setup: Setup
 ) -> Iterator[Unread]:
-    """`charts` are by their folders. A pipeline is any YAML file that holds no Kubernetes object."""
-    files = setup.files
-    candidates = (path for path in listing.manifests if may_be_pipeline(files.as_utf8(path)))
-    with_verbs = (path for path in candidates if _has_verb(files.as_utf8(path)))
-    pipelines = dict.fromkeys(path for path in with_verbs if not files.index(path).has_objects())
-    for path in (*(path for path in scripts if _has_verb(files.as_utf8(path))), *pipelines):
-        if not is_in_fixture(path, listing.root):
-            yield from _Script(path, charts, setup).unread()
-    # A Job, or a node that joins, may run a command too. One may close a webhook once its backend is ready.
-    holders = (path for path in listing.manifests if _may_hold_command(files.as_utf8(path)) and path not in pipelines)
-    for path in (path for path in holders if not is_in_fixture(path, listing.root) and _is_deployed(files.index(path))):
+    """`charts` are by their folders."""
+    for path in files_with_commands(scripts, listing, setup.files):
         yield from _Script(path, charts, setup).unread()
-    for path in (path for path in _templates_that_may_patch(charts) if not is_in_fixture(path, listing.root)):
+    for path in (path for path in templates_that_may_patch(charts) if not is_in_fixture(path, listing.root)):
         yield from _Script(path, charts, setup).patches()
-
-
-def _may_hold_command(content: bytes) -> bool:
-    """Objects are many and large, so only the plainest spellings are looked for."""
-    installs = contains(content, b"helm ") and _has_verb(content)
-    return installs or contains(content, b"apply -f http") or _may_patch(content)
-
-
-def _has_verb(content: bytes) -> bool:
-    return any(contains(content, verb) for verb in _VERBS)
-
-
-def _may_patch(content: bytes) -> bool:
-    return contains(content, POLICY_KEY) and _STARTS_PATCH.search(content) is not None
-
-
-def _templates_that_may_patch(charts: Mapping[str, ChartFiles]) -> Iterator[str]:
-    for _, own in (pair for chart in charts.values() for pair in chart.walk()):
-        for name, file in own.files.items():
-            is_template = name.startswith("templates/") and not name.endswith("/NOTES.txt")
-            if is_template and not file.is_packed and _may_patch(file.content):
-                yield file.path
-
-
-def _is_deployed(objects: Index) -> bool:
-    """A dump already has the outcome of what its Jobs ran."""
-    return not any(document.stored or is_test_definition(document) for document in islice(objects.find(None), 1))
 
 
 class _Script:

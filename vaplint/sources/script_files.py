@@ -1,0 +1,81 @@
+"""Picks the files that may hold a command, so that no other is searched for one."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+from vaplint.model.locations import InputError
+from vaplint.parse import Index
+from vaplint.parse.clues import contains
+from vaplint.parse.source import decode
+from vaplint.sources.files import Files
+from vaplint.sources.layout import is_in_fixture, is_program_or_template, is_script
+from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.walk import Listing
+from vaplint.sources.wrapped import is_test_definition
+
+POLICY_KEY = b"ailurePolicy"  # as in `failurePolicy` and `validatingWebhookFailurePolicy`
+_SHEBANG = re.compile(rb"#!.*[/ ](?:ba|da|k|z|a|fi|pw)?sh\b")
+_VERBS = (b" install", b" upgrade", b" apply", b" create", b" replace", b" patch", b" app set ")
+_STARTS_PATCH = re.compile(rb"""patch(?: +["']?[-$]\S|[\s\\"',-]+(?i:validating|mutating))""")
+
+
+def scripts_in(listing: Listing, files: Files) -> list[str]:
+    scripts = (path for path in listing.others if is_script(path) or _starts_as_script(path, files))
+    return [path for path in scripts if not is_in_fixture(path, listing.root)]
+
+
+def _starts_as_script(path: str, files: Files) -> bool:
+    """A file with no ending may be a large binary, so only its start is read."""
+    if ("." in os.path.basename(path) and not is_program_or_template(path)) or not files.is_file(path):
+        return False
+    try:
+        with open(path, "rb") as stream:
+            return _SHEBANG.match(decode(path, stream.read(128)).content) is not None
+    except (OSError, InputError):
+        return False
+
+
+def may_be_pipeline(content: bytes) -> bool:
+    """This rules most manifests out before they are parsed."""
+    return not (content.startswith(b"apiVersion:") or contains(content, b"\napiVersion:"))
+
+
+def files_with_commands(scripts: Sequence[str], listing: Listing, files: Files) -> Iterator[str]:
+    """A pipeline is any YAML file that holds no Kubernetes object."""
+    yield from (path for path in scripts if _has_verb(files.as_utf8(path)))
+    candidates = (path for path in listing.manifests if may_be_pipeline(files.as_utf8(path)))
+    with_verbs = (path for path in candidates if _has_verb(files.as_utf8(path)))
+    pipelines = dict.fromkeys(path for path in with_verbs if not files.index(path).has_objects())
+    yield from (path for path in pipelines if not is_in_fixture(path, listing.root))
+    # A Job, or a node that joins, may run a command too. One may close a webhook once its backend is ready.
+    holders = (path for path in listing.manifests if _may_hold_command(files.as_utf8(path)) and path not in pipelines)
+    yield from (path for path in holders if not is_in_fixture(path, listing.root) and _is_deployed(files.index(path)))
+
+
+def _may_hold_command(content: bytes) -> bool:
+    """Objects are many and large, so only the plainest spellings are looked for."""
+    installs = contains(content, b"helm ") and _has_verb(content)
+    return installs or contains(content, b"apply -f http") or _may_patch(content)
+
+
+def _has_verb(content: bytes) -> bool:
+    return any(contains(content, verb) for verb in _VERBS)
+
+
+def _may_patch(content: bytes) -> bool:
+    return contains(content, POLICY_KEY) and _STARTS_PATCH.search(content) is not None
+
+
+def templates_that_may_patch(charts: Mapping[str, ChartFiles]) -> Iterator[str]:
+    for _, own in (pair for chart in charts.values() for pair in chart.walk()):
+        for name, file in own.files.items():
+            is_template = name.startswith("templates/") and not name.endswith("/NOTES.txt")
+            if is_template and not file.is_packed and _may_patch(file.content):
+                yield file.path
+
+
+def _is_deployed(objects: Index) -> bool:
+    """A dump already has the outcome of what its Jobs ran."""
+    return not any(document.stored or is_test_definition(document) for document in islice(objects.find(None), 1))
