@@ -2,6 +2,7 @@
 # `kinds` are by API group. `files` are globs for a file's name, and `containing` is a pattern for its text.
 # A file that may have any name is one in YAML or TOML with this `top_key`.
 # A file with one of the `endings`, and one of the `words` if there are any, is only listed. It suggests no cluster.
+# Such a file is taken for a manifest if it has objects, unless one is of the tool's `own_group`.
 # `applies_files` says that the tool may apply manifests of the repository, so that none can be called not applied.
 - {name: Fleet, kinds: {fleet.cattle.io: [Bundle, HelmOp]}, applies_files: true}
 - name: Terraform
@@ -34,7 +35,7 @@
 - {name: Helmwave, files: [helmwave.yml, helmwave.yml.tpl], applies_files: true}
 - {name: Helmsman, top_key: helmRepos, applies_files: true}
 - {name: Skaffold, files: [skaffold.yaml], applies_files: false}
-- {name: Skaffold, endings: [/skaffold.yml], applies_files: false}
+- {name: Skaffold, endings: [/skaffold.yml], own_group: skaffold, applies_files: false}
 - {name: DevSpace, endings: [/devspace.yaml], words: ['helm:'], applies_files: false}
 - {name: Crossplane, kinds: {helm.crossplane.io: [Release], helm.m.crossplane.io: [Release]}, applies_files: false}
 - {name: Cluster API, kinds: {addons.cluster.x-k8s.io: [HelmChartProxy, ClusterResourceSet]}, applies_files: false}

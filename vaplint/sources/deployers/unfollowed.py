@@ -62,10 +62,18 @@ def _unread_in(paths: Sequence[str], setup: Setup) -> Iterator[Unread]:
     for endings, tool in _BY_ENDING:
         words = tool.get("words", ())
         for path in (path for path in paths if path.endswith(endings)):
-            has_word = not words or any(contains(setup.files.as_utf8(path), word) for word in words)
+            if words and not _has_word(setup.files.as_utf8(path), words):
+                continue
+            index = setup.files.index(path)
+            is_manifest = index.has_objects() and tool.get("own_group") not in index.groups()
             # The file's owner lists it if it has one.
-            if has_word and not setup.files.index(path).has_objects() and not _tool_of(path, setup):
+            if not is_manifest and not _tool_of(path, setup):
                 yield _listed(setup.files.show(path), tool)
+
+
+def _has_word(text: bytes, words: Sequence[str]) -> bool:
+    """Most YAML files show in their first line that they are manifests, and need no search."""
+    return not text.startswith(b"apiVersion:") and any(contains(text, word) for word in words)
 
 
 def _listed(shown: str, tool: Mapping[str, Any]) -> Unread:
