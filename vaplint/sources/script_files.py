@@ -17,6 +17,7 @@ from vaplint.sources.wrapped import is_test_definition
 
 POLICY_KEY = b"ailurePolicy"  # as in `failurePolicy` and `validatingWebhookFailurePolicy`
 _SHEBANG = re.compile(rb"#!.*[/ ](?:ba|da|k|z|a|fi|pw)?sh\b")
+_START_BYTES = 128
 _VERBS = (b" install", b" upgrade", b" apply", b" create", b" replace", b" patch", b" app set ")
 _STARTS_PATCH = re.compile(rb"""patch(?: +["']?[-$]\S|[\s\\"',-]+(?i:validating|mutating))""")
 
@@ -27,12 +28,14 @@ def scripts_in(listing: Listing, files: Files) -> list[str]:
 
 
 def _starts_as_script(path: str, files: Files) -> bool:
-    """A file with no ending may be a large binary, so only its start is read."""
-    if ("." in os.path.basename(path) and not is_program_or_template(path)) or not files.is_file(path):
+    if is_program_or_template(path):  # other searches have read these
+        return _SHEBANG.match(files.as_utf8(path), 0, _START_BYTES) is not None
+    if "." in os.path.basename(path) or not files.is_file(path):
         return False
+    # A file with no ending may be a large binary, so only its start is read.
     try:
         with open(path, "rb") as stream:
-            return _SHEBANG.match(decode(path, stream.read(128)).content) is not None
+            return _SHEBANG.match(decode(path, stream.read(_START_BYTES)).content) is not None
     except (OSError, InputError):
         return False
 
