@@ -31,19 +31,27 @@ def loose_gates(
 ) -> Iterator[Unread]:
     """`used` has the files that a deployer reads. `listed` has those that are already not read, as they are shown."""
     files = setup.files
+
+    def is_wanted(path: str) -> bool:
+        return files.show(path) not in listed and not is_in_fixture(path, listing.root)
+
+    for path in filter(is_wanted, dict.fromkeys((*scripts, *_settings_and_programs(listing, used, setup)))):
+        yield from islice(_signs(path, setup), 1)
+    # A machine's configuration may have documents that look like objects.
+    for path in (*scripts, *listing.manifests):
+        if _lists_urls(files.as_utf8(path)) and path not in used and is_wanted(path):
+            yield from islice(_remote_manifests(path, setup), 1)
+
+
+def _settings_and_programs(listing: Listing, used: Container[str], setup: Setup) -> Iterator[str]:
+    files = setup.files
     # A key in a JSON file is usually a schema's.
     texts = (path for path in listing.manifests if _may_have_sign(files.as_utf8(path)) and not path.endswith(".json"))
     # A YAML file that shows a whole gate is accounted for by that gate.
     unused = (path for path in texts if path not in used and not setup.shows_gate(path))
-    settings = (path for path in unused if not files.index(path).has_objects())
+    yield from (path for path in unused if not files.index(path).has_objects())
     programs = (path for path in listing.others if is_program_or_template(path) and path not in used)
-    searched = (*scripts, *settings, *(path for path in programs if _may_have_sign(files.as_utf8(path))))
-    # A machine's configuration may have documents that look like objects.
-    with_urls = (path for path in (*scripts, *listing.manifests) if _lists_urls(files.as_utf8(path)))
-    for paths, search in ((searched, _signs), ((path for path in with_urls if path not in used), _remote_manifests)):
-        for path in dict.fromkeys(paths):
-            if files.show(path) not in listed and not is_in_fixture(path, listing.root):
-                yield from islice(search(path, setup), 1)
+    yield from (path for path in programs if _may_have_sign(files.as_utf8(path)))
 
 
 def _may_have_sign(content: bytes) -> bool:

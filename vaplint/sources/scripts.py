@@ -69,20 +69,22 @@ class _Script:
                 yield Unread(location, "this command patches a gate's failurePolicy", advice=UNFOLLOWED_ADVICE)
 
     def _of_manifests(self, command: Command) -> Iterator[Unread]:
-        own_text = self._script.with_variables(command.text.partition("|")[0], command)
-        paths = _URL_PATH.findall(own_text)
+        paths = _URL_PATH.findall(self._script.with_variables(command.text.partition("|")[0], command))
         if command.program in ("curl", "wget"):
             # They also fetch the project's own programs.
             paths = [path for path in paths if path.endswith((".yaml", ".yml"))]
-        if command.program in _CLIENTS:
-            is_applied = _applies(command)
-        else:
-            # A copy that the repository keeps is judged like any other file.
-            outputs = self._paths_in(" ".join(_OUTPUT.findall(command.text))) if paths else ()
-            is_applied = self._applies_any and not any(map(self._setup.files.is_file, outputs))
-        if is_applied and (name := self._first_known((name for path in paths for name in path.split("/")), "")):
+        if not paths or not self._is_applied(command):
+            return
+        if name := self._first_known((name for path in paths for name in path.split("/")), ""):
             reason = f"this command applies remote manifests of {name}, which may have webhooks or policies"
             yield Unread(command.location, reason, advice=UNFOLLOWED_ADVICE, shows_gate=False)
+
+    def _is_applied(self, command: Command) -> bool:
+        """Says whether what a command fetches goes to a cluster. A copy that the repository keeps is judged instead."""
+        if command.program in _CLIENTS:
+            return _applies(command)
+        outputs = self._paths_in(" ".join(_OUTPUT.findall(command.text)))
+        return self._applies_any and not any(map(self._setup.files.is_file, outputs))
 
     @cached_property
     def _applies_any(self) -> bool:
