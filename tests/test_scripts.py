@@ -103,6 +103,7 @@ def test_other_commands_are_not(text):
         ("Makefile.deploy", "install:\n\thelm install k kyverno/kyverno\n", True),
         ("node.tftpl", "#!/bin/bash\nhelm install k kyverno/kyverno\n", True),
         ("Taskfile.yml", "cmds:\n- '{{.HELM}} install k {{.CHART}}'\nvars:\n  CHART: kyverno/kyverno\n", True),
+        ("tasks.yaml", "apiVersion: v2\nrun: $HELM install k kyverno/kyverno\n", True),
         ("hack/kind.sh", "set -e\nhelm install k kyverno/kyverno\n", False),
         ("README.md", "Run:\nhelm install k kyverno/kyverno\n", False),
     ],
@@ -174,7 +175,15 @@ def test_its_arguments_may_be_a_list(arguments, policy):
 
 
 @pytest.mark.parametrize(
-    ("command", "reason"), [("helm install k kyverno/kyverno", KYVERNO), (f"kubectl apply -f {URL}", MANIFESTS)]
+    ("command", "reason"),
+    [
+        ("helm install k kyverno/kyverno", KYVERNO),
+        (f"kubectl apply -f {URL}", MANIFESTS),
+        (f'kubectl apply --server-side -f "{URL}"', MANIFESTS),
+        (f"kubectl create -f {URL}", MANIFESTS),
+        (f"curl -L {URL} | kubectl apply -f -", MANIFESTS),
+        ("kubectl apply -k https://example.com/open-policy-agent/gatekeeper/config", MANIFESTS),
+    ],
 )
 @pytest.mark.parametrize(
     ("version", "kind", "is_listed"),
@@ -223,6 +232,7 @@ def test_a_setting_that_nothing_reads_is_listed_if_it_closes_a_gate(path, text, 
         ("stack.ts", 'new HelmChart(this, "k", {\nchart: "kyverno"})', "the chart kyverno"),
         ("releases.yaml", "releases:\n- chart:\n    name: kyverno/kyverno\n", "the chart kyverno"),
         ("course.yml", "namespace: a\ncharts:\n  kyverno: {}\n", "the chart kyverno"),
+        ("release.yaml", "apiVersion: v2\nchart: kyverno\n", "the chart kyverno"),
         ("notes.sh", "cd charts/kyverno\necho the chart kyverno\n", None),
         ("cluster.yml", f"addons_include:\n- {URL}\n", "remote manifests of gatekeeper"),
         ("pipeline.yml", "task: HelmDeploy@0\nchartName: shop/shop\n", None),

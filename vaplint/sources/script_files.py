@@ -42,7 +42,9 @@ def _starts_as_script(path: str, files: Files) -> bool:
 
 def may_be_pipeline(content: bytes) -> bool:
     """This rules most manifests out before they are parsed."""
-    return not (content.startswith(b"apiVersion:") or contains(content, b"\napiVersion:"))
+    # Some tools version their own settings with an apiVersion, and state no kind.
+    has_version = content.startswith(b"apiVersion:") or contains(content, b"\napiVersion:")
+    return not (has_version and (contains(content, b"\nkind:") or content.startswith(b"kind:")))
 
 
 def files_with_commands(scripts: Sequence[str], listing: Listing, files: Files) -> Iterator[str]:
@@ -60,7 +62,8 @@ def files_with_commands(scripts: Sequence[str], listing: Listing, files: Files) 
 def _may_hold_command(content: bytes) -> bool:
     """Objects are many and large, so only the plainest spellings are looked for."""
     installs = contains(content, b"helm ") and _has_verb(content)
-    return installs or contains(content, b"apply -f http") or _may_patch(content)
+    applies = contains(content, b"://") and (contains(content, b"apply -") or contains(content, b"create -f"))
+    return installs or applies or _may_patch(content)
 
 
 def _has_verb(content: bytes) -> bool:
