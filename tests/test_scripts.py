@@ -194,6 +194,37 @@ def test_a_command_in_an_object_is_listed(version, kind, is_listed, command, rea
     assert unread() == [("node.yaml:5", reason)] * is_listed
 
 
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        (["helm", "upgrade", "--install", "k", "kyverno/kyverno"], KYVERNO),
+        (["helm", "install", "k", "kyverno", "--repo", "https://kyverno.github.io/kyverno"], KYVERNO),
+        (["helm", "install", "a", "shop/shop", "--set", "a=b,failurePolicy=Fail"], FAILURE_POLICY),
+        (["kubectl", "apply", "-f", URL], MANIFESTS),
+        (["helm", "uninstall", "k", "kyverno/kyverno"], None),
+        (["helm", "install", "a", "shop/shop", "--namespace", "kyverno"], None),
+        (["kubectl", "delete", "-f", URL], None),
+    ],
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("path", "form"),
+    [
+        ("cloudbuild.yaml", "steps:\n- {{name: builders/{program}, args: {arguments}}}\n"),
+        ("cloud-init.yaml", "runcmd:\n- {words}\n"),
+        ("pod.yaml", "apiVersion: v1\nargs: {arguments}\nimage: tools/{program}:3\nkind: Pod\nmetadata: {{name: a}}\n"),
+        ("steps.yaml", "args:\n{block}image: {program}\n"),
+        ("hooks.hcl", 'after_hook "a" {{\nexecute = {words}\n}}\n'),
+        ("node.tf", 'locals {{\nuser_data = "{line}"\n}}\n'),
+    ],
+)
+def test_a_command_may_be_a_list_or_stand_in_a_program(path, form, newline, words, reason):
+    parts = {"program": words[0], "words": json.dumps(words), "arguments": json.dumps(words[1:])}
+    text = form.format(**parts, block="".join(f"- {word}\n" for word in words[1:]), line=" ".join(words))
+    Path(path).write_text(text, newline=newline)
+    assert unread() == ([(f"{path}:2", reason)] if reason else [])
+
+
 def test_a_job_in_a_chart_is_listed_too():
     need("helm")
     local_chart("hook", text_of(obj("batch/v1", "Job", "close")) + f"script: |\n  {PATCH % '{{ .Values.policy }}'}\n")

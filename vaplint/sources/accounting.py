@@ -98,7 +98,7 @@ def account_for(
         missing = missing_content(listing, readable, consumed, setup.files)
         account.unread += (entry for entry in missing if entry.location.path not in listed)
         scripts = scripts_in(listing, setup.files)
-        account.unread += (commands := list(script_commands(scripts, listing, readable, setup)))
+        account.unread += (commands := list(script_commands(scripts, listing, readable, listed, setup)))
         listed.update(entry.location.path for entry in commands if entry.shows_gate)
         account.unread += loose_gates(scripts, listing, consumed, listed, setup)
     return account

@@ -19,6 +19,10 @@ POLICY_KEY = b"ailurePolicy"  # as in `failurePolicy` and `validatingWebhookFail
 _SHEBANG = re.compile(rb"#!.*[/ ](?:ba|da|k|z|a|fi|pw)?sh\b")
 _START_BYTES = 128
 _VERBS = (b" install", b" upgrade", b" apply", b" create", b" replace", b" patch", b" app set ")
+_INSTALLS_AS_LIST, _APPLIES_AS_LIST = (
+    [re.compile(rb"""%b["']?\s*(?:,|\n\s*- )""" % verb) for verb in verbs]
+    for verbs in ((b"install", b"upgrade"), (b"apply", b"create"))
+)
 _STARTS_PATCH = re.compile(rb"""patch(?: +["']?[-$]\S|[\s\\"',-]+(?i:validating|mutating))""")
 
 
@@ -49,9 +53,9 @@ def may_be_pipeline(content: bytes) -> bool:
 
 def files_with_commands(scripts: Sequence[str], listing: Listing, files: Files) -> Iterator[str]:
     """A pipeline is any YAML file that holds no Kubernetes object."""
-    yield from (path for path in scripts if _has_verb(files.as_utf8(path)))
+    yield from (path for path in scripts if _may_run_command(files.as_utf8(path)))
     candidates = (path for path in listing.manifests if may_be_pipeline(files.as_utf8(path)))
-    with_verbs = (path for path in candidates if _has_verb(files.as_utf8(path)))
+    with_verbs = (path for path in candidates if _may_run_command(files.as_utf8(path)))
     pipelines = dict.fromkeys(path for path in with_verbs if not files.index(path).has_objects())
     yield from (path for path in pipelines if not is_in_fixture(path, listing.root))
     # A Job, or a node that joins, may run a command too. One may close a webhook once its backend is ready.
@@ -59,15 +63,34 @@ def files_with_commands(scripts: Sequence[str], listing: Listing, files: Files) 
     yield from (path for path in holders if not is_in_fixture(path, listing.root) and _is_deployed(files.index(path)))
 
 
+def programs_with_commands(listing: Listing, files: Files) -> Iterator[str]:
+    """A program may have a hook, or the script with which a node starts."""
+    programs = (path for path in listing.others if is_program_or_template(path))
+    holders = (path for path in programs if _may_hold_command(files.as_utf8(path)))
+    return (path for path in holders if not is_in_fixture(path, listing.root))
+
+
 def _may_hold_command(content: bytes) -> bool:
     """Objects are many and large, so only the plainest spellings are looked for."""
-    installs = contains(content, b"helm ") and _has_verb(content)
-    applies = contains(content, b"://") and (contains(content, b"apply -") or contains(content, b"create -f"))
-    return installs or applies or _may_patch(content)
+    installs = contains(content, b"helm") and _may_install(content)
+    return installs or (contains(content, b"://") and _may_apply(content)) or _may_patch(content)
+
+
+def _may_run_command(content: bytes) -> bool:
+    return _has_verb(content) or _may_hold_command(content)
 
 
 def _has_verb(content: bytes) -> bool:
     return any(contains(content, verb) for verb in _VERBS)
+
+
+def _may_install(content: bytes) -> bool:
+    return (contains(content, b"helm ") and _has_verb(content)) or any(own.search(content) for own in _INSTALLS_AS_LIST)
+
+
+def _may_apply(content: bytes) -> bool:
+    as_line = contains(content, b"apply -") or contains(content, b"create -f")
+    return as_line or (contains(content, b"kubectl") and any(own.search(content) for own in _APPLIES_AS_LIST))
 
 
 def _may_patch(content: bytes) -> bool:

@@ -17,6 +17,18 @@ _MOST_PIPES = 16  # each command of a pipe is searched with those that follow it
 _PROGRAM = r"helm|HELM|kubectl|KUBECTL|oc(?<![\w-]oc)|flux|FLUX|argocd|ARGOCD|kustomize|KUSTOMIZE|curl|wget"
 # A variable that holds a program may be called `HELM_BIN`.
 _COMMAND = re.compile(rf"({_PROGRAM})(?:3|\.exe|_BIN|_CMD)?[\"')}}]*[ \t]{_REST}(?:\|(?!\|){_REST}){{0,{_MOST_PIPES}}}")
+# In a list of arguments, the verb tells the program, since a container's image may be all that names it.
+_PROGRAM_OF_VERB = {"install": "helm", "upgrade": "helm", "apply": "kubectl", "create": "kubectl", "patch": "kubectl"}
+_AFTER_COMMA = r""",\s*(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s,\]]+)"""
+# Each line is an item of a block list, or goes on with a quoted or JSON item.
+_ON_NEXT_LINES = r"""[ \t]*\n[ \t]*- .*(?:\n[ \t]*[-"'{\[].*)*"""
+# A pattern that starts with one word is many times as quick to search for.
+_ARGUMENTS = {
+    verb: re.compile(rf"""{verb}(?<![\w./-]{verb})["']?(?:(?:[ \t]*{_AFTER_COMMA})++|{_ON_NEXT_LINES})""")
+    for verb in _PROGRAM_OF_VERB
+}
+# Any other comma may be a part of an argument, as in `--set a=1,b=2`.
+_SEPARATOR = re.compile(r"""["']?(?:,(?=[\s"'])|\n[ \t]*- )\s*["']?""")
 # Inside a word or between quotes, `#` starts no comment. It is a common separator for sed.
 _COMMENTED = re.compile(r"""(?:"[^"]*"|'[^']*'|[^"'])*?(?<![^\s@;])(?:#|//)""")
 _PRINTED = re.compile(r"\b(?:echo|printf|Write-Host)\b[^|;&]*$")
@@ -42,7 +54,15 @@ class ScriptText:
     def commands(self) -> list[Command]:
         """The text of a command includes those that it is piped to. A command that is only printed is left out."""
         run = (own for own in self.search(_COMMAND) if not _PRINTED.search(self._line_before(own[0])))
-        return [Command(match[1].lower(), match[0], match.start(), location) for match, location in run]
+        lines = [Command(match[1].lower(), match[0], match.start(), location) for match, location in run]
+        return [*lines, *self._argument_lists()]
+
+    def _argument_lists(self) -> Iterator[Command]:
+        """Yields each as the line that a shell would take."""
+        for verb, program in _PROGRAM_OF_VERB.items():
+            for match, location in self.search(_ARGUMENTS[verb]):
+                arguments = _SEPARATOR.sub(" ", match[0].removeprefix(verb))
+                yield Command(program, f"{program} {verb} {arguments}", match.start(), location)
 
     def search(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], Location]]:
         """Leaves out the matches in comments."""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from vaplint.model.locations import Unread
@@ -10,7 +10,7 @@ from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE
 from vaplint.sources.gate_keys import first_known_chart, keys_of_gates
 from vaplint.sources.layout import is_in_fixture
 from vaplint.sources.render.chart_files import ChartFiles
-from vaplint.sources.script_files import files_with_commands, templates_that_may_patch
+from vaplint.sources.script_files import files_with_commands, programs_with_commands, templates_that_may_patch
 from vaplint.sources.script_text import Command, ScriptText
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
@@ -20,11 +20,6 @@ _INSTALLS = re.compile(r"(?s)\s(?:install|upgrade)\s|^(?>.*?\stemplate\s.*?\|).*
 _APPLIES = re.compile(r"\s(?:apply|create|replace)\s")
 _CREATES_DEPLOYER = re.compile(r"\s(?:create\s+(?:helmrelease|hr)|app\s+(?:create|set))\s")
 _PATCHES_GATE = re.compile(r"(?is)^(?>.*?\spatch\s).*(?:webhookconfiguration|admissionpolic)")
-# A container's arguments are a list, and its image may be all that names kubectl.
-_PATCH_AS_LIST = re.compile(
-    r"""patch["']?\s*[,-]\s*["']?(?i:(?:validating|mutating)(?:webhookconfiguration|admissionpolic))"""
-    r"""[^\n]*(?:\n[ \t]*[-"'{\[][^\n]*)*"""
-)
 _MAY_FAIL_CLOSED = re.compile(r"failurePolicy(?!\W*(?:value\W*)?Ignore)", re.IGNORECASE)
 _SETTING = re.compile(r"--(?:helm-)?set[\w-]*[=\s]+(\S+)")
 _TOP_KEY = re.compile(r"(?:^|,)[\"']?([\w-]+)")
@@ -37,11 +32,13 @@ _WORD = re.compile(r"[\w./:@-]+")
 
 
 def script_commands(
-    scripts: Sequence[str], listing: Listing, charts: Mapping[str, ChartFiles], setup: Setup
+    scripts: Sequence[str], listing: Listing, charts: Mapping[str, ChartFiles], listed: Container[str], setup: Setup
 ) -> Iterator[Unread]:
-    """`charts` are by their folders."""
-    for path in files_with_commands(scripts, listing, setup.files):
-        yield from _Script(path, charts, setup).unread()
+    """`charts` are by their folders. `listed` has the files that are already not read, as they are shown."""
+    # Terraform's reader lists a provisioner itself.
+    programs = (path for path in programs_with_commands(listing, setup.files) if setup.files.show(path) not in listed)
+    for path in dict.fromkeys((*files_with_commands(scripts, listing, setup.files), *programs)):
+        yield from dict.fromkeys(_Script(path, charts, setup).unread())
     for path in (path for path in templates_that_may_patch(charts) if not is_in_fixture(path, listing.root)):
         yield from _Script(path, charts, setup).patches()
 
@@ -63,7 +60,6 @@ class _Script:
 
     def patches(self) -> Iterator[Unread]:
         patches = {own.location: own.text for own in self._script.commands if _PATCHES_GATE.search(own.text)}
-        patches |= {location: match[0] for match, location in self._script.search(_PATCH_AS_LIST)}
         for location, text in patches.items():
             if _MAY_FAIL_CLOSED.search(text):
                 yield Unread(location, "this command patches a gate's failurePolicy", advice=UNFOLLOWED_ADVICE)
