@@ -28,8 +28,9 @@ template_suffixes: [.j2, .jinja, .tpl, .tftpl, .tmpl, .gotmpl, .erb, .template, 
 script_endings: [.sh, .bash, .zsh, .fish, .ps1, .bat, .cmd, .mk, .just, .groovy, Makefile, makefile, Justfile, justfile,
   Jenkinsfile, Vagrantfile, mise.toml, .sh.j2, .sh.tpl, .sh.tftpl, .sh.tmpl, user-data]
 script_starts: [Makefile., Jenkinsfile.]
-# Under these keys, the configuration of Talos and of RKE lists the URLs of manifests to apply.
-manifest_url_keys: [extraManifests, addons_include]
+# A file with one of these words may name remote manifests or charts to install. The first two are keys of Talos and
+# of RKE, and the rest are API groups.
+installer_words: [extraManifests, addons_include, kubeone.k8c.io/, kubekey.kubesphere.io/, apps.clusternet.io/]
 # A build writes the files with these endings, so a checkout may lack one that a kustomization names.
 # operator-sdk scaffolds config/manifests without its base, which `make bundle` adds.
 generated_suffixes: [.clusterserviceversion.yaml]

@@ -264,6 +264,7 @@ def test_a_setting_that_nothing_reads_is_listed_if_it_closes_a_gate(path, text, 
         ("releases.yaml", "releases:\n- chart:\n    name: kyverno/kyverno\n", "the chart kyverno"),
         ("course.yml", "namespace: a\ncharts:\n  kyverno: {}\n", "the chart kyverno"),
         ("release.yaml", "apiVersion: v2\nchart: kyverno\n", "the chart kyverno"),
+        ("talos.yaml", f"a:\n  chart: kyverno\nextraManifests: [{URL}]\n", "the chart kyverno"),
         ("notes.sh", "cd charts/kyverno\necho the chart kyverno\n", None),
         ("cluster.yml", f"addons_include:\n- {URL}\n", "remote manifests of gatekeeper"),
         ("pipeline.yml", "task: HelmDeploy@0\nchartName: shop/shop\n", None),
@@ -274,3 +275,22 @@ def test_a_setting_that_nothing_reads_is_listed_if_it_closes_a_gate(path, text, 
 def test_a_file_that_nothing_reads_is_listed_if_it_names_a_known_chart(path, text, sign):
     write(path, text)
     assert unread() == ([(f"{path}:2", f"it names {sign}, and vaplint does not see what applies it")] if sign else [])
+
+
+@pytest.mark.parametrize("chart", ["kyverno", "shop"])
+@pytest.mark.parametrize(
+    ("version", "kind", "text"),
+    [
+        ("kubeone.k8c.io/v1beta2", "KubeOneCluster", "helmReleases: [{chart: %s, repoURL: https://example.com}]"),
+        (
+            "kubekey.kubesphere.io/v1alpha2",
+            "Cluster",
+            "spec: {addons: [sources: {chart: {name: %s, repo: https://a}}]}",
+        ),
+        ("apps.clusternet.io/v1alpha1", "HelmChart", "spec: {chart: %s, repo: https://example.com}"),
+    ],
+)
+def test_an_installer_that_names_a_known_chart_is_listed(version, kind, text, chart):
+    write("cluster.yaml", f"apiVersion: {version}\nkind: {kind}\nmetadata: {{name: a}}\n{text % chart}\n")
+    reason = "it names the chart kyverno, and vaplint does not see what applies it"
+    assert unread() == [("cluster.yaml:4", reason)] * (chart == "kyverno")

@@ -22,7 +22,7 @@ _TYPE = re.compile(r"(?m)^[ \t]*(?:apiVersion|kind):.*\n[ \t]*(?:apiVersion|kind
 _CHART = re.compile(
     r"""hart(?<=[cC]hart)(?:s|Name|[_-]name)?["']?(?: *[:=][\s"'{]+(?:name *[:=][ "']+)?|\.)([\w./:@-]*\w)"""
 )
-_URL_KEYS = read_rules("layout")["manifest_url_keys"]
+_INSTALLER_WORDS = read_rules("layout")["installer_words"]
 _URL_PATH = re.compile(r"""https?://[^\s/]+/([^\s"':]+\.ya?ml)\b""")
 
 
@@ -37,10 +37,10 @@ def loose_gates(
 
     for path in filter(is_wanted, dict.fromkeys((*scripts, *_settings_and_programs(listing, used, setup)))):
         yield from islice(_signs(path, setup), 1)
-    # A machine's configuration may have documents that look like objects.
+    # An installer's configuration may have documents that are, or look like, objects.
     for path in (*scripts, *listing.manifests):
-        if _lists_urls(files.as_utf8(path)) and path not in used and is_wanted(path):
-            yield from islice(_remote_manifests(path, setup), 1)
+        if _is_for_installer(files.as_utf8(path)) and path not in used and is_wanted(path):
+            yield from islice(_installed(path, setup), 1)
 
 
 def _settings_and_programs(listing: Listing, used: Container[str], setup: Setup) -> Iterator[str]:
@@ -58,8 +58,8 @@ def _may_have_sign(content: bytes) -> bool:
     return contains(content, POLICY_KEY) or (may_be_pipeline(content) and contains(content, b"hart"))
 
 
-def _lists_urls(content: bytes) -> bool:
-    return contains(content, b"://") and any(contains(content, key) for key in _URL_KEYS)
+def _is_for_installer(content: bytes) -> bool:
+    return contains(content, b"://") and any(contains(content, word) for word in _INSTALLER_WORDS)
 
 
 def _signs(path: str, setup: Setup) -> Iterator[Unread]:
@@ -70,13 +70,19 @@ def _signs(path: str, setup: Setup) -> Iterator[Unread]:
             yield _unseen(location, "it writes a gate", shows_gate=True)
     for _, location in script.search(_CLOSES):
         yield _unseen(location, "it sets a failurePolicy to Fail", shows_gate=True)
+    yield from _named_charts(script, path, setup)
+
+
+def _named_charts(script: ScriptText, path: str, setup: Setup) -> Iterator[Unread]:
     for match, location in script.search(_CHART):
         if name := first_known_chart([match[1]], "", path, setup):
             yield _unseen(location, f"it names the chart {name}", shows_gate=False)
 
 
-def _remote_manifests(path: str, setup: Setup) -> Iterator[Unread]:
-    for match, location in ScriptText(path, setup.files).search(_URL_PATH):
+def _installed(path: str, setup: Setup) -> Iterator[Unread]:
+    script = ScriptText(path, setup.files)
+    yield from _named_charts(script, path, setup)
+    for match, location in script.search(_URL_PATH):
         if name := first_known_chart(match[1].split("/"), "", path, setup):
             yield _unseen(location, f"it names remote manifests of {name}", shows_gate=False)
 
