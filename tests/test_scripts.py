@@ -225,6 +225,22 @@ def test_a_command_may_be_a_list_or_stand_in_a_program(path, form, newline, word
     assert unread() == ([(f"{path}:2", reason)] if reason else [])
 
 
+@pytest.mark.parametrize(
+    ("arguments", "is_listed"),
+    [
+        ("\n- install # once\n\n# its name\n- k\n\n# its chart\n- kyverno/kyverno", True),
+        ("# to install\n- 'install'\n- k\n- kyverno/kyverno", True),
+        ("[install, # once\n  k,\n  # its chart\n  kyverno/kyverno]", True),
+        ("\n- install\n- k\n# - kyverno/kyverno\n- shop/shop", False),
+        ("[install, k,\n  # kyverno/kyverno,\n  shop/shop]", False),
+        ("[install, k, shop/shop]\nnext: [kyverno/kyverno]", False),
+    ],
+)
+def test_a_list_of_arguments_may_have_comments(arguments, is_listed):
+    write("step.yaml", f"image: helm\nargs: {arguments}\n")
+    assert [reason for _, reason in unread()] == [KYVERNO] * is_listed
+
+
 def test_a_job_in_a_chart_is_listed_too():
     need("helm")
     local_chart("hook", text_of(obj("batch/v1", "Job", "close")) + f"script: |\n  {PATCH % '{{ .Values.policy }}'}\n")

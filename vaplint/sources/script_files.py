@@ -20,7 +20,7 @@ _SHEBANG = re.compile(rb"#!.*[/ ](?:ba|da|k|z|a|fi|pw)?sh\b")
 _START_BYTES = 128
 _VERBS = (b" install", b" upgrade", b" apply", b" create", b" replace", b" patch", b" app set ")
 _INSTALLS_AS_LIST, _APPLIES_AS_LIST = (
-    [re.compile(rb"""%b["']?\s*(?:,|\n\s*- )""" % verb) for verb in verbs]
+    [re.compile(rb"""%b["']?\s*(?:[,#]|\n\s*- )""" % verb) for verb in verbs]
     for verbs in ((b"install", b"upgrade"), (b"apply", b"create"))
 )
 _STARTS_PATCH = re.compile(rb"""patch(?: +["']?[-$]\S|[\s\\"',-]+(?i:validating|mutating))""")

@@ -19,14 +19,18 @@ _PROGRAM = r"helm|HELM|kubectl|KUBECTL|oc(?<![\w-]oc)|flux|FLUX|argocd|ARGOCD|ku
 _COMMAND = re.compile(rf"({_PROGRAM})(?:3|\.exe|_BIN|_CMD)?[\"')}}]*[ \t]{_REST}(?:\|(?!\|){_REST}){{0,{_MOST_PIPES}}}")
 # In a list of arguments, the verb tells the program, since a container's image may be all that names it.
 _PROGRAM_OF_VERB = {"install": "helm", "upgrade": "helm", "apply": "kubectl", "create": "kubectl", "patch": "kubectl"}
-_AFTER_COMMA = r""",\s*(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s,\]]+)"""
-# Each line is an item of a block list, or goes on with a quoted or JSON item.
-_ON_NEXT_LINES = r"""[ \t]*\n[ \t]*- .*(?:\n[ \t]*[-"'{\[].*)*"""
+_AFTER_COMMA = r""",(?:\s|#.*)*+(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s,\]]+)"""
+# Each line is an item of a block list or a comment, or goes on with a quoted or JSON item.
+_ON_NEXT_LINES = r"""(?:[ \t]*(?:#.*)?\n){1,50}+[ \t]*- .*(?:\n\s*+[-#"'{\[].*)*"""
 # A pattern that starts with one word is many times as quick to search for.
 _ARGUMENTS = {
-    verb: re.compile(rf"""{verb}(?<![\w./-]{verb})["']?(?:(?:[ \t]*{_AFTER_COMMA})++|{_ON_NEXT_LINES})""")
+    verb: re.compile(
+        rf"""{verb}(?<![\w./-]{verb})(?:["']?(?:[ \t]*{_AFTER_COMMA})++"""
+        rf"""|(?:(?<=- {verb})|(?<=- ["']{verb})["']){_ON_NEXT_LINES})"""
+    )
     for verb in _PROGRAM_OF_VERB
 }
+_LIST_COMMENT = re.compile(r"\s#.*")
 # Any other comma may be a part of an argument, as in `--set a=1,b=2`.
 _SEPARATOR = re.compile(r"""["']?(?:,(?=[\s"'])|\n[ \t]*- )\s*["']?""")
 # Inside a word or between quotes, `#` starts no comment. It is a common separator for sed.
@@ -61,7 +65,7 @@ class ScriptText:
         """Yields each as the line that a shell would take."""
         for verb, program in _PROGRAM_OF_VERB.items():
             for match, location in self.search(_ARGUMENTS[verb]):
-                arguments = _SEPARATOR.sub(" ", match[0].removeprefix(verb))
+                arguments = _SEPARATOR.sub(" ", _LIST_COMMENT.sub("", match[0].removeprefix(verb)))
                 yield Command(program, f"{program} {verb} {arguments}", match.start(), location)
 
     def search(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], Location]]:
@@ -69,7 +73,8 @@ class ScriptText:
         line, counted, position = 1, 0, 0
         while match := pattern.search(self.text, position):
             line, counted = line + self.text.count("\n", counted, match.start()), match.start()
-            position = counted + len(match[0].partition("|")[0])
+            # What a command is piped to is a command too.
+            position = counted + len(match[0].partition("|")[0]) if pattern is _COMMAND else match.end()
             if not _COMMENTED.match(self._line_before(match)):
                 yield match, Location(self._shown, line)
 
