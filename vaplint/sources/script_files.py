@@ -9,6 +9,7 @@ from vaplint.model.locations import InputError
 from vaplint.parse import Index
 from vaplint.parse.clues import contains
 from vaplint.parse.source import decode
+from vaplint.sources.argument_lists import may_list
 from vaplint.sources.files import Files
 from vaplint.sources.layout import is_in_fixture, is_program_or_template, is_script
 from vaplint.sources.render.chart_files import ChartFiles
@@ -19,10 +20,6 @@ POLICY_KEY = b"ailurePolicy"  # as in `failurePolicy` and `validatingWebhookFail
 _SHEBANG = re.compile(rb"#!.*[/ ](?:ba|da|k|z|a|fi|pw)?sh\b")
 _START_BYTES = 128
 _VERBS = (b" install", b" upgrade", b" apply", b" create", b" replace", b" patch", b" app set ")
-_INSTALLS_AS_LIST, _APPLIES_AS_LIST = (
-    [re.compile(rb"""%b["']?\s*(?:[,#]|\n\s*- )""" % verb) for verb in verbs]
-    for verbs in ((b"install", b"upgrade"), (b"apply", b"create"))
-)
 _STARTS_PATCH = re.compile(rb"""patch(?: +["']?[-$]\S|[\s\\"',-]+(?i:validating|mutating))""")
 
 
@@ -85,12 +82,12 @@ def _has_verb(content: bytes) -> bool:
 
 
 def _may_install(content: bytes) -> bool:
-    return (contains(content, b"helm ") and _has_verb(content)) or any(own.search(content) for own in _INSTALLS_AS_LIST)
+    return (contains(content, b"helm ") and _has_verb(content)) or may_list(content, "install", "upgrade")
 
 
 def _may_apply(content: bytes) -> bool:
     as_line = contains(content, b"apply -") or contains(content, b"create -f")
-    return as_line or (contains(content, b"kubectl") and any(own.search(content) for own in _APPLIES_AS_LIST))
+    return as_line or (contains(content, b"kubectl") and may_list(content, "apply", "create"))
 
 
 def _may_patch(content: bytes) -> bool:

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from vaplint.model.locations import Location
 from vaplint.model.records import record
+from vaplint.sources.argument_lists import ARGUMENT_LISTS, as_command
 from vaplint.sources.files import Files
 
 # A command goes on after a line that ends in a backslash or a backtick, and, as in folded YAML, before an option.
@@ -17,22 +18,6 @@ _MOST_PIPES = 16  # each command of a pipe is searched with those that follow it
 _PROGRAM = r"helm|HELM|kubectl|KUBECTL|oc(?<![\w-]oc)|flux|FLUX|argocd|ARGOCD|kustomize|KUSTOMIZE|curl|wget"
 # A variable that holds a program may be called `HELM_BIN`.
 _COMMAND = re.compile(rf"({_PROGRAM})(?:3|\.exe|_BIN|_CMD)?[\"')}}]*[ \t]{_REST}(?:\|(?!\|){_REST}){{0,{_MOST_PIPES}}}")
-# In a list of arguments, the verb tells the program, since a container's image may be all that names it.
-_PROGRAM_OF_VERB = {"install": "helm", "upgrade": "helm", "apply": "kubectl", "create": "kubectl", "patch": "kubectl"}
-_AFTER_COMMA = r""",(?:\s|#.*)*+(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s,\]]+)"""
-# Each line is an item of a block list or a comment, or goes on with a quoted or JSON item.
-_ON_NEXT_LINES = r"""(?:[ \t]*(?:#.*)?\n){1,50}+[ \t]*- .*(?:\n\s*+[-#"'{\[].*)*"""
-# A pattern that starts with one word is many times as quick to search for.
-_ARGUMENTS = {
-    verb: re.compile(
-        rf"""{verb}(?<![\w./-]{verb})(?:["']?(?:[ \t]*{_AFTER_COMMA})++"""
-        rf"""|(?:(?<=- {verb})|(?<=- ["']{verb})["']){_ON_NEXT_LINES})"""
-    )
-    for verb in _PROGRAM_OF_VERB
-}
-_LIST_COMMENT = re.compile(r"\s#.*")
-# Any other comma may be a part of an argument, as in `--set a=1,b=2`.
-_SEPARATOR = re.compile(r"""["']?(?:,(?=[\s"'])|\n[ \t]*- )\s*["']?""")
 # Inside a word or between quotes, `#` starts no comment. It is a common separator for sed.
 _COMMENTED = re.compile(r"""(?:"[^"]*"|'[^']*'|[^"'])*?(?<![^\s@;])(?:#|//)""")
 _PRINTED = re.compile(r"\b(?:echo|printf|Write-Host)\b[^|;&]*$")
@@ -59,14 +44,8 @@ class ScriptText:
         """The text of a command includes those that it is piped to. A command that is only printed is left out."""
         run = (own for own in self.search(_COMMAND) if not _PRINTED.search(self._line_before(own[0])))
         lines = [Command(match[1].lower(), match[0], match.start(), location) for match, location in run]
-        return [*lines, *self._argument_lists()]
-
-    def _argument_lists(self) -> Iterator[Command]:
-        """Yields each as the line that a shell would take."""
-        for verb, program in _PROGRAM_OF_VERB.items():
-            for match, location in self.search(_ARGUMENTS[verb]):
-                arguments = _SEPARATOR.sub(" ", _LIST_COMMENT.sub("", match[0].removeprefix(verb)))
-                yield Command(program, f"{program} {verb} {arguments}", match.start(), location)
+        lists = (own for pattern in ARGUMENT_LISTS for own in self.search(pattern))
+        return lines + [Command(*as_command(match), match.start(), location) for match, location in lists]
 
     def search(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], Location]]:
         """Leaves out the matches in comments."""

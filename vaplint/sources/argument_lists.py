@@ -1,0 +1,32 @@
+"""Finds a command that is written as a list of arguments, as in a container, a hook or a build step."""
+
+import re
+
+# The verb tells the program, since a container's image may be all that names it.
+_PROGRAM_OF_VERB = {"install": "helm", "upgrade": "helm", "apply": "kubectl", "create": "kubectl", "patch": "kubectl"}
+_AFTER_COMMA = r""",(?:\s|#.*)*+(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s,\]]+)"""
+# Each line is an item of a block list or a comment, or goes on with a quoted or JSON item.
+_ON_NEXT_LINES = r"""(?:[ \t]*(?:#.*)?\n){1,50}+[ \t]*- .*(?:\n\s*+[-#"'{\[].*)*"""
+# A pattern that starts with one word is many times as quick to search for.
+ARGUMENT_LISTS = [
+    re.compile(
+        rf"""({verb})(?<![\w./-]{verb})(?:["']?(?:[ \t]*{_AFTER_COMMA})++"""
+        rf"""|(?:(?<=- {verb})|(?<=- ["']{verb})["']){_ON_NEXT_LINES})"""
+    )
+    for verb in _PROGRAM_OF_VERB
+]
+_COMMENT = re.compile(r"\s#.*")
+# Any other comma may be a part of an argument, as in `--set a=1,b=2`.
+_SEPARATOR = re.compile(r"""["']?(?:,(?=[\s"'])|\n[ \t]*- )\s*["']?""")
+
+
+def may_list(content: bytes, *verbs: str) -> bool:
+    """This rules most files out before they are decoded."""
+    return any(re.search(rb"""%b["']?\s*(?:[,#]|\n\s*- )""" % verb.encode(), content) for verb in verbs)
+
+
+def as_command(match: re.Match[str]) -> tuple[str, str]:
+    """Returns the program, and the line that a shell would take."""
+    verb = match[1]
+    program, arguments = _PROGRAM_OF_VERB[verb], _COMMENT.sub("", match[0].removeprefix(verb))
+    return program, f"{program} {verb} {_SEPARATOR.sub(' ', arguments)}"
