@@ -18,11 +18,17 @@ ARGUMENT_LISTS = [
 _COMMENT = re.compile(r"\s#.*")
 # Any other comma may be a part of an argument, as in `--set a=1,b=2`.
 _SEPARATOR = re.compile(r"""["']?(?:,(?=[\s"'])|\n[ \t]*- )\s*["']?""")
+# These two rule most files out before they are decoded.
+_BEFORE_ITEM = rb"""["']?\s*(?:#|,\s*|\n\s*- +)"""
+_BEFORE_OPTION = rb"""["']?\s*(?:#|(?:,\s*|\n\s*- +)["']?[-#])"""  # `create` is also a verb of most roles
 
 
-def may_list(content: bytes, *verbs: str) -> bool:
-    """This rules most files out before they are decoded."""
-    return any(re.search(rb"""%b["']?\s*(?:[,#]|\n\s*- )""" % verb.encode(), content) for verb in verbs)
+def may_list_install(content: bytes) -> bool:
+    return any(re.search(verb + _BEFORE_ITEM, content) for verb in (b"install", b"upgrade"))
+
+
+def may_list_apply(content: bytes) -> bool:
+    return any(re.search(verb + _BEFORE_OPTION, content) for verb in (b"apply", b"create"))
 
 
 def as_command(match: re.Match[str]) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from vaplint.model.locations import InputError
 from vaplint.parse import Index
 from vaplint.parse.clues import contains
 from vaplint.parse.source import decode
-from vaplint.sources.argument_lists import may_list
+from vaplint.sources.argument_lists import may_list_apply, may_list_install
 from vaplint.sources.files import Files
 from vaplint.sources.layout import is_in_fixture, is_program_or_template, is_script
 from vaplint.sources.render.chart_files import ChartFiles
@@ -82,12 +82,12 @@ def _has_verb(content: bytes) -> bool:
 
 
 def _may_install(content: bytes) -> bool:
-    return (contains(content, b"helm ") and _has_verb(content)) or may_list(content, "install", "upgrade")
+    return (contains(content, b"helm ") and _has_verb(content)) or may_list_install(content)
 
 
 def _may_apply(content: bytes) -> bool:
     as_line = contains(content, b"apply -") or contains(content, b"create -f")
-    return as_line or (contains(content, b"kubectl") and may_list(content, "apply", "create"))
+    return as_line or (contains(content, b"kubectl") and may_list_apply(content))
 
 
 def _may_patch(content: bytes) -> bool:
