@@ -15,9 +15,11 @@ from vaplint.sources.files import Files
 # A command goes on after a line that ends in a backslash or a backtick, and, as in folded YAML, before an option.
 _REST = r"(?:[^\n;&|\\`]+|[\\`][ \t]*\n|\n(?=[ \t]*--?\w)|(?!&&)[^\n;|])*"
 _MOST_PIPES = 16  # each command of a pipe is searched with those that follow it
+# A match stops before the pipe, since what a command is piped to is a command too.
+_PIPED_TO = rf"(?=((?:\|(?!\|){_REST}){{0,{_MOST_PIPES}}}))"
 _PROGRAM = r"helm|HELM|kubectl|KUBECTL|oc(?<![\w-]oc)|flux|FLUX|argocd|ARGOCD|kustomize|KUSTOMIZE|curl|wget"
 # A variable that holds a program may be called `HELM_BIN`.
-_COMMAND = re.compile(rf"({_PROGRAM})(?:3|\.exe|_BIN|_CMD)?[\"')}}]*[ \t]{_REST}(?:\|(?!\|){_REST}){{0,{_MOST_PIPES}}}")
+_COMMAND = re.compile(rf"({_PROGRAM})(?:3|\.exe|_BIN|_CMD)?[\"')}}]*[ \t]{_REST}{_PIPED_TO}")
 # Inside a word or between quotes, `#` starts no comment. It is a common separator for sed.
 _COMMENTED = re.compile(r"""(?:"[^"]*"|'[^']*'|[^"'])*?(?<![^\s@;])(?:#|//)""")
 _PRINTED = re.compile(r"\b(?:echo|printf|Write-Host)\b[^|;&]*$")
@@ -43,17 +45,15 @@ class ScriptText:
     def commands(self) -> list[Command]:
         """The text of a command includes those that it is piped to. A command that is only printed is left out."""
         run = (own for own in self.search(_COMMAND) if not _PRINTED.search(self._line_before(own[0])))
-        lines = [Command(match[1].lower(), match[0], match.start(), location) for match, location in run]
+        lines = [Command(match[1].lower(), match[0] + match[2], match.start(), location) for match, location in run]
         lists = (own for pattern in ARGUMENT_LISTS for own in self.search(pattern))
         return lines + [Command(*as_command(match), match.start(), location) for match, location in lists]
 
     def search(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], Location]]:
         """Leaves out the matches in comments."""
-        line, counted, position = 1, 0, 0
-        while match := pattern.search(self.text, position):
+        line, counted = 1, 0
+        for match in pattern.finditer(self.text):
             line, counted = line + self.text.count("\n", counted, match.start()), match.start()
-            # What a command is piped to is a command too.
-            position = counted + len(match[0].partition("|")[0]) if pattern is _COMMAND else match.end()
             if not _COMMENTED.match(self._line_before(match)):
                 yield match, Location(self._shown, line)
 
