@@ -1,26 +1,31 @@
 """Finds a command that is written as a list of arguments, as in a container, a hook or a build step."""
 
 import re
+from functools import cache
 
 # The verb tells the program, since a container's image may be all that names it.
 _PROGRAM_OF_VERB = {"install": "helm", "upgrade": "helm", "apply": "kubectl", "create": "kubectl", "patch": "kubectl"}
 _AFTER_COMMA = r""",(?:\s|#.*)*+(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s,\]]+)"""
 # Each line is an item of a block list or a comment, or goes on with a quoted or JSON item.
 _ON_NEXT_LINES = r"""(?:[ \t]*(?:#.*)?\n){1,50}+[ \t]*- .*(?:\n\s*+[-#"'{\[].*)*"""
-# A pattern that starts with one word is many times as quick to search for.
-ARGUMENT_LISTS = [
-    re.compile(
-        rf"""({verb})(?<![\w./-]{verb})(?:["']?(?:[ \t]*{_AFTER_COMMA})++"""
-        rf"""|(?:(?<=- {verb})|(?<=- ["']{verb})["']){_ON_NEXT_LINES})"""
-    )
-    for verb in _PROGRAM_OF_VERB
-]
 _COMMENT = re.compile(r"\s#.*")
 # Any other comma may be a part of an argument, as in `--set a=1,b=2`.
 _SEPARATOR = re.compile(r"""["']?(?:,(?=[\s"'])|\n[ \t]*- )\s*["']?""")
 # These two rule most files out before they are decoded.
 _BEFORE_ITEM = rb"""["']?\s*(?:#|,\s*|\n\s*- +)"""
 _BEFORE_OPTION = rb"""["']?\s*(?:#|(?:,\s*|\n\s*- +)["']?[-#])"""  # `create` is also a verb of most roles
+
+
+@cache  # a run with no script is spared the compiling
+def list_patterns() -> list[re.Pattern[str]]:
+    """There is one for each verb, since a pattern that starts with one word is many times as quick to search for."""
+    return [
+        re.compile(
+            rf"""({verb})(?<![\w./-]{verb})(?:["']?(?:[ \t]*{_AFTER_COMMA})++"""
+            rf"""|(?:(?<=- {verb})|(?<=- ["']{verb})["']){_ON_NEXT_LINES})"""
+        )
+        for verb in _PROGRAM_OF_VERB
+    ]
 
 
 def may_list_install(content: bytes) -> bool:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from vaplint.model.locations import Location
 from vaplint.model.records import record
-from vaplint.sources.argument_lists import ARGUMENT_LISTS, as_command
+from vaplint.sources.argument_lists import as_command, list_patterns
 from vaplint.sources.files import Files
 
 # A command goes on after a line that ends in a backslash or a backtick, and, as in folded YAML, before an option.
@@ -46,7 +46,7 @@ class ScriptText:
         """The text of a command includes those that it is piped to. A command that is only printed is left out."""
         run = (own for own in self.search(_COMMAND) if not _PRINTED.search(self._line_before(own[0])))
         lines = [Command(match[1].lower(), match[0] + match[2], match.start(), location) for match, location in run]
-        lists = (own for pattern in ARGUMENT_LISTS for own in self.search(pattern))
+        lists = (own for pattern in list_patterns() for own in self.search(pattern))
         return lines + [Command(*as_command(match), match.start(), location) for match, location in lists]
 
     def search(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], Location]]:
