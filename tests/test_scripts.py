@@ -12,6 +12,7 @@ VALUE = "this helm command sets a value that the chart's gates may depend on"
 CLOSES = "it sets a failurePolicy to Fail, and vaplint does not see what applies it"
 KYVERNO = "this helm command installs the chart kyverno, which may have webhooks or policies"
 MANIFESTS = "this command applies remote manifests of gatekeeper, which may have webhooks or policies"
+PATCHES = "this command patches a gate's failurePolicy"
 URL = "https://example.com/open-policy-agent/gatekeeper/v3.22.0/deploy/all.yaml"
 HOSTNAME = "apiVersion: v1alpha1\nkind: HostnameConfig\nauto: stable\n"
 PATCH = """kubectl patch validatingwebhookconfiguration a -p '[{"path": "/webhooks/0/failurePolicy", "value": "%s"}]'"""
@@ -37,7 +38,9 @@ def unread():
         ("helm upgrade \\\n  a shop/shop --set a=b,webhook.failurePolicy=Fail", FAILURE_POLICY),
         ("helm install a shop/shop --set failurePolicy=Fail,b=Ignore", FAILURE_POLICY),
         ('helm install a shop/shop --set-string "validatingWebhookFailurePolicy=$POLICY"', FAILURE_POLICY),
-        (PATCH % "Fail", "this command patches a gate's failurePolicy"),
+        (PATCH % "Fail", PATCHES),
+        (f"{PATCH % 'Fail'}; {PATCH % 'Ignore'}", PATCHES),
+        (f"{PATCH % 'Ignore'} && {PATCH % 'Fail'} || {PATCH % 'Fail'}", PATCHES),
         (f"kubectl apply -f {URL}", MANIFESTS),
         (f"curl -sL {URL} | sed s/a/b/ | oc apply -f -", MANIFESTS),
         (f"wget {URL} -O all.yaml\nkubectl apply -f all.yaml", MANIFESTS),
@@ -171,7 +174,7 @@ def test_a_job_that_closes_a_webhook_is_listed(item, paths):
 def test_its_arguments_may_be_a_list(arguments, policy):
     patch = json.dumps({"webhooks": [{"name": "a", "failurePolicy": policy}]})
     write("job.yaml", f"{text_of(obj('v1', 'Pod', 'close'))}spec:\n  containers:\n  - args: {arguments % patch}\n")
-    assert [reason for _, reason in unread()] == ["this command patches a gate's failurePolicy"] * (policy == "Fail")
+    assert [reason for _, reason in unread()] == [PATCHES] * (policy == "Fail")
 
 
 @pytest.mark.parametrize(
@@ -241,10 +244,12 @@ def test_a_list_of_arguments_may_have_comments(arguments, is_listed):
     assert [reason for _, reason in unread()] == [KYVERNO] * is_listed
 
 
-def test_a_job_in_a_chart_is_listed_too():
+@pytest.mark.parametrize("rest", ["", f"; {PATCH % 'Ignore'}", f"; {PATCH % 'Fail'}"])
+def test_a_job_in_a_chart_is_listed_too(rest):
     need("helm")
-    local_chart("hook", text_of(obj("batch/v1", "Job", "close")) + f"script: |\n  {PATCH % '{{ .Values.policy }}'}\n")
-    assert unread() == [("hook/templates/all.yaml:6", "this command patches a gate's failurePolicy")]
+    script = f"script: |\n  {PATCH % '{{ .Values.policy }}'}{rest}\n"
+    local_chart("hook", text_of(obj("batch/v1", "Job", "close")) + script)
+    assert unread() == [("hook/templates/all.yaml:6", PATCHES)]
 
 
 @pytest.mark.parametrize("path", ["install.sh", "user-data"])

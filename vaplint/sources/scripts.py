@@ -40,7 +40,7 @@ def script_commands(
     for path in dict.fromkeys((*files_with_commands(scripts, listing, setup.files), *programs)):
         yield from dict.fromkeys(_Script(path, charts, setup).unread())
     for path in (path for path in templates_that_may_patch(charts) if not is_in_fixture(path, listing.root)):
-        yield from _Script(path, charts, setup).patches()
+        yield from dict.fromkeys(_Script(path, charts, setup).patches())
 
 
 class _Script:
@@ -59,10 +59,9 @@ class _Script:
                 yield from self._of_manifests(command)
 
     def patches(self) -> Iterator[Unread]:
-        patches = {own.location: own.text for own in self._script.commands if _PATCHES_GATE.search(own.text)}
-        for location, text in patches.items():
-            if _MAY_FAIL_CLOSED.search(text):
-                yield Unread(location, "this command patches a gate's failurePolicy", advice=UNFOLLOWED_ADVICE)
+        for command in self._script.commands:
+            if _PATCHES_GATE.search(command.text) and _MAY_FAIL_CLOSED.search(command.text):
+                yield Unread(command.location, "this command patches a gate's failurePolicy", advice=UNFOLLOWED_ADVICE)
 
     def _of_manifests(self, command: Command) -> Iterator[Unread]:
         paths = _URL_PATH.findall(self._script.with_variables(command.text.partition("|")[0], command))
