@@ -70,6 +70,13 @@ def _common_end(clues: list[bytes]) -> bytes:
     return _common_start([clue[::-1] for clue in clues])[::-1]
 
 
+def looks_like_manifest(content: bytes) -> bool:
+    """Tells most manifests from other YAML files before they are parsed."""
+    # Some tools version their own settings with an apiVersion, and state no kind.
+    has_version = content.startswith(b"apiVersion:") or contains(content, b"\napiVersion:")
+    return has_version and (contains(content, b"\nkind:") or content.startswith(b"kind:"))
+
+
 def mentions(document: Document, strings: Collection[str]) -> bool:
     """Returns whether one of the strings occurs in a key or a value, at any depth."""
     if any(map(document.name.__contains__, strings)):

@@ -5,12 +5,12 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import islice
 
 from vaplint.model.locations import Location, Unread
-from vaplint.parse.clues import contains
+from vaplint.parse.clues import contains, looks_like_manifest
 from vaplint.settings.data import read_rules
 from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE
 from vaplint.sources.gate_keys import first_known_chart
 from vaplint.sources.layout import is_in_fixture, is_program_or_template
-from vaplint.sources.script_files import POLICY_KEY, may_be_pipeline
+from vaplint.sources.script_files import POLICY_KEY
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
@@ -55,7 +55,7 @@ def _settings_and_programs(listing: Listing, used: Container[str], setup: Setup)
 
 
 def _may_have_sign(content: bytes) -> bool:
-    return contains(content, POLICY_KEY) or (may_be_pipeline(content) and contains(content, b"hart"))
+    return contains(content, POLICY_KEY) or (not looks_like_manifest(content) and contains(content, b"hart"))
 
 
 def _is_for_installer(content: bytes) -> bool:

@@ -7,7 +7,7 @@ from itertools import islice
 
 from vaplint.model.locations import InputError
 from vaplint.parse import Index
-from vaplint.parse.clues import contains
+from vaplint.parse.clues import contains, looks_like_manifest
 from vaplint.parse.source import decode
 from vaplint.sources.argument_lists import may_list_apply, may_list_install
 from vaplint.sources.files import Files
@@ -41,17 +41,10 @@ def _starts_as_script(path: str, files: Files) -> bool:
         return False
 
 
-def may_be_pipeline(content: bytes) -> bool:
-    """This rules most manifests out before they are parsed."""
-    # Some tools version their own settings with an apiVersion, and state no kind.
-    has_version = content.startswith(b"apiVersion:") or contains(content, b"\napiVersion:")
-    return not (has_version and (contains(content, b"\nkind:") or content.startswith(b"kind:")))
-
-
 def files_with_commands(scripts: Sequence[str], listing: Listing, files: Files) -> Iterator[str]:
     """A pipeline is any YAML file that holds no Kubernetes object."""
     yield from (path for path in scripts if _may_run_command(files.as_utf8(path)))
-    candidates = (path for path in listing.manifests if may_be_pipeline(files.as_utf8(path)))
+    candidates = (path for path in listing.manifests if not looks_like_manifest(files.as_utf8(path)))
     with_verbs = (path for path in candidates if _may_run_command(files.as_utf8(path)))
     pipelines = dict.fromkeys(path for path in with_verbs if not files.index(path).has_objects())
     yield from (path for path in pipelines if not is_in_fixture(path, listing.root))
