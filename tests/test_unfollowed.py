@@ -80,6 +80,7 @@ def test_its_file_is_listed(path, text, name, encoding):
         ("devspace.yaml", "deployments:\n  guard:\n    helm: {}", "DevSpace"),
         ("site.yaml", "- kubernetes.core.helm:\n    chart_ref: ./guard", "Ansible"),
         ("site.yml", "- helm:\n    chart_ref: ./guard", "Ansible"),
+        ("vars.yml", "apiVersion: v2\nchart_ref: ./guard", "Ansible"),
         ("site.yaml", "- kubernetes.core.k8s:\n    src: https://example.com/guard.yaml", "Ansible"),
         ("stack.py", 'cluster.add_helm_chart("guard", chart=name)', "AWS CDK"),
         ("stack.py", 'bucket = s3.Bucket(self, "logs")', None),
