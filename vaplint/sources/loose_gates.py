@@ -9,14 +9,13 @@ from vaplint.parse.clues import contains, looks_like_manifest
 from vaplint.settings.data import read_rules
 from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE
 from vaplint.sources.gate_keys import first_known_chart
+from vaplint.sources.gate_patches import closing_settings
 from vaplint.sources.layout import is_in_fixture, is_program_or_template
-from vaplint.sources.script_files import POLICY_KEY
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
 
-# The setting may be in any syntax, such as that of --set, sed or yq.
-_CLOSES = re.compile(r"""ailurePolicy[\\"' ]*[:=][\\"' ]*Fail\b""")
+_POLICY_KEY = b"ailurePolicy"  # as in `failurePolicy` and `validatingWebhookFailurePolicy`
 _TYPE = re.compile(r"(?m)^[ \t]*(?:apiVersion|kind):.*\n[ \t]*(?:apiVersion|kind):.*")
 # Such as `chart: NAME`, `chartName = "NAME"`, `chart: {name: NAME}` and `charts.NAME`.
 _CHART = re.compile(
@@ -55,7 +54,7 @@ def _settings_and_programs(listing: Listing, used: Container[str], setup: Setup)
 
 
 def _may_have_sign(content: bytes) -> bool:
-    return contains(content, POLICY_KEY) or (not looks_like_manifest(content) and contains(content, b"hart"))
+    return contains(content, _POLICY_KEY) or (not looks_like_manifest(content) and contains(content, b"hart"))
 
 
 def _is_for_installer(content: bytes) -> bool:
@@ -68,8 +67,7 @@ def _signs(path: str, setup: Setup) -> Iterator[Unread]:
     for match, location in script.search(_TYPE) if "apiVersion:" in script.text else ():
         if setup.gates.shown_in(match[0].encode()):
             yield _unseen(location, "it writes a gate", shows_gate=True)
-    for _, location in script.search(_CLOSES):
-        yield _unseen(location, "it sets a failurePolicy to Fail", shows_gate=True)
+    yield from closing_settings(script)
     yield from _named_charts(script, path, setup)
 
 

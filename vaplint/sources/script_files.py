@@ -16,10 +16,10 @@ from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.walk import Listing
 from vaplint.sources.wrapped import is_test_definition
 
-POLICY_KEY = b"ailurePolicy"  # as in `failurePolicy` and `validatingWebhookFailurePolicy`
 _SHEBANG = re.compile(rb"#!.*[/ ](?:ba|da|k|z|a|fi|pw)?sh\b")
 _START_BYTES = 128
 _VERBS = (b" install", b" upgrade", b" apply", b" create", b" replace", b" patch", b" app set ")
+_GATE_NAMES = (b"ookconfiguration", b"ookConfiguration", b"dmissionpolic", b"dmissionPolic")
 _STARTS_PATCH = re.compile(rb"""patch(?: +["']?[-$]\S|[\s\\"',-]+(?i:validating|mutating))""")
 
 
@@ -84,7 +84,8 @@ def _may_apply(content: bytes) -> bool:
 
 
 def _may_patch(content: bytes) -> bool:
-    return contains(content, POLICY_KEY) and _STARTS_PATCH.search(content) is not None
+    names_gate = contains(content, b"patch") and any(contains(content, name) for name in _GATE_NAMES)
+    return names_gate and _STARTS_PATCH.search(content) is not None
 
 
 def templates_that_may_patch(charts: Mapping[str, ChartFiles]) -> Iterator[str]:

@@ -8,6 +8,7 @@ from functools import cached_property
 from vaplint.model.locations import Unread
 from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE
 from vaplint.sources.gate_keys import first_known_chart, keys_of_gates
+from vaplint.sources.gate_patches import gate_patches, may_fail_closed, patches_gate
 from vaplint.sources.layout import is_in_fixture
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.script_files import files_with_commands, programs_with_commands, templates_that_may_patch
@@ -19,8 +20,6 @@ _CLIENTS = ("kubectl", "oc")
 _INSTALLS = re.compile(r"(?s)\s(?:install|upgrade)\s|^(?>.*?\stemplate\s.*?\|).*\sapply\s")
 _APPLIES = re.compile(r"\s(?:apply|create|replace)\s")
 _CREATES_DEPLOYER = re.compile(r"\s(?:create\s+(?:helmrelease|hr)|app\s+(?:create|set))\s")
-_PATCHES_GATE = re.compile(r"(?is)^(?>.*?\spatch\s).*(?:webhookconfiguration|admissionpolic)")
-_MAY_FAIL_CLOSED = re.compile(r"failurePolicy(?!\W*(?:value\W*)?Ignore)", re.IGNORECASE)
 _SETTING = re.compile(r"--(?:helm-)?set[\w-]*[=\s]+(\S+)")
 _TOP_KEY = re.compile(r"(?:^|,)[\"']?([\w-]+)")
 _CHART_OPTION = re.compile(r"--(?:helm-)?chart[=\s]+(\S+)")
@@ -59,9 +58,7 @@ class _Script:
                 yield from self._of_manifests(command)
 
     def patches(self) -> Iterator[Unread]:
-        for command in self._script.commands:
-            if _PATCHES_GATE.search(command.text) and _MAY_FAIL_CLOSED.search(command.text):
-                yield Unread(command.location, "this command patches a gate's failurePolicy", advice=UNFOLLOWED_ADVICE)
+        return gate_patches(self._script, self._names_file)
 
     def _of_manifests(self, command: Command) -> Iterator[Unread]:
         paths = _URL_PATH.findall(self._script.with_variables(command.text.partition("|")[0], command))
@@ -78,8 +75,7 @@ class _Script:
         """Says whether what a command fetches goes to a cluster. A copy that the repository keeps is judged instead."""
         if command.program in _CLIENTS:
             return _applies(command)
-        outputs = self._paths_in(" ".join(_OUTPUT.findall(command.text)))
-        return self._applies_any and not any(map(self._setup.files.is_file, outputs))
+        return self._applies_any and not self._names_file(" ".join(_OUTPUT.findall(command.text)))
 
     @cached_property
     def _applies_any(self) -> bool:
@@ -101,7 +97,7 @@ class _Script:
         settings, location = _SETTING.findall(command.text), command.location
         subject = f"this {command.program} command"
         keys = {key for setting in settings for key in _TOP_KEY.findall(setting)}
-        if any(map(_MAY_FAIL_CLOSED.search, settings)):
+        if any(map(may_fail_closed, settings)):
             yield Unread(location, f"{subject} sets a failurePolicy", advice=UNFOLLOWED_ADVICE)
         elif keys and any(keys & keys_of_gates(chart, self._setup) for chart in self._local_charts(command.text)):
             reason = f"{subject} sets a value that the chart's gates may depend on"
@@ -122,6 +118,9 @@ class _Script:
         folders = self._paths_in(text)
         return [chart for folder, chart in self._charts.items() if folder in folders]
 
+    def _names_file(self, text: str) -> bool:
+        return any(map(self._setup.files.is_file, self._paths_in(text)))
+
     def _paths_in(self, text: str) -> set[str]:
         """Returns where each word would lead, from the script's folder and from the top of the repository."""
         own, words = os.path.dirname(self._path), set(_WORD.findall(_VARIABLE.sub("", text)))
@@ -139,4 +138,4 @@ class _Script:
 
 
 def _applies(command: Command) -> bool:
-    return _APPLIES.search(command.text) is not None and not _PATCHES_GATE.search(command.text)
+    return _APPLIES.search(command.text) is not None and not patches_gate(command)
