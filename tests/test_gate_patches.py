@@ -51,6 +51,10 @@ PATCHES = [
     (POLICY, {"spec": {"matchConstraints": {"excludeResourceRules": None}}}, "matchConstraints"),
     (BINDING, {"spec": {"matchResources": None}}, "matchResources"),
     (BINDING, {"spec": {"validationActions": ["Audit", "Deny"]}}, "validationActions"),
+    ('kubectl patch "$name"', step("/webhooks/0/failurePolicy", "Fail"), "failurePolicy"),
+    ("kubectl get $KIND -o name | xargs kubectl patch", of_webhook(namespaceSelector=None), "namespaceSelector"),
+    ("kubectl patch clusterpolicy guard", step("/spec/failurePolicy", "Fail"), "failurePolicy"),
+    ('kubectl patch "$name"', step("/webhooks/0/clientConfig/caBundle", "$CA"), None),
     (BINDING, step("/spec/validationActions", ["Warn", "Audit"]), None),
     (WEBHOOK, step("/webhooks/0/failurePolicy", "Ignore"), None),
     (WEBHOOK, step("/webhooks/0/clientConfig/caBundle", "$CA"), None),
@@ -117,6 +121,12 @@ def test_a_baseline_that_accepts_the_setting_accepts_its_patch(text):
     write(".vaplint-baseline.json", json.dumps({"version": 11, "findings": [], "unread": accepted}))
     assert unread() == [("install.sh:2", CLOSES)]
     assert cli("check", "--strict", "--baseline", ".vaplint-baseline.json").exit_code == 0
+
+
+def test_a_job_may_have_the_kind_in_a_variable():
+    patch = json.dumps(step("/webhooks/0/failurePolicy", "Fail"))
+    write("job.yaml", f"{text_of(obj('batch/v1', 'Job', 'patch'))}script: |\n  kubectl patch $GATE -p '{patch}'\n")
+    assert unread() == [("job.yaml:6", "this command patches a gate's failurePolicy")]
 
 
 def job_with_role(arguments):

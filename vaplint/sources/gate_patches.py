@@ -10,6 +10,8 @@ from vaplint.sources.script_text import Command, ScriptText
 # These patterns are compiled on first use, since few repositories patch a gate.
 _GATE = r"(?:webhookconfiguration|admissionpolic)"
 _PATCHES = rf"(?is)^(?>.*?\spatch\s).*{_GATE}"
+# The kind may be in a variable or come through xargs, or be that of an engine's policy.
+_PLACE_IN_GATE = r"""/webhooks/[\d$"'-]|["']webhooks[\\"']+:\s*\[|/failurePolicy"""
 _APPLIES_AGAIN = rf"(?is)^(?>[^|]*?\sget\s)(?>[^|]*?{_GATE}.*?\|).*\s(?:apply|replace)\s"
 _MAY_FAIL_CLOSED = r"(?i)failurePolicy(?![^\w}]*(?:value\W*)?Ignore)"
 # The setting may be in any syntax, such as that of --set, sed or yq.
@@ -44,7 +46,7 @@ def closing_settings(script: ScriptText) -> Iterator[Unread]:
 
 def gate_patches(script: ScriptText, names_file: Callable[[str], bool]) -> Iterator[Unread]:
     """`names_file` says whether a command names a file of the repository."""
-    patches = [own for own in script.commands if patches_gate(own) or _applies_gate_again(own)]
+    patches = [own for own in script.commands if _changes_gate(script, own)]
     if not patches:
         return
     closing = next(closing_settings(script), None)
@@ -62,9 +64,11 @@ def gate_patches(script: ScriptText, names_file: Callable[[str], bool]) -> Itera
             yield Unread(command.location, f"this command patches {change}", advice=UNFOLLOWED_ADVICE)
 
 
-def _applies_gate_again(command: Command) -> bool:
-    """Says whether a command gets a gate and applies it, as with sed or jq between the two."""
-    return "|" in command.text and re.search(_APPLIES_AGAIN, command.text) is not None
+def _changes_gate(script: ScriptText, command: Command) -> bool:
+    """A command may also get a gate and apply it again, with sed or jq between the two."""
+    if " patch " in command.text and re.search(_PLACE_IN_GATE, _quoted_patch(script, command)):
+        return True
+    return patches_gate(command) or ("|" in command.text and re.search(_APPLIES_AGAIN, command.text) is not None)
 
 
 def _deciding_field(text: str) -> str:

@@ -19,7 +19,7 @@ from vaplint.sources.wrapped import is_test_definition
 _SHEBANG = re.compile(rb"#!.*[/ ](?:ba|da|k|z|a|fi|pw)?sh\b")
 _START_BYTES = 128
 _VERBS = (b" install", b" upgrade", b" apply", b" create", b" replace", b" patch", b" app set ")
-_GATE_NAMES = (b"ookconfiguration", b"ookConfiguration", b"dmissionpolic", b"dmissionPolic")
+_GATE_NAMES = (b"ookconfiguration", b"ookConfiguration", b"dmissionpolic", b"dmissionPolic", b"/webhooks/")
 _STARTS_PATCH = re.compile(rb"""patch(?: +["']?[-$]\S|[\s\\"',-]+(?i:validating|mutating))""")
 
 
