@@ -117,6 +117,14 @@ def test_stdin():
     assert (result.returncode, b"<stdin>:9" in result.stdout) == (1, True)
 
 
+@pytest.mark.parametrize("most", [1, 100])
+def test_a_file_system_may_return_a_file_in_parts(monkeypatch, most):
+    write("policy.yaml", CLEAN)
+    whole, read = vaplint.check(".").findings, os.read
+    monkeypatch.setattr(os, "read", lambda descriptor, size: read(descriptor, min(size, most)))
+    assert vaplint.check(".").findings == whole != ()
+
+
 def test_odd_files_neither_hang_nor_lead_outside():
     write("outside/policy.yaml", CLEAN)
     write("repo/ok.yaml", obj("v1", "ConfigMap", "a"))

@@ -37,7 +37,7 @@ class Clues:
         self._families = _families(each) if 1 < len(each) <= _MANY else []
 
     def occur_in(self, content: bytes, start: int, end: int) -> bool:
-        if not contains(content, self.shared, start, end):
+        if self.shared and not contains(content, self.shared, start, end):
             return False
         for ending, own in self._families:
             if contains(content, ending, start, end) and any(contains(content, clue, start, end) for clue in own):

@@ -137,7 +137,9 @@ def _read(path: str, named: bool) -> bytes:
             raise ValueError(f"it is larger than {MAX_FILE_BYTES >> 20} MB; split it")
         if stat.S_ISREG(status.st_mode):
             # A file object would take twice as many system calls, for each of thousands of files.
-            return b"".join(iter(partial(os.read, descriptor, status.st_size + 1), b""))
+            read = partial(os.read, descriptor, status.st_size + 1)
+            start = read()
+            return start if len(start) == status.st_size else b"".join((start, *iter(read, b"")))
         if not named:
             raise ValueError("it is not a regular file")
         os.set_blocking(descriptor, True)
