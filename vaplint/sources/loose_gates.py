@@ -63,7 +63,7 @@ def _is_for_installer(content: bytes) -> bool:
 
 def _signs(path: str, setup: Setup) -> Iterator[Unread]:
     """The strongest sign comes first."""
-    script = ScriptText(path, setup.files)
+    script = ScriptText.of_file(path, setup.files)
     for match, location in script.search(_TYPE) if "apiVersion:" in script.text else ():
         if setup.gates.shown_in(match[0].encode()):
             yield _unseen(location, "it writes a gate", shows_gate=True)
@@ -78,7 +78,7 @@ def _named_charts(script: ScriptText, path: str, setup: Setup) -> Iterator[Unrea
 
 
 def _installed(path: str, setup: Setup) -> Iterator[Unread]:
-    script = ScriptText(path, setup.files)
+    script = ScriptText.of_file(path, setup.files)
     yield from _named_charts(script, path, setup)
     for match, location in script.search(_URL_PATH):
         if name := first_known_chart(match[1].split("/"), "", path, setup):

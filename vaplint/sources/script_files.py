@@ -12,7 +12,7 @@ from vaplint.parse.source import decode
 from vaplint.sources.argument_lists import may_list_apply, may_list_install
 from vaplint.sources.files import Files
 from vaplint.sources.layout import is_in_fixture, is_program_or_template, is_script
-from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.walk import Listing
 from vaplint.sources.wrapped import is_test_definition
 
@@ -90,10 +90,12 @@ def _may_patch(content: bytes) -> bool:
 
 def templates_that_may_patch(charts: Mapping[str, ChartFiles]) -> Iterator[str]:
     for _, own in (pair for chart in charts.values() for pair in chart.walk()):
-        for name, file in own.files.items():
-            is_template = name.startswith("templates/") and not name.endswith("/NOTES.txt")
-            if is_template and not file.is_packed and _may_patch(file.content):
-                yield file.path
+        yield from (file.path for name, file in own.files.items() if not file.is_packed and may_run_patch(name, file))
+
+
+def may_run_patch(name: str, file: ChartFile) -> bool:
+    """`name` is the file's path in its chart."""
+    return name.startswith("templates/") and not name.endswith("/NOTES.txt") and _may_patch(file.content)
 
 
 def _is_deployed(objects: Index) -> bool:

@@ -6,6 +6,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Self
 
 from vaplint.model.locations import Location
 from vaplint.model.records import record
@@ -37,9 +38,13 @@ class Command:
 
 
 class ScriptText:
-    def __init__(self, path: str, files: Files) -> None:
-        self.text = io.TextIOWrapper(io.BytesIO(files.as_utf8(path)), "utf-8", "replace").read()
-        self._shown = files.show(path)
+    def __init__(self, shown: str, utf8: bytes) -> None:
+        self.text = io.TextIOWrapper(io.BytesIO(utf8), "utf-8", "replace").read()
+        self._shown = shown
+
+    @classmethod
+    def of_file(cls, path: str, files: Files) -> Self:
+        return cls(files.show(path), files.as_utf8(path))
 
     @cached_property
     def commands(self) -> list[Command]:

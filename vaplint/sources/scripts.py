@@ -45,7 +45,7 @@ def script_commands(
 class _Script:
     def __init__(self, path: str, charts: Mapping[str, ChartFiles], setup: Setup) -> None:
         self._path, self._charts, self._setup = path, charts, setup
-        self._script = ScriptText(path, setup.files)
+        self._script = ScriptText.of_file(path, setup.files)
 
     def unread(self) -> Iterator[Unread]:
         yield from self.patches()
