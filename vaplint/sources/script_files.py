@@ -12,7 +12,7 @@ from vaplint.parse.source import decode
 from vaplint.sources.argument_lists import may_list_apply, may_list_install
 from vaplint.sources.files import Files
 from vaplint.sources.layout import is_in_fixture, is_program_or_template, is_script
-from vaplint.sources.render.chart_files import ChartFile, ChartFiles
+from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.walk import Listing
 from vaplint.sources.wrapped import is_test_definition
 
@@ -63,7 +63,7 @@ def programs_with_commands(listing: Listing, files: Files) -> Iterator[str]:
 def _may_hold_command(content: bytes) -> bool:
     """Objects are many and large, so only the plainest spellings are looked for."""
     installs = contains(content, b"helm") and _may_install(content)
-    return installs or (contains(content, b"://") and _may_apply(content)) or _may_patch(content)
+    return installs or (contains(content, b"://") and _may_apply(content)) or may_patch(content)
 
 
 def _may_run_command(content: bytes) -> bool:
@@ -83,19 +83,20 @@ def _may_apply(content: bytes) -> bool:
     return as_line or (contains(content, b"kubectl") and may_list_apply(content))
 
 
-def _may_patch(content: bytes) -> bool:
+def may_patch(content: bytes) -> bool:
     names_gate = contains(content, b"patch") and any(contains(content, name) for name in _GATE_NAMES)
     return names_gate and _STARTS_PATCH.search(content) is not None
 
 
 def templates_that_may_patch(charts: Mapping[str, ChartFiles]) -> Iterator[str]:
     for _, own in (pair for chart in charts.values() for pair in chart.walk()):
-        yield from (file.path for name, file in own.files.items() if not file.is_packed and may_run_patch(name, file))
+        templates = (file for name, file in own.files.items() if is_template(name) and not file.is_packed)
+        yield from (file.path for file in templates if may_patch(file.content))
 
 
-def may_run_patch(name: str, file: ChartFile) -> bool:
+def is_template(name: str) -> bool:
     """`name` is the file's path in its chart."""
-    return name.startswith("templates/") and not name.endswith("/NOTES.txt") and _may_patch(file.content)
+    return name.startswith("templates/") and not name.endswith("/NOTES.txt")
 
 
 def _is_deployed(objects: Index) -> bool:

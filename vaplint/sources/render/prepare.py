@@ -44,6 +44,7 @@ class Preparer:
         self._by_key: dict[object, Job] = {}
         self._wrappers: dict[object, Job] = {}
         self._built = cache(self._build)
+        self._unread_in_archives = cache(self._search_archives)
 
     def prefetch(self, applies: Iterable[Apply]) -> None:
         """Pulls their sources at the same time, so that preparing each finds its own at hand."""
@@ -300,7 +301,12 @@ class Preparer:
         job = with_run_time_objects(job, as_defined(source.release, chart.definition), self._setup)
         if release:
             job = or_else(job, self._modelled(apply, replace(source, release=release)))
-        return _noted(job, (), chart.assumptions)
+        return _noted(job, self._unread_in_archives(chart), chart.assumptions)
+
+    def _search_archives(self, chart: ChartFiles) -> tuple[Unread, ...]:
+        from vaplint.sources.render.archived_files import unread_in_archives
+
+        return tuple(dict.fromkeys(unread_in_archives(chart, self._setup.files)))
 
     def _modelled(self, apply: Apply, source: Chart) -> Job:
         release = source.release
