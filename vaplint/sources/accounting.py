@@ -22,6 +22,7 @@ from vaplint.sources.loose_gates import loose_gates
 from vaplint.sources.missing_content import missing_content
 from vaplint.sources.nearby_values import nearby_values
 from vaplint.sources.packaged_charts import unread_archive, unused_archives
+from vaplint.sources.reached_files import ReachedFiles
 from vaplint.sources.roots import Root
 from vaplint.sources.script_files import scripts_in
 from vaplint.sources.scripts import script_commands
@@ -75,8 +76,10 @@ def account_for(
         for path, reason in unused_archives(listing, consumed, roots, follower).items():
             account.unused |= {path: reason} if reason else {}
             account.unread += () if reason else unread_archive(path, follower)
+    reached = ReachedFiles(listings, roots, clusters, follower)
+    every_manifest = dict.fromkeys(chain(manifests, *(listing.manifests for listing in reached.listings)))
     # A deployer answers for the files that it reads itself.
-    searched = [path for path in manifests if path not in evaluated and reasons.get(path) != LEFT_OUT]
+    searched = [path for path in every_manifest if path not in evaluated and reasons.get(path) != LEFT_OUT]
     account.unread += (entry for path in searched for entry in encrypted_objects(path, setup))
     account.unread += wrapped_deployers(searched, consumed, jobs, clusters, snapshots, setup)
     account.unread += _faults_of_unapplied(roots, applied, setup)
@@ -93,7 +96,7 @@ def account_for(
             users = [snapshot for snapshot in snapshots if path in snapshot.paths]
             account.unread += _outside_objects(path, setup, users, is_values=path in consumed)
     listed = {entry.location.path for entry in chain(account.unread, *(own.unread for own in snapshots))}
-    for listing in listings:
+    for listing in (*listings, *reached.listings):
         readable = follower.preparer.readable_charts(listing)
         missing = missing_content(listing, readable, consumed, setup.files)
         account.unread += (entry for entry in missing if entry.location.path not in listed)
@@ -101,7 +104,7 @@ def account_for(
         account.unread += (commands := list(script_commands(scripts, listing, readable, listed, setup)))
         listed.update(entry.location.path for entry in commands if entry.shows_gate)
         account.unread += loose_gates(scripts, listing, consumed, listed, setup)
-    return account
+    return replace(account, unread=reached.located(account.unread))
 
 
 def _faults_of_unapplied(roots: Sequence[Root], applied: Collection[str], setup: Setup) -> Iterator[Unread]:

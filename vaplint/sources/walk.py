@@ -92,6 +92,10 @@ class Walker:
         groups = self.files.index(path).groups() if b"metadata" in self.files.content(path) else frozenset()
         return not any("." in group for group in groups) or "kustomize.config.k8s.io" in groups
 
+    def is_excluded(self, path: str) -> bool:
+        """Says whether the config excludes a file, or a folder above it."""
+        return bool(self._excludes and self._excludes(path))
+
     def is_expected_missing(self, path: str) -> bool:
         """Says whether a file that does not exist here may well exist where the repository is deployed from."""
         if path.endswith(tuple(read_rules("layout")["generated_suffixes"])):

@@ -41,6 +41,7 @@ class Job:
     kustomization: str = ""  # the file that it builds, if no deployer changes the build
     emits: Emits = NOTHING
     paths: frozenset[str] = frozenset()  # the files that it is made from
+    pulled: tuple[tuple[str, Place], ...] = ()  # the downloaded files of a build, each with the line that brings it in
     bases: frozenset[str] = frozenset()  # the kustomizations that it includes, other than components
     gate_files: frozenset[str] = frozenset()  # those of its files that show a gate
     shows_gate: bool = False

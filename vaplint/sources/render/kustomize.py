@@ -62,12 +62,15 @@ class Build:
         shows_gate = bool(gate_files) or any(job.shows_gate for job in jobs) or any(p.stand_ins for p in self.parts)
         unread = [entry for part in self.parts for entry in part.unread]
         faults = (*self._resources.file_faults, *self._patch_files.file_faults)
+        paths = self._own(definitions.union(own, *(job.paths for job in jobs)))
+        pulled = ((path, place) for path in sorted(own - paths) if (place := self._entry_of(path)))
         return Job(
             key=("kustomize", key),
             render=lambda capabilities: self._render(capabilities, shows_gate),
             runs_tool=True,
             emits=reduce(or_, (job.emits for job in jobs), self._emits()),
-            paths=self._own(definitions.union(own, *(job.paths for job in jobs))),
+            paths=paths,
+            pulled=tuple(chain(pulled, *(job.pulled for job in jobs))),
             bases=self._own(part.folder for part in self.parts[1:] if not part.is_component),
             gate_files=self._own(gate_files),
             shows_gate=shows_gate,
