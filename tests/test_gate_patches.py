@@ -80,9 +80,17 @@ def test_a_patch_is_listed_by_the_field_that_it_changes(command, patch, field, q
         ("jq '.webhooks[].namespaceSelector'", None),
     ],
 )
-def test_a_gate_may_be_edited_in_a_pipe(edit, field):
-    write("install.sh", f"{GET} | {edit}\nhelm install a shop/shop\n")
-    assert unread() == ([("install.sh:1", f"this command patches a gate's {field}")] if field else [])
+@pytest.mark.parametrize("place", ["install.sh:1", "job.yaml:6", "hook/templates/all.yaml:6"])
+def test_a_gate_may_be_edited_in_a_pipe(edit, field, place):
+    job = f"{text_of(obj('batch/v1', 'Job', 'edit'))}script: |\n  {GET} | {edit}\n"
+    if place.startswith("hook"):
+        need("helm")
+        local_chart("hook", job)
+    elif place.startswith("job"):
+        write("job.yaml", job)
+    else:
+        write("install.sh", f"{GET} | {edit}\nhelm install a shop/shop\n")
+    assert unread() == ([(place, f"this command patches a gate's {field}")] if field else [])
 
 
 @pytest.mark.parametrize("option", ['-p "$PATCH"', '--patch "$(cat made.json)"', "--patch-file made.json"])

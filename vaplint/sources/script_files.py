@@ -20,7 +20,10 @@ _SHEBANG = re.compile(rb"#!.*[/ ](?:ba|da|k|z|a|fi|pw)?sh\b")
 _START_BYTES = 128
 _VERBS = (b" install", b" upgrade", b" apply", b" create", b" replace", b" patch", b" app set ")
 _GATE_NAMES = (b"ookconfiguration", b"ookConfiguration", b"dmissionpolic", b"dmissionPolic", b"/webhooks/")
-_STARTS_PATCH = re.compile(rb"""patch(?: +["']?[-$]\S|[\s\\"',-]+(?i:validating|mutating))""")
+_PATCH_BY_CLUE = (
+    (b"patch", rb"""patch(?: +["']?[-$]\S|[\s\\"',-]+(?i:validating|mutating))"""),
+    (b" -f", rb" -f[ =]?-(?![\w-])"),
+)
 
 
 def scripts_in(listing: Listing, files: Files) -> list[str]:
@@ -84,8 +87,10 @@ def _may_apply(content: bytes) -> bool:
 
 
 def may_patch(content: bytes) -> bool:
-    names_gate = contains(content, b"patch") and any(contains(content, name) for name in _GATE_NAMES)
-    return names_gate and _STARTS_PATCH.search(content) is not None
+    """A gate that is piped back to the cluster counts as patched."""
+    patterns = [pattern for clue, pattern in _PATCH_BY_CLUE if contains(content, clue)]
+    names_gate = bool(patterns) and any(contains(content, name) for name in _GATE_NAMES)
+    return names_gate and any(re.search(pattern, content) for pattern in patterns)
 
 
 def templates_that_may_patch(charts: Mapping[str, ChartFiles]) -> Iterator[str]:
