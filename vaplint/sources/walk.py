@@ -93,7 +93,7 @@ class Walker:
         return not any("." in group for group in groups) or "kustomize.config.k8s.io" in groups
 
     def is_excluded(self, path: str) -> bool:
-        """Says whether the config excludes a file, or a folder above it."""
+        """Says whether the config excludes a path, or a folder above it. A folder's path ends in a slash."""
         return bool(self._excludes and self._excludes(path))
 
     def is_expected_missing(self, path: str) -> bool:
@@ -146,7 +146,7 @@ class Walker:
             path = entry.path + "/" * is_folder
             if name == ".git" or name in chart_parts:
                 continue
-            if self._excludes and self._excludes(path):
+            if self.is_excluded(path):
                 listing.skipped[entry.path] = "the config excludes it"
             elif is_folder and name in self._skipped and not applied_from:
                 listing.skipped[entry.path] = f"no deployer applies it, and folders named {name} are passed over"
