@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from vaplint.model.locations import Location, Unread
+from vaplint.model.locations import Unread
 from vaplint.parse import open_source
 from vaplint.parse.withheld import is_withheld
 from vaplint.sources.files import Files
@@ -18,9 +18,8 @@ def unread_in_archives(chart: ChartFiles, files: Files) -> Iterator[Unread]:
     """Each entry points at the archive, or at the line that names the pulled chart."""
     for _, own in chart.walk():
         for name, file in own.files.items():
-            for entry in _unread_in(own, name, file) if file.is_packed or file.named_at else ():
-                location = file.named_at.locate() if file.named_at else Location(files.show(file.path))
-                yield replace(entry, location=location)
+            if not file.is_editable:
+                yield from (replace(entry, location=file.locate(files)) for entry in _unread_in(own, name, file))
 
 
 def _unread_in(chart: ChartFiles, name: str, file: ChartFile) -> Iterator[Unread]:

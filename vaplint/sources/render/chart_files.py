@@ -17,7 +17,7 @@ from vaplint.parse import dump_json, load_mappings, load_value, only_mapping, op
 from vaplint.parse.escapes import with_escapes_resolved
 from vaplint.parse.source import decode
 from vaplint.parse.withheld import is_withheld
-from vaplint.sources.files import is_within, resolved
+from vaplint.sources.files import Files, is_within, resolved
 from vaplint.sources.helmignore import HELMIGNORE, ignored_by
 from vaplint.sources.kinds import Emits
 from vaplint.sources.render.chart_reads import Reads, reads_of
@@ -42,6 +42,15 @@ class ChartFile:
     is_packed: bool = False
     named_at: Place | None = None  # for a file of a pulled chart, where the user names that chart
     as_saved: Callable[[bytes], bytes] = bytes  # turns UTF-8 into the file's own encoding
+
+    @property
+    def is_editable(self) -> bool:
+        """Says whether it is a file of the user's, and so neither packed nor pulled."""
+        return not self.is_packed and not self.named_at
+
+    def locate(self, files: Files) -> Location:
+        """Returns the file, the archive that holds it, or the line that names its pulled chart."""
+        return self.named_at.locate() if self.named_at else Location(files.show(self.path))
 
     @cached_property
     def text(self) -> str:

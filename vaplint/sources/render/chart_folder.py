@@ -129,7 +129,7 @@ def _holds_deployer(path: str, setup: Setup) -> bool:
 
 def _neighbours(chart: ChartFiles) -> dict[str, str]:
     """Returns the paths of the files that are no fixed part of a chart, by their names in it."""
-    on_disk = {name: file.path for name, file in chart.files.items() if not file.is_packed and not file.named_at}
+    on_disk = {name: file.path for name, file in chart.files.items() if file.is_editable}
     paths = on_disk | chart.ignored
     return {name: path for name, path in paths.items() if name not in _OWN_FILES and not name.startswith(_OWN_FOLDERS)}
 

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator, Mapping
 from functools import lru_cache
 
-from vaplint.model.locations import Location, Unread
+from vaplint.model.locations import Unread
 from vaplint.model.records import record
 from vaplint.parse.clues import contains
 from vaplint.sources.deployers import FOLLOWED_KINDS
@@ -77,7 +77,7 @@ class HeldBack:
     def _not_read(self, what: str, name: str, file: ChartFile, question: str) -> Unread:
         template = f"the chart's {name}" if file.named_at else "this template"
         return Unread(
-            file.named_at.locate() if file.named_at else Location(self.setup.files.show(file.path)),
+            file.locate(self.setup.files),
             f"the {what} in {template} may depend on {question}, which only a cluster can answer",
             advice="check the cluster with --cluster",
             shows_gate=what == "gate",

@@ -153,7 +153,7 @@ class Template:
 
     @property
     def _own_gate_paths(self) -> frozenset[str]:
-        return frozenset(file.path for file in self._gate_files.values() if not file.is_packed and not file.named_at)
+        return frozenset(file.path for file in self._gate_files.values() if file.is_editable)
 
     def _switched_off(self, printed: set[str], output: bytes) -> frozenset[str]:
         """A dependency's file has a name for each alias, and one of them may be printed.
@@ -253,7 +253,7 @@ class Template:
             file.path
             for name, file in self.chart.files.items()
             if name.startswith(("templates/", "crds/")) and name.endswith((".yaml", ".yml", ".json"))
-            if not file.is_packed and not file.named_at and b"{{" not in file.content
+            if file.is_editable and b"{{" not in file.content
         )
         return Index.of([self.setup.files.index(path) for path in paths])
 
