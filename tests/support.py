@@ -47,6 +47,11 @@ def write(path, *objects):
     Path(path).write_text(text_of(*objects), encoding="utf-8")
 
 
+def job_running(command):
+    """The text of a Job, with the command on line 6."""
+    return f"{text_of(obj('batch/v1', 'Job', 'setup'))}script: |\n  {command}\n"
+
+
 def checked(paths=".", **options):
     """Returns the report, after making sure that parsing and rendering everything gives the same one."""
     fast, plain = (vaplint.check(paths, vaplint.Options(exhaustive=flag, **options)) for flag in (False, True))

@@ -7,7 +7,7 @@ import pytest
 
 from tests.charts import TO_FAIL, chart_files, helm_release, packed, parent
 from tests.servers import Server
-from tests.support import checked, kustomize, need, obj, release, text_of, verdicts, write
+from tests.support import checked, job_running, kustomize, need, obj, release, verdicts, write
 
 DEPENDENCY = "charts/top/charts/guard-1.0.0.tgz"
 POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:0a1b\nsize 12\n"
@@ -16,8 +16,7 @@ READS_DATA = '{{ if contains "kind" (.Files.Get "more.txt") }}{{ .Files.Get "mor
 
 def hook(failure_policy):
     patch = json.dumps([{"op": "replace", "path": "/webhooks/0/failurePolicy", "value": failure_policy}])
-    command = f"kubectl patch validatingwebhookconfiguration guard -p '{patch}'"
-    return f"{text_of(obj('batch/v1', 'Job', 'close'))}script: |\n  {command}\n"
+    return job_running(f"kubectl patch validatingwebhookconfiguration guard -p '{patch}'")
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import checked, cli, local_chart, need, obj, text_of, write
+from tests.support import checked, cli, job_running, local_chart, need, obj, text_of, write
 
 WEBHOOK = "kubectl patch validatingwebhookconfiguration guard"
 BINDING = "kubectl patch ValidatingAdmissionPolicyBinding/guard"
@@ -82,7 +82,7 @@ def test_a_patch_is_listed_by_the_field_that_it_changes(command, patch, field, q
 )
 @pytest.mark.parametrize("place", ["install.sh:1", "job.yaml:6", "hook/templates/all.yaml:6"])
 def test_a_gate_may_be_edited_in_a_pipe(edit, field, place):
-    job = f"{text_of(obj('batch/v1', 'Job', 'edit'))}script: |\n  {GET} | {edit}\n"
+    job = job_running(f"{GET} | {edit}")
     if place.startswith("hook"):
         need("helm")
         local_chart("hook", job)
@@ -133,7 +133,7 @@ def test_a_baseline_that_accepts_the_setting_accepts_its_patch(text):
 
 def test_a_job_may_have_the_kind_in_a_variable():
     patch = json.dumps(step("/webhooks/0/failurePolicy", "Fail"))
-    write("job.yaml", f"{text_of(obj('batch/v1', 'Job', 'patch'))}script: |\n  kubectl patch $GATE -p '{patch}'\n")
+    write("job.yaml", job_running(f"kubectl patch $GATE -p '{patch}'"))
     assert unread() == [("job.yaml:6", "this command patches a gate's failurePolicy")]
 
 

@@ -7,7 +7,21 @@ import pytest
 
 from tests.charts import helm_release
 from tests.servers import Server
-from tests.support import argo, checked, cli, flux, git, kustomize, local_chart, need, obj, release, text_of, write
+from tests.support import (
+    argo,
+    checked,
+    cli,
+    flux,
+    git,
+    job_running,
+    kustomize,
+    local_chart,
+    need,
+    obj,
+    release,
+    text_of,
+    write,
+)
 
 SYNC = "clusters/prod/sync.yaml"
 PATCH = json.dumps({"webhooks": [{"name": "guard.example.com", "failurePolicy": "Fail"}]})
@@ -15,16 +29,11 @@ CLOSES = f"kubectl patch validatingwebhookconfiguration guard -p '{PATCH}'"
 CLOSING = "this command patches a gate's failurePolicy"
 HIDDEN = "ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:str]"
 
-
-def job(command):
-    return f"{text_of(obj('batch/v1', 'Job', 'setup'))}script: |\n  {command}\n"
-
-
 # Each with the line and the reason of its entry.
 CONTENTS = {
-    "patch": (job(CLOSES), 6, CLOSING),
+    "patch": (job_running(CLOSES), 6, CLOSING),
     "helm": (
-        job("helm install gatekeeper gatekeeper/gatekeeper"),
+        job_running("helm install gatekeeper gatekeeper/gatekeeper"),
         6,
         "this helm command installs the chart gatekeeper, which may have webhooks or policies",
     ),
@@ -87,10 +96,10 @@ def test_a_script_that_a_generator_packs(folder, named):
 
 @pytest.mark.parametrize(("folder", "named"), PLACES)
 def test_what_a_chart_uses_and_not_its_tests(folder, named):
-    local_chart(folder, job(CLOSES) + '  {{ .Files.Get "close.sh" | trim }}\n')
+    local_chart(folder, job_running(CLOSES) + '  {{ .Files.Get "close.sh" | trim }}\n')
     for name in ("close.sh", "hack/try.sh"):
         write(f"{folder}/{name}", f"{CLOSES}\n")
-    write(f"{folder}/templates/tests/try.yaml", job(CLOSES))
+    write(f"{folder}/templates/tests/try.yaml", job_running(CLOSES))
     write(SYNC, helm_release(f"./{folder}"))
     assert unread(named) == [(f"{folder}/close.sh", 1, CLOSING), (f"{folder}/templates/all.yaml", 6, CLOSING)]
 
@@ -99,7 +108,7 @@ def test_what_a_chart_uses_and_not_its_tests(folder, named):
 def test_nothing_is_listed_that_only_an_example_deploys(named):
     write(SYNC, obj("v1", "ConfigMap", "settings"))
     for folder in ("examples/plain", "vendor/app"):
-        write(f"{folder}/all.yaml", job(CLOSES))
+        write(f"{folder}/all.yaml", job_running(CLOSES))
     kustomize("vendor/app", "all.yaml")
     kustomize("examples/overlay", "../../vendor/app")
     assert unread(named) == []
@@ -107,7 +116,7 @@ def test_nothing_is_listed_that_only_an_example_deploys(named):
 
 @pytest.mark.parametrize("pattern", ["app/", "all.yaml"])
 def test_nothing_is_listed_that_the_config_excludes(pattern):
-    write("app/all.yaml", job(CLOSES))
+    write("app/all.yaml", job_running(CLOSES))
     by_base("app")
     write(".vaplint.yaml", {"version": 1, "exclude": [pattern]})
     assert unread() == []
