@@ -9,11 +9,10 @@ from typing import Any
 
 from vaplint.model.identity import cached_by_identity
 from vaplint.model.records import record
+from vaplint.sources.go_actions import ACTION, LITERAL
 
 UNKNOWN = "$(unknown)"  # unlike braces, this is a plain scalar inside a flow mapping
 _PLACEHOLDER = re.compile(rf"{re.escape(UNKNOWN)}|ENC\[|ref\+\w+://", re.ASCII)
-_LITERAL = r""""(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)*'"""
-_ACTION = re.compile(rf"""\{{\{{(-\s)?(/\*.*?\*/|(?:{_LITERAL}|[^"`'])*?)(\s-)?\}}\}}""", re.DOTALL)
 # These run a program, connect, or read the machine. `tpl` could call any of them from a text that it is given.
 _UNSAFE = re.compile(
     r"(?<![\w.$])(exec|envExec|env|requiredEnv|expandenv|fetchSecretValue|expandSecretRefs|getHostByName"
@@ -83,8 +82,8 @@ def _holds_unknown(value: Any) -> bool:
 
 @lru_cache(maxsize=4096)
 def is_safe(text: str) -> bool:
-    calls = any(_action(match[2]).is_unsafe for match in _ACTION.finditer(text))
-    return not calls and "{{" not in _ACTION.sub(" ", text)
+    calls = any(_action(match[2]).is_unsafe for match in ACTION.finditer(text))
+    return not calls and "{{" not in ACTION.sub(" ", text)
 
 
 def offline(source: str, scope: Scope, read: Callable[[str], str | None], *, keeps_branch: bool = False) -> Offline:
@@ -136,12 +135,12 @@ def offline(source: str, scope: Scope, read: Callable[[str], str | None], *, kee
 @lru_cache(maxsize=1024)
 def _actions_in(source: str) -> list[re.Match[str]]:
     """A template is used again for each environment and release."""
-    return list(_ACTION.finditer(source))
+    return list(ACTION.finditer(source))
 
 
 @lru_cache(maxsize=65536)
 def _action(body: str) -> _Action:
-    code = "" if body.startswith("/*") else re.sub(_LITERAL, '""', body)
+    code = "" if body.startswith("/*") else re.sub(LITERAL, '""', body)
     assigned = re.match(r"\s*(\$\w+) *:?=", code)
     changes = {assigned[1]} if assigned else set()
     if not assigned or assigned[1] == "$_":
