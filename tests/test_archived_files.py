@@ -95,6 +95,12 @@ def as_pulled_dependency(files, server):
             "more.txt of the chart guard was not read: it is a Git LFS pointer",
         ),
         ({"logo.png": POINTER}, None),
+        (
+            {"templates/hook.yaml": job_running("helm install kyverno kyverno/kyverno")},
+            "in templates/hook.yaml of the chart guard, this helm command installs the chart kyverno, "
+            "which may have webhooks or policies",
+        ),
+        ({"templates/_help.tpl": "{{/* helm install kyverno kyverno/kyverno */}}"}, None),
     ],
 )
 def test_a_hook_or_withheld_data(server, deploy, files, reason):

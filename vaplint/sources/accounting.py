@@ -11,6 +11,7 @@ from vaplint.model.snapshot import Snapshot
 from vaplint.parse import Index
 from vaplint.parse.objects import other_mappings_in
 from vaplint.sources.assemble import Arrivals
+from vaplint.sources.chart_commands import commands_in_charts
 from vaplint.sources.clusters import NO_DEPLOYER
 from vaplint.sources.deployers import DEPLOYER_KINDS, DEPLOYERS, faults_of_deployers
 from vaplint.sources.encrypted_objects import encrypted_objects
@@ -101,7 +102,9 @@ def account_for(
         missing = missing_content(listing, readable, consumed, setup.files)
         account.unread += (entry for entry in missing if entry.location.path not in listed)
         scripts = scripts_in(listing, setup.files)
-        account.unread += (commands := list(script_commands(scripts, listing, readable, listed, setup)))
+        commands = list(script_commands(scripts, listing, readable, listed, setup))
+        commands += commands_in_charts(readable, listing.root, setup)
+        account.unread += commands
         listed.update(entry.location.path for entry in commands if entry.shows_gate)
         account.unread += loose_gates(scripts, listing, consumed, listed, setup)
     return replace(account, unread=reached.located(account.unread))

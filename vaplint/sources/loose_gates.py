@@ -38,7 +38,7 @@ def loose_gates(
         yield from islice(_signs(path, setup), 1)
     # An installer's configuration may have documents that are, or look like, objects.
     for path in (*scripts, *listing.manifests):
-        if _is_for_installer(files.as_utf8(path)) and path not in used and is_wanted(path):
+        if is_for_installer(files.as_utf8(path)) and path not in used and is_wanted(path):
             yield from islice(_installed(path, setup), 1)
 
 
@@ -57,7 +57,7 @@ def _may_have_sign(content: bytes) -> bool:
     return contains(content, _POLICY_KEY) or (not looks_like_manifest(content) and contains(content, b"hart"))
 
 
-def _is_for_installer(content: bytes) -> bool:
+def is_for_installer(content: bytes) -> bool:
     return contains(content, b"://") and any(contains(content, word) for word in _INSTALLER_WORDS)
 
 
@@ -80,6 +80,10 @@ def _named_charts(script: ScriptText, path: str, setup: Setup) -> Iterator[Unrea
 def _installed(path: str, setup: Setup) -> Iterator[Unread]:
     script = ScriptText.of_file(path, setup.files)
     yield from _named_charts(script, path, setup)
+    yield from named_manifests(script, path, setup)
+
+
+def named_manifests(script: ScriptText, path: str, setup: Setup) -> Iterator[Unread]:
     for match, location in script.search(_URL_PATH):
         if name := first_known_chart(match[1].split("/"), "", path, setup):
             yield _unseen(location, f"it names remote manifests of {name}", shows_gate=False)

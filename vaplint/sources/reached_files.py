@@ -70,9 +70,8 @@ def _deployed(roots: Sequence[Root], clusters: Sequence[Arrivals]) -> list[Appli
 
 
 def _data_of(chart: ChartFiles) -> Iterator[str]:
-    """A subchart is not looked into, as it is not where the chart stands in a named folder."""
-    names = (name for name in chart.files if name == "values.yaml" or chart.may_read(name))
-    return (chart.files[name].path for name in names if not name.startswith(("templates/", "crds/")))
+    """Templates and subcharts are searched through the chart, as they are where it stands in a named folder."""
+    return (file.path for name, file in chart.files.items() if not name.startswith("templates/") and chart.uses(name))
 
 
 def _listing(folder: str, paths: Iterable[str]) -> Listing:

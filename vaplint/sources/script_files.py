@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from vaplint.model.locations import InputError
@@ -12,7 +12,6 @@ from vaplint.parse.source import decode
 from vaplint.sources.argument_lists import may_list_apply, may_list_install
 from vaplint.sources.files import Files
 from vaplint.sources.layout import is_in_fixture, is_program_or_template, is_script
-from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.walk import Listing
 from vaplint.sources.wrapped import is_test_definition
 
@@ -46,31 +45,31 @@ def _starts_as_script(path: str, files: Files) -> bool:
 
 def files_with_commands(scripts: Sequence[str], listing: Listing, files: Files) -> Iterator[str]:
     """A pipeline is any YAML file that holds no Kubernetes object."""
-    yield from (path for path in scripts if _may_run_command(files.as_utf8(path)))
+    yield from (path for path in scripts if may_run_command(files.as_utf8(path)))
     candidates = (path for path in listing.manifests if not looks_like_manifest(files.as_utf8(path)))
-    with_verbs = (path for path in candidates if _may_run_command(files.as_utf8(path)))
+    with_verbs = (path for path in candidates if may_run_command(files.as_utf8(path)))
     pipelines = dict.fromkeys(path for path in with_verbs if not files.index(path).has_objects())
     yield from (path for path in pipelines if not is_in_fixture(path, listing.root))
     # A Job, or a node that joins, may run a command too. One may close a webhook once its backend is ready.
-    holders = (path for path in listing.manifests if _may_hold_command(files.as_utf8(path)) and path not in pipelines)
+    holders = (path for path in listing.manifests if may_hold_command(files.as_utf8(path)) and path not in pipelines)
     yield from (path for path in holders if not is_in_fixture(path, listing.root) and _is_deployed(files.index(path)))
 
 
 def programs_with_commands(listing: Listing, files: Files) -> Iterator[str]:
     """A program may have a hook, or the script with which a node starts."""
     programs = (path for path in listing.others if is_program_or_template(path))
-    holders = (path for path in programs if _may_hold_command(files.as_utf8(path)))
+    holders = (path for path in programs if may_hold_command(files.as_utf8(path)))
     return (path for path in holders if not is_in_fixture(path, listing.root))
 
 
-def _may_hold_command(content: bytes) -> bool:
+def may_hold_command(content: bytes) -> bool:
     """Objects are many and large, so only the plainest spellings are looked for."""
     installs = contains(content, b"helm") and _may_install(content)
-    return installs or (contains(content, b"://") and _may_apply(content)) or may_patch(content)
+    return installs or (contains(content, b"://") and _may_apply(content)) or _may_patch(content)
 
 
-def _may_run_command(content: bytes) -> bool:
-    return _has_verb(content) or _may_hold_command(content)
+def may_run_command(content: bytes) -> bool:
+    return _has_verb(content) or may_hold_command(content)
 
 
 def _has_verb(content: bytes) -> bool:
@@ -86,22 +85,11 @@ def _may_apply(content: bytes) -> bool:
     return as_line or (contains(content, b"kubectl") and may_list_apply(content))
 
 
-def may_patch(content: bytes) -> bool:
+def _may_patch(content: bytes) -> bool:
     """A gate that is piped back to the cluster counts as patched."""
     patterns = [pattern for clue, pattern in _PATCH_BY_CLUE if contains(content, clue)]
     names_gate = bool(patterns) and any(contains(content, name) for name in _GATE_NAMES)
     return names_gate and any(re.search(pattern, content) for pattern in patterns)
-
-
-def templates_that_may_patch(charts: Mapping[str, ChartFiles]) -> Iterator[str]:
-    for _, own in (pair for chart in charts.values() for pair in chart.walk()):
-        templates = (file for name, file in own.files.items() if is_template(name) and not file.is_packed)
-        yield from (file.path for file in templates if may_patch(file.content))
-
-
-def is_template(name: str) -> bool:
-    """`name` is the file's path in its chart."""
-    return name.startswith("templates/") and not name.endswith("/NOTES.txt")
 
 
 def _is_deployed(objects: Index) -> bool:

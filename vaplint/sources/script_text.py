@@ -23,7 +23,8 @@ _PROGRAM = r"helm|HELM|kubectl|KUBECTL|oc(?<![\w-]oc)|flux|FLUX|argocd|ARGOCD|ku
 _COMMAND = re.compile(rf"({_PROGRAM})(?:3|\.exe|_BIN|_CMD)?[\"')}}]*[ \t]{_REST}{_PIPED_TO}")
 # Inside a word or between quotes, `#` starts no comment. It is a common separator for sed.
 _COMMENTED = re.compile(r"""(?:"[^"]*"|'[^']*'|[^"'])*?(?<![^\s@;])(?:#|//)""")
-_PRINTED = re.compile(r"\b(?:echo|printf|Write-Host)\b[^|;&]*$")
+# A command after a prompt is an example in a message.
+_PRINTED = re.compile(r"\b(?:echo|printf|Write-Host)\b[^|;&]*$|^\s*\$ $")
 _ASSIGNMENT = re.compile(r"(?m)^[ \t]*(?:(?:export|local|readonly) |\$)?(\w+)[ \t]*(?:[:?]?=|: )[ \t]*(\S+)")
 _VARIABLE = re.compile(r"(?:\$[({]*(?: *env\.)?|\{\{ *\.?)(\w+)")
 _LONGEST_LINE = 2000  # how far back a comment is looked for, since JSON may be all in one line

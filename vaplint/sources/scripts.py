@@ -9,9 +9,8 @@ from vaplint.model.locations import Unread
 from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE
 from vaplint.sources.gate_keys import first_known_chart, keys_of_gates
 from vaplint.sources.gate_patches import gate_patches, may_fail_closed, patches_gate
-from vaplint.sources.layout import is_in_fixture
 from vaplint.sources.render.chart_files import ChartFiles
-from vaplint.sources.script_files import files_with_commands, programs_with_commands, templates_that_may_patch
+from vaplint.sources.script_files import files_with_commands, programs_with_commands
 from vaplint.sources.script_text import Command, ScriptText
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
@@ -37,18 +36,20 @@ def script_commands(
     # Terraform's reader lists a provisioner itself.
     programs = (path for path in programs_with_commands(listing, setup.files) if setup.files.show(path) not in listed)
     for path in dict.fromkeys((*files_with_commands(scripts, listing, setup.files), *programs)):
-        yield from dict.fromkeys(_Script(path, charts, setup).unread())
-    for path in (path for path in templates_that_may_patch(charts) if not is_in_fixture(path, listing.root)):
-        yield from dict.fromkeys(_Script(path, charts, setup).patches())
+        yield from unread_commands(ScriptText.of_file(path, setup.files), path, charts, setup)
+
+
+def unread_commands(script: ScriptText, path: str, charts: Mapping[str, ChartFiles], setup: Setup) -> Iterable[Unread]:
+    """`path` is that of the file with the text, or of the archive that holds it."""
+    return dict.fromkeys(_Script(script, path, charts, setup).unread())
 
 
 class _Script:
-    def __init__(self, path: str, charts: Mapping[str, ChartFiles], setup: Setup) -> None:
-        self._path, self._charts, self._setup = path, charts, setup
-        self._script = ScriptText.of_file(path, setup.files)
+    def __init__(self, script: ScriptText, path: str, charts: Mapping[str, ChartFiles], setup: Setup) -> None:
+        self._script, self._path, self._charts, self._setup = script, path, charts, setup
 
     def unread(self) -> Iterator[Unread]:
-        yield from self.patches()
+        yield from gate_patches(self._script, self._names_file)
         for command in self._script.commands:
             if command.program == "helm":
                 yield from self._of_helm(command)
@@ -56,9 +57,6 @@ class _Script:
                 yield from self._of_deployer(command)
             else:
                 yield from self._of_manifests(command)
-
-    def patches(self) -> Iterator[Unread]:
-        return gate_patches(self._script, self._names_file)
 
     def _of_manifests(self, command: Command) -> Iterator[Unread]:
         paths = _URL_PATH.findall(self._script.with_variables(command.text.partition("|")[0], command))

@@ -20,6 +20,7 @@ from vaplint.parse.withheld import is_withheld
 from vaplint.sources.files import Files, is_within, resolved
 from vaplint.sources.helmignore import HELMIGNORE, ignored_by
 from vaplint.sources.kinds import Emits
+from vaplint.sources.layout import is_in_fixture
 from vaplint.sources.render.chart_reads import Reads, reads_of
 from vaplint.sources.render.values_read import ALL_VALUES, values_named_by
 from vaplint.sources.setup import Setup
@@ -170,6 +171,12 @@ class ChartFiles:
     @cached_property
     def _first_keys(self) -> frozenset[tuple[str, ...]]:
         return frozenset(keys[:1] for keys in values_named_by(self.text.decode(errors="replace")))
+
+    def uses(self, name: str) -> bool:
+        """Says whether the text of the file with a given path in the chart may reach a cluster as part of a release."""
+        if name.startswith("templates/"):
+            return not name.endswith("/NOTES.txt") and not is_in_fixture(name, "")
+        return name == "values.yaml" or (not name.startswith("crds/") and self.may_read(name))
 
     @cached_property
     def may_read(self) -> Callable[[str], bool]:

@@ -306,7 +306,7 @@ class Preparer:
     def _search_archives(self, chart: ChartFiles) -> tuple[Unread, ...]:
         from vaplint.sources.render.archived_files import unread_in_archives
 
-        return tuple(dict.fromkeys(unread_in_archives(chart, self._setup.files)))
+        return tuple(dict.fromkeys(unread_in_archives(chart, self._setup)))
 
     def _modelled(self, apply: Apply, source: Chart) -> Job:
         release = source.release
