@@ -204,6 +204,10 @@ def test_a_command_in_an_object_is_listed(version, kind, is_listed, command, rea
         (["helm", "install", "k", "kyverno", "--repo", "https://kyverno.github.io/kyverno"], KYVERNO),
         (["helm", "install", "a", "shop/shop", "--set", "a=b,failurePolicy=Fail"], FAILURE_POLICY),
         (["kubectl", "apply", "-f", URL], MANIFESTS),
+        (["flux", "create", "helmrelease", "k", "--chart=kyverno"], KYVERNO.replace("helm", "flux")),
+        (["argocd", "app", "create", "k", "--helm-chart", "kyverno"], KYVERNO.replace("helm", "argocd")),
+        (["flux", "create", "hr", "k", "--chart", "kyverno", "--export"], None),
+        (["argocd", "app", "create", "kyverno", "--helm-chart", "shop"], None),
         (["helm", "uninstall", "k", "kyverno/kyverno"], None),
         (["helm", "install", "a", "shop/shop", "--namespace", "kyverno"], None),
         (["kubectl", "delete", "-f", URL], None),
@@ -225,7 +229,8 @@ def test_a_command_may_be_a_list_or_stand_in_a_program(path, form, newline, word
     parts = {"program": words[0], "words": json.dumps(words), "arguments": json.dumps(words[1:])}
     text = form.format(**parts, block="".join(f"- {word}\n" for word in words[1:]), line=" ".join(words))
     Path(path).write_text(text, newline=newline)
-    assert unread() == ([(f"{path}:2", reason)] if reason else [])
+    line_of_verb = 3 if "{block}" in form and words[1] == "app" else 2
+    assert unread() == ([(f"{path}:{line_of_verb}", reason)] if reason else [])
 
 
 @pytest.mark.parametrize(
@@ -242,6 +247,16 @@ def test_a_command_may_be_a_list_or_stand_in_a_program(path, form, newline, word
 def test_a_list_of_arguments_may_have_comments(arguments, is_listed):
     write("step.yaml", f"image: helm\nargs: {arguments}\n")
     assert [reason for _, reason in unread()] == [KYVERNO] * is_listed
+
+
+@pytest.mark.parametrize("verb", ["apply", "create"])
+@pytest.mark.parametrize(
+    "form",
+    ["[oc, {}, -f, {}]", '["oc", "{}", "-f", "{}"]', "[/usr/bin/oc, {}, -f, {}]", "\n- oc\n- {}\n- -f\n- {}"],
+)
+def test_the_program_of_a_list_may_be_oc(form, verb):
+    write("pod.yaml", f"{text_of(obj('v1', 'Pod', 'setup'))}command: {form.format(verb, URL)}\n")
+    assert [reason for _, reason in unread()] == [MANIFESTS]
 
 
 @pytest.mark.parametrize("rest", ["", f"; {PATCH % 'Ignore'}", f"; {PATCH % 'Fail'}"])

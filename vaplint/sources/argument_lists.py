@@ -39,5 +39,9 @@ def may_list_apply(content: bytes) -> bool:
 def as_command(match: re.Match[str]) -> tuple[str, str]:
     """Returns the program, and the line that a shell would take."""
     verb = match[1]
-    program, arguments = _PROGRAM_OF_VERB[verb], _COMMENT.sub("", match[0].removeprefix(verb))
-    return program, f"{program} {verb} {_SEPARATOR.sub(' ', arguments)}"
+    arguments = _SEPARATOR.sub(" ", _COMMENT.sub("", match[0].removeprefix(verb)))
+    if verb == "create" and "--helm-" in arguments:
+        return "argocd", f"argocd app create {arguments}"
+    is_release = verb == "create" and re.match(r"\W*(?:helmrelease|hr)\s", arguments)
+    program = "flux" if is_release else _PROGRAM_OF_VERB[verb]
+    return program, f"{program} {verb} {arguments}"

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from vaplint.model.locations import InputError
@@ -18,6 +18,8 @@ from vaplint.sources.wrapped import is_test_definition
 _SHEBANG = re.compile(rb"#!.*[/ ](?:ba|da|k|z|a|fi|pw)?sh\b")
 _START_BYTES = 128
 _VERBS = (b" install", b" upgrade", b" apply", b" create", b" replace", b" patch", b" app set ")
+_DEPLOYER_OPTIONS = (b"--chart", b"--helm-")  # of flux and of argocd
+_CLIENT_IN_LIST = (b"kubectl", b"- oc", b"[oc", b'"oc"', b"'oc'", b"bin/oc")
 _GATE_NAMES = (b"ookconfiguration", b"ookConfiguration", b"dmissionpolic", b"dmissionPolic", b"/webhooks/")
 _PATCH_BY_CLUE = (
     (b"patch", rb"""patch(?: +["']?[-$]\S|[\s\\"',-]+(?i:validating|mutating))"""),
@@ -64,31 +66,31 @@ def programs_with_commands(listing: Listing, files: Files) -> Iterator[str]:
 
 def may_hold_command(content: bytes) -> bool:
     """Objects are many and large, so only the plainest spellings are looked for."""
-    installs = contains(content, b"helm") and _may_install(content)
+    installs = (contains(content, b"helm") and _may_install(content)) or _has_any(content, _DEPLOYER_OPTIONS)
     return installs or (contains(content, b"://") and _may_apply(content)) or _may_patch(content)
 
 
 def may_run_command(content: bytes) -> bool:
-    return _has_verb(content) or may_hold_command(content)
+    return _has_any(content, _VERBS) or may_hold_command(content)
 
 
-def _has_verb(content: bytes) -> bool:
-    return any(contains(content, verb) for verb in _VERBS)
+def _has_any(content: bytes, clues: Iterable[bytes]) -> bool:
+    return any(contains(content, clue) for clue in clues)
 
 
 def _may_install(content: bytes) -> bool:
-    return (contains(content, b"helm ") and _has_verb(content)) or may_list_install(content)
+    return (contains(content, b"helm ") and _has_any(content, _VERBS)) or may_list_install(content)
 
 
 def _may_apply(content: bytes) -> bool:
     as_line = contains(content, b"apply -") or contains(content, b"create -f")
-    return as_line or (contains(content, b"kubectl") and may_list_apply(content))
+    return as_line or (_has_any(content, _CLIENT_IN_LIST) and may_list_apply(content))
 
 
 def _may_patch(content: bytes) -> bool:
     """A gate that is piped back to the cluster counts as patched."""
     patterns = [pattern for clue, pattern in _PATCH_BY_CLUE if contains(content, clue)]
-    names_gate = bool(patterns) and any(contains(content, name) for name in _GATE_NAMES)
+    names_gate = bool(patterns) and _has_any(content, _GATE_NAMES)
     return names_gate and any(re.search(pattern, content) for pattern in patterns)
 
 
