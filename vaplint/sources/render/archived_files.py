@@ -8,15 +8,19 @@ from vaplint.parse import open_source
 from vaplint.parse.withheld import is_withheld
 from vaplint.sources.chart_commands import commands_in, may_have_commands
 from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.render.per_chart import once_per_chart
 from vaplint.sources.setup import Setup
 
 
-def unread_in_archives(chart: ChartFiles, setup: Setup) -> Iterator[Unread]:
+@once_per_chart
+def unread_in_archives(chart: ChartFiles, setup: Setup) -> tuple[Unread, ...]:
     """Each entry points at the archive, or at the line that names the pulled chart."""
+    entries: list[Unread] = []
     for _, own in chart.walk():
         for name, file in own.files.items():
             if not file.is_editable:
-                yield from (replace(entry, location=file.locate(setup.files)) for entry in _unread_in(own, name, setup))
+                entries += (replace(entry, location=file.locate(setup.files)) for entry in _unread_in(own, name, setup))
+    return tuple(dict.fromkeys(entries))
 
 
 def _unread_in(chart: ChartFiles, name: str, setup: Setup) -> Iterator[Unread]:

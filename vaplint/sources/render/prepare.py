@@ -44,7 +44,6 @@ class Preparer:
         self._by_key: dict[object, Job] = {}
         self._wrappers: dict[object, Job] = {}
         self._built = cache(self._build)
-        self._unread_in_archives = cache(self._search_archives)
 
     def prefetch(self, applies: Iterable[Apply]) -> None:
         """Pulls their sources at the same time, so that preparing each finds its own at hand."""
@@ -290,6 +289,7 @@ class Preparer:
         )
 
     def _rendered(self, apply: Apply, source: Chart, chart: ChartFiles, release: ChartRelease | None = None) -> Job:
+        from vaplint.sources.render.archived_files import unread_in_archives
         from vaplint.sources.render.helm import Template
         from vaplint.sources.render.hooks import with_unpatched_hooks
 
@@ -301,12 +301,7 @@ class Preparer:
         job = with_run_time_objects(job, as_defined(source.release, chart.definition), self._setup)
         if release:
             job = or_else(job, self._modelled(apply, replace(source, release=release)))
-        return _noted(job, self._unread_in_archives(chart), chart.assumptions)
-
-    def _search_archives(self, chart: ChartFiles) -> tuple[Unread, ...]:
-        from vaplint.sources.render.archived_files import unread_in_archives
-
-        return tuple(dict.fromkeys(unread_in_archives(chart, self._setup)))
+        return _noted(job, unread_in_archives(chart, self._setup), chart.assumptions)
 
     def _modelled(self, apply: Apply, source: Chart) -> Job:
         release = source.release
