@@ -1,7 +1,7 @@
 """Searches for strings: in raw text to rule chunks out, and in parsed data for the exact answer."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -68,6 +68,10 @@ def _common_start(clues: list[bytes]) -> bytes:
 
 def _common_end(clues: list[bytes]) -> bytes:
     return _common_start([clue[::-1] for clue in clues])[::-1]
+
+
+def contains_any(content: bytes, parts: Iterable[bytes | str]) -> bool:
+    return any(contains(content, part) for part in parts)
 
 
 def looks_like_manifest(content: bytes) -> bool:

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from operator import itemgetter
 
 from vaplint.parse.chunks import Chunk
-from vaplint.parse.clues import contains
+from vaplint.parse.clues import contains_any
 from vaplint.parse.source import Source
 
 _BOM = b"\xef\xbb\xbf"
@@ -35,7 +35,7 @@ Declared = tuple[str | None, str | None]  # kind and apiVersion; None when in do
 def split(source: Source, start: int = 0) -> list[Chunk]:
     content = source.content
     first = _FIRST_LINE.match(content, start)
-    may_hide_gate = any(contains(content, kind) for kind in _GATE_KINDS)
+    may_hide_gate = contains_any(content, _GATE_KINDS)
     chunks: list[Chunk] = []
     own: list[re.Match[bytes]] = []
     for match in (*([first] if first else ()), *_LATER_LINE.finditer(content, start)):

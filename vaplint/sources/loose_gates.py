@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import islice
 
 from vaplint.model.locations import Location, Unread
-from vaplint.parse.clues import contains, looks_like_manifest
+from vaplint.parse.clues import contains, contains_any, looks_like_manifest
 from vaplint.settings.data import read_rules
 from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE
 from vaplint.sources.gate_keys import first_known_chart
@@ -58,7 +58,7 @@ def _may_have_sign(content: bytes) -> bool:
 
 
 def is_for_installer(content: bytes) -> bool:
-    return contains(content, b"://") and any(contains(content, word) for word in _INSTALLER_WORDS)
+    return contains(content, b"://") and contains_any(content, _INSTALLER_WORDS)
 
 
 def _signs(path: str, setup: Setup) -> Iterator[Unread]:

@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from vaplint.model.locations import InputError
 from vaplint.parse import Index
-from vaplint.parse.clues import contains, looks_like_manifest
+from vaplint.parse.clues import contains, contains_any, looks_like_manifest
 from vaplint.parse.source import decode
 from vaplint.sources.argument_lists import may_list_apply, may_list_install
 from vaplint.sources.files import Files
@@ -66,31 +66,27 @@ def programs_with_commands(listing: Listing, files: Files) -> Iterator[str]:
 
 def may_hold_command(content: bytes) -> bool:
     """Objects are many and large, so only the plainest spellings are looked for."""
-    installs = (contains(content, b"helm") and _may_install(content)) or _has_any(content, _DEPLOYER_OPTIONS)
+    installs = (contains(content, b"helm") and _may_install(content)) or contains_any(content, _DEPLOYER_OPTIONS)
     return installs or (contains(content, b"://") and _may_apply(content)) or _may_patch(content)
 
 
 def may_run_command(content: bytes) -> bool:
-    return _has_any(content, _VERBS) or may_hold_command(content)
-
-
-def _has_any(content: bytes, clues: Iterable[bytes]) -> bool:
-    return any(contains(content, clue) for clue in clues)
+    return contains_any(content, _VERBS) or may_hold_command(content)
 
 
 def _may_install(content: bytes) -> bool:
-    return (contains(content, b"helm ") and _has_any(content, _VERBS)) or may_list_install(content)
+    return (contains(content, b"helm ") and contains_any(content, _VERBS)) or may_list_install(content)
 
 
 def _may_apply(content: bytes) -> bool:
     as_line = contains(content, b"apply -") or contains(content, b"create -f")
-    return as_line or (_has_any(content, _CLIENT_IN_LIST) and may_list_apply(content))
+    return as_line or (contains_any(content, _CLIENT_IN_LIST) and may_list_apply(content))
 
 
 def _may_patch(content: bytes) -> bool:
     """A gate that is piped back to the cluster counts as patched."""
     patterns = [pattern for clue, pattern in _PATCH_BY_CLUE if contains(content, clue)]
-    names_gate = bool(patterns) and _has_any(content, _GATE_NAMES)
+    names_gate = bool(patterns) and contains_any(content, _GATE_NAMES)
     return names_gate and any(re.search(pattern, content) for pattern in patterns)
 
 

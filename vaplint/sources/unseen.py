@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from vaplint.model.matching import is_encrypted
-from vaplint.parse.clues import contains
+from vaplint.parse.clues import contains_any
 from vaplint.sources.deployers import DEPLOYER_KINDS
 from vaplint.sources.encrypted_objects import shows_encrypted_kind
 from vaplint.sources.follow import Follower
@@ -76,7 +76,7 @@ def _was_read(path: str, is_used: bool, follower: Follower) -> bool:
 
 def _shows_deployer(text: bytes) -> bool:
     """The quickest test goes first, and taking the comments out of a large file is the slowest."""
-    has_source = any(contains(text, word) for word in _SOURCE_KEYS)
+    has_source = contains_any(text, _SOURCE_KEYS)
     return has_source and _shows_its_kind(text) and _shows_its_kind(_COMMENT_LINE.sub(b"", text))
 
 

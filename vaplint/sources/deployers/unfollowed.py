@@ -8,7 +8,7 @@ from typing import Any
 
 from vaplint.model.documents import Document, Place
 from vaplint.model.locations import Location, Unread
-from vaplint.parse.clues import contains, looks_like_manifest
+from vaplint.parse.clues import contains, contains_any, looks_like_manifest
 from vaplint.settings.data import read_rules
 from vaplint.sources.apply import Apply
 from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE, Context, Deployer, label_of
@@ -72,7 +72,7 @@ def _unread_in(paths: Sequence[str], setup: Setup) -> Iterator[Unread]:
 
 
 def _has_word(text: bytes, words: Sequence[str]) -> bool:
-    return not looks_like_manifest(text) and any(contains(text, word) for word in words)
+    return not looks_like_manifest(text) and contains_any(text, words)
 
 
 def _listed(shown: str, tool: Mapping[str, Any]) -> Unread:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from vaplint.parse import open_source
-from vaplint.parse.clues import contains
+from vaplint.parse.clues import contains_any
 from vaplint.sources.kinds import CRD, Emits
 
 # The pattern starts with the key and stops at the end of its value, so that a long line is read only once.
@@ -36,7 +36,7 @@ def with_empty_crds(content: bytes) -> bytes:
 
 def emits_of(text: bytes) -> Emits:
     """A kind that is put out follows a key `kind`, and its group is a word of the text, unless either is computed."""
-    if any(contains(text, decoder) for decoder in _DECODERS) or _replaces_a_kind(text):
+    if contains_any(text, _DECODERS) or _replaces_a_kind(text):
         return Emits()
     stated = text if _DISTANT_KIND.search(text) else b" ".join(re.findall(rb"kind.*", text))
     kinds = None if _COMPUTED_KIND.search(text) else frozenset(_kinds_in(stated))
