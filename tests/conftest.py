@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.servers import Server
 from vaplint.rehearse.assets import find_assets
 from vaplint.rehearse.control_plane import control_plane
 
@@ -22,6 +23,13 @@ def in_empty_folder(tmp_path, monkeypatch):
 def own_cache(tmp_path, monkeypatch):
     """No test sees the downloads of the user or of another test."""
     monkeypatch.setenv("XDG_CACHE_HOME", f"{tmp_path}-cache")
+
+
+@pytest.fixture
+def server():
+    own = Server()
+    yield own
+    own.stop()
 
 
 @pytest.fixture

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from tests.charts import TO_FAIL, chart_files, helm_release, packed, parent
-from tests.servers import Server
 from tests.support import checked, job_running, kustomize, need, obj, release, verdicts, write
 
 DEPENDENCY = "charts/top/charts/guard-1.0.0.tgz"
@@ -19,13 +18,10 @@ def hook(failure_policy):
     return job_running(f"kubectl patch validatingwebhookconfiguration guard -p '{patch}'")
 
 
-@pytest.fixture
-def server(tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def tools(tmp_path, monkeypatch):
     need("helm", "kustomize")
     monkeypatch.setenv("HELM_CONFIG_HOME", str(tmp_path / "settings"))
-    own = Server()
-    yield own
-    own.stop()
 
 
 def store(path, files):

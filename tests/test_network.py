@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.charts import FAIL, TO_FAIL, chart_files, helm_release, parent
-from tests.servers import Server, basic
+from tests.servers import basic
 from tests.support import (
     binding,
     checked,
@@ -39,13 +39,6 @@ def own_settings(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     for name in ("HELM_CONFIG_HOME", "HELM_DATA_HOME", "DOCKER_CONFIG"):
         monkeypatch.setenv(name, str(tmp_path / "settings"))
-
-
-@pytest.fixture
-def server():
-    own = Server()
-    yield own
-    own.stop()
 
 
 def cache():

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from tests.charts import helm_release
-from tests.servers import Server
 from tests.support import (
     argo,
     checked,
@@ -124,7 +123,7 @@ def test_nothing_is_listed_that_the_config_excludes(pattern):
 
 @pytest.mark.parametrize("content", CONTENTS)
 @pytest.mark.parametrize("way", ["base", "file", "Flux"])
-def test_a_pulled_manifest_is_listed_where_its_source_is_named(content, way, request):
+def test_a_pulled_manifest_is_listed_where_its_source_is_named(content, way, server):
     text, _, reason = CONTENTS[content]
     write("other/app/all.yaml", text)
     kustomize("other/app", "all.yaml")
@@ -135,8 +134,6 @@ def test_a_pulled_manifest_is_listed_where_its_source_is_named(content, way, req
         source = obj("source.toolkit.fluxcd.io/v1", "GitRepository", "other", "flux-system", spec={"url": url})
         write(SYNC, source, flux("app", "./app", "other"))
     elif way == "file":
-        server = Server()
-        request.addfinalizer(server.stop)
         server.files["/all.yaml"] = text.encode()
         kustomize("clusters/prod", f"{server.url}/all.yaml")
     else:
