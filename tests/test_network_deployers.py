@@ -5,7 +5,7 @@ import pytest
 from tests.charts import FAIL, chart
 from tests.support import argo, binding, cli, constraint, obj, policy, template, text_of, verdicts, workload, write
 from tests.test_gatekeeper import AUDIT
-from tests.test_network import ERROR, SYNC, deploy, online, own_settings, publish_commit, server, source  # noqa: F401
+from tests.test_network import ERROR, SYNC, deploy, online, own_settings, publish_commit, source  # noqa: F401
 
 
 @pytest.mark.parametrize("deployer", ["flux", "argo"])
@@ -26,7 +26,7 @@ def test_argo_enters_subfolders_only_when_told_to(recurse):
     assert verdicts(online()) == ERROR * recurse
 
 
-def test_fix_sets_the_values_of_a_pulled_gatekeeper(server):  # noqa: F811
+def test_fix_sets_the_values_of_a_pulled_gatekeeper(server):
     flags = [f"--default-create-vap-{name}=VALUE" for name in ("for-templates", "binding-for-constraints")]
     image = "openpolicyagent/gatekeeper:v3.22.0"
     text = text_of(workload("gatekeeper-audit", "gatekeeper-system", image, args=[*AUDIT, *flags]))
