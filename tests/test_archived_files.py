@@ -90,6 +90,16 @@ def as_pulled_dependency(files, server):
             {"templates/more.yaml": READS_DATA, "more.txt": POINTER},
             "more.txt of the chart guard was not read: it is a Git LFS pointer",
         ),
+        *(
+            (
+                {
+                    "templates/more.yaml": READS_DATA.replace("kind", "never").replace("more.txt", name),
+                    name: hook("Fail"),
+                },
+                f"in {name} of the chart guard, this command patches a gate's failurePolicy",
+            )
+            for name in ("crds/run.txt", "files/crds/run.txt")
+        ),
         ({"logo.png": POINTER}, None),
         (
             {"templates/hook.yaml": job_running("helm install kyverno kyverno/kyverno")},

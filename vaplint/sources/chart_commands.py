@@ -6,7 +6,7 @@ from itertools import islice
 from vaplint.model.locations import Unread
 from vaplint.sources.layout import is_in_fixture, is_script
 from vaplint.sources.loose_gates import is_for_installer, named_manifests
-from vaplint.sources.render.chart_files import ChartFiles, is_crd_file
+from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.script_files import may_hold_command, may_run_command
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.scripts import unread_commands
@@ -23,8 +23,11 @@ def commands_in_charts(charts: Mapping[str, ChartFiles], root: str, setup: Setup
 
 def may_have_commands(chart: ChartFiles, name: str) -> bool:
     """`name` is the file's path in the chart."""
-    content, test = chart.files[name].content, may_run_command if is_script(name) else may_hold_command
-    return not is_crd_file(name) and (test(content) or is_for_installer(content)) and chart.uses(name)
+    if not chart.uses(name):
+        return False
+    content = chart.files[name].content
+    has_command = may_run_command(content) if is_script(name) else may_hold_command(content)
+    return has_command or is_for_installer(content)
 
 
 def commands_in(chart: ChartFiles, name: str, charts: Mapping[str, ChartFiles], setup: Setup) -> Iterator[Unread]:

@@ -70,8 +70,9 @@ def _deployed(roots: Sequence[Root], clusters: Sequence[Arrivals]) -> list[Appli
 
 
 def _data_of(chart: ChartFiles) -> Iterator[str]:
-    """Templates and subcharts are searched through the chart, as they are where it stands in a named folder."""
-    return (file.path for name, file in chart.files.items() if not name.startswith("templates/") and chart.uses(name))
+    """Templates, `crds` and subcharts are searched through the chart, as they are where it stands in a named folder."""
+    names = (name for name in chart.files if not name.startswith(("templates/", "crds/")))
+    return (chart.files[name].path for name in names if chart.uses(name))
 
 
 def _listing(folder: str, paths: Iterable[str]) -> Listing:

@@ -176,7 +176,7 @@ class ChartFiles:
         """Says whether the text of the file with a given path in the chart may reach a cluster as part of a release."""
         if name.startswith("templates/"):
             return not name.endswith("/NOTES.txt") and not is_in_fixture(name, "")
-        return name == "values.yaml" or (not name.startswith("crds/") and self.may_read(name))
+        return name == "values.yaml" or self.may_read(name)
 
     @cached_property
     def may_read(self) -> Callable[[str], bool]:
