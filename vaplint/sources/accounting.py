@@ -25,7 +25,7 @@ from vaplint.sources.nearby_values import nearby_values
 from vaplint.sources.packaged_charts import unread_archive, unused_archives
 from vaplint.sources.reached_files import ReachedFiles
 from vaplint.sources.roots import Root
-from vaplint.sources.script_files import scripts_in
+from vaplint.sources.script_files import ScriptsOf
 from vaplint.sources.scripts import script_commands
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
@@ -51,6 +51,7 @@ def account_for(
     roots: Sequence[Root],
     clusters: Sequence[Arrivals],
     snapshots: Sequence[Snapshot],
+    scripts_of: ScriptsOf,
     follower: Follower,
 ) -> Account:
     setup, account = follower.setup, Account()
@@ -101,12 +102,12 @@ def account_for(
         readable = follower.preparer.readable_charts(listing)
         missing = missing_content(listing, readable, consumed, setup.files)
         account.unread += (entry for entry in missing if entry.location.path not in listed)
-        scripts = scripts_in(listing, setup.files)
+        scripts = scripts_of(listing)
         commands = list(script_commands(scripts, listing, readable, listed, setup))
         commands += commands_in_charts(readable, listing.root, setup)
         account.unread += commands
         listed.update(entry.location.path for entry in commands if entry.shows_gate)
-        account.unread += loose_gates(scripts, listing, consumed, listed, setup)
+        account.unread += loose_gates(scripts.paths, listing, consumed, listed, setup)
     return replace(account, unread=reached.located(account.unread))
 
 

@@ -3,11 +3,12 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from vaplint.model.config import ClusterSettings, Config, Options
 from vaplint.model.documents import Document
 from vaplint.model.engines import EngineInputs
+from vaplint.model.identity import cached_by_identity
 from vaplint.model.locations import CLUSTER, Location, Unread
 from vaplint.model.snapshot import Loaded
 from vaplint.parse import Index
@@ -25,6 +26,7 @@ from vaplint.sources.kinds import gate_kinds
 from vaplint.sources.render.prepare import Preparer
 from vaplint.sources.repository import Repository
 from vaplint.sources.roots import Root, find_roots
+from vaplint.sources.script_files import scripts_in
 from vaplint.sources.secrets import Concealer, public_texts
 from vaplint.sources.setup import Setup
 from vaplint.sources.snapshots import Freezer
@@ -59,6 +61,7 @@ def load(
         written=_written(listings, files),
     )
     follower = Follower(setup, Preparer(setup))
+    scripts_of = cached_by_identity(partial(scripts_in, files=files))
     with building_ahead(listings, follower):
         plans, roots = _plans(named, listings, follower)
         clusters = renumbered(
@@ -70,7 +73,7 @@ def load(
         from vaplint.sources.former_clusters import with_history
 
         snapshots = tuple(with_history(snapshots, clusters, roots, follower))
-    account = account_for(listings, roots, clusters, snapshots, follower)
+    account = account_for(listings, roots, clusters, snapshots, scripts_of, follower)
     if follower.preparer.cache:
         follower.preparer.cache.trim()
     return Loaded(

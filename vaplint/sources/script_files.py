@@ -2,16 +2,18 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from vaplint.model.locations import InputError
+from vaplint.model.records import record
 from vaplint.parse import Index
 from vaplint.parse.clues import contains, contains_any, looks_like_manifest
 from vaplint.parse.source import decode
 from vaplint.sources.argument_lists import may_list_apply, may_list_install
 from vaplint.sources.files import Files
 from vaplint.sources.layout import is_in_fixture, is_program_or_template, is_script
+from vaplint.sources.script_text import ScriptText
 from vaplint.sources.walk import Listing
 from vaplint.sources.wrapped import is_test_definition
 
@@ -27,9 +29,22 @@ _PATCH_BY_CLUE = (
 )
 
 
-def scripts_in(listing: Listing, files: Files) -> list[str]:
+@record(eq=False)
+class Scripts:
+    """The scripts of one listing, less those of tests and examples."""
+
+    paths: Sequence[str]
+    with_commands: Mapping[str, ScriptText]  # those that may run one, and the pipelines, by their paths
+
+
+ScriptsOf = Callable[[Listing], Scripts]
+
+
+def scripts_in(listing: Listing, files: Files) -> Scripts:
     scripts = (path for path in listing.others if is_script(path) or _starts_as_script(path, files))
-    return [path for path in scripts if not is_in_fixture(path, listing.root)]
+    paths = [path for path in scripts if not is_in_fixture(path, listing.root)]
+    with_commands = (*(path for path in paths if may_run_command(files.as_utf8(path))), *_pipelines(listing, files))
+    return Scripts(paths, {path: ScriptText.of_file(path, files) for path in with_commands})
 
 
 def _starts_as_script(path: str, files: Files) -> bool:
@@ -45,16 +60,18 @@ def _starts_as_script(path: str, files: Files) -> bool:
         return False
 
 
-def files_with_commands(scripts: Sequence[str], listing: Listing, files: Files) -> Iterator[str]:
+def _pipelines(listing: Listing, files: Files) -> Iterator[str]:
     """A pipeline is any YAML file that holds no Kubernetes object."""
-    yield from (path for path in scripts if may_run_command(files.as_utf8(path)))
     candidates = (path for path in listing.manifests if not looks_like_manifest(files.as_utf8(path)))
     with_verbs = (path for path in candidates if may_run_command(files.as_utf8(path)))
-    pipelines = dict.fromkeys(path for path in with_verbs if not files.index(path).has_objects())
-    yield from (path for path in pipelines if not is_in_fixture(path, listing.root))
-    # A Job, or a node that joins, may run a command too. One may close a webhook once its backend is ready.
-    holders = (path for path in listing.manifests if may_hold_command(files.as_utf8(path)) and path not in pipelines)
-    yield from (path for path in holders if not is_in_fixture(path, listing.root) and _is_deployed(files.index(path)))
+    pipelines = (path for path in with_verbs if not files.index(path).has_objects())
+    return (path for path in pipelines if not is_in_fixture(path, listing.root))
+
+
+def manifests_with_commands(listing: Listing, files: Files) -> Iterator[str]:
+    """A Job, or a node that joins, may run a command too. One may close a webhook once its backend is ready."""
+    holders = (path for path in listing.manifests if may_hold_command(files.as_utf8(path)))
+    return (path for path in holders if not is_in_fixture(path, listing.root) and _is_deployed(files.index(path)))
 
 
 def programs_with_commands(listing: Listing, files: Files) -> Iterator[str]:

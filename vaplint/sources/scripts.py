@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from vaplint.model.locations import Unread
@@ -10,7 +10,7 @@ from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE
 from vaplint.sources.gate_keys import first_known_chart, keys_of_gates
 from vaplint.sources.gate_patches import gate_patches, may_fail_closed, patches_gate
 from vaplint.sources.render.chart_files import ChartFiles
-from vaplint.sources.script_files import files_with_commands, programs_with_commands
+from vaplint.sources.script_files import Scripts, manifests_with_commands, programs_with_commands
 from vaplint.sources.script_text import Command, ScriptText
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
@@ -30,13 +30,14 @@ _WORD = re.compile(r"[\w./:@-]+")
 
 
 def script_commands(
-    scripts: Sequence[str], listing: Listing, charts: Mapping[str, ChartFiles], listed: Container[str], setup: Setup
+    scripts: Scripts, listing: Listing, charts: Mapping[str, ChartFiles], listed: Container[str], setup: Setup
 ) -> Iterator[Unread]:
     """`charts` are by their folders. `listed` has the files that are already not read, as they are shown."""
     # Terraform's reader lists a provisioner itself.
     programs = (path for path in programs_with_commands(listing, setup.files) if setup.files.show(path) not in listed)
-    for path in dict.fromkeys((*files_with_commands(scripts, listing, setup.files), *programs)):
-        yield from unread_commands(ScriptText.of_file(path, setup.files), path, charts, setup)
+    for path in dict.fromkeys((*scripts.with_commands, *manifests_with_commands(listing, setup.files), *programs)):
+        script = scripts.with_commands.get(path) or ScriptText.of_file(path, setup.files)
+        yield from unread_commands(script, path, charts, setup)
 
 
 def unread_commands(script: ScriptText, path: str, charts: Mapping[str, ChartFiles], setup: Setup) -> Iterable[Unread]:
