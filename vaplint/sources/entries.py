@@ -84,10 +84,6 @@ def _entries(
     listing: Listing, charts: dict[str, ChartFiles], parts: dict[str, Kustomization], used: set[str], setup: Setup
 ) -> Iterator[Entry]:
     """`charts` are by their folders."""
-
-    def entry(path: str, apply: Apply, aside: str = "") -> Entry:
-        return Entry(path, folders_of(os.path.dirname(path), listing.root), apply, listing, aside)
-
     show, kustomized = setup.files.show, {os.path.dirname(path) for path, part in parts.items() if part.safe}
     # A chart at the top of what the user named may share its folder with manifests that are applied by hand.
     below = {folder: chart for folder, chart in charts.items() if folder != listing.root}
@@ -95,23 +91,38 @@ def _entries(
     if top := charts.get(listing.root):
         in_charts.update(file.path for name, file in top.files.items() if top.may_read(name))
     for path in listing.kustomizations:
-        apply = Apply(source=Manifests(kustomizations=(path,)), label=f"kustomization {show(path)}")
         if not parts[path].is_component:
-            yield entry(path, apply)
+            yield kustomization_entry(path, listing, setup)
         elif any(map(setup.shows_gate, parts[path].resources)):
-            yield entry(path, apply, UNUSED_COMPONENT)
-    for path in listing.charts:
-        folder = os.path.dirname(path)
-        yield Entry(path, folders_of(os.path.dirname(folder), listing.root), chart_apply(folder, (), setup), listing)
+            yield replace(kustomization_entry(path, listing, setup), aside=UNUSED_COMPONENT)
+    yield from (chart_entry(path, listing, setup) for path in listing.charts)
     variants = list(_variants(listing, charts, used, setup))
     yield from variants
     manifests = set(listing.manifests).difference(variant.path for variant in variants)
     for path in (*listing.manifests, *listing.others):
         if owners_of(path, setup):
-            yield entry(path, Apply(source=DeployerFile(path), label=f"file {show(path)}"))
+            yield _entry(path, Apply(source=DeployerFile(path), label=f"file {show(path)}"), listing)
         elif path in manifests:
             aside = LEFT_OUT if os.path.dirname(path) in kustomized else BESIDE_TEMPLATES if path in in_charts else ""
-            yield entry(path, Apply(source=Manifests((path,)), label="files"), "" if listing.named else aside)
+            yield manifest_entry(path, listing, "" if listing.named else aside)
+
+
+def kustomization_entry(path: str, listing: Listing, setup: Setup) -> Entry:
+    label = f"kustomization {setup.files.show(path)}"
+    return _entry(path, Apply(source=Manifests(kustomizations=(path,)), label=label), listing)
+
+
+def chart_entry(path: str, listing: Listing, setup: Setup) -> Entry:
+    folder = os.path.dirname(path)
+    return Entry(path, folders_of(os.path.dirname(folder), listing.root), chart_apply(folder, (), setup), listing)
+
+
+def manifest_entry(path: str, listing: Listing, aside: str = "") -> Entry:
+    return _entry(path, Apply(source=Manifests((path,)), label="files"), listing, aside)
+
+
+def _entry(path: str, apply: Apply, listing: Listing, aside: str = "") -> Entry:
+    return Entry(path, folders_of(os.path.dirname(path), listing.root), apply, listing, aside)
 
 
 def _variants(listing: Listing, charts: dict[str, ChartFiles], used: set[str], setup: Setup) -> Iterator[Entry]:
