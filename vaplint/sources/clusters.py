@@ -100,7 +100,7 @@ def _variant(root: Root) -> tuple[str, str]:
 def _is_left_over(root: Root, hubs: Sequence[Root]) -> bool:
     entry = root.entry
     own = [hub for hub in hubs if hub.entry.listing is entry.listing]
-    if not own or not (entry.is_plain or entry.is_kustomization or entry.chart):
+    if not own or entry.is_scripted or not (entry.is_plain or entry.is_kustomization or entry.chart):
         return False
     # Whatever applies a deployer from outside the repository also applies the files beside it.
     if entry.is_plain and any(

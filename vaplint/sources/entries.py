@@ -37,6 +37,7 @@ class Entry:
     aside: str = ""  # why it is probably not applied, going by the files around it
     environment: str = ""  # for a chart's values file, what its name says
     is_nearby: bool = False  # for a values file, its path does not name its chart
+    is_scripted: bool = False  # a command in a script applies it, whatever `aside` says
     is_plain: bool = field(init=False)  # it is a file of manifests; every step asks this of every file
 
     def __post_init__(self) -> None:

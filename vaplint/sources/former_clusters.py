@@ -52,12 +52,19 @@ def _hidden_until(roots: Sequence[Root], clusters: Sequence[Arrivals], follower:
     for_unapplied = 7 if for_deployers else 6 if charts else 0
     for_all = 9 if any(_had_unknown_inputs(own.apply) for cluster in clusters for own in cluster.applied) else 0
     for_all = 10 if any(os.path.basename(root.entry.path) == UNIT_NAME for root in roots) else for_all
+    for_all = 11 if _scripts_decide(roots) else for_all
 
     def version_for(cluster: Arrivals) -> int:
         versions = (hidden.get(root, 0) for plan in cluster.plans for root in plan.roots)
         return max(for_all, for_unapplied if cluster.doubt else 0, *versions)
 
     return version_for
+
+
+def _scripts_decide(roots: Sequence[Root]) -> bool:
+    """Says whether a script applies something that might otherwise count as not applied."""
+    has_deployers = any(root.folders for root in roots)
+    return any(root.entry.is_scripted and (root.entry.aside or has_deployers) for root in roots)
 
 
 def _had_unknown_inputs(apply: Apply) -> bool:

@@ -26,7 +26,7 @@ from vaplint.sources.kinds import gate_kinds
 from vaplint.sources.render.prepare import Preparer
 from vaplint.sources.repository import Repository
 from vaplint.sources.roots import Root, find_roots
-from vaplint.sources.script_files import scripts_in
+from vaplint.sources.script_files import ScriptsOf, programs_that_apply, scripts_in
 from vaplint.sources.secrets import Concealer, public_texts
 from vaplint.sources.setup import Setup
 from vaplint.sources.snapshots import Freezer
@@ -63,7 +63,7 @@ def load(
     follower = Follower(setup, Preparer(setup))
     scripts_of = cached_by_identity(partial(scripts_in, files=files))
     with building_ahead(listings, follower):
-        plans, roots = _plans(named, listings, follower)
+        plans, roots = _plans(named, listings, scripts_of, follower)
         clusters = renumbered(
             worth_judging(assemble(plans or [Plan("", "nothing was found", ())], follower), setup.gates)
         )
@@ -126,7 +126,9 @@ def _written(listings: Sequence[Listing], files: Files) -> Callable[[str, str], 
     return cache(lambda kind, name: tuple(everything().find([kind], [name] if name else ())))
 
 
-def _plans(named: Sequence[str], listings: Sequence[Listing], follower: Follower) -> tuple[list[Plan], list[Root]]:
+def _plans(
+    named: Sequence[str], listings: Sequence[Listing], scripts_of: ScriptsOf, follower: Follower
+) -> tuple[list[Plan], list[Root]]:
     """The config's clusters come first. What none of them reaches is sorted into clusters as usual."""
     setup = follower.setup
     folders = list(filter(os.path.isdir, named))
@@ -143,8 +145,7 @@ def _plans(named: Sequence[str], listings: Sequence[Listing], follower: Follower
     taken.update(
         *(job.paths for plan in plans for root in plan.roots for job in follower.preparer.jobs(root.entry.apply))
     )
-    entries = [entry for entry in find_entries(listings, setup, follower.preparer) if entry.path not in taken]
-    others = find_roots(entries, follower, settings_for(setup).kubernetes_version or "")
+    others = _other_roots(listings, taken, scripts_of, follower)
     single, combined = apart_from_combined(others)
     detected = plan_clusters(
         single, combined, lambda left_over: named_by_unseen(left_over, [*roots, *others], listings, follower)
@@ -153,6 +154,19 @@ def _plans(named: Sequence[str], listings: Sequence[Listing], follower: Follower
     for plan in (*detected, *copies_with_shared_values(detected, combined)):
         plans.append(replace(plan, name=f"{plan.name} (detected)") if plan.name in stated else plan)
     return plans, [*roots, *others]
+
+
+def _other_roots(listings: Sequence[Listing], taken: set[str], scripts_of: ScriptsOf, follower: Follower) -> list[Root]:
+    setup, version = follower.setup, settings_for(follower.setup).kubernetes_version or ""
+    entries = [entry for entry in find_entries(listings, setup, follower.preparer) if entry.path not in taken]
+    scripts = [{**scripts_of(own).with_commands, **programs_that_apply(own, setup.files)} for own in listings]
+    if not any(scripts):
+        return find_roots(entries, follower, version)
+    from vaplint.sources.script_sources import ScriptSources
+    from vaplint.sources.scripted import roots_with_scripted
+
+    sources = [ScriptSources(own, listing, setup) for own, listing in zip(scripts, listings, strict=True)]
+    return roots_with_scripted(entries, sources, taken, follower, version)
 
 
 def _stated_entries(cluster: ClusterSettings, follower: Follower) -> Iterator[Entry]:

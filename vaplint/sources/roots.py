@@ -116,14 +116,15 @@ class _Finder:
 
     def _unfollowed(self, entry: Entry) -> Root:
         setup, paths = self._follower.setup, frozenset([entry.path])
+        aside = "" if entry.is_scripted else entry.aside
         if entry.is_plain:
             shows_gate = setup.shows_gate(entry.path)
             has_objects = setup.files.index(entry.path).may_state_api_version()
-            return Root(entry, paths, may_hold_gate=shows_gate, has_objects=has_objects, aside=entry.aside)
+            return Root(entry, paths, may_hold_gate=shows_gate, has_objects=has_objects, aside=aside)
         jobs = self._follower.preparer.jobs(entry.apply)
         bases = frozenset[str]().union(*(job.bases for job in jobs))
         may_hold_gate = any(job.emits.any_of(setup.gates) or job.applies for job in jobs)
-        return Root(entry, paths, bases=bases, may_hold_gate=may_hold_gate, aside=entry.aside)
+        return Root(entry, paths, bases=bases, may_hold_gate=may_hold_gate, aside=aside)
 
     def _search(self, entry: Entry) -> Search:
         # The files beside a deployer may hold its variables.
@@ -161,7 +162,7 @@ def _with_deployed(root: Root, applied: Sequence[Applied], deployer_files: froze
         is_app_of_apps=is_app_of_apps,
         open_ended=any(own.apply.open_ended for own in deployed),
         # The first Application of a repository is applied by hand, so no kustomization need list it.
-        aside="" if applies_itself or is_app_of_apps or applies_own_chart else entry.aside,
+        aside="" if applies_itself or is_app_of_apps or applies_own_chart else root.aside,
     )
 
 
@@ -176,5 +177,5 @@ def _is_first(applied: Applied) -> bool:
 
 def _is_stray(root: Root, managed: set[tuple[str, Root]]) -> bool:
     """Such as the Flux Kustomization of an application that was switched off in the kustomization above it."""
-    is_candidate = root.folders and not root.aside and not root.applies_itself
+    is_candidate = root.folders and not root.aside and not root.applies_itself and not root.entry.is_scripted
     return bool(is_candidate) and any(is_within(root.entry.path, f) for f, other in managed if other is not root)

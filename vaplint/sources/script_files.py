@@ -12,7 +12,7 @@ from vaplint.parse.clues import contains, contains_any, looks_like_manifest
 from vaplint.parse.source import decode
 from vaplint.sources.argument_lists import may_list_apply, may_list_install
 from vaplint.sources.files import Files
-from vaplint.sources.layout import is_in_fixture, is_program_or_template, is_script
+from vaplint.sources.layout import is_in_fixture, is_program, is_program_or_template, is_script
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.walk import Listing
 from vaplint.sources.wrapped import is_test_definition
@@ -81,6 +81,13 @@ def programs_with_commands(listing: Listing, files: Files) -> Iterator[str]:
     return (path for path in holders if not is_in_fixture(path, listing.root))
 
 
+def programs_that_apply(listing: Listing, files: Files) -> dict[str, ScriptText]:
+    """Returns, by their paths, the programs with a hook or a provisioner that may send a file to a cluster."""
+    programs = (path for path in listing.others if is_program(path) and not is_in_fixture(path, listing.root))
+    with_client = (path for path in programs if contains_any(files.as_utf8(path), (b"kubectl ", b"helm ")))
+    return {path: ScriptText.of_file(path, files) for path in with_client if may_run_command(files.as_utf8(path))}
+
+
 def may_hold_command(content: bytes) -> bool:
     """Objects are many and large, so only the plainest spellings are looked for."""
     installs = (contains(content, b"helm") and _may_install(content)) or contains_any(content, _DEPLOYER_OPTIONS)
@@ -88,7 +95,7 @@ def may_hold_command(content: bytes) -> bool:
 
 
 def may_run_command(content: bytes) -> bool:
-    return contains_any(content, _VERBS) or may_hold_command(content)
+    return contains_any(content, (*_VERBS, b" bootstrap ")) or _may_apply(content) or may_hold_command(content)
 
 
 def _may_install(content: bytes) -> bool:

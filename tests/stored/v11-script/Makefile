@@ -1,0 +1,2 @@
+up:
+	kubectl apply -f bootstrap/prod

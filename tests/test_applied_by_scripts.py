@@ -1,0 +1,268 @@
+"""What a command in a script or a pipeline sends to a cluster is applied, though no deployer reaches it."""
+
+import pytest
+
+from tests.support import (
+    argo,
+    binding,
+    checked,
+    flux,
+    kustomize,
+    local_chart,
+    need,
+    obj,
+    policy,
+    switched_chart,
+    text_of,
+    unreached_hazard,
+    verdicts,
+    write,
+)
+
+GUARD = "infra/guard/all.yaml"
+APPLIED = [("error", "guard", GUARD)]
+NOT_APPLIED = [("warning", "guard", GUARD, "(not applied)")]
+
+
+def deployer_of_another_folder():
+    write("other.yaml", argo("other", path="other"))
+    write("other/settings.yaml", obj("v1", "ConfigMap", "settings"))
+
+
+def after(text, script="scripts/up.sh"):
+    write(script, f"{text}\n")
+    return verdicts(checked())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"kubectl apply -f {GUARD}",
+        "kubectl -n a apply --server-side -f infra/guard/",
+        "oc create --filename=./infra/guard",
+        f"kubectl apply -f other.yaml -f {GUARD}",
+        f"kubectl apply -f other.yaml,{GUARD}",
+        "kubectl apply -R -f infra",
+        "kubectl apply -Rf infra",
+        "kubectl apply \\\n  --recursive \\\n  -f infra # all of it",
+        "kubectl apply -f infra/*/*.yaml",
+        "kubectl apply -f ../infra/guard",
+        "kubectl apply -f .\\infra\\guard\\all.yaml",
+        f'run "kubectl apply -f {GUARD}"',
+        f"kubectl apply --dry-run=none -f {GUARD} >/dev/null 2>&1",
+        f'kubectl apply -f "$ROOT/{GUARD}"',
+        'kubectl apply -f "${INFRA}/guard"',
+        'kubectl apply -f "infra/$PART/all.yaml"',
+        'kubectl apply -f "$(git rev-parse --show-toplevel)/infra/guard"',
+        'kubectl apply -f "$(dirname "$0")/../infra/guard"',
+        'TOP="$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)"\nDIR=$TOP/infra\nkubectl apply -f "$DIR/guard"',
+        'DIR="${1:-infra/guard}"\nkubectl apply -f "$DIR"',
+        'PART=${PART:-other}\nkubectl apply -f "infra/$PART"',
+        'DIR=infra\nDIR=$DIR/guard\nkubectl apply -f "$DIR"',
+        'for file in other.yaml \\\n  infra/guard/*.yaml; do\n  kubectl apply -f "$file"\ndone',
+        "cd infra/guard && kubectl apply -f .",
+        "pushd infra\nkubectl apply -f guard/all.yaml",
+        f"envsubst < {GUARD} | kubectl apply -f -",
+        f"sed s/a/b/ {GUARD} \\\n  | envsubst |\n  oc apply -f-",
+        f"kubectl apply -f <(sops -d {GUARD})",
+        f"kubectl apply -f - < {GUARD}",
+        f"kubectl create -f {GUARD} --dry-run=client -o yaml | kubectl apply -f -",
+        "argocd app create guard --repo https://example.com/fleet --path infra",
+        "flux create kustomization guard --source=flux-system --path=./infra",
+    ],
+)
+def test_a_file_that_a_script_applies(text):
+    unreached_hazard(GUARD)
+    assert after(text) == APPLIED
+    assert not checked().not_applied
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "kubectl apply -f other.yaml",
+        "kubectl apply -f infra",
+        "kubectl apply -k infra/guard",
+        f"kubectl apply --dry-run=server -f {GUARD}",
+        f"cat {GUARD} | kubectl --dry-run=client apply -f -",
+        f"kubectl delete -f {GUARD} && kubectl apply -f other.yaml",
+        f"kubectl diff -f {GUARD} | grep ' apply '",
+        f"# kubectl apply -f {GUARD}",
+        f"kubectl apply -f other.yaml # -f {GUARD}",
+        f"echo kubectl apply -f {GUARD}",
+        f"kubectl apply -f other.yaml -o yaml > {GUARD}",
+        f"yamllint {GUARD}\ncat other.yaml | kubectl apply -f -",
+        f"kubectl create configmap a --from-file {GUARD} --dry-run=client -o yaml | kubectl apply -f -",
+        'kubectl apply -R -f "$1"',
+        'kubectl apply -f "$DIR/$NAME.yaml"',
+        "kubectl apply -f all.yaml",
+        f"kubectl apply -f /{GUARD}",
+        f"kubectl apply -f https://example.com/{GUARD}",
+        "kubectl apply -R -f ../../..",
+        'A=$B$B\nB=$A$A\nkubectl apply -f "$A"',
+        "flux create kustomization guard --path=./infra --export > guard.txt",
+    ],
+)
+def test_a_file_that_a_script_does_not_apply(text):
+    unreached_hazard(GUARD)
+    assert after(text) == NOT_APPLIED
+
+
+@pytest.mark.parametrize(
+    ("script", "text"),
+    [
+        ("Makefile", "DIR := infra\nup:\n\t$(KUBECTL) apply -f $(DIR)/guard"),
+        ("Makefile", "PART ?= other\nup:\n\tkubectl apply -f infra/$(PART)"),
+        ("Makefile", "up:\n\tfor d in infra/*; do kubectl apply -f $$d; done"),
+        ("infra/guard/Makefile", "up:\n\tkubectl apply -f ."),
+        ("infra/guard/up.sh", 'HERE=$(dirname "$0")\nkubectl apply -f "$HERE"'),
+        ("justfile", "up:\n  kubectl apply -f {{ justfile_directory() }}/infra/guard"),
+        (".taskfiles/up.yaml", "tasks:\n  up:\n    cmds:\n      - kubectl apply -f {{.INFRA_DIR}}/guard"),
+        (".github/workflows/up.yml", "env:\n  DIR: infra/guard\nsteps:\n- run: kubectl apply -f ${{ env.DIR }}"),
+        (".github/workflows/up.yml", "steps:\n- working-directory: infra/guard\n  run: kubectl apply -f ."),
+        (".github/workflows/up.yml", "steps:\n- run: kubectl apply -f .\n  working-directory: infra/guard"),
+        (".github/workflows/up.yml", "steps:\n- run: kubectl apply -R -f ."),
+        ("cloudbuild.yaml", "steps:\n- name: kubectl\n  args: ['apply', '-f', 'infra/guard']"),
+        ("cloudbuild.yaml", "steps:\n- name: kubectl\n  args:\n  - apply\n  - -f\n  - infra/guard\n"),
+        ("infra/up.hcl", 'hook {\n  command = "kubectl apply -f ${path.module}/guard"\n}'),
+    ],
+)
+def test_the_languages_of_scripts(script, text):
+    unreached_hazard(GUARD)
+    assert after(text, script) == APPLIED
+
+
+def test_the_folder_of_the_script_goes_before_the_top():
+    unreached_hazard(GUARD)
+    write(f"scripts/{GUARD}", obj("v1", "ConfigMap", "own"))
+    assert after(f"kubectl apply -f {GUARD}") == NOT_APPLIED
+
+
+def test_the_script_of_a_test_applies_nothing():
+    unreached_hazard(GUARD)
+    assert after(f"kubectl apply -f {GUARD}", "test/up.sh") == NOT_APPLIED
+
+
+def test_an_example_stays_one():
+    unreached_hazard("examples/all.yaml")
+    assert after("kubectl apply -f examples") == [("warning", "guard", "examples/all.yaml", "(not applied)")]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("kubectl apply -k infra/guard", APPLIED),
+        ("kustomize build --enable-helm infra/guard | kubectl apply -f -", APPLIED),
+        ("kustomize build --load-restrictor LoadRestrictionsNone infra/guard | envsubst | oc apply -f -", APPLIED),
+        ("kubectl kustomize infra/guard | kubectl apply -f -", APPLIED),
+        ("cd infra/guard\nkustomize build | kubectl apply -f -", APPLIED),
+        ("kustomize build infra/guard > /tmp/out.yaml\nkubectl apply -f /tmp/out.yaml", APPLIED),
+        ("flux bootstrap github --path infra/guard", APPLIED),
+        (f"kubectl apply -f {GUARD}", APPLIED),
+        ("kustomize build infra/guard > /dev/null\nkubectl apply -f other.yaml", NOT_APPLIED),
+        ("kustomize build infra/guard | kubectl apply --dry-run=server -f -", NOT_APPLIED),
+        ("kustomize build infra/guard | kubeconform\nkubectl apply -f other.yaml", NOT_APPLIED),
+    ],
+)
+def test_a_kustomization(text, expected):
+    need("kustomize")
+    unreached_hazard(GUARD)
+    kustomize("infra/guard", "all.yaml")
+    assert after(text) == expected
+
+
+def test_a_base_is_judged_without_the_overlay_that_nothing_applies():
+    need("kustomize")
+    unreached_hazard(GUARD)
+    kustomize("infra/guard", "all.yaml")
+    opened = '[{"op": "replace", "path": "/spec/failurePolicy", "value": "Ignore"}]'
+    kustomize("lax", "../infra/guard", patches=[{"target": {"kind": "ValidatingAdmissionPolicy"}, "patch": opened}])
+    assert verdicts(checked()) == []
+    assert after("kubectl apply -k infra/guard") == APPLIED
+
+
+def test_what_a_deployer_takes_over_is_judged_only_with_its_patches():
+    need("kustomize")
+    write(GUARD, policy(), binding())
+    kustomize("infra/guard", "all.yaml")
+    opened = '[{"op": "replace", "path": "/spec/failurePolicy", "value": "Ignore"}]'
+    patches = [{"target": {"kind": "ValidatingAdmissionPolicy"}, "patch": opened}]
+    write("clusters/prod/guard.yaml", flux("guard", "./infra/guard", patches=patches))
+    assert after(f"kubectl apply -k infra/guard -f {GUARD}") == []
+
+
+def test_a_file_that_the_kustomization_beside_it_leaves_out():
+    need("kustomize")
+    write(GUARD, policy(), binding())
+    write("infra/guard/settings.yaml", obj("v1", "ConfigMap", "settings"))
+    kustomize("infra/guard", "settings.yaml")
+    assert (verdicts(checked()), len(checked().notices)) == ([], 1)
+    assert (after(f"kubectl apply -f {GUARD}"), checked().notices) == (APPLIED, ())
+
+
+def test_a_file_in_the_folder_of_a_chart():
+    need("helm")
+    write(GUARD, policy(), binding())
+    local_chart("infra", text_of(obj("v1", "ConfigMap", "settings")))
+    assert verdicts(checked()) == NOT_APPLIED
+    assert after("up:\n\tkubectl apply -f guard/", "infra/Makefile") == APPLIED
+
+
+def test_a_deployer_that_only_a_script_applies_is_followed():
+    need("kustomize")
+    unreached_hazard(GUARD)
+    write("infra/first/guard.yaml", argo("guard", path="infra/guard"))
+    kustomize("infra/first")
+    assert verdicts(checked()) == NOT_APPLIED
+    assert after("kubectl apply -f infra/first/guard.yaml") == APPLIED
+
+
+def test_a_path_that_names_a_cluster_is_judged_in_it():
+    unreached_hazard("bootstrap/prod/all.yaml")
+    write("bootstrap/dev/all.yaml", policy("early"), binding("early"))
+    assert sorted(after("kubectl apply -f bootstrap/prod")) == [
+        ("error", "guard", "bootstrap/prod/all.yaml", "prod"),
+        ("warning", "early", "bootstrap/dev/all.yaml", "dev (not applied)"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_applied"),
+    [
+        ("helm upgrade --install guard ./guard", True),
+        ("helm install guard guard -n shop --wait", True),
+        ("helm upgrade -i --create-namespace -n shop own guard -f guard/values.yaml", True),
+        ("helm install guard --generate-name", True),
+        ("helm template own guard | kubectl apply -f -", True),
+        ("helm upgrade --install guard shop/other -n guard", False),
+        ("helm install own guard --repo https://example.com", False),
+        ("helm install own guard --dry-run", False),
+        ("helm template own guard | kubeconform\nkubectl apply -f other.yaml", False),
+    ],
+)
+def test_a_chart(text, is_applied):
+    need("helm")
+    deployer_of_another_folder()
+    switched_chart("guard", {"guard": True})
+    assert [verdict[:2] for verdict in after(text)] == [("error" if is_applied else "warning", "guard")]
+
+
+@pytest.mark.parametrize(
+    ("option", "default", "errors"),
+    [
+        ("-f guard/values-prod.yaml", False, [("prod",)]),
+        ("--values=guard/values-$ENV.yaml", False, [("prod",)]),
+        ('-f "$VALUES"', False, [("prod",)]),
+        ("-f guard/values-dev.yaml", False, []),
+        ("-f guard/values-dev.yaml", True, []),
+        ("", False, []),
+    ],
+)
+def test_only_the_values_that_a_command_names(option, default, errors):
+    need("helm")
+    deployer_of_another_folder()
+    switched_chart("guard", {"guard": default})
+    write("guard/values-prod.yaml", {"guard": True})
+    write("guard/values-dev.yaml", {"guard": False})
+    found = after(f"helm upgrade --install own ./guard {option}")
+    assert [verdict[3:] for verdict in found if verdict[0] == "error"] == errors

@@ -1,0 +1,151 @@
+"""Finds the local paths that the commands of a script send to a cluster."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from functools import cached_property
+from itertools import pairwise
+
+from vaplint.model.records import record
+from vaplint.sources.script_text import Command, ScriptText
+from vaplint.sources.script_words import Variables, words_in
+from vaplint.sources.walk import MANIFEST_SUFFIXES
+
+_DRY_RUN = re.compile(r"--dry-run(?!=none|=false)")
+_APPLIES = re.compile(r"\s(?:apply|create|replace)\s")
+_MAKES_DEPLOYER = re.compile(r"\s(?:create\s+(?:kustomization|ks)|bootstrap|app\s+create)\s")
+_OUTPUT = re.compile(r"(?:\s-o[\s=]|\s--output[\s=]|(?<!2)>>?)\s*(\S+)")
+_COMMENT = re.compile(r"\s#.*")
+_FOLDER_KEY = r"(?:working-directory|dir):"  # of a step in a pipeline
+_CHANGES_FOLDER = re.compile(rf"(?<![\w/.-])(?<!\$\()(?:cd|pushd|{_FOLDER_KEY})[ \t]+(?:--[ \t]+)?([^\n;&|]+)")
+# A step may state its folder after its commands, and ends at the next item or at an empty line.
+_FOLDER_LATER = re.compile(rf".*(?:\n(?![ \t]*- ).+){{0,50}}?\n[ \t]*{_FOLDER_KEY}[ \t]+(.+)")
+# What stands before a command in its pipe. A line goes on after a backslash or a bar.
+_PIPE_START = re.compile(r"&&|\|\||;|(?<![\\|])\n(?![ \t]*\|)")
+_LONGEST_PIPE = 2000
+# The options of helm and kustomize that take no value. The word after any other is no path of a chart or a build.
+_SWITCH = re.compile(
+    r"-[ig]|--(?:install|atomic|debug|devel|replace|verify|create-namespace|cleanup-on-fail|dependency-update"
+    r"|generate-name|take-ownership|rollback-on-failure|(?:wait|force|reuse|reset|no|skip|include|enable|disable"
+    r"|insecure|server-side|hide)(?:-.*)?)"
+)
+
+
+class Reads(Enum):
+    """What a command takes from a path."""
+
+    FILES = auto()  # the file, or those directly in the folder
+    FILES_BELOW = auto()
+    KUSTOMIZATION = auto()
+    CHART = auto()
+    AS_A_DEPLOYER = auto()  # the kustomization or the chart if there is one, and else all the files below
+
+
+@record
+class Target:
+    reads: Reads
+    paths: Sequence[str]  # each that the script may mean, as a relative glob
+    folders: Sequence[str]  # the same for the folder in which the script says that the command runs
+    values: Sequence[str] = ()  # the same for a chart's values files
+
+
+def targets_of(script: ScriptText) -> Iterator[Target]:
+    return _Search(script).targets()
+
+
+class _Search:
+    def __init__(self, script: ScriptText) -> None:
+        self._script = script
+
+    def targets(self) -> Iterator[Target]:
+        for command in self._script.commands:
+            words = _own_words(command)
+            for reads, word in self._named_by(command, words):
+                values = _values_of(words, "-f", "--values") if reads is Reads.CHART else []
+                yield Target(reads, self._paths([word]), self._folders_of(command), self._paths(values))
+
+    def _named_by(self, command: Command, words: Sequence[str]) -> Iterator[tuple[Reads, str]]:
+        own, _, piped_to = command.text.partition("|")
+        if _DRY_RUN.search(own):
+            return
+        if command.program in ("flux", "argocd"):
+            if _MAKES_DEPLOYER.search(own) and ("--export" not in own or _applies(piped_to)):
+                yield from ((Reads.AS_A_DEPLOYER, word) for word in _values_of(words, "--path"))
+        elif command.program == "helm":
+            verbs = ("install", "upgrade", "template") if self._is_sent(command) else ("install", "upgrade")
+            names = [] if _values_of(words, "--repo") else _arguments(words, verbs)
+            yield from ((Reads.CHART, word) for word in names[1:] or names)  # the first of two names the release
+        elif command.program in ("kustomize", "kubectl", "oc"):
+            verb = "build" if command.program == "kustomize" else "kustomize"
+            if verb in words[1:] and self._is_sent(command):
+                yield from ((Reads.KUSTOMIZATION, word) for word in _arguments(words, [verb])[:1] or ["."])
+            elif command.program != "kustomize" and _applies(own):
+                yield from self._applied_by(command, words)
+
+    def _applied_by(self, command: Command, words: Sequence[str]) -> Iterator[tuple[Reads, str]]:
+        yield from ((Reads.KUSTOMIZATION, word) for word in _values_of(words, "-k", "--kustomize"))
+        is_recursive = any(word in ("-R", "-Rf", "--recursive", "--recursive=true") for word in words)
+        files = _values_of(words, "-f", "-Rf", "--filename")
+        yield from ((Reads.FILES_BELOW if is_recursive else Reads.FILES, word) for word in files if word != "-")
+        if "-" in files or "-f-" in words or "<(" in command.text:
+            # Such as `envsubst < policy.yaml | kubectl apply -f -`. `--from-file` only packs one into an object.
+            before = _PIPE_START.split(self._script.text[max(command.start - _LONGEST_PIPE, 0) : command.start])[-1]
+            piped = [] if "--from-" in before else [*words_in(before.replace("|", " ")), *words]
+            yield from ((Reads.FILES, word) for word in piped if self._may_be_manifest(word))
+
+    def _may_be_manifest(self, word: str) -> bool:
+        return any(path.endswith(MANIFEST_SUFFIXES) for path in self._variables.paths(word))
+
+    def _is_sent(self, command: Command) -> bool:
+        """Says whether what a command prints is applied, through a pipe or through a file."""
+        piped_to = command.text.partition("|")[2]
+        outputs = words_in(" ".join(_OUTPUT.findall(command.text)))
+        return _applies(piped_to) or bool(outputs and not self._applied_files.isdisjoint(outputs))
+
+    @cached_property
+    def _applied_files(self) -> set[str]:
+        applying = (own for own in self._script.commands if own.program in ("kubectl", "oc") and _applies(own.text))
+        return {word for own in applying for word in _values_of(_own_words(own), "-f", "--filename")}
+
+    @cached_property
+    def _variables(self) -> Variables:
+        return Variables(self._script.text)
+
+    def _paths(self, words: Sequence[str]) -> list[str]:
+        return [path for word in words for path in self._variables.paths(word)]
+
+    @cached_property
+    def _changes_of_folder(self) -> list[tuple[int, str]]:
+        return [(match.start(), match[1]) for match, _ in self._script.search(_CHANGES_FOLDER)]
+
+    def _folders_of(self, command: Command) -> list[str]:
+        count = bisect(self._changes_of_folder, (command.start, ""))
+        last = [self._changes_of_folder[count - 1][1]] if count else []
+        later = _FOLDER_LATER.match(self._script.text, command.start)
+        return self._paths([word for text in (later.groups() if later else last) for word in words_in(text)[:1]])
+
+
+def _applies(text: str) -> bool:
+    return any(_APPLIES.search(part) and not _DRY_RUN.search(part) for part in text.split("|"))
+
+
+def _own_words(command: Command) -> list[str]:
+    """Returns the words up to the first pipe, without the file that the output goes to."""
+    return words_in(_OUTPUT.sub(" ", _COMMENT.sub("", command.text.partition("|")[0])))
+
+
+def _values_of(words: Sequence[str], *options: str) -> list[str]:
+    values = [word for option, word in pairwise(words) if option in options]
+    values += (value for option, _, value in (word.partition("=") for word in words) if option in options and value)
+    return [item for value in values for item in value.split(",")]
+
+
+def _arguments(words: Sequence[str], verbs: Sequence[str]) -> list[str]:
+    """Returns the words after the verb that are neither an option nor its value."""
+    start = next((position for position, word in enumerate(words) if word in verbs), len(words))
+
+    def takes_value(word: str) -> bool:
+        return word.startswith("-") and "=" not in word and not _SWITCH.fullmatch(word)
+
+    return [word for before, word in pairwise(words[start:]) if not word.startswith("-") and not takes_value(before)]
