@@ -100,6 +100,7 @@ def test_a_file_that_a_script_applies(text):
         f"kubectl apply -f https://example.com/{GUARD}",
         "kubectl apply -R -f ../../..",
         'A=$B$B\nB=$A$A\nkubectl apply -f "$A"',
+        pytest.param(f"kubectl apply -f {'*/' * 1500}all.yaml", id="more folders than glob can follow"),
         "flux create kustomization guard --path=./infra --export > guard.txt",
     ],
 )

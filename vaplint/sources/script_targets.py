@@ -45,13 +45,13 @@ class Reads(Enum):
 @record
 class Target:
     reads: Reads
-    paths: Sequence[str]  # each that the script may mean, as a relative glob
-    folders: Sequence[str]  # the same for the folder in which the script says that the command runs
-    values: Sequence[str] = ()  # the same for a chart's values files
+    paths: tuple[str, ...]  # each that the script may mean, as a relative glob
+    folders: tuple[str, ...]  # the same for the folder in which the script says that the command runs
+    values: tuple[str, ...] = ()  # the same for a chart's values files
 
 
-def targets_of(script: ScriptText) -> Iterator[Target]:
-    return _Search(script).targets()
+def targets_of(script: ScriptText) -> set[Target]:
+    return set(_Search(script).targets())
 
 
 class _Search:
@@ -112,14 +112,14 @@ class _Search:
     def _variables(self) -> Variables:
         return Variables(self._script.text)
 
-    def _paths(self, words: Sequence[str]) -> list[str]:
-        return [path for word in words for path in self._variables.paths(word)]
+    def _paths(self, words: Sequence[str]) -> tuple[str, ...]:
+        return tuple(path for word in words for path in self._variables.paths(word))
 
     @cached_property
     def _changes_of_folder(self) -> list[tuple[int, str]]:
         return [(match.start(), match[1]) for match, _ in self._script.search(_CHANGES_FOLDER)]
 
-    def _folders_of(self, command: Command) -> list[str]:
+    def _folders_of(self, command: Command) -> tuple[str, ...]:
         count = bisect(self._changes_of_folder, (command.start, ""))
         last = [self._changes_of_folder[count - 1][1]] if count else []
         later = _FOLDER_LATER.match(self._script.text, command.start)

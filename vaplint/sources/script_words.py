@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 
 UNKNOWN = "~"  # as in a shell, where it is a folder that the script does not state
@@ -22,7 +23,7 @@ _COMPUTED = (
 _ASSIGNMENT = re.compile(r"(?m)^[ \t]*(?:(?:export|local|readonly) |\$)?(\w+)[ \t]*([:?]?=|: )[ \t]*(\S.*)")
 _LOOP = re.compile(r"\bfor (\w+) in ((?:[^;\n\\]|\\\n)+)")
 _WORD = re.compile(r"[^\s<>()`]+")
-_PATH = re.compile(rf"(?!/)[\w./*@+{UNKNOWN}-]+")
+_PATH = re.compile(rf"(?!/)[\w./*@+{UNKNOWN}-]{{1,500}}")  # glob recurses once for each folder
 
 
 def words_in(text: str) -> list[str]:
@@ -45,8 +46,9 @@ class Variables:
             self._assigned[name].append((operator, value))
         for name, items in _LOOP.findall(text):
             self._assigned[name].append(("in", items))
+        self.paths, self._values = cache(self._paths), cache(self._values_of)
 
-    def paths(self, word: str) -> list[str]:
+    def _paths(self, word: str) -> list[str]:
         """Returns relative paths, with `UNKNOWN` for each part that the script does not state."""
         spellings = islice(filter(_PATH.fullmatch, self._spellings(word)), _MOST_SPELLINGS)
         return list(dict.fromkeys(spellings))
@@ -62,7 +64,7 @@ class Variables:
             else:
                 yield re.sub(f"{UNKNOWN}+", UNKNOWN, text)
 
-    def _values(self, name: str) -> list[str]:
+    def _values_of(self, name: str) -> list[str]:
         values: list[str] = []
         for operator, text in self._assigned.get(name, ()):
             values += words_in(text) if operator == "in" else words_in(text.partition(";")[0])[:1]
