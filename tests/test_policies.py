@@ -155,6 +155,13 @@ def test_a_slip_is_named_with_its_line_and_spares_the_rest(old, new, words):
     assert found(report, RULE) == {"other": "error"}
 
 
+@pytest.mark.parametrize("phase", ["Mutating", "Validating"])
+def test_an_unknown_kind_with_webhooks_is_taken_for_their_configuration(phase):
+    (fault,) = lint(obj("admissionregistration.k8s.io/v1", f"{phase}AdmissionWebhook", "guard", webhooks=[])).unread
+    assert f"{phase}WebhookConfiguration" in fault.reason
+    assert "Policy" not in fault.reason
+
+
 def test_fragments_placeholders_and_sops_files_are_not_broken():
     fragment = obj(ADMISSION, "ValidatingAdmissionPolicy", "patch", spec={"failurePolicy": "Ignore"})
     encrypted = obj(

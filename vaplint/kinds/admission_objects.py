@@ -45,5 +45,7 @@ def _identified(fields: Fields) -> Document | None:
         raise fields.fault(f"expected a version of {GROUP}", "apiVersion")
     kind = fields.required("kind")
     if kind not in GATE_KINDS and not kind.endswith("List"):
-        raise fields.fault(f"unknown kind{suggestion(kind, GATE_KINDS)}", "kind")
+        # The name of an admission plugin, such as MutatingAdmissionWebhook, is spelled more like a policy's kind.
+        meant = WEBHOOK_KINDS if "webhooks" in fields.data else GATE_KINDS
+        raise fields.fault(f"unknown kind{suggestion(kind, meant)}", "kind")
     return None if fields.data.get("$patch") == "delete" else document
