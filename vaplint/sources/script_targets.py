@@ -9,7 +9,8 @@ from itertools import pairwise
 
 from vaplint.model.records import record
 from vaplint.sources.script_text import Command, ScriptText
-from vaplint.sources.script_words import Variables, words_in
+from vaplint.sources.script_variables import Variables
+from vaplint.sources.script_words import words_in
 from vaplint.sources.walk import MANIFEST_SUFFIXES
 
 _DRY_RUN = re.compile(r"--dry-run(?!=none|=false)")
