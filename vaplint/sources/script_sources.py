@@ -6,12 +6,13 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
+from pathlib import PurePath
 
 from vaplint.model.records import record
 from vaplint.sources.files import is_within
 from vaplint.sources.script_targets import Reads, Target, targets_of
 from vaplint.sources.script_text import ScriptText
-from vaplint.sources.script_words import UNKNOWN
+from vaplint.sources.script_words import ANY_DEPTH, UNKNOWN
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME, Listing, parents
 
@@ -49,7 +50,7 @@ class ScriptSources:
     def _add(self, target: Target, script: str) -> None:
         # No script says where it is started. That is mostly its own folder, or the top of the repository.
         starts = [[folder] for folder in parents(script, self._top)]
-        starts.insert(0, self._find(target.folders, starts, lambda path: [path] if os.path.isdir(path) else []))
+        starts.insert(0, self._find(target.folders, starts, _if_folder))
         sources = self._find(target.paths, starts, partial(self._sources, target.reads))
         if target.reads is not Reads.CHART:
             self.applied.update(sources)
@@ -62,6 +63,10 @@ class ScriptSources:
         """For each pattern, the first of the groups of folders counts from which it leads to something."""
 
         def find(pattern: str) -> list[str]:
+            above, _, name = pattern.partition(ANY_DEPTH)
+            if name:
+                tops = self._find([above], starts, _if_folder)
+                return [own for top in tops for path in self._below(top, name) for own in pick(path)]
             known = _UNKNOWN_START.sub("", pattern)
             as_glob = known.replace(UNKNOWN, "*")
             for folders in starts:
@@ -77,6 +82,11 @@ class ScriptSources:
             return []
         found = (os.path.join(self._top, path) for path in glob.glob(below_top, root_dir=self._top))
         return list(map(os.path.realpath, found))
+
+    def _below(self, folder: str, pattern: str) -> Iterator[str]:
+        """Searches the listing, since a recursive glob would enter every ignored folder and follow every link."""
+        name = os.path.join("*", pattern.replace(UNKNOWN, "*"))
+        return (path for path in self._all_paths if is_within(path, folder) and PurePath(path).match(name))
 
     def _ending_in(self, pattern: str) -> list[str]:
         """Returns the paths that the pattern leads to from any folder, if it starts with a name."""
@@ -105,3 +115,7 @@ class ScriptSources:
             return iter([path] if path in self._all_paths else [])
         below = (own for own in self.listing.manifests if is_within(own, path))
         return below if is_recursive else (own for own in below if os.path.dirname(own) == path)
+
+
+def _if_folder(path: str) -> list[str]:
+    return [path] if os.path.isdir(path) else []

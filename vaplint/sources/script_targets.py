@@ -10,7 +10,7 @@ from itertools import pairwise
 from vaplint.model.records import record
 from vaplint.sources.script_text import Command, ScriptText
 from vaplint.sources.script_variables import Variables
-from vaplint.sources.script_words import words_in
+from vaplint.sources.script_words import listed_by, pipe_before, words_in
 from vaplint.sources.walk import MANIFEST_SUFFIXES
 
 _DRY_RUN = re.compile(r"--dry-run(?!=none|=false)")
@@ -22,9 +22,7 @@ _FOLDER_KEY = r"(?:working-directory|dir):"  # of a step in a pipeline
 _CHANGES_FOLDER = re.compile(rf"(?<![\w/.-])(?<!\$\()(?:cd|pushd|{_FOLDER_KEY})[ \t]+(?:--[ \t]+)?([^\n;&|]+)")
 # A step may state its folder after its commands, and ends at the next item or at an empty line.
 _FOLDER_LATER = re.compile(rf".*(?:\n(?![ \t]*- ).+){{0,50}}?\n[ \t]*{_FOLDER_KEY}[ \t]+(.+)")
-# What stands before a command in its pipe. A line goes on after a backslash or a bar.
-_PIPE_START = re.compile(r"&&|\|\||;|(?<![\\|])\n(?![ \t]*\|)")
-_LONGEST_PIPE = 2000
+_HANDS_ON_NAMES = re.compile(r"\bxargs\b|\s-exec\s")
 # The options of helm and kustomize that take no value. The word after any other is no path of a chart or a build.
 _SWITCH = re.compile(
     r"-[ig]|--(?:install|atomic|debug|devel|replace|verify|create-namespace|cleanup-on-fail|dependency-update"
@@ -64,7 +62,8 @@ class _Search:
             words = _own_words(command)
             for reads, word in self._named_by(command, words):
                 values = _values_of(words, "-f", "--values") if reads is Reads.CHART else []
-                yield Target(reads, self._paths([word]), self._folders_of(command), self._paths(values))
+                paths = self._paths([word], command.start)
+                yield Target(reads, paths, self._folders_of(command), self._paths(values, command.start))
 
     def _named_by(self, command: Command, words: Sequence[str]) -> Iterator[tuple[Reads, str]]:
         own, _, piped_to = command.text.partition("|")
@@ -85,18 +84,21 @@ class _Search:
                 yield from self._applied_by(command, words)
 
     def _applied_by(self, command: Command, words: Sequence[str]) -> Iterator[tuple[Reads, str]]:
+        before = pipe_before(self._script.text, command.start)
+        if _HANDS_ON_NAMES.search(before):
+            names = ",".join(listed_by(before))
+            words = [word.replace("{}", names) for word in words] if "{}" in command.text else [*words, names]
         yield from ((Reads.KUSTOMIZATION, word) for word in _values_of(words, "-k", "--kustomize"))
         is_recursive = any(word in ("-R", "-Rf", "--recursive", "--recursive=true") for word in words)
         files = _values_of(words, "-f", "-Rf", "--filename")
         yield from ((Reads.FILES_BELOW if is_recursive else Reads.FILES, word) for word in files if word != "-")
         if "-" in files or "-f-" in words or "<(" in command.text:
             # Such as `envsubst < policy.yaml | kubectl apply -f -`. `--from-file` only packs one into an object.
-            before = _PIPE_START.split(self._script.text[max(command.start - _LONGEST_PIPE, 0) : command.start])[-1]
             piped = [] if "--from-" in before else [*words_in(before.replace("|", " ")), *words]
-            yield from ((Reads.FILES, word) for word in piped if self._may_be_manifest(word))
+            yield from ((Reads.FILES, word) for word in piped if self._may_be_manifest(word, command))
 
-    def _may_be_manifest(self, word: str) -> bool:
-        return any(path.endswith(MANIFEST_SUFFIXES) for path in self._variables.paths(word))
+    def _may_be_manifest(self, word: str, command: Command) -> bool:
+        return any(path.endswith(MANIFEST_SUFFIXES) for path in self._variables.paths(word, command.start))
 
     def _is_sent(self, command: Command) -> bool:
         """Says whether what a command prints is applied, through a pipe or through a file."""
@@ -111,10 +113,10 @@ class _Search:
 
     @cached_property
     def _variables(self) -> Variables:
-        return Variables(self._script.text)
+        return Variables(self._script)
 
-    def _paths(self, words: Sequence[str]) -> tuple[str, ...]:
-        return tuple(path for word in words for path in self._variables.paths(word))
+    def _paths(self, words: Sequence[str], position: int) -> tuple[str, ...]:
+        return tuple(path for word in words for path in self._variables.paths(word, position))
 
     @cached_property
     def _changes_of_folder(self) -> list[tuple[int, str]]:
@@ -122,9 +124,10 @@ class _Search:
 
     def _folders_of(self, command: Command) -> tuple[str, ...]:
         count = bisect(self._changes_of_folder, (command.start, ""))
-        last = [self._changes_of_folder[count - 1][1]] if count else []
-        later = _FOLDER_LATER.match(self._script.text, command.start)
-        return self._paths([word for text in (later.groups() if later else last) for word in words_in(text)[:1]])
+        position, text = self._changes_of_folder[count - 1] if count else (0, "")
+        if later := _FOLDER_LATER.match(self._script.text, command.start):
+            position, text = command.start, later[1]
+        return self._paths(words_in(text)[:1], position)
 
 
 def _applies(text: str) -> bool:

@@ -1,27 +1,62 @@
-"""Splits the text of a script into words, in which a variable has one spelling for all languages."""
+"""Splits the text of a script into words, in which a variable has one spelling for all languages.
+
+That spelling is `%NAME%`, or `%NAME?DEFAULT%`.
+"""
 
 import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise, takewhile
 
 UNKNOWN = "~"  # as in a shell, where it is a folder that the script does not state
+ALL_ARGUMENTS = "ARGV"  # the name of `$@`
+ANY_DEPTH = "/**/"
 _MOST_NESTING = 4
-# A reference is written `%NAME%`, or `%NAME?DEFAULT%`, whatever the language of the script.
-_NAMED = re.compile(r"\$?\{\{ *(?:env)?\.?(\w+) *\}\}|\$\$?(?:\((\w+)\)|\{(\w+)\}|(\w+))")
+_LONGEST_PIPE = 2000
+# Quotes are dropped, since a command may itself stand between quotes. So is the `[@]` of an array.
+_DROPPED = re.compile(r"""["']|[\\`][ \t]*\n|\\[()]|\[[@*]\](?=\})""")
+_NAMED = re.compile(r"\$?\{\{ *(?:env)?\.?(\w+) *\}\}|\$\$?(?:\((\w+)\)|\{(\w+)\}|(\w+)|[@*]|\{[@*]\})")
+_LISTERS = ("find", "ls", "wildcard")
 # Each of these has no other inside it, so those that are nested are replaced from the inside out.
-_COMPUTED = (
+_COMPUTED: Sequence[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = (
     (re.compile(r"\$\$?\((?:shell )?dirname [^()\n]*\)"), "."),  # the script's own folder, nearly always
     (re.compile(r"\$\$?\( *(?:cd|realpath) +(?:-\S* +)*([^\s();&]+)[^()\n]*\)"), r"\1"),
     (re.compile(r"\$\$?\{(\w+):?[-=]([^${}%\s]*)\}"), r"%\1?\2%"),
+    (re.compile(rf"\$\$?\((?:shell )?((?:{'|'.join(_LISTERS)}) [^()\n]*)\)"), lambda own: " ".join(listed_by(own[1]))),
     (re.compile(r"\$?\{\{[^{}\n]*\}\}|\$\$?\{[^{}\n]*\}|\$\$?\([^()\n]*\)"), UNKNOWN),
 )
 _WORD = re.compile(r"[^\s<>()`]+")
+# A line goes on after a backslash or a bar.
+_PIPE_START = re.compile(r"&&|\|\||;|(?<![\\|])\n(?![ \t]*\|)")
+_LISTING = re.compile(rf"(?<![\w./-])({'|'.join(_LISTERS)}) ((?:(?! -exec| \d?>)[^|])*)")
 
 
 def words_in(text: str) -> list[str]:
-    """Quotes are dropped, since a command may itself stand between quotes."""
-    text = _NAMED.sub(lambda match: f"%{match[match.lastindex or 0]}%", re.sub(r"""["']|[\\`][ \t]*\n""", "", text))
+    text = _NAMED.sub(lambda own: f"%{own[own.lastindex] if own.lastindex else ALL_ARGUMENTS}%", _DROPPED.sub("", text))
     for _ in range(_MOST_NESTING if "$" in text or "{{" in text else 0):
         for pattern, replacement in _COMPUTED:
             text, count = pattern.subn(replacement, text)
             if count:
                 break
     return _WORD.findall(text.replace("\\", "/"))
+
+
+def pipe_before(text: str, position: int) -> str:
+    """Returns what stands before a command in its pipe."""
+    return _PIPE_START.split(text[max(position - _LONGEST_PIPE, 0) : position])[-1]
+
+
+def listed_by(pipe: str) -> list[str]:
+    """Returns globs for what the first `find` or `ls` in a text prints. What it then filters out is included."""
+    if not (match := _LISTING.search(pipe)):
+        return []
+    words = words_in(match[2])
+    if match[1] != "find":
+        return [word for word in words if not word.startswith("-")]
+    tests = [pair for before, pair in zip(["", *words], pairwise(words), strict=False) if before not in ("!", "-not")]
+    names = [value for test, value in tests if test in ("-name", "-iname")] or [
+        "*.*" if ("-type", "f") in tests else "*"
+    ]
+    depth = dict(tests).get("-maxdepth", "")
+    between = ["/" + "*/" * count for count in range(int(depth))] if re.fullmatch(r"\d", depth) else [ANY_DEPTH]
+    folders = takewhile(lambda word: not word.startswith(("-", "!")), words)
+    return [folder + below + name for folder in folders for below in between for name in names]
