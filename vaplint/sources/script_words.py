@@ -10,7 +10,7 @@ from itertools import pairwise, takewhile
 UNKNOWN = "~"  # as in a shell, where it is a folder that the script does not state
 ALL_ARGUMENTS = "ARGV"  # the name of `$@`
 ANY_DEPTH = "/**/"
-_MOST_NESTING = 4
+_MOST_ROUNDS = 12
 _LONGEST_PIPE = 2000
 # Quotes are dropped, since a command may itself stand between quotes. So is the `[@]` of an array.
 _DROPPED = re.compile(r"""["']|[\\`][ \t]*\n|\\[()]|\[[@*]\](?=\})""")
@@ -18,11 +18,12 @@ _NAMED = re.compile(r"\$?\{\{ *(?:env)?\.?(\w+) *\}\}|\$\$?(?:\((\w+)\)|\{(\w+)\
 _LISTERS = ("find", "ls", "wildcard")
 # Each of these has no other inside it, so those that are nested are replaced from the inside out.
 _COMPUTED: Sequence[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = (
+    (re.compile(r"`([^`\n]*)`"), r"$(\1)"),
     (re.compile(r"\$\$?\((?:shell )?dirname [^()\n]*\)"), "."),  # the script's own folder, nearly always
     (re.compile(r"\$\$?\( *(?:cd|realpath) +(?:-\S* +)*([^\s();&]+)[^()\n]*\)"), r"\1"),
     (re.compile(r"\$\$?\{(\w+):?[-=]([^${}%\s]*)\}"), r"%\1?\2%"),
     (re.compile(rf"\$\$?\((?:shell )?((?:{'|'.join(_LISTERS)}) [^()\n]*)\)"), lambda own: " ".join(listed_by(own[1]))),
-    (re.compile(r"\$?\{\{[^{}\n]*\}\}|\$\$?\{[^{}\n]*\}|\$\$?\([^()\n]*\)"), UNKNOWN),
+    (re.compile(r"\$?\{\{[^{}\n]*\}\}|\$\$?\{[^{}\n]*\}|\$\$?\([^()]*\)"), UNKNOWN),
 )
 _WORD = re.compile(r"[^\s<>()`]+")
 # A line goes on after a backslash or a bar.
@@ -32,11 +33,10 @@ _LISTING = re.compile(rf"(?<![\w./-])({'|'.join(_LISTERS)}) ((?:(?! -exec| \d?>)
 
 def words_in(text: str) -> list[str]:
     text = _NAMED.sub(lambda own: f"%{own[own.lastindex] if own.lastindex else ALL_ARGUMENTS}%", _DROPPED.sub("", text))
-    for _ in range(_MOST_NESTING if "$" in text or "{{" in text else 0):
-        for pattern, replacement in _COMPUTED:
-            text, count = pattern.subn(replacement, text)
-            if count:
-                break
+    for _ in range(_MOST_ROUNDS if "$" in text or "{{" in text or "`" in text else 0):
+        if not (first := next((own for own in _COMPUTED if own[0].search(text)), None)):
+            break
+        text = first[0].sub(first[1], text)
     return _WORD.findall(text.replace("\\", "/"))
 
 
