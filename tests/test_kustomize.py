@@ -68,6 +68,19 @@ def test_a_missing_resource_is_broken(name):
     assert broken == [(TOP, f"{name} does not exist")]
 
 
+@pytest.mark.parametrize("key", ["resources", "components", "patchesStrategicMerge"])
+@pytest.mark.parametrize("name", ["${{ values.name }}.yaml", "{{ cookiecutter.name }}.yaml", "../${ENV}"])
+def test_a_name_with_a_placeholder_is_not_read_and_the_rest_is_judged(key, name):
+    write("clusters/prod/policy.yaml", policy(), binding())
+    write(TOP, {key: [name], "bases": ["policy.yaml"]})
+    report = vaplint.check(".")
+    listed = [(entry.location.path, entry.reason, entry.broken) for entry in report.unread]
+    assert listed == [(TOP, f"{name} has a placeholder", False)]
+    assert [(f.gate.name, f.location.path, *f.clusters) for f in report.findings] == [
+        ("guard", "clusters/prod/policy.yaml", "prod")
+    ]
+
+
 def test_a_missing_file_that_a_build_writes_is_not_read_and_the_rest_is_judged():
     name = "bases/guard.clusterserviceversion.yaml"
     write("clusters/prod/policy.yaml", policy(), binding())

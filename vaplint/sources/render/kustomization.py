@@ -10,6 +10,7 @@ from typing import Any
 
 from vaplint.model.documents import Document, FixedOrigin, Place, dig
 from vaplint.model.locations import InputError, Unread
+from vaplint.model.matching import has_placeholder
 from vaplint.parse import dump_json, open_source
 from vaplint.sources.apply import Apply
 from vaplint.sources.files import is_within
@@ -177,6 +178,8 @@ class _Reader:
             return self._leave_out(place, f"{entry} leads out of the pulled repository", broken=True)
         if not self._checkout and self._setup.walker.is_expected_missing(path):
             return self._leave_out(place, f"{entry} is not in this checkout", "check a checkout that has it")
+        if has_placeholder(entry):
+            return self._leave_out(place, f"{entry} has a placeholder", "fill it in, and check the result")
         return self._leave_out(place, f"{entry} does not exist", broken=True)
 
     def _other(self, entry: object, place: Place) -> list[str]:
@@ -203,7 +206,7 @@ class _Reader:
         if isinstance(entry, dict):
             kept = self._with_files(entry, place, self._result.patches)
             return [kept] if kept else []
-        if isinstance(entry, str) and not _REMOTE.match(entry) and ("\n" in entry or "{" in entry):
+        if isinstance(entry, str) and not _REMOTE.match(entry) and ("\n" in entry or ("{" in entry and ":" in entry)):
             return [entry]
         return self._file(entry, place, self._result.patches)
 
