@@ -3,12 +3,13 @@
 import re
 from functools import cache
 
+from vaplint.sources.script_comments import without_comments
+
 # The verb tells the program, since a container's image may be all that names it.
 _PROGRAM_OF_VERB = {"install": "helm", "upgrade": "helm", "apply": "kubectl", "create": "kubectl", "patch": "kubectl"}
 _AFTER_COMMA = r""",(?:\s|#.*)*+(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s,\]]+)"""
 # Each line is an item of a block list or a comment, or goes on with a quoted or JSON item.
 _ON_NEXT_LINES = r"""(?:[ \t]*(?:#.*)?\n){1,50}+[ \t]*- .*(?:\n\s*+[-#"'{\[].*)*"""
-_COMMENT = re.compile(r"\s#.*")
 # Any other comma may be a part of an argument, as in `--set a=1,b=2`.
 _SEPARATOR = re.compile(r"""["']?(?:,(?=[\s"'])|\n[ \t]*- )\s*["']?""")
 # These two rule most files out before they are decoded.
@@ -39,7 +40,7 @@ def may_list_apply(content: bytes) -> bool:
 def as_command(match: re.Match[str]) -> tuple[str, str]:
     """Returns the program, and the line that a shell would take."""
     verb = match[1]
-    arguments = _SEPARATOR.sub(" ", _COMMENT.sub("", match[0].removeprefix(verb)))
+    arguments = _SEPARATOR.sub(" ", without_comments(match[0].removeprefix(verb)))
     if verb == "create" and "--helm-" in arguments:
         return "argocd", f"argocd app create {arguments}"
     is_release = verb == "create" and re.match(r"\W*(?:helmrelease|hr)\s", arguments)

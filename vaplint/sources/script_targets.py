@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from vaplint.model.records import record
+from vaplint.sources.script_comments import without_comments
 from vaplint.sources.script_text import Command, ScriptText
 from vaplint.sources.script_variables import Variables
 from vaplint.sources.script_words import listed_by, pipe_before, words_in
@@ -17,7 +18,6 @@ _DRY_RUN = re.compile(r"--dry-run(?!=none|=false)")
 _APPLIES = re.compile(r"\s(?:apply|create|replace)\s")
 _MAKES_DEPLOYER = re.compile(r"\s(?:create\s+(?:kustomization|ks)|bootstrap|app\s+create)\s")
 _OUTPUT = re.compile(r"(?:\s-o[\s=]|\s--output[\s=]|(?<!2)>>?)\s*(\S+)")
-_COMMENT = re.compile(r"\s#.*")
 _FOLDER_KEY = r"(?:working-directory|dir):"  # of a step in a pipeline
 _CHANGES_FOLDER = re.compile(rf"(?<![\w/.-])(?<!\$\()(?:cd|pushd|{_FOLDER_KEY})[ \t]+(?:--[ \t]+)?([^\n;&|]+)")
 # A step may state its folder after its commands, and ends at the next item or at an empty line.
@@ -136,7 +136,7 @@ def _applies(text: str) -> bool:
 
 def _own_words(command: Command) -> list[str]:
     """Returns the words up to the first pipe, without the file that the output goes to."""
-    return words_in(_OUTPUT.sub(" ", _COMMENT.sub("", command.text.partition("|")[0])))
+    return words_in(_OUTPUT.sub(" ", without_comments(command.text.partition("|")[0])))
 
 
 def _values_of(words: Sequence[str], *options: str) -> list[str]:

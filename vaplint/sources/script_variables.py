@@ -7,6 +7,7 @@ from functools import cache
 from itertools import islice, takewhile
 
 from vaplint.sources.script_blocks import Block, Blocks
+from vaplint.sources.script_comments import without_comments
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.script_words import ALL_ARGUMENTS, UNKNOWN, words_in
 
@@ -25,7 +26,6 @@ _SHELL_ASSIGNMENTS = re.compile(
 _SHELL_ASSIGNMENT = re.compile(r"(?s)(\w+)(?:\+?=(.*))?")
 # As in make, just, YAML and PowerShell.
 _OTHER_ASSIGNMENT = re.compile(r"(?m)^[ \t]*(?:export )?\$?(\w+)([ \t]*[:?]=|[ \t]+\+?=|: )[ \t]*(\S(?:\\\n|.)*)")
-_COMMENT = re.compile(r"\s#.*")
 
 
 class Variables:
@@ -57,12 +57,12 @@ class Variables:
             holder = next(functions, None) if match["keyword"] in ("local", "declare") else None
             for own in filter(None, map(_SHELL_ASSIGNMENT.fullmatch, words)):
                 self._local.update([(holder, own[1])] if holder else ())
-                self._assign(own[1], [_COMMENT.sub("", own[2] or "")], position)
+                self._assign(own[1], [without_comments(own[2] or "")], position)
 
     def _read_other_assignments(self) -> None:
         for match in _OTHER_ASSIGNMENT.finditer(self._script.text):
             name, operator, value = match.groups()
-            words = words_in(_COMMENT.sub("", value))[: 1 if operator == ": " else None]
+            words = words_in(without_comments(value))[: 1 if operator == ": " else None]
             self._assign(name, [*words, UNKNOWN] if "?" in operator else words, match.start())
 
     def _assign(self, name: str, texts: Iterable[str], position: int) -> None:
