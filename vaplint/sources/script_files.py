@@ -90,12 +90,16 @@ def programs_that_apply(listing: Listing, files: Files) -> dict[str, ScriptText]
 
 def may_hold_command(content: bytes) -> bool:
     """Objects are many and large, so only the plainest spellings are looked for."""
-    installs = (contains(content, b"helm") and _may_install(content)) or contains_any(content, _DEPLOYER_OPTIONS)
-    return installs or (contains(content, b"://") and _may_apply(content)) or _may_patch(content)
+    return _may_deploy_chart(content) or (contains(content, b"://") and _may_apply(content)) or _may_patch(content)
 
 
 def may_run_command(content: bytes) -> bool:
-    return contains_any(content, (*_VERBS, b" bootstrap ")) or _may_apply(content) or may_hold_command(content)
+    has_verb = contains_any(content, (*_VERBS, b" bootstrap "))
+    return has_verb or _may_apply(content) or _may_deploy_chart(content) or _may_patch(content)
+
+
+def _may_deploy_chart(content: bytes) -> bool:
+    return (contains(content, b"helm") and _may_install(content)) or contains_any(content, _DEPLOYER_OPTIONS)
 
 
 def _may_install(content: bytes) -> bool:
