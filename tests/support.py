@@ -264,8 +264,12 @@ def argo(name, destination=None, **source):
     return obj("argoproj.io/v1alpha1", "Application", name, "argocd", spec=spec)
 
 
-def unreached_hazard(path="guard/all.yaml"):
-    """Writes a faulty gate, and a deployer of another folder. With that, what no deployer reaches is not applied."""
+def deployer_of_another_folder():
     write("other.yaml", argo("other", path="other"))
     write("other/settings.yaml", obj("v1", "ConfigMap", "settings"))
+
+
+def unreached_hazard(path="guard/all.yaml"):
+    """Writes a faulty gate, and a deployer of another folder. With that, what no deployer reaches is not applied."""
+    deployer_of_another_folder()
     write(path, policy(), binding())

@@ -6,6 +6,7 @@ from tests.support import (
     argo,
     binding,
     checked,
+    deployer_of_another_folder,
     flux,
     kustomize,
     local_chart,
@@ -22,11 +23,6 @@ from tests.support import (
 GUARD = "infra/guard/all.yaml"
 APPLIED = [("error", "guard", GUARD)]
 NOT_APPLIED = [("warning", "guard", GUARD, "(not applied)")]
-
-
-def deployer_of_another_folder():
-    write("other.yaml", argo("other", path="other"))
-    write("other/settings.yaml", obj("v1", "ConfigMap", "settings"))
 
 
 def after(text, script="scripts/up.sh"):
