@@ -163,6 +163,11 @@ def test_a_file_that_a_script_does_not_apply(text):
         ("cloudbuild.yaml", "steps:\n- name: kubectl\n  args: ['apply', '-f', 'infra/guard']"),
         ("cloudbuild.yaml", "steps:\n- name: kubectl\n  args:\n  - apply\n  - -f\n  - infra/guard\n"),
         ("infra/up.hcl", 'hook {\n  command = "kubectl apply -f ${path.module}/guard"\n}'),
+        ("up.hcl", 'hook {\n  command = "oc apply -f infra/guard"\n}'),
+        ("up.hcl", 'hook {\n  command = "oc replace --force -f infra/guard"\n}'),
+        ("up.hcl", 'hook {\n  execute = ["kubectl", "apply", "-f", "infra/guard"]\n}'),
+        ("up.hcl", 'hook {\n  command = "flux bootstrap github --path infra"\n}'),
+        ("flake.nix", "up = ''\n  ${pkgs.kubectl}/bin/kubectl apply \\\n    -f infra/guard\n'';"),
     ],
 )
 def test_the_languages_of_scripts(script, text):

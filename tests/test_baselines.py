@@ -38,7 +38,7 @@ def test_a_stored_baseline_still_opens(version):
     baseline = copy(f"v{version}")
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
     cli("check", "--write-baseline", "new.json")
-    assert json.loads(Path("new.json").read_text())["version"] == 12
+    assert json.loads(Path("new.json").read_text())["version"] == 13
 
 
 def test_only_an_older_baseline_lets_the_entry_of_a_test_accept_what_it_includes():
@@ -177,13 +177,14 @@ def test_an_older_baseline_accepts_its_finding_in_the_cluster_of_a_deployer_that
     assert not is_accepted(baseline | {"version": version + 1})
 
 
-def test_an_older_baseline_accepts_its_warning_in_the_cluster_to_which_a_script_applies_it():
-    """Release 38baee8 wrote this baseline."""
-    baseline = copy("v11-script")
+@pytest.mark.parametrize(("name", "version"), [("v11-script", 11), ("v12-hook", 12)])
+def test_an_older_baseline_accepts_its_warning_in_the_cluster_to_which_a_script_applies_it(name, version):
+    """Releases 38baee8 and 680f2f6 wrote these baselines."""
+    baseline = copy(name)
     assert [entry["cluster"] for entry in baseline["findings"]] == ["prod (not applied)"]
     assert verdicts(checked()) == [("warning", "guard", "bootstrap/prod/all.yaml", "prod")]
-    assert (baseline["version"], is_accepted(baseline)) == (11, True)
-    assert not is_accepted(baseline | {"version": 12})
+    assert (baseline["version"], is_accepted(baseline)) == (version, True)
+    assert not is_accepted(baseline | {"version": 13})
 
 
 def test_a_stored_config_and_baseline_still_accept_their_unread_input():

@@ -21,6 +21,8 @@ _SHEBANG = re.compile(rb"#!.*[/ ](?:ba|da|k|z|a|fi|pw)?sh\b")
 _START_BYTES = 128
 _VERBS = (b" install", b" upgrade", b" apply", b" create", b" replace", b" patch", b" app set ")
 _DEPLOYER_OPTIONS = (b"--chart", b"--helm-")  # of flux and of argocd
+_SENDING_OPTIONS = (b"create -", b"replace -", b"--path")
+_CLIENTS = (b"kubectl", b"KUBECTL", b"helm ", b"HELM")
 _CLIENT_IN_LIST = (b"kubectl", b"- oc", b"[oc", b'"oc"', b"'oc'", b"bin/oc")
 _GATE_NAMES = (b"ookconfiguration", b"ookConfiguration", b"dmissionpolic", b"dmissionPolic", b"/webhooks/")
 _PATCH_BY_CLUE = (
@@ -84,8 +86,14 @@ def programs_with_commands(listing: Listing, files: Files) -> Iterator[str]:
 def programs_that_apply(listing: Listing, files: Files) -> dict[str, ScriptText]:
     """Returns, by their paths, the programs with a hook or a provisioner that may send a file to a cluster."""
     programs = (path for path in listing.others if is_program(path) and not is_in_fixture(path, listing.root))
-    with_client = (path for path in programs if contains_any(files.as_utf8(path), (b"kubectl ", b"helm ")))
-    return {path: ScriptText.of_file(path, files) for path in with_client if may_run_command(files.as_utf8(path))}
+    return {path: ScriptText.of_file(path, files) for path in programs if _may_send_file(files.as_utf8(path))}
+
+
+def _may_send_file(content: bytes) -> bool:
+    """The verbs are common words in a program, so one counts only with an option or with the name of a client."""
+    if contains_any(content, _SENDING_OPTIONS) or _may_apply(content) or _may_deploy_chart(content):
+        return True
+    return contains_any(content, _CLIENTS) and may_run_command(content)
 
 
 def may_hold_command(content: bytes) -> bool:

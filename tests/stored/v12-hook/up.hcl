@@ -1,0 +1,3 @@
+hook {
+  command = "oc apply -f bootstrap/prod"
+}
