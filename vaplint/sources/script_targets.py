@@ -92,7 +92,7 @@ class _Search:
         is_recursive = any(word in ("-R", "-Rf", "--recursive", "--recursive=true") for word in words)
         files = _values_of(words, "-f", "-Rf", "--filename")
         yield from ((Reads.FILES_BELOW if is_recursive else Reads.FILES, word) for word in files if word != "-")
-        if "-" in files or "-f-" in words or "<(" in command.text:
+        if "-" in files or "<(" in command.text:
             # Such as `envsubst < policy.yaml | kubectl apply -f -`. `--from-file` only packs one into an object.
             piped = [] if "--from-" in before else [*words_in(before.replace("|", " ")), *words]
             yield from ((Reads.FILES, word) for word in piped if self._may_be_manifest(word, command))
@@ -142,6 +142,7 @@ def _own_words(command: Command) -> list[str]:
 def _values_of(words: Sequence[str], *options: str) -> list[str]:
     values = [word for option, word in pairwise(words) if option in options]
     values += (value for option, _, value in (word.partition("=") for word in words) if option in options and value)
+    values += (word[2:] for word in words if word[:2] in options and word[2:3] not in "=")  # as in `-fpolicy.yaml`
     return [item for value in values for item in value.split(",")]
 
 

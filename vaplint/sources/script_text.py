@@ -4,8 +4,8 @@ import io
 import re
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
 from typing import Self
 
 from vaplint.model.locations import Location
@@ -19,12 +19,24 @@ _MOST_PIPES = 16  # each command of a pipe is searched with those that follow it
 # A match stops before the pipe, since what a command is piped to is a command too.
 _PIPED_TO = rf"(?=((?:\|(?!\|){_REST}){{0,{_MOST_PIPES}}}))"
 _PROGRAM = r"helm|HELM|kubectl|KUBECTL|oc(?<![\w-]oc)|flux|FLUX|argocd|ARGOCD|kustomize|KUSTOMIZE|curl|wget"
-# A variable that holds a program may be called `HELM_BIN`.
-_COMMAND = re.compile(rf"({_PROGRAM})(?:3|\.exe|_BIN|_CMD)?[\"')}}]*[ \t]{_REST}{_PIPED_TO}")
+# A variable that holds a program may be called `HELM_BIN`, and may be an array.
+_AFTER_PROGRAM = r"""(?:3|\.exe|_?(?i:bin|binary|cmd|command))?(?:\[@\])?["')}]*[ \t]"""
+_COMMAND = re.compile(rf"({_PROGRAM}){_AFTER_PROGRAM}{_REST}{_PIPED_TO}")
+# A program may have any other name, as an alias, a function or a variable. Then a verb and its arguments tell it.
+_SENDS_FILE = r"(?=[\s\\]+-)(?s:.*?)\s(?:-R?f|-k|--filename|--kustomize)"
+_PROGRAM_BY_VERB = {
+    "apply": ("kubectl", _SENDS_FILE),
+    "create": ("kubectl", _SENDS_FILE),
+    "replace": ("kubectl", _SENDS_FILE),
+    "patch": ("kubectl", r"[\s\\]+(?i:validating|mutating)"),
+    "upgrade": ("helm", r"(?s:.*?)\s(?:--install|-i)(?![\w-])"),
+}
 # Inside a word or between quotes, `#` starts no comment. It is a common separator for sed.
 _COMMENTED = re.compile(r"""(?:"[^"]*"|'[^']*'|[^"'])*?(?<![^\s@;])(?:#|//)""")
 # A command after a prompt is an example in a message.
-_PRINTED = re.compile(r"\b(?:echo|printf|Write-Host)\b[^|;&]*$|^\s*\$ $")
+_PRINTED = re.compile(r"\b(?:echo|printf|Write-Host)\b[^|;&]*$|^\s*\$ ")
+_SEPARATOR = re.compile(r"[;&|]")
+_OPTION = re.compile(r"--\S+")
 _ASSIGNMENT = re.compile(r"(?m)^[ \t]*(?:(?:export|local|readonly) |\$)?(\w+)[ \t]*(?:[:?]?=|: )[ \t]*(\S+)")
 _VARIABLE = re.compile(r"(?:\$[({]*(?: *env\.)?|\{\{ *\.?)(\w+)")
 _LONGEST_LINE = 2000  # how far back a comment is looked for, since JSON may be all in one line
@@ -50,10 +62,23 @@ class ScriptText:
     @cached_property
     def commands(self) -> list[Command]:
         """The text of a command includes those that it is piped to. A command that is only printed is left out."""
-        run = (own for own in self.search(_COMMAND) if not _PRINTED.search(self._line_before(own[0])))
-        lines = [Command(match[1].lower(), match[0] + match[2], match.start(), location) for match, location in run]
+        named = list(self._search_run(_COMMAND))
+        lines = [Command(match[1].lower(), match[0] + match[2], match.start(), location) for match, location in named]
+        lines += self._under_other_names([match for match, _ in named])
         lists = (own for pattern in list_patterns() for own in self.search(pattern))
         return lines + [Command(*as_command(match), match.start(), location) for match, location in lists]
+
+    def _under_other_names(self, named: Sequence[re.Match[str]]) -> Iterator[Command]:
+        """`named` are the commands that name their program."""
+        ends = {("kubectl" if match[1] == "oc" else match[1].lower(), match.end()) for match in named}
+        for verb, (program, arguments) in _PROGRAM_BY_VERB.items():
+            for match, location in self._search_run(_starting_with(verb)):
+                if (program, match.end()) not in ends and re.match(arguments, match[1]):
+                    options = _OPTION.findall(_SEPARATOR.split(self._line_before(match))[-1])
+                    yield Command(program, " ".join([program, *options, match[0] + match[2]]), match.start(), location)
+
+    def _search_run(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], Location]]:
+        return (own for own in self.search(pattern) if not _PRINTED.search(self._line_before(own[0])))
 
     def search(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], Location]]:
         """Leaves out the matches in comments."""
@@ -78,3 +103,8 @@ class ScriptText:
         for match in _ASSIGNMENT.finditer(self.text):
             by_name[match[1]].append((match.start(), match[2]))
         return by_name
+
+
+@cache
+def _starting_with(verb: str) -> re.Pattern[str]:
+    return re.compile(rf"""{verb}(?<![^\s"']{verb})(?=[ \t])({_REST}){_PIPED_TO}""")
