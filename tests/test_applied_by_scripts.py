@@ -277,6 +277,27 @@ def test_a_deployer_that_only_a_script_applies_is_followed():
     assert after("kubectl apply -f infra/first/guard.yaml") == APPLIED
 
 
+@pytest.mark.parametrize(
+    ("before", "path", "after_it", "expected"),
+    [
+        ("cat <<EOF | kubectl apply -f-", "infra/guard", "", APPLIED),
+        ("kubectl -n argocd apply \\\n  -f - <<-'EOF'", "./infra/guard", "", APPLIED),
+        ("PART=guard\nenvsubst << EOF |\n  oc create -f -", "infra/${PART}", "", APPLIED),
+        ('cat > "$TMP/root.yaml" <<EOF', "infra/guard", 'kubectl apply -f "$TMP/root.yaml"', APPLIED),
+        ("tee root.yaml <<EOF", "infra/guard", "kubectl apply -f root.yaml", APPLIED),
+        ('cat > "apps/$1.yaml" <<EOF', "infra/$1", "kubectl apply -f other.yaml", NOT_APPLIED),
+        ("kubectl apply --dry-run=server -f - <<EOF", "infra/guard", "", NOT_APPLIED),
+        ("kubectl delete -f - <<EOF", "infra/guard", "kubectl apply -f other.yaml", NOT_APPLIED),
+        ("kubectl apply -f - <<EOF", "./", "", NOT_APPLIED),
+        ("kubectl apply -f - <<EOF", "other", "cat <<EOF\npath: infra/guard\nEOF", NOT_APPLIED),
+    ],
+)
+@pytest.mark.parametrize("deployer", [lambda path: argo("root", path=path), lambda path: flux("root", path)])
+def test_a_deployer_in_a_here_document(deployer, before, path, after_it, expected):
+    unreached_hazard(GUARD)
+    assert after(f"{before}\n{text_of(deployer(path))}EOF\n{after_it}") == expected
+
+
 def test_a_path_that_names_a_cluster_is_judged_in_it():
     unreached_hazard("bootstrap/prod/all.yaml")
     write("bootstrap/dev/all.yaml", policy("early"), binding("early"))

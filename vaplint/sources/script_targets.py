@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from vaplint.model.records import record
+from vaplint.sources.here_documents import written_deployers
 from vaplint.sources.script_comments import without_comments
 from vaplint.sources.script_text import Command, ScriptText
 from vaplint.sources.script_variables import Variables
@@ -17,7 +18,7 @@ from vaplint.sources.walk import MANIFEST_SUFFIXES
 _DRY_RUN = re.compile(r"--dry-run(?!=none|=false)")
 _APPLIES = re.compile(r"\s(?:apply|create|replace)\s")
 _MAKES_DEPLOYER = re.compile(r"\s(?:create\s+(?:kustomization|ks)|bootstrap|app\s+create)\s")
-_OUTPUT = re.compile(r"(?:\s-o[\s=]|\s--output[\s=]|(?<!2)>>?)\s*(\S+)")
+_OUTPUT = re.compile(r"(?:\s-o[\s=]|\s--output[\s=]|\btee\s|(?<!2)>>?)\s*(\S+)")
 _FOLDER_KEY = r"(?:working-directory|dir):"  # of a step in a pipeline
 _CHANGES_FOLDER = re.compile(rf"(?<![\w/.-])(?<!\$\()(?:cd|pushd|{_FOLDER_KEY})[ \t]+(?:--[ \t]+)?([^\n;&|]+)")
 # A step may state its folder after its commands, and ends at the next item or at an empty line.
@@ -64,6 +65,9 @@ class _Search:
                 values = _values_of(words, "-f", "--values") if reads is Reads.CHART else []
                 paths = self._paths([word], command.start)
                 yield Target(reads, paths, self._folders_of(command), self._paths(values, command.start))
+        for deployer in written_deployers(self._script):
+            if _applies(deployer.pipe) or self._writes_applied_file(deployer.pipe):
+                yield Target(Reads.AS_A_DEPLOYER, self._paths(deployer.paths, deployer.start), ())
 
     def _named_by(self, command: Command, words: Sequence[str]) -> Iterator[tuple[Reads, str]]:
         own, _, piped_to = command.text.partition("|")
@@ -102,9 +106,11 @@ class _Search:
 
     def _is_sent(self, command: Command) -> bool:
         """Says whether what a command prints is applied, through a pipe or through a file."""
-        piped_to = command.text.partition("|")[2]
-        outputs = words_in(" ".join(_OUTPUT.findall(command.text)))
-        return _applies(piped_to) or bool(outputs and not self._applied_files.isdisjoint(outputs))
+        return _applies(command.text.partition("|")[2]) or self._writes_applied_file(command.text)
+
+    def _writes_applied_file(self, pipe: str) -> bool:
+        outputs = words_in(" ".join(_OUTPUT.findall(pipe)))
+        return bool(outputs and not self._applied_files.isdisjoint(outputs))
 
     @cached_property
     def _applied_files(self) -> set[str]:
