@@ -13,6 +13,7 @@ from vaplint.parse.source import decode
 from vaplint.sources.argument_lists import may_list_apply, may_list_install
 from vaplint.sources.files import Files
 from vaplint.sources.layout import is_in_fixture, is_program, is_program_or_template, is_script
+from vaplint.sources.pipeline_steps import commands_of_steps, may_have_steps
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.walk import Listing
 from vaplint.sources.wrapped import is_test_definition
@@ -45,8 +46,10 @@ ScriptsOf = Callable[[Listing], Scripts]
 def scripts_in(listing: Listing, files: Files) -> Scripts:
     scripts = (path for path in listing.others if is_script(path) or _starts_as_script(path, files))
     paths = [path for path in scripts if not is_in_fixture(path, listing.root)]
-    with_commands = (*(path for path in paths if may_run_command(files.as_utf8(path))), *_pipelines(listing, files))
-    return Scripts(paths, {path: ScriptText.of_file(path, files) for path in with_commands})
+    with_commands = {path: ScriptText.of_file(path, files) for path in paths if may_run_command(files.as_utf8(path))}
+    for path in _pipelines(listing, files):
+        with_commands[path] = ScriptText(files.show(path), files.as_utf8(path), commands_of_steps(path, files))
+    return Scripts(paths, with_commands)
 
 
 def _starts_as_script(path: str, files: Files) -> bool:
@@ -65,7 +68,7 @@ def _starts_as_script(path: str, files: Files) -> bool:
 def _pipelines(listing: Listing, files: Files) -> Iterator[str]:
     """A pipeline is any YAML file that holds no Kubernetes object."""
     candidates = (path for path in listing.manifests if not looks_like_manifest(files.as_utf8(path)))
-    with_verbs = (path for path in candidates if may_run_command(files.as_utf8(path)))
+    with_verbs = (path for path in candidates if may_run_command(text := files.as_utf8(path)) or may_have_steps(text))
     pipelines = (path for path in with_verbs if not files.index(path).has_objects())
     return (path for path in pipelines if not is_in_fixture(path, listing.root))
 

@@ -4,7 +4,7 @@ import io
 import re
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Self
 
@@ -51,9 +51,10 @@ class Command:
 
 
 class ScriptText:
-    def __init__(self, shown: str, utf8: bytes) -> None:
+    def __init__(self, shown: str, utf8: bytes, steps: Iterable[tuple[str, Location]] = ()) -> None:
+        """`steps` are the commands that the file states in another form than a line of text."""
         self.text = io.TextIOWrapper(io.BytesIO(utf8), "utf-8", "replace").read()
-        self._shown = shown
+        self._shown, self._steps = shown, list(steps)
 
     @classmethod
     def of_file(cls, path: str, files: Files) -> Self:
@@ -65,8 +66,13 @@ class ScriptText:
         named = list(self._search_run(_COMMAND))
         lines = [Command(match[1].lower(), match[0] + match[2], match.start(), location) for match, location in named]
         lines += self._under_other_names([match for match, _ in named])
+        lines += (Command(text.split()[0], text, self._line_starts[at.line - 1], at) for text, at in self._steps)
         lists = (own for pattern in list_patterns() for own in self.search(pattern))
         return lines + [Command(*as_command(match), match.start(), location) for match, location in lists]
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [match.start() for match in re.finditer(r"(?m)^", self.text)]
 
     def _under_other_names(self, named: Sequence[re.Match[str]]) -> Iterator[Command]:
         """`named` are the commands that name their program."""

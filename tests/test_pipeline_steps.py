@@ -1,0 +1,79 @@
+"""A step that has inputs in the place of a command counts as the command that it runs."""
+
+import pytest
+
+from tests.support import checked, deployer_of_another_folder, need, switched_chart, unreached_hazard, verdicts, write
+
+GUARD = "infra/guard/all.yaml"
+
+
+def task(name, **inputs):
+    return {"task": name, "inputs": inputs}
+
+
+def verdict(*, is_applied, path=GUARD):
+    return [("error", "guard", path) if is_applied else ("warning", "guard", path, "(not applied)")]
+
+
+@pytest.mark.parametrize(
+    ("step", "is_applied"),
+    [
+        ({"uses": "Azure/k8s-deploy@v5", "with": {"manifests": "other.yaml\ninfra\n"}}, True),
+        ({"uses": "azure/k8s-deploy@v5", "with": {"manifests": GUARD, "action": "reject"}}, False),
+        ({"uses": "azure/k8s-lint@v3", "with": {"manifests": GUARD}}, False),
+        (task("KubernetesManifest@1", manifests="$(Pipeline.Workspace)/infra/guard/*.yaml"), True),
+        (task("KubernetesManifest@0", action="deploy", manifests=f"other.yaml,{GUARD}"), True),
+        (task("KubernetesManifest@1", action="scale", manifests=GUARD), False),
+        (task("Kubernetes@1", command="apply", configuration=GUARD), True),
+        (task("Kubernetes@1", command="apply", arguments="-R\n-f infra"), True),
+        (task("Kubernetes@1", command="apply", configuration=GUARD, arguments="--dry-run=server"), False),
+        (task("Kubernetes@1", command="delete", configuration=GUARD), False),
+        (task("Kubernetes@1", command=["apply"], configuration={"a": GUARD}), False),
+        ({"task": "Kubernetes@1", "inputs": f"configuration: {GUARD}"}, False),
+    ],
+)
+def test_a_step_of_a_pipeline(step, is_applied):
+    unreached_hazard(GUARD)
+    beside = {"uses": "azure/k8s-deploy@v5", "with": {"manifests": "other.yaml"}}
+    write("pipeline.yml", {"stages": [{"jobs": [{"steps": [beside, step]}]}]})
+    assert verdicts(checked()) == verdict(is_applied=is_applied)
+
+
+@pytest.mark.parametrize(
+    ("step", "is_applied"),
+    [
+        ({"k8s": {"src": "all.yaml"}}, True),
+        ({"community.okd.k8s": {"src": "{{ role_path }}/files/all.yaml", "state": "present"}}, True),
+        ({"block": [{"k8s": {"src": "{{ item }}"}, "loop": [{"a": 1}, "all.yaml"]}]}, True),
+        ({"k8s": {"src": "{{ item }}.yaml"}, "with_items": ["other"]}, False),
+        ({"k8s": {"src": "all.yaml", "state": "absent"}}, False),
+        ({"k8s": {"kind": "Namespace", "name": "{{ item }}"}, "loop": ["files"], "vars": {"src": "all.yaml"}}, False),
+    ],
+)
+def test_a_task_of_ansible(step, is_applied):
+    unreached_hazard("roles/guard/files/all.yaml")
+    write("roles/guard/tasks/main.yaml", f"[{step}]\n")
+    assert verdicts(checked()) == verdict(is_applied=is_applied, path="roles/guard/files/all.yaml")
+
+
+@pytest.mark.parametrize(("name", "clusters"), [("prod", [("prod",)]), ("dev", [])])
+def test_the_helm_task_installs_a_chart_with_its_values(name, clusters):
+    need("helm")
+    deployer_of_another_folder()
+    switched_chart("guard", {"guard": False})
+    write("guard/values-prod.yaml", {"guard": True})
+    write("guard/values-dev.yaml", {"guard": False})
+    step = task("HelmDeploy@1", command="upgrade", chartPath="guard", valueFile=f"guard/values-{name}.yaml")
+    write("pipeline.yml", {"steps": [step]})
+    assert [own[3:] for own in verdicts(checked()) if own[0] == "error"] == clusters
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_step_is_listed_at_its_line(line_end):
+    deployer_of_another_folder()
+    text = (
+        "steps:\n- script: make\n- task: HelmDeploy@0\n  inputs: {command: install, overrideValues: failurePolicy=$(A)}"
+    )
+    write("pipeline.yml", text.replace("\n", line_end))
+    found = [(entry.location.path, entry.location.line, entry.reason) for entry in checked().unread]
+    assert found == [("pipeline.yml", 3, "this helm command sets a failurePolicy")]

@@ -1,0 +1,68 @@
+"""Turns each step of a pipeline that `rules/steps.yaml` knows into the command that it runs."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from vaplint.model.documents import Document, Place, items_at, text_at, value_at
+from vaplint.model.locations import Location
+from vaplint.parse.clues import contains
+from vaplint.parse.objects import other_mappings_in
+from vaplint.settings.data import read_rules
+from vaplint.sources.files import Files
+
+_ITEM = re.compile(r"\{\{ *item *\}\}")
+_Rule = Mapping[str, Any]
+
+
+def may_have_steps(content: bytes) -> bool:
+    return any(_may_have(rule, content) for rule in read_rules("steps"))
+
+
+def _may_have(rule: _Rule, content: bytes) -> bool:
+    is_named = all(contains(content, name) for name in rule.get("named_by", {}).values())
+    return is_named and _has_any_key(content, rule["arguments"]) and _has_any_key(content, rule["inputs"])
+
+
+def _has_any_key(content: bytes, keys: Iterable[str]) -> bool:
+    return any(contains(content, key) and re.search(re.escape(key).encode() + b"[\"' ]*:", content) for key in keys)
+
+
+def commands_of_steps(path: str, files: Files) -> Iterator[tuple[str, Location]]:
+    rules = [rule for rule in read_rules("steps") if _may_have(rule, files.as_utf8(path))]
+    tops = (top for chunk in files.index(path).chunks for top in other_mappings_in(chunk)) if rules else ()
+    for step in (mapping for top in tops for mapping in _mappings_in(top)):
+        for rule in rules:
+            yield from _commands_of(step, rule)
+
+
+def _mappings_in(document: Document) -> Iterator[Place]:
+    """A mapping with an anchor is yielded once, however many aliases it has."""
+    pending: list[tuple[Place, Any]] = [(Place(document), document.data)]
+    seen = set()
+    for place, value in pending:
+        if isinstance(value, dict | list) and id(value) not in seen:
+            seen.add(id(value))
+            below = value.items() if isinstance(value, dict) else enumerate(value)
+            pending += ((place.at(key), own) for key, own in below)
+            if isinstance(value, dict):
+                yield place
+
+
+def _commands_of(step: Place, rule: _Rule) -> Iterator[tuple[str, Location]]:
+    if not all(name in text_at(step, key) for key, name in rule.get("named_by", {}).items()):
+        return
+    for inputs in (step.at(key) for key in rule["inputs"] if value_at(step, key)):
+        lines = (
+            (words, line) for key, words in rule["arguments"].items() for line in _lines(step, inputs.at(key), rule)
+        )
+        arguments = [words.replace("{}", line) for words, line in lines]
+        if arguments and not any(text_at(inputs, key) in values for key, values in rule.get("unless", {}).items()):
+            yield " ".join([rule["command"], *arguments]), step.locate()
+
+
+def _lines(step: Place, value: Place, rule: _Rule) -> list[str]:
+    """Returns the lines of an input, once for each entry of the step's loop. An entry that is no text is unknown."""
+    items = [text_at(item) or "{{ item }}" for key in rule.get("loops", ()) for item in items_at(step, key)]
+    lines = filter(None, map(str.strip, text_at(value).splitlines()))
+    return list(dict.fromkeys(item.join(_ITEM.split(line)) for line in lines for item in items or ["{{ item }}"]))
