@@ -176,6 +176,19 @@ def test_a_file_that_a_script_does_not_apply(text):
         ("cloudbuild.yaml", "steps:\n- name: kubectl\n  args: ['apply', '-f', 'infra/guard']"),
         ("cloudbuild.yaml", "steps:\n- name: kubectl\n  args:\n  - apply\n  - -f\n  - infra/guard\n"),
         ("infra/up.hcl", 'hook {\n  command = "kubectl apply -f ${path.module}/guard"\n}'),
+        ("up.py", 'subprocess.run(["kubectl", "apply", "-f", "infra/guard"], check=True)'),
+        (
+            "up.py",
+            'run(\n    [\n        "oc",\n        "apply",\n        "-f",\n        f"{TOP}/infra/guard",\n    ]\n)',
+        ),
+        ("up.py", 'os.system(f"{self.client} apply -f infra/{part}/all.yaml")'),
+        ("up.py", 'print(run("kubectl apply -f infra/guard"))'),
+        ("up.mjs", "await $`kubectl apply -f infra/guard`"),
+        ("magefile.go", 'return sh.Run("kubectl", "apply", "-f", "infra/guard")'),
+        ("Rakefile", 'sh "kubectl apply -f infra/guard"'),
+        ("Earthfile", "up:\n  RUN kubectl apply -f infra/guard"),
+        (".config/mise/config.toml", '[tasks.up]\nrun = "kubectl apply -f infra/guard"'),
+        ("package.json", '{\n  "scripts": {\n    "up": "kubectl apply -f infra/guard",\n    "a": "b"\n  }\n}'),
         ("up.hcl", 'hook {\n  command = "oc apply -f infra/guard"\n}'),
         ("up.hcl", 'hook {\n  command = "oc replace --force -f infra/guard"\n}'),
         ("up.hcl", 'hook {\n  execute = ["kubectl", "apply", "-f", "infra/guard"]\n}'),
@@ -186,6 +199,20 @@ def test_a_file_that_a_script_does_not_apply(text):
 def test_the_languages_of_scripts(script, text):
     unreached_hazard(GUARD)
     assert after(text, script) == APPLIED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'print("Now run kubectl apply -f infra/guard")',
+        'logger.info(f"kubectl apply -f {top}/infra/guard")',
+        'run(["kubectl", "delete", "-f", "infra/guard"])',
+        'os.system(f"kubectl apply -R -f {folder}")',
+    ],
+)
+def test_code_that_applies_nothing_known(text):
+    unreached_hazard(GUARD)
+    assert after(text, "up.py") == NOT_APPLIED
 
 
 def test_the_folder_of_the_script_goes_before_the_top():

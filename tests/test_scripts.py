@@ -110,6 +110,8 @@ def test_other_commands_are_not(text):
         ("node.tftpl", "#!/bin/bash\nhelm install k kyverno/kyverno\n", True),
         ("Taskfile.yml", "cmds:\n- '{{.HELM}} install k {{.CHART}}'\nvars:\n  CHART: kyverno/kyverno\n", True),
         ("tasks.yaml", "apiVersion: v2\nrun: $HELM install k kyverno/kyverno\n", True),
+        ("up.py", "import os\nos.system('helm install k kyverno/kyverno')\n", True),
+        ("up.py", "import os\nprint('helm install k kyverno/kyverno')\n", False),
         ("hack/kind.sh", "set -e\nhelm install k kyverno/kyverno\n", False),
         ("README.md", "Run:\nhelm install k kyverno/kyverno\n", False),
     ],

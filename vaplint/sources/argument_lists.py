@@ -7,11 +7,11 @@ from vaplint.sources.script_comments import without_comments
 
 # The verb tells the program, since a container's image may be all that names it.
 _PROGRAM_OF_VERB = {"install": "helm", "upgrade": "helm", "apply": "kubectl", "create": "kubectl", "patch": "kubectl"}
-_AFTER_COMMA = r""",(?:\s|#.*)*+(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s,\]]+)"""
+_AFTER_COMMA = r""",(?:\s|#.*)*+(?:f?"(?:[^"\\\n]|\\.)*"|f?'[^'\n]*'|[^\s,\]]+)"""
 # Each line is an item of a block list or a comment, or goes on with a quoted or JSON item.
 _ON_NEXT_LINES = r"""(?:[ \t]*(?:#.*)?\n){1,50}+[ \t]*- .*(?:\n\s*+[-#"'{\[].*)*"""
-# Any other comma may be a part of an argument, as in `--set a=1,b=2`.
-_SEPARATOR = re.compile(r"""["']?(?:,(?=[\s"'])|\n[ \t]*- )\s*["']?""")
+# Any other comma may be a part of an argument, as in `--set a=1,b=2`. Python's strings may start with `f`.
+_SEPARATOR = re.compile(r"""["']?(?:,(?=[\s"'])|\n[ \t]*- )\s*(?:f?["'])?""")
 # These two rule most files out before they are decoded.
 _BEFORE_ITEM = rb"""["']?\s*(?:#|,\s*|\n\s*- +)"""
 _BEFORE_OPTION = rb"""["']?\s*(?:#|(?:,\s*|\n\s*- +)["']?[-#])"""  # `create` is also a verb of most roles

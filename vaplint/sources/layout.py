@@ -77,6 +77,10 @@ def is_program_or_template(path: str) -> bool:
     return is_program(path) or path.endswith(_affixes("template_suffixes"))
 
 
+def is_other_code(path: str) -> bool:
+    return path.endswith(_affixes("code_endings"))
+
+
 def is_script(path: str) -> bool:
     return path.endswith(_affixes("script_endings")) or os.path.basename(path).startswith(_affixes("script_starts"))
 

@@ -12,7 +12,7 @@ from vaplint.parse.clues import contains, contains_any, looks_like_manifest
 from vaplint.parse.source import decode
 from vaplint.sources.argument_lists import may_list_apply, may_list_install
 from vaplint.sources.files import Files
-from vaplint.sources.layout import is_in_fixture, is_program, is_program_or_template, is_script
+from vaplint.sources.layout import is_in_fixture, is_other_code, is_program, is_program_or_template, is_script
 from vaplint.sources.pipeline_steps import commands_of_steps, may_have_steps
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.walk import Listing
@@ -81,14 +81,15 @@ def manifests_with_commands(listing: Listing, files: Files) -> Iterator[str]:
 
 def programs_with_commands(listing: Listing, files: Files) -> Iterator[str]:
     """A program may have a hook, or the script with which a node starts."""
-    programs = (path for path in listing.others if is_program_or_template(path))
+    programs = (path for path in listing.others if is_program_or_template(path) or is_other_code(path))
     holders = (path for path in programs if may_hold_command(files.as_utf8(path)))
     return (path for path in holders if not is_in_fixture(path, listing.root))
 
 
 def programs_that_apply(listing: Listing, files: Files) -> dict[str, ScriptText]:
     """Returns, by their paths, the programs with a hook or a provisioner that may send a file to a cluster."""
-    programs = (path for path in listing.others if is_program(path) and not is_in_fixture(path, listing.root))
+    code = (path for path in listing.others if is_program(path) or is_other_code(path))
+    programs = (path for path in code if not is_in_fixture(path, listing.root))
     return {path: ScriptText.of_file(path, files) for path in programs if _may_send_file(files.as_utf8(path))}
 
 

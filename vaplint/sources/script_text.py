@@ -33,8 +33,11 @@ _PROGRAM_BY_VERB = {
 }
 # Inside a word or between quotes, `#` starts no comment. It is a common separator for sed.
 _COMMENTED = re.compile(r"""(?:"[^"]*"|'[^']*'|[^"'])*?(?<![^\s@;])(?:#|//)""")
-# A command after a prompt is an example in a message.
-_PRINTED = re.compile(r"\b(?:echo|printf|Write-Host)\b[^|;&]*$|^\s*\$ ")
+_PRINTED = re.compile(
+    r"\b(?:echo|printf|Write-Host)\b[^|;&]*$"
+    r"|\b(?:print|log|info|warn(?:ing)?|error)\([^()]*$"
+    r"|^\s*\$ "  # a command after a prompt is an example in a message
+)
 _SEPARATOR = re.compile(r"[;&|]")
 _OPTION = re.compile(r"--\S+")
 _ASSIGNMENT = re.compile(r"(?m)^[ \t]*(?:(?:export|local|readonly) |\$)?(\w+)[ \t]*(?:[:?]?=|: )[ \t]*(\S+)")

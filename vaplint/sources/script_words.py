@@ -23,6 +23,7 @@ _COMPUTED: Sequence[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
     (re.compile(r"\$\$?\( *(?:cd|realpath) +(?:-\S* +)*([^\s();&]+)[^()\n]*\)"), r"\1"),
     (re.compile(r"\$\$?\{(\w+):?[-=]([^${}%\s]*)\}"), r"%\1?\2%"),
     (re.compile(rf"\$\$?\((?:shell )?((?:{'|'.join(_LISTERS)}) [^()\n]*)\)"), lambda own: " ".join(listed_by(own[1]))),
+    (re.compile(r"(?<!\$)(?<!\{)\{[\w.]+\}"), UNKNOWN),  # as in a formatted string of Python
     (re.compile(r"\$?\{\{[^{}\n]*\}\}|\$\$?\{[^{}\n]*\}|\$\$?\([^()]*\)"), UNKNOWN),
 )
 _WORD = re.compile(r"[^\s<>()`]+")
@@ -33,7 +34,7 @@ _LISTING = re.compile(rf"(?<![\w./-])({'|'.join(_LISTERS)}) ((?:(?! -exec| \d?>)
 
 def words_in(text: str) -> list[str]:
     text = _NAMED.sub(lambda own: f"%{own[own.lastindex] if own.lastindex else ALL_ARGUMENTS}%", _DROPPED.sub("", text))
-    for _ in range(_MOST_ROUNDS if "$" in text or "{{" in text or "`" in text else 0):
+    for _ in range(_MOST_ROUNDS if "$" in text or "{" in text or "`" in text else 0):
         if not (first := next((own for own in _COMPUTED if own[0].search(text)), None)):
             break
         text = first[0].sub(first[1], text)
