@@ -123,6 +123,24 @@ def test_which_files_are_searched(path, text, is_listed, encoding):
     assert unread() == [(f"{path}:2", KYVERNO)] * is_listed
 
 
+@pytest.mark.parametrize(
+    ("patch", "is_listed"),
+    [
+        ('{"spec": {"enforcementAction": "deny"}}', True),
+        ('[{"op": "replace", "path": "/spec/enforcementAction", "value": "deny"}]', True),
+        ('[{"op": "remove", "path": "/spec/enforcementAction"}]', True),
+        ('{"spec": {"enforcementAction": "dryrun"}}', False),
+        ('[{"op": "replace", "path": "/spec/enforcementAction", "value": "warn"}]', False),
+    ],
+)
+@pytest.mark.parametrize("path", ["enforce.sh", "job.yaml"])
+def test_a_patch_that_lets_a_constraint_deny_is_listed(path, patch, is_listed):
+    command = f"kubectl patch k8srequiredlabels owner -p '{patch}'"
+    job = f"apiVersion: batch/v1\nkind: Job\nmetadata: {{name: a}}\nscript: |\n  {command}\n"
+    write(path, job if path == "job.yaml" else f"\n\n\n\n{command}\n")
+    assert unread() == [(f"{path}:5", "this command patches a gate's enforcementAction")] * is_listed
+
+
 def test_a_variable_has_the_value_that_it_was_given_last():
     write("install.sh", "".join(f"CHART={own}/{own}\nhelm install a $CHART\n" for own in ("shop", "kyverno", "bank")))
     assert unread() == [("install.sh:4", KYVERNO)]

@@ -22,6 +22,8 @@ _DECIDING_FIELD = (
     r"""|rules(?<=[\d\]][/.]rules)|operations(?=[\\"']*:)|clientConfig(?!\W*caBundle)"""
     r"""|validationActions(?![^\w}]*(?:value\W*)?(?:(?:Warn|Audit)[\\"',\s]*)+\])"""
 )
+# A Constraint is of any kind, so this field alone tells that a patch is for one.
+_ENFORCES = r"enforcementAction(?![^\w}]*(?:value\W*)?(?:dryrun|warn))"
 _USUAL_FIELD = r"caBundle|timeoutSeconds|failurePolicy"
 _OPTION = r"(?:\s-p|--patch)[=\s\\]*+"
 _QUOTED_PATCH = rf"""(?s){_OPTION}((?:'[^']*'|"(?:[^"\\]|\\.)*+"|\$\w+)+)"""
@@ -66,7 +68,7 @@ def gate_patches(script: ScriptText, names_file: Callable[[str], bool]) -> Itera
 
 def _changes_gate(script: ScriptText, command: Command) -> bool:
     """A command may also get a gate and apply it again, with sed or jq between the two."""
-    if " patch " in command.text and re.search(_PLACE_IN_GATE, _quoted_patch(script, command)):
+    if " patch " in command.text and re.search(f"{_PLACE_IN_GATE}|{_ENFORCES}", _quoted_patch(script, command)):
         return True
     return patches_gate(command) or ("|" in command.text and re.search(_APPLIES_AGAIN, command.text) is not None)
 
@@ -74,7 +76,7 @@ def _changes_gate(script: ScriptText, command: Command) -> bool:
 def _deciding_field(text: str) -> str:
     if may_fail_closed(text):
         return "failurePolicy"
-    match = re.search(_DECIDING_FIELD, text)
+    match = re.search(f"{_DECIDING_FIELD}|{_ENFORCES}", text)
     return match[0] if match else ""
 
 

@@ -126,6 +126,8 @@ def _may_apply(content: bytes) -> bool:
 def _may_patch(content: bytes) -> bool:
     """A gate that is piped back to the cluster counts as patched."""
     patterns = [pattern for clue, pattern in _PATCH_BY_CLUE if contains(content, clue)]
+    if patterns and contains(content, b"enforcementAction") and contains(content, b" patch "):
+        return True  # the kind of a Constraint may be any word
     names_gate = bool(patterns) and contains_any(content, _GATE_NAMES)
     return names_gate and any(re.search(pattern, content) for pattern in patterns)
 
