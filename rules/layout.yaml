@@ -28,8 +28,8 @@ template_suffixes: [.j2, .jinja, .tpl, .tftpl, .tmpl, .gotmpl, .erb, .template, 
 script_endings: [.sh, .bash, .zsh, .fish, .ps1, .bat, .cmd, .mk, .just, .groovy, Makefile, makefile, Justfile, justfile,
   Jenkinsfile, Vagrantfile, mise.toml, mise/config.toml, .nu, Earthfile, .sh.j2, .sh.tpl, .sh.tftpl, .sh.tmpl, user-data]
 script_starts: [Makefile., Jenkinsfile.]
-# Code that mostly does other work. It is searched for commands as a program is, and not for gates.
-code_endings: [.py, .mjs, /magefile.go, /Rakefile]
+# Code that mostly does other work. It is searched for commands as a program is, and for gates as a script is.
+code_endings: [.py, .mjs, /magefile.go, /Rakefile, /Tiltfile]
 # A file with one of these words may name remote manifests or charts to install. The first two are keys of Talos and
 # of RKE, and the rest are API groups.
 installer_words: [extraManifests, addons_include, kubeone.k8c.io/, kubekey.kubesphere.io/, apps.clusternet.io/]

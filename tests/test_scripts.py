@@ -290,7 +290,7 @@ def test_a_job_in_a_chart_is_listed_too(rest):
     assert unread() == [("hook/templates/all.yaml:6", PATCHES)]
 
 
-@pytest.mark.parametrize("path", ["install.sh", "user-data"])
+@pytest.mark.parametrize("path", ["install.sh", "user-data", "Tiltfile", "up.py"])
 def test_a_gate_in_the_text_of_a_script_is_listed(path):
     write(path, f"cat > /var/lib/rancher/k3s/server/manifests/hook.yaml <<END\n{text_of(webhook())}END\n")
     assert unread() == [(f"{path}:2", "it writes a gate, and vaplint does not see what applies it")]
@@ -303,6 +303,7 @@ def test_a_gate_in_the_text_of_a_script_is_listed(path):
         ("pipeline.yml", "task: HelmDeploy@0\noverrideValues: validatingWebhookFailurePolicy=Fail\n", True),
         ("gatekeeper.yaml", "replicas: 1\nvalidatingWebhookFailurePolicy: Ignore\n", False),
         ("examples/gatekeeper.yaml", "replicas: 1\nvalidatingWebhookFailurePolicy: Fail\n", False),
+        ("gates.py", 'hook = {\n"failurePolicy": "Fail"}', True),
         ("schema.json", '{\n"description": "With failurePolicy=Fail, it denies."}', False),
     ],
 )

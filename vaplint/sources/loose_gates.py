@@ -10,7 +10,7 @@ from vaplint.settings.data import read_rules
 from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE
 from vaplint.sources.gate_keys import first_known_chart
 from vaplint.sources.gate_patches import closing_settings
-from vaplint.sources.layout import is_in_fixture, is_program_or_template
+from vaplint.sources.layout import is_in_fixture, is_other_code, is_program_or_template
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
@@ -51,6 +51,9 @@ def _settings_and_programs(listing: Listing, used: Container[str], setup: Setup)
     yield from (path for path in unused if not files.index(path).has_objects())
     programs = (path for path in listing.others if is_program_or_template(path) and path not in used)
     yield from (path for path in programs if _may_have_sign(files.as_utf8(path)))
+    # No other search looks for a whole gate in this code.
+    code = (path for path in listing.others if is_other_code(path) and path not in used)
+    yield from (path for path in code if _may_have_sign(text := files.as_utf8(path)) or contains(text, b"apiVersion:"))
 
 
 def _may_have_sign(content: bytes) -> bool:
