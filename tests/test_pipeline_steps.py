@@ -77,3 +77,11 @@ def test_a_step_is_listed_at_its_line(line_end):
     write("pipeline.yml", text.replace("\n", line_end))
     found = [(entry.location.path, entry.location.line, entry.reason) for entry in checked().unread]
     assert found == [("pipeline.yml", 3, "this helm command sets a failurePolicy")]
+
+
+@pytest.mark.parametrize(("name", "is_listed"), [("KubernetesManifest@1", True), ("Docker@2", False)])
+def test_a_pipeline_with_such_a_step_is_listed_if_it_does_not_parse(name, is_listed):
+    deployer_of_another_folder()
+    write("pipeline.yml", f"steps:\n- task: {name}\n\tinputs: {{manifests: infra}}\n")
+    found = [(entry.location.path, entry.location.line, entry.broken) for entry in checked().unread]
+    assert found == [("pipeline.yml", 3, False)] * is_listed

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
-from vaplint.model.locations import Location
+from vaplint.model.locations import Location, Unread
 from vaplint.parse.clues import contains
 from vaplint.parse.objects import other_mappings_in
 from vaplint.settings.data import read_rules
 from vaplint.sources.files import Files
+from vaplint.sources.walk import is_manifest
 
 _ITEM = re.compile(r"\{\{ *item *\}\}")
 _Rule = Mapping[str, Any]
@@ -34,6 +36,12 @@ def commands_of_steps(path: str, files: Files) -> Iterator[tuple[str, Location]]
     for step in (mapping for top in tops for mapping in _mappings_in(top)):
         for rule in rules:
             yield from _commands_of(step, rule)
+
+
+def faults_of_steps(path: str, files: Files) -> list[Unread]:
+    """A file that does not parse is no broken input, since another tool may fill it in before it is run."""
+    faults = files.index(path).all_faults() if is_manifest(path) and may_have_steps(files.as_utf8(path)) else []
+    return [replace(fault, broken=False, shows_gate=False) for fault in faults]
 
 
 def _mappings_in(document: Document) -> Iterator[Place]:

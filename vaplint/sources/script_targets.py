@@ -22,7 +22,7 @@ _OUTPUT = re.compile(r"(?:\s-o[\s=]|\s--output[\s=]|\btee\s|(?<!2)>>?)\s*(\S+)")
 _FOLDER_KEY = r"(?:working-directory|dir):"  # of a step in a pipeline
 _CHANGES_FOLDER = re.compile(rf"(?<![\w/.-])(?<!\$\()(?:cd|pushd|{_FOLDER_KEY})[ \t]+(?:--[ \t]+)?([^\n;&|]+)")
 # A step may state its folder after its commands, and ends at the next item or at an empty line.
-_FOLDER_LATER = re.compile(rf".*(?:\n(?![ \t]*- ).+){{0,50}}?\n[ \t]*{_FOLDER_KEY}[ \t]+(.+)")
+_FOLDER_LATER = re.compile(rf".{{0,2000}}+(?:\n(?![ \t]*- ).+){{0,50}}?\n[ \t]*{_FOLDER_KEY}[ \t]+(.+)")
 _HANDS_ON_NAMES = re.compile(r"\bxargs\b|\s-exec\s")
 # The options of helm and kustomize that take no value. The word after any other is no path of a chart or a build.
 _SWITCH = re.compile(

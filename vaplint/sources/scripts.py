@@ -9,6 +9,7 @@ from vaplint.model.locations import Unread
 from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE
 from vaplint.sources.gate_keys import first_known_chart, keys_of_gates
 from vaplint.sources.gate_patches import gate_patches, may_fail_closed, patches_gate
+from vaplint.sources.pipeline_steps import faults_of_steps
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.script_files import Scripts, manifests_with_commands, programs_with_commands
 from vaplint.sources.script_text import Command, ScriptText
@@ -38,6 +39,8 @@ def script_commands(
     for path in dict.fromkeys((*scripts.with_commands, *manifests_with_commands(listing, setup.files), *programs)):
         script = scripts.with_commands.get(path) or ScriptText.of_file(path, setup.files)
         yield from unread_commands(script, path, charts, setup)
+    for path in (path for path in scripts.with_commands if setup.files.show(path) not in listed):
+        yield from faults_of_steps(path, setup.files)
 
 
 def unread_commands(script: ScriptText, path: str, charts: Mapping[str, ChartFiles], setup: Setup) -> Iterable[Unread]:
