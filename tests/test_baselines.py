@@ -187,6 +187,20 @@ def test_an_older_baseline_accepts_its_warning_in_the_cluster_to_which_a_script_
     assert not is_accepted(baseline | {"version": 13})
 
 
+def test_an_older_baseline_accepts_the_one_command_that_it_knew_by_a_setting_or_a_chart():
+    """Release 680f2f6 wrote this baseline."""
+
+    def not_accepted(version):
+        Path("baseline.json").write_text(json.dumps(baseline | {"version": version}))
+        return [entry.location.path for entry in checked(baseline="baseline.json").unread if not entry.accepted]
+
+    baseline = copy("v12-steps")
+    assert (baseline["version"], not_accepted(12), not_accepted(13)) == (12, [], ["closes.yml", "installs.yml"])
+    text = Path("closes.yml").read_text()
+    Path("closes.yml").write_text(text + text.removeprefix("steps:"))
+    assert not_accepted(12) == ["closes.yml"]
+
+
 def test_a_stored_config_and_baseline_still_accept_their_unread_input():
     need("kustomize")
     shutil.copytree(STORED / "v3-unread", ".", dirs_exist_ok=True)

@@ -38,7 +38,7 @@ class Baseline:
         return bool(self._version < VERSION)
 
     def with_accepted(self, unread: Sequence[Unread]) -> tuple[Unread, ...]:
-        return blind_spots.with_accepted(unread, self._unread, self._folder)
+        return blind_spots.with_accepted(unread, self._unread, self._folder, self._version)
 
     def _entry_key(self, rule: str, gate: GateName) -> Key:
         # A policy's share of an engine's webhook is named WEBHOOK/POLICY. Version 1 has wrong names for some webhooks.

@@ -17,6 +17,11 @@ _CHANGING = re.compile(
 # A tool's own words differ between its versions, and the source is as little read with one cause as with another.
 _TOOL_FAILURE = re.compile(r"\b((?:helm|kustomize|kubectl) failed):.*", re.DOTALL)
 
+# Up to this format version, a step or a renamed program was known only by a setting or a chart that it names.
+_LAST_WITH_FEWER_COMMANDS = 12
+_SIGN_OF_COMMAND = "and vaplint does not see what applies it"
+_COMMAND = re.compile(r"^this (?:\w+ )?command .*")
+
 
 class _Spot(NamedTuple):
     chart: str = ""
@@ -56,17 +61,23 @@ def recorded(unread: Iterable[Unread], folder: str) -> list[dict[str, Any]]:
     ]
 
 
-def with_accepted(unread: Sequence[Unread], entries: Iterable[Mapping[str, Any]], folder: str) -> tuple[Unread, ...]:
+def with_accepted(
+    unread: Sequence[Unread], entries: Iterable[Mapping[str, Any]], folder: str, version: int
+) -> tuple[Unread, ...]:
     """A chart is accepted wherever it is used. Other entries cover as many places in their file as they count."""
     left: Counter[_Spot] = Counter()
     for stored in entries:
         spot = _Spot(**{key: value for key, value in stored.items() if key != "count"})
         left[spot._replace(reason=_without_cause(spot.reason))] += stored.get("count", 1)
+        if version <= _LAST_WITH_FEWER_COMMANDS and spot.reason.endswith(_SIGN_OF_COMMAND):
+            left[spot._replace(reason=_SIGN_OF_COMMAND)] += 1
 
     def take(entry: Unread) -> bool:
         own = _spot(entry, folder)
+        forms = (own, own._replace(reason=_COMMAND.sub(_SIGN_OF_COMMAND, own.reason)))
         # What has come to show a gate is new. What no longer shows one is not.
-        spot = next((spot for spot in (own, own._replace(shows_gate=True)) if left[spot] > 0), None)
+        spots = (spot for form in forms for spot in (form, form._replace(shows_gate=True)))
+        spot = next((spot for spot in spots if left[spot] > 0), None)
         if spot and not spot.chart:
             left[spot] -= 1
         return spot is not None

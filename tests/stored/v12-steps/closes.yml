@@ -1,0 +1,5 @@
+steps:
+  - task: HelmDeploy@0
+    inputs:
+      command: upgrade
+      overrideValues: validatingWebhookFailurePolicy=Fail
