@@ -13,6 +13,7 @@ from vaplint.parse.source import decode
 from vaplint.sources.argument_lists import may_list_apply, may_list_install
 from vaplint.sources.files import Files
 from vaplint.sources.layout import is_in_fixture, is_other_code, is_program, is_program_or_template, is_script
+from vaplint.sources.other_clients import may_have_other_client
 from vaplint.sources.pipeline_steps import commands_of_steps, may_have_steps
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.walk import Listing
@@ -97,7 +98,7 @@ def _may_send_file(content: bytes) -> bool:
     """The verbs are common words in a program, so one counts only with an option or with the name of a client."""
     if contains_any(content, _SENDING_OPTIONS) or _may_apply(content) or _may_deploy_chart(content):
         return True
-    return contains_any(content, _CLIENTS) and may_run_command(content)
+    return may_have_other_client(content) or (contains_any(content, _CLIENTS) and may_run_command(content))
 
 
 def may_hold_command(content: bytes) -> bool:
@@ -106,8 +107,8 @@ def may_hold_command(content: bytes) -> bool:
 
 
 def may_run_command(content: bytes) -> bool:
-    has_verb = contains_any(content, (*_VERBS, b" bootstrap "))
-    return has_verb or _may_apply(content) or _may_deploy_chart(content) or _may_patch(content)
+    has_clue = contains_any(content, (*_VERBS, b" bootstrap ")) or may_have_other_client(content)
+    return has_clue or _may_apply(content) or _may_deploy_chart(content) or _may_patch(content)
 
 
 def _may_deploy_chart(content: bytes) -> bool:

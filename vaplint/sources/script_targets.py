@@ -15,8 +15,8 @@ from vaplint.sources.script_variables import Variables
 from vaplint.sources.script_words import listed_by, pipe_before, words_in
 from vaplint.sources.walk import MANIFEST_SUFFIXES
 
-_DRY_RUN = re.compile(r"--dry-run(?!=none|=false)")
-_APPLIES = re.compile(r"\s(?:apply|create|replace)\s")
+_DRY_RUN = re.compile(r"--dry-run(?!=none|=false)|--diff-run")
+_APPLIES = re.compile(r"\s(?:apply|create|replace)\s|kapp deploy\s")
 _MAKES_DEPLOYER = re.compile(r"\s(?:create\s+(?:kustomization|ks)|bootstrap|app\s+create)\s")
 _OUTPUT = re.compile(r"(?:\s-o[\s=]|\s--output[\s=]|\btee\s|(?<!2)>>?)\s*(\S+)")
 _FOLDER_KEY = r"(?:working-directory|dir):"  # of a step in a pipeline
@@ -94,7 +94,7 @@ class _Search:
             words = [word.replace("{}", names) for word in words] if "{}" in command.text else [*words, names]
         yield from ((Reads.KUSTOMIZATION, word) for word in _values_of(words, "-k", "--kustomize"))
         is_recursive = any(word in ("-R", "-Rf", "--recursive", "--recursive=true") for word in words)
-        files = _values_of(words, "-f", "-Rf", "--filename")
+        files = _values_of(words, "-f", "-Rf", "--filename", "--file")
         yield from ((Reads.FILES_BELOW if is_recursive else Reads.FILES, word) for word in files if word != "-")
         if "-" in files or "<(" in command.text:
             # Such as `envsubst < policy.yaml | kubectl apply -f -`. `--from-file` only packs one into an object.

@@ -12,6 +12,7 @@ from vaplint.model.locations import Location
 from vaplint.model.records import record
 from vaplint.sources.argument_lists import as_command, list_patterns
 from vaplint.sources.files import Files
+from vaplint.sources.other_clients import other_clients_in
 
 # A command goes on after a line that ends in a backslash or a backtick, and, as in folded YAML, before an option.
 _REST = r"(?:[^\n;&|\\`]+|[\\`][ \t]*\n|\n(?=[ \t]*--?\w)|(?!&&)[^\n;|])*"
@@ -69,6 +70,9 @@ class ScriptText:
         named = list(self._search_run(_COMMAND))
         lines = [Command(match[1].lower(), match[0] + match[2], match.start(), location) for match, location in named]
         lines += self._under_other_names([match for match, _ in named])
+        for pattern, template in other_clients_in(self.text):
+            found = self._search_run(pattern)
+            lines += (Command("kubectl", match.expand(template), match.start(), at) for match, at in found)
         lines += (Command(text.split()[0], text, self._line_starts[at.line - 1], at) for text, at in self._steps)
         lists = (own for pattern in list_patterns() for own in self.search(pattern))
         return lines + [Command(*as_command(match), match.start(), location) for match, location in lists]
