@@ -10,7 +10,7 @@ from vaplint.model.documents import Document
 from vaplint.model.locations import Unread
 from vaplint.parse.chunks import Chunk
 from vaplint.parse.clues import clues_of, mentions
-from vaplint.parse.objects import documents_of, fault_of, values_of
+from vaplint.parse.objects import documents_of, fault_of, other_mappings_in, values_of
 
 T = TypeVar("T")
 Entry = Chunk | Document
@@ -103,6 +103,10 @@ class Index:
             if any(document.kind and document.api_version for document in documents_in(self._entries[position])):
                 return True
         return False
+
+    def other_mappings(self) -> list[Document]:
+        """Returns the mappings at the top of each document that are no objects."""
+        return [mapping for chunk in self.chunks for mapping in other_mappings_in(chunk)]
 
     def may_mention(self, strings: Collection[str]) -> bool:
         """Returns False only if no object has one of the strings. It parses nothing."""

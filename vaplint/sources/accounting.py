@@ -5,11 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from vaplint.model.documents import Document
 from vaplint.model.locations import InputError, Location, NotApplied, Notice, Unread
 from vaplint.model.snapshot import Snapshot
-from vaplint.parse import Index
-from vaplint.parse.objects import other_mappings_in
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.chart_commands import commands_in_charts
 from vaplint.sources.clusters import NO_DEPLOYER
@@ -142,7 +139,7 @@ def _outside_objects(path: str, setup: Setup, users: Sequence[Snapshot], *, is_v
     """Yields the gates of a file that have no Kubernetes object around them, as in a playbook or chart values."""
     index = setup.files.index(path)
     if index.has_objects():
-        holders = _other_mappings(index)  # the clusters have searched the objects
+        holders = index.other_mappings()  # the clusters have searched the objects
     elif index.faults(setup.gates.names, groups=setup.gates.groups):
         return
     else:
@@ -154,15 +151,11 @@ def _outside_objects(path: str, setup: Setup, users: Sequence[Snapshot], *, is_v
                 reason = "it shows a gate, and holds no Kubernetes object that could be read"
                 yield _shown_in_text(path, setup.gates, reason, setup)
                 return
-            holders = _other_mappings(index)
+            holders = index.other_mappings()
     if holders:
         judged = marks_of(gate for snapshot in users for gate in setup.gates.find(snapshot.objects))
         for holder in holders:
             yield from wrapped_objects(holder, setup.gates, judged, is_values=is_values)
-
-
-def _other_mappings(index: Index) -> list[Document]:
-    return [mapping for chunk in index.chunks for mapping in other_mappings_in(chunk)]
 
 
 def _shown_in_text(path: str, kinds: Kinds, reason: str, setup: Setup) -> Unread:

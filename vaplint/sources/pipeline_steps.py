@@ -8,7 +8,6 @@ from typing import Any
 from vaplint.model.documents import Document, Place, items_at, text_at, value_at
 from vaplint.model.locations import Location, Unread
 from vaplint.parse.clues import contains
-from vaplint.parse.objects import other_mappings_in
 from vaplint.settings.data import read_rules
 from vaplint.sources.files import Files
 from vaplint.sources.walk import is_manifest
@@ -32,7 +31,7 @@ def _has_any_key(content: bytes, keys: Iterable[str]) -> bool:
 
 def commands_of_steps(path: str, files: Files) -> Iterator[tuple[str, Location]]:
     rules = [rule for rule in read_rules("steps") if _may_have(rule, files.as_utf8(path))]
-    tops = (top for chunk in files.index(path).chunks for top in other_mappings_in(chunk)) if rules else ()
+    tops = files.index(path).other_mappings() if rules else []
     for step in (mapping for top in tops for mapping in _mappings_in(top)):
         for rule in rules:
             yield from _commands_of(step, rule)
