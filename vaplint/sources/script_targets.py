@@ -80,11 +80,11 @@ class _Search:
             verbs = ("install", "upgrade", "template") if self._is_sent(command) else ("install", "upgrade")
             names = [] if _values_of(words, "--repo") else _arguments(words, verbs)
             yield from ((Reads.CHART, word) for word in names[1:] or names)  # the first of two names the release
-        elif command.program in ("kustomize", "kubectl", "oc"):
+        elif command.program in ("kustomize", "kubectl"):
             verb = "build" if command.program == "kustomize" else "kustomize"
             if verb in words[1:] and self._is_sent(command):
                 yield from ((Reads.KUSTOMIZATION, word) for word in _arguments(words, [verb])[:1] or ["."])
-            elif command.program != "kustomize" and _applies(own):
+            elif command.program == "kubectl" and _applies(own):
                 yield from self._applied_by(command, words)
 
     def _applied_by(self, command: Command, words: Sequence[str]) -> Iterator[tuple[Reads, str]]:
@@ -114,7 +114,7 @@ class _Search:
 
     @cached_property
     def _applied_files(self) -> set[str]:
-        applying = (own for own in self._script.commands if own.program in ("kubectl", "oc") and _applies(own.text))
+        applying = (own for own in self._script.commands if own.program == "kubectl" and _applies(own.text))
         return {word for own in applying for word in _values_of(_own_words(own), "-f", "--filename")}
 
     @cached_property

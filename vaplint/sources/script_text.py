@@ -48,7 +48,7 @@ _LONGEST_LINE = 2000  # how far back a comment is looked for, since JSON may be 
 
 @record
 class Command:
-    program: str  # in lower case
+    program: str  # in lower case, and kubectl for oc, which takes the same arguments
     text: str
     start: int
     location: Location
@@ -68,7 +68,7 @@ class ScriptText:
     def commands(self) -> list[Command]:
         """The text of a command includes those that it is piped to. A command that is only printed is left out."""
         named = list(self._search_run(_COMMAND))
-        lines = [Command(match[1].lower(), match[0] + match[2], match.start(), location) for match, location in named]
+        lines = [Command(_program_of(match), match[0] + match[2], match.start(), location) for match, location in named]
         lines += self._under_other_names([match for match, _ in named])
         for pattern, template in other_clients_in(self.text):
             found = self._search_run(pattern)
@@ -83,7 +83,7 @@ class ScriptText:
 
     def _under_other_names(self, named: Sequence[re.Match[str]]) -> Iterator[Command]:
         """`named` are the commands that name their program."""
-        ends = {("kubectl" if match[1] == "oc" else match[1].lower(), match.end()) for match in named}
+        ends = {(_program_of(match), match.end()) for match in named}
         for verb, (program, arguments) in _PROGRAM_BY_VERB.items():
             for match, location in self._search_run(_starting_with(verb)):
                 if (program, match.end()) not in ends and re.match(arguments, match[1]):
@@ -116,6 +116,10 @@ class ScriptText:
         for match in _ASSIGNMENT.finditer(self.text):
             by_name[match[1]].append((match.start(), match[2]))
         return by_name
+
+
+def _program_of(command: re.Match[str]) -> str:
+    return "kubectl" if command[1] == "oc" else command[1].lower()
 
 
 @cache

@@ -16,7 +16,6 @@ from vaplint.sources.script_text import Command, ScriptText
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
 
-_CLIENTS = ("kubectl", "oc")
 _INSTALLS = re.compile(r"(?s)\s(?:install|upgrade)\s|^(?>.*?\stemplate\s.*?\|).*\sapply\s")
 _APPLIES = re.compile(r"\s(?:apply|create|replace)\s")
 _CREATES_DEPLOYER = re.compile(r"\s(?:create\s+(?:helmrelease|hr)|app\s+(?:create|set))\s")
@@ -75,13 +74,13 @@ class _Script:
 
     def _is_applied(self, command: Command) -> bool:
         """Says whether what a command fetches goes to a cluster. A copy that the repository keeps is judged instead."""
-        if command.program in _CLIENTS:
+        if command.program == "kubectl":
             return _applies(command)
         return self._applies_any and not self._names_file(" ".join(_OUTPUT.findall(command.text)))
 
     @cached_property
     def _applies_any(self) -> bool:
-        return any(_applies(own) for own in self._script.commands if own.program in _CLIENTS)
+        return any(_applies(own) for own in self._script.commands if own.program == "kubectl")
 
     def _of_deployer(self, command: Command) -> Iterator[Unread]:
         # With --export, Flux only prints the object, which is then read from the file that keeps it.
