@@ -5,31 +5,21 @@ from bisect import bisect
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cached_property
-from itertools import pairwise
 
 from vaplint.model.records import record
 from vaplint.sources.here_documents import written_deployers
-from vaplint.sources.script_comments import without_comments
+from vaplint.sources.script_arguments import DRY_RUN, OUTPUT, applies, arguments_after, own_words, values_of
 from vaplint.sources.script_text import Command, ScriptText
 from vaplint.sources.script_variables import Variables
 from vaplint.sources.script_words import listed_by, pipe_before, words_in
 from vaplint.sources.walk import MANIFEST_SUFFIXES
 
-_DRY_RUN = re.compile(r"--dry-run(?!=none|=false)|--diff-run")
-_APPLIES = re.compile(r"\s(?:apply|create|replace)\s|kapp deploy\s")
 _MAKES_DEPLOYER = re.compile(r"\s(?:create\s+(?:kustomization|ks)|bootstrap|app\s+create)\s")
-_OUTPUT = re.compile(r"(?:\s-o[\s=]|\s--output[\s=]|\btee\s|(?<!2)>>?)\s*(\S+)")
 _FOLDER_KEY = r"(?:working-directory|dir):"  # of a step in a pipeline
 _CHANGES_FOLDER = re.compile(rf"(?<![\w/.-])(?<!\$\()(?:cd|pushd|{_FOLDER_KEY})[ \t]+(?:--[ \t]+)?([^\n;&|]+)")
 # A step may state its folder after its commands, and ends at the next item or at an empty line.
 _FOLDER_LATER = re.compile(rf".{{0,2000}}+(?:\n(?![ \t]*- ).+){{0,50}}?\n[ \t]*{_FOLDER_KEY}[ \t]+(.+)")
 _HANDS_ON_NAMES = re.compile(r"\bxargs\b|\s-exec\s")
-# The options of helm and kustomize that take no value. The word after any other is no path of a chart or a build.
-_SWITCH = re.compile(
-    r"-[ig]|--(?:install|atomic|debug|devel|replace|verify|create-namespace|cleanup-on-fail|dependency-update"
-    r"|generate-name|take-ownership|rollback-on-failure|(?:wait|force|reuse|reset|no|skip|include|enable|disable"
-    r"|insecure|server-side|hide)(?:-.*)?)"
-)
 
 
 class Reads(Enum):
@@ -60,31 +50,31 @@ class _Search:
 
     def targets(self) -> Iterator[Target]:
         for command in self._script.commands:
-            words = _own_words(command)
+            words = own_words(command)
             for reads, word in self._named_by(command, words):
-                values = _values_of(words, "-f", "--values") if reads is Reads.CHART else []
+                values = values_of(words, "-f", "--values") if reads is Reads.CHART else []
                 paths = self._paths([word], command.start)
                 yield Target(reads, paths, self._folders_of(command), self._paths(values, command.start))
         for deployer in written_deployers(self._script):
-            if _applies(deployer.pipe) or self._writes_applied_file(deployer.pipe):
+            if applies(deployer.pipe) or self._writes_applied_file(deployer.pipe):
                 yield Target(Reads.AS_A_DEPLOYER, self._paths(deployer.paths, deployer.start), ())
 
     def _named_by(self, command: Command, words: Sequence[str]) -> Iterator[tuple[Reads, str]]:
         own, _, piped_to = command.text.partition("|")
-        if _DRY_RUN.search(own):
+        if DRY_RUN.search(own):
             return
         if command.program in ("flux", "argocd"):
-            if _MAKES_DEPLOYER.search(own) and ("--export" not in own or _applies(piped_to)):
-                yield from ((Reads.AS_A_DEPLOYER, word) for word in _values_of(words, "--path"))
+            if _MAKES_DEPLOYER.search(own) and ("--export" not in own or applies(piped_to)):
+                yield from ((Reads.AS_A_DEPLOYER, word) for word in values_of(words, "--path"))
         elif command.program == "helm":
             verbs = ("install", "upgrade", "template") if self._is_sent(command) else ("install", "upgrade")
-            names = [] if _values_of(words, "--repo") else _arguments(words, verbs)
+            names = [] if values_of(words, "--repo") else arguments_after(words, verbs)
             yield from ((Reads.CHART, word) for word in names[1:] or names)  # the first of two names the release
         elif command.program in ("kustomize", "kubectl"):
             verb = "build" if command.program == "kustomize" else "kustomize"
             if verb in words[1:] and self._is_sent(command):
-                yield from ((Reads.KUSTOMIZATION, word) for word in _arguments(words, [verb])[:1] or ["."])
-            elif command.program == "kubectl" and _applies(own):
+                yield from ((Reads.KUSTOMIZATION, word) for word in arguments_after(words, [verb])[:1] or ["."])
+            elif command.program == "kubectl" and applies(own):
                 yield from self._applied_by(command, words)
 
     def _applied_by(self, command: Command, words: Sequence[str]) -> Iterator[tuple[Reads, str]]:
@@ -92,9 +82,9 @@ class _Search:
         if _HANDS_ON_NAMES.search(before):
             names = ",".join(listed_by(before))
             words = [word.replace("{}", names) for word in words] if "{}" in command.text else [*words, names]
-        yield from ((Reads.KUSTOMIZATION, word) for word in _values_of(words, "-k", "--kustomize"))
+        yield from ((Reads.KUSTOMIZATION, word) for word in values_of(words, "-k", "--kustomize"))
         is_recursive = any(word in ("-R", "-Rf", "--recursive", "--recursive=true") for word in words)
-        files = _values_of(words, "-f", "-Rf", "--filename", "--file")
+        files = values_of(words, "-f", "-Rf", "--filename", "--file")
         yield from ((Reads.FILES_BELOW if is_recursive else Reads.FILES, word) for word in files if word != "-")
         if "-" in files or "<(" in command.text:
             # Such as `envsubst < policy.yaml | kubectl apply -f -`. `--from-file` only packs one into an object.
@@ -106,16 +96,16 @@ class _Search:
 
     def _is_sent(self, command: Command) -> bool:
         """Says whether what a command prints is applied, through a pipe or through a file."""
-        return _applies(command.text.partition("|")[2]) or self._writes_applied_file(command.text)
+        return applies(command.text.partition("|")[2]) or self._writes_applied_file(command.text)
 
     def _writes_applied_file(self, pipe: str) -> bool:
-        outputs = words_in(" ".join(_OUTPUT.findall(pipe)))
+        outputs = words_in(" ".join(OUTPUT.findall(pipe)))
         return bool(outputs and not self._applied_files.isdisjoint(outputs))
 
     @cached_property
     def _applied_files(self) -> set[str]:
-        applying = (own for own in self._script.commands if own.program == "kubectl" and _applies(own.text))
-        return {word for own in applying for word in _values_of(_own_words(own), "-f", "--filename")}
+        applying = (own for own in self._script.commands if own.program == "kubectl" and applies(own.text))
+        return {word for own in applying for word in values_of(own_words(own), "-f", "--filename")}
 
     @cached_property
     def _variables(self) -> Variables:
@@ -134,29 +124,3 @@ class _Search:
         if later := _FOLDER_LATER.match(self._script.text, command.start):
             position, text = command.start, later[1]
         return self._paths(words_in(text)[:1], position)
-
-
-def _applies(text: str) -> bool:
-    return any(_APPLIES.search(part) and not _DRY_RUN.search(part) for part in text.split("|"))
-
-
-def _own_words(command: Command) -> list[str]:
-    """Returns the words up to the first pipe, without the file that the output goes to."""
-    return words_in(_OUTPUT.sub(" ", without_comments(command.text.partition("|")[0])))
-
-
-def _values_of(words: Sequence[str], *options: str) -> list[str]:
-    values = [word for option, word in pairwise(words) if option in options]
-    values += (value for option, _, value in (word.partition("=") for word in words) if option in options and value)
-    values += (word[2:] for word in words if word[:2] in options and word[2:3] not in "=")  # as in `-fpolicy.yaml`
-    return [item for value in values for item in value.split(",")]
-
-
-def _arguments(words: Sequence[str], verbs: Sequence[str]) -> list[str]:
-    """Returns the words after the verb that are neither an option nor its value."""
-    start = next((position for position, word in enumerate(words) if word in verbs), len(words))
-
-    def takes_value(word: str) -> bool:
-        return word.startswith("-") and "=" not in word and not _SWITCH.fullmatch(word)
-
-    return [word for before, word in pairwise(words[start:]) if not word.startswith("-") and not takes_value(before)]
