@@ -17,3 +17,7 @@
   clue: /var/lib/
   pattern: 'cp(?: +-\S+)*+ +(\S+) +\S*/var/lib/(?:rancher/(?:k3s|rke2)/server|k0s)/manifests'
   command: 'kubectl apply -R -f \1'
+- name: Output that is written into that folder
+  clue: /var/lib/
+  pattern: '(?:>|tee|-o) *[^\s>]{0,200}/var/lib/(?:rancher/(?:k3s|rke2)/server|k0s)/manifests'
+  command: 'kubectl apply -f -'

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from vaplint.model.records import record
 from vaplint.sources.script_comments import without_comments
 from vaplint.sources.script_text import ScriptText
-from vaplint.sources.script_words import pipe_before, words_in
+from vaplint.sources.script_words import words_in
 
 _OPENING = re.compile(r"""<<(?<!<<<)-? *\\?["']?([A-Za-z_]\w*)((?:[\\|]\n|.)*)""")
 _SOURCE_KEY = re.compile(r"(?m)^[ \t-]*(?:repoURL|sourceRef):")
@@ -16,7 +16,6 @@ _LONGEST_DOCUMENT = 50_000
 
 @record
 class WrittenDeployer:
-    pipe: str  # the commands that the document is given to
     start: int
     paths: tuple[str, ...]  # as words, which may have variables
 
@@ -28,4 +27,4 @@ def written_deployers(script: ScriptText) -> Iterator[WrittenDeployer]:
         if _SOURCE_KEY.search(document):
             # The top folder is nearly always that of another repository.
             paths = tuple(word for word in words_in(" ".join(_PATH.findall(document))) if word.strip("./"))
-            yield WrittenDeployer(pipe_before(script.text, opening.start()) + opening[0], opening.start(), paths)
+            yield WrittenDeployer(opening.start(), paths)

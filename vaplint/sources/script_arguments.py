@@ -8,9 +8,13 @@ from vaplint.sources.script_comments import without_comments
 from vaplint.sources.script_text import Command
 from vaplint.sources.script_words import words_in
 
-DRY_RUN = re.compile(r"--dry-run(?!=none|=false)|--diff-run")
-_APPLIES = re.compile(r"\s(?:apply|create|replace)\s|kapp deploy\s")
-OUTPUT = re.compile(r"(?:\s-o[\s=]|\s--output[\s=]|\btee\s|(?<!2)>>?)\s*(\S+)")
+# An option that depends on a variable, as in `${CHECK:+--dry-run}` or `--dry-run=$MODE`, may be off.
+DRY_RUN = re.compile(r"""--(?<!\+--)(?<!\+["' ]--)(?:dry|diff)-run(?!=["']?(?:none|false|[${]))""")
+_APPLIES = re.compile(r"\s(?:apply|create|replace)\s")
+_SUBSTITUTION = re.compile(r"<\([^()]*\)")
+OUTPUT = re.compile(
+    r"(?:\s-o[\s=]|\s--output(?:-dir)?[\s=]|\btee(?:\s+-a)?\s|(?<!2)>>?)\s*((?:\{\{[^{}\n]*\}\}|[^\s|;])+)"
+)
 # The options of helm and kustomize that take no value. The word after any other is no path of a chart or a build.
 _SWITCH = re.compile(
     r"-[ig]|--(?:install|atomic|debug|devel|replace|verify|create-namespace|cleanup-on-fail|dependency-update"
@@ -20,7 +24,8 @@ _SWITCH = re.compile(
 
 
 def applies(text: str) -> bool:
-    return any(_APPLIES.search(part) and not DRY_RUN.search(part) for part in text.split("|"))
+    stages = _SUBSTITUTION.sub("", text).split("|")
+    return any(_APPLIES.search(stage) and not DRY_RUN.search(stage) for stage in stages)
 
 
 def own_words(command: Command) -> list[str]:
@@ -33,6 +38,11 @@ def values_of(words: Sequence[str], *options: str) -> list[str]:
     values += (value for option, _, value in (word.partition("=") for word in words) if option in options and value)
     values += (word[2:] for word in words if word[:2] in options and word[2:3] not in "=")  # as in `-fpolicy.yaml`
     return [item for value in values for item in value.split(",")]
+
+
+def files_of(words: Sequence[str]) -> list[str]:
+    """Returns the files and folders that a command which applies is given."""
+    return values_of(words, "-f", "-Rf", "--filename", "--file")
 
 
 def arguments_after(words: Sequence[str], verbs: Sequence[str]) -> list[str]:

@@ -12,11 +12,10 @@ from vaplint.model.records import record
 from vaplint.sources.files import is_within
 from vaplint.sources.script_targets import Reads, Target, targets_of
 from vaplint.sources.script_text import ScriptText
-from vaplint.sources.script_words import ANY_DEPTH, UNKNOWN
+from vaplint.sources.script_words import ANY_DEPTH, STATES_NOTHING, UNKNOWN
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME, Listing, parents
 
-_STATES_NOTHING = re.compile(rf"[{UNKNOWN}/]+(?:\.\w+)?")
 _UNKNOWN_START = re.compile(rf"^(?:{UNKNOWN}/)+")
 _UPWARDS = re.compile(r"^(?:\.\.?/)+")
 Pick = Callable[[str], list[str]]  # returns what is wanted of a path that exists
@@ -56,7 +55,7 @@ class ScriptSources:
             self.applied.update(sources)
         elif sources:
             values = frozenset(self._find(target.values, starts, lambda path: [path]))
-            is_unknown = any(map(_STATES_NOTHING.fullmatch, target.values))
+            is_unknown = any(map(STATES_NOTHING.fullmatch, target.values))
             self.installs.update(Install(chart, values, is_unknown) for chart in sources)
 
     def _find(self, patterns: Sequence[str], starts: Sequence[Sequence[str]], pick: Pick) -> list[str]:
@@ -74,7 +73,7 @@ class ScriptSources:
                     return found
             return [own for path in self._ending_in(as_glob) for own in pick(path)] if known != pattern else []
 
-        return [own for pattern in patterns if not _STATES_NOTHING.fullmatch(pattern) for own in find(pattern)]
+        return [own for pattern in patterns if not STATES_NOTHING.fullmatch(pattern) for own in find(pattern)]
 
     def _matches(self, folder: str, pattern: str) -> list[str]:
         below_top = os.path.relpath(os.path.join(folder, pattern), self._top)

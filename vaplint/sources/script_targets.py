@@ -8,9 +8,9 @@ from functools import cached_property
 
 from vaplint.model.records import record
 from vaplint.sources.here_documents import written_deployers
-from vaplint.sources.script_arguments import DRY_RUN, OUTPUT, applies, arguments_after, own_words, values_of
+from vaplint.sources.script_arguments import DRY_RUN, applies, arguments_after, files_of, own_words, values_of
+from vaplint.sources.script_output import AppliedOutput, inputs_of
 from vaplint.sources.script_text import Command, ScriptText
-from vaplint.sources.script_variables import Variables
 from vaplint.sources.script_words import listed_by, pipe_before, words_in
 from vaplint.sources.walk import MANIFEST_SUFFIXES
 
@@ -46,7 +46,7 @@ def targets_of(script: ScriptText) -> set[Target]:
 
 class _Search:
     def __init__(self, script: ScriptText) -> None:
-        self._script = script
+        self._script, self._output = script, AppliedOutput(script)
 
     def targets(self) -> Iterator[Target]:
         for command in self._script.commands:
@@ -54,25 +54,28 @@ class _Search:
             for reads, word in self._named_by(command, words):
                 values = values_of(words, "-f", "--values") if reads is Reads.CHART else []
                 paths = self._paths([word], command.start)
-                yield Target(reads, paths, self._folders_of(command), self._paths(values, command.start))
+                yield Target(reads, paths, self._folders_at(command.start), self._paths(values, command.start))
+        yield from self._piped_files()
         for deployer in written_deployers(self._script):
-            if applies(deployer.pipe) or self._writes_applied_file(deployer.pipe):
+            if self._output.includes(deployer.start):
                 yield Target(Reads.AS_A_DEPLOYER, self._paths(deployer.paths, deployer.start), ())
 
     def _named_by(self, command: Command, words: Sequence[str]) -> Iterator[tuple[Reads, str]]:
-        own, _, piped_to = command.text.partition("|")
-        if DRY_RUN.search(own):
+        own = command.text.partition("|")[0]
+        if DRY_RUN.search(own) and not self._output.includes(command.start):
             return
         if command.program in ("flux", "argocd"):
-            if _MAKES_DEPLOYER.search(own) and ("--export" not in own or applies(piped_to)):
+            if _MAKES_DEPLOYER.search(own) and ("--export" not in own or self._output.includes(command.start)):
                 yield from ((Reads.AS_A_DEPLOYER, word) for word in values_of(words, "--path"))
         elif command.program == "helm":
-            verbs = ("install", "upgrade", "template") if self._is_sent(command) else ("install", "upgrade")
+            verbs = (
+                ("install", "upgrade", "template") if self._output.includes(command.start) else ("install", "upgrade")
+            )
             names = [] if values_of(words, "--repo") else arguments_after(words, verbs)
             yield from ((Reads.CHART, word) for word in names[1:] or names)  # the first of two names the release
         elif command.program in ("kustomize", "kubectl"):
             verb = "build" if command.program == "kustomize" else "kustomize"
-            if verb in words[1:] and self._is_sent(command):
+            if verb in words[1:] and self._output.includes(command.start):
                 yield from ((Reads.KUSTOMIZATION, word) for word in arguments_after(words, [verb])[:1] or ["."])
             elif command.program == "kubectl" and applies(own):
                 yield from self._applied_by(command, words)
@@ -84,43 +87,26 @@ class _Search:
             words = [word.replace("{}", names) for word in words] if "{}" in command.text else [*words, names]
         yield from ((Reads.KUSTOMIZATION, word) for word in values_of(words, "-k", "--kustomize"))
         is_recursive = any(word in ("-R", "-Rf", "--recursive", "--recursive=true") for word in words)
-        files = values_of(words, "-f", "-Rf", "--filename", "--file")
+        files = files_of(words)
         yield from ((Reads.FILES_BELOW if is_recursive else Reads.FILES, word) for word in files if word != "-")
-        if "-" in files or "<(" in command.text:
-            # Such as `envsubst < policy.yaml | kubectl apply -f -`. `--from-file` only packs one into an object.
-            piped = [] if "--from-" in before else [*words_in(before.replace("|", " ")), *words]
-            yield from ((Reads.FILES, word) for word in piped if self._may_be_manifest(word, command))
 
-    def _may_be_manifest(self, word: str, command: Command) -> bool:
-        return any(path.endswith(MANIFEST_SUFFIXES) for path in self._variables.paths(word, command.start))
-
-    def _is_sent(self, command: Command) -> bool:
-        """Says whether what a command prints is applied, through a pipe or through a file."""
-        return applies(command.text.partition("|")[2]) or self._writes_applied_file(command.text)
-
-    def _writes_applied_file(self, pipe: str) -> bool:
-        outputs = words_in(" ".join(OUTPUT.findall(pipe)))
-        return bool(outputs and not self._applied_files.isdisjoint(outputs))
-
-    @cached_property
-    def _applied_files(self) -> set[str]:
-        applying = (own for own in self._script.commands if own.program == "kubectl" and applies(own.text))
-        return {word for own in applying for word in values_of(own_words(own), "-f", "--filename")}
-
-    @cached_property
-    def _variables(self) -> Variables:
-        return Variables(self._script)
+    def _piped_files(self) -> Iterator[Target]:
+        """Such as the file in `envsubst < policy.yaml | kubectl apply -f -`."""
+        for pipe in self._output.pipes:
+            for paths in (self._paths([word], pipe.start) for word in inputs_of(pipe)):
+                if any(path.endswith(MANIFEST_SUFFIXES) for path in paths):
+                    yield Target(Reads.FILES, paths, self._folders_at(pipe.start))
 
     def _paths(self, words: Sequence[str], position: int) -> tuple[str, ...]:
-        return tuple(path for word in words for path in self._variables.paths(word, position))
+        return tuple(path for word in words for path in self._output.variables.paths(word, position))
 
     @cached_property
     def _changes_of_folder(self) -> list[tuple[int, str]]:
         return [(match.start(), match[1]) for match, _ in self._script.search(_CHANGES_FOLDER)]
 
-    def _folders_of(self, command: Command) -> tuple[str, ...]:
-        count = bisect(self._changes_of_folder, (command.start, ""))
+    def _folders_at(self, start: int) -> tuple[str, ...]:
+        count = bisect(self._changes_of_folder, (start, ""))
         position, text = self._changes_of_folder[count - 1] if count else (0, "")
-        if later := _FOLDER_LATER.match(self._script.text, command.start):
-            position, text = command.start, later[1]
+        if later := _FOLDER_LATER.match(self._script.text, start):
+            position, text = start, later[1]
         return self._paths(words_in(text)[:1], position)

@@ -4,7 +4,7 @@ import io
 import re
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Self
 
@@ -23,6 +23,10 @@ _PROGRAM = r"helm|HELM|kubectl|KUBECTL|oc(?<![\w-]oc)|flux|FLUX|argocd|ARGOCD|ku
 # A variable that holds a program may be called `HELM_BIN`, and may be an array.
 _AFTER_PROGRAM = r"""(?:3|\.exe|_?(?i:bin|binary|cmd|command))?(?:\[@\])?["')}]*[ \t]"""
 _COMMAND = re.compile(rf"({_PROGRAM}){_AFTER_PROGRAM}{_REST}{_PIPED_TO}")
+# What these print is the input of the command around them, which is found first and would hide them.
+_SUBSTITUTED = re.compile(
+    r"""(?:<|(?:<<<|echo) *"?\$)\( *[\w./]{0,99}?((helm|kustomize|kubectl) (?:[^()]|\([^()]*\)){0,2000}+)\)"""
+)
 # A program may have any other name, as an alias, a function or a variable. Then a verb and its arguments tell it.
 _SENDS_FILE = r"(?=[\s\\]+-)(?s:.*?)\s(?:-R?f|-k|--filename|--kustomize)"
 _PROGRAM_BY_VERB = {
@@ -70,6 +74,7 @@ class ScriptText:
         named = list(self._search_run(_COMMAND))
         lines = [Command(_program_of(match), match[0] + match[2], match.start(), location) for match, location in named]
         lines += self._under_other_names([match for match, _ in named])
+        lines += self._substituted({command.start for command in lines})
         for pattern, template in other_clients_in(self.text):
             found = self._search_run(pattern)
             lines += (Command("kubectl", match.expand(template), match.start(), at) for match, at in found)
@@ -89,6 +94,11 @@ class ScriptText:
                 if (program, match.end()) not in ends and re.match(arguments, match[1]):
                     options = _OPTION.findall(_SEPARATOR.split(self._line_before(match))[-1])
                     yield Command(program, " ".join([program, *options, match[0] + match[2]]), match.start(), location)
+
+    def _substituted(self, known: Container[int]) -> Iterator[Command]:
+        """`known` are the starts of the commands that are already found."""
+        found = self._search_run(_SUBSTITUTED) if "<(" in self.text or "$(" in self.text else ()
+        return (Command(own[2], own[1], own.start(1), location) for own, location in found if own.start(1) not in known)
 
     def _search_run(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], Location]]:
         return (own for own in self.search(pattern) if not _PRINTED.search(self._line_before(own[0])))

@@ -35,25 +35,30 @@ class Variables:
     """
 
     def __init__(self, script: ScriptText) -> None:
-        self._script, self._blocks = script, Blocks(script)
-        self._local: set[tuple[Block, str]] = {(block, block.variable) for block in self._blocks.all}
+        self._script, self.blocks = script, Blocks(script)
+        self._local: set[tuple[Block, str]] = {(block, block.variable) for block in self.blocks.all}
         self._texts: dict[str, list[tuple[str, int]]] = defaultdict(list)  # each value, with where it stands
-        for block in self._blocks.all:
+        for block in self.blocks.all:
             self._texts[_key(block.variable, block)] += ((item, block.start - 1) for item in block.items)
         self._read_shell_assignments()
         self._read_other_assignments()
         self._read_calls()
         self._paths, self._values = cache(self._paths_of), cache(self._values_of)
+        self._aliases = cache(self._aliases_of)
 
     def paths(self, word: str, position: int) -> list[str]:
         """Returns relative paths, with `UNKNOWN` for each part that the script does not state."""
-        return self._paths(self._with_keys(word, position))
+        return self._paths(self.with_keys(word, position))
+
+    def aliases(self, word: str, position: int) -> list[str]:
+        """Returns the word with none, some and all of its variables replaced. Two that share an alias may be equal."""
+        return self._aliases(self.with_keys(word, position))
 
     def _read_shell_assignments(self) -> None:
         for match, _ in self._script.search(_SHELL_ASSIGNMENTS):
             position, words = match.start("words"), _SHELL_WORD.findall(match["words"])
             words = words if match["keyword"] else list(takewhile(lambda word: "=" in word, words))
-            functions = (block for block in self._blocks.around(position) if block.function)
+            functions = (block for block in self.blocks.around(position) if block.function)
             holder = next(functions, None) if match["keyword"] in ("local", "declare") else None
             for own in filter(None, map(_SHELL_ASSIGNMENT.fullmatch, words)):
                 self._local.update([(holder, own[1])] if holder else ())
@@ -69,7 +74,7 @@ class Variables:
         self._texts[self._key_at(name, position)] += ((text, position) for text in texts)
 
     def _read_calls(self) -> None:
-        functions = {block.function: block for block in self._blocks.all if block.function}
+        functions = {block.function: block for block in self.blocks.all if block.function}
         calls = re.compile(rf"{_COMMAND_START}(?P<name>{'|'.join(functions)})[ \t]{_SHELL_WORDS}")
         for match, _ in self._script.search(calls) if functions else ():
             for number, word in enumerate(_SHELL_WORD.findall(match["words"]), 1):
@@ -78,30 +83,33 @@ class Variables:
 
     def _key_at(self, name: str, position: int) -> str:
         is_argument = name.isdigit() or name == ALL_ARGUMENTS
-        around = self._blocks.around(position)
+        around = self.blocks.around(position)
         return _key(name, next((b for b in around if (b, name) in self._local or (is_argument and b.function)), None))
 
-    def _with_keys(self, word: str, position: int) -> str:
+    def with_keys(self, word: str, position: int) -> str:
+        """Tells each variable in the word from those of its name in other functions and loops."""
         return _REFERENCE.sub(lambda own: own[0].replace(own[1], self._key_at(own[1], position), 1), word)
 
     def _paths_of(self, word: str) -> list[str]:
         spellings = islice(filter(_PATH.fullmatch, self._spellings(word)), _MOST_SPELLINGS)
         return list(dict.fromkeys(spellings))
 
+    def _aliases_of(self, word: str) -> list[str]:
+        return list(islice(self._spellings(word), _MOST_SPELLINGS))
+
     def _spellings(self, word: str) -> Iterator[str]:
         pending = [(word, frozenset[str]())]
         for text, replaced in islice(pending, _MOST_STEPS):
+            yield re.sub(f"{UNKNOWN}+", UNKNOWN, text)
             if match := _REFERENCE.search(text):
                 # `DIR=$DIR/sub` would never end, and the default in `ENV=${ENV:-dev}` may be overridden.
                 own = [UNKNOWN] if match[1] in replaced else self._values(match[1])
                 values = [*own, *filter(None, [match[2]])][: max(_MOST_STEPS - len(pending), 0)]
                 pending += ((text.replace(match[0], value), replaced | {match[1]}) for value in values)
-            else:
-                yield re.sub(f"{UNKNOWN}+", UNKNOWN, text)
 
     def _values_of(self, key: str) -> list[str]:
         texts = self._texts.get(key, ())
-        words = (self._with_keys(word, position) for text, position in texts for word in words_in(text))
+        words = (self.with_keys(word, position) for text, position in texts for word in words_in(text))
         return list(dict.fromkeys(words)) or [UNKNOWN]
 
 

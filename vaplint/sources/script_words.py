@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise, takewhile
 
 UNKNOWN = "~"  # as in a shell, where it is a folder that the script does not state
+STATES_NOTHING = re.compile(rf"[{UNKNOWN}/]+(?:\.\w+)?")
 ALL_ARGUMENTS = "ARGV"  # the name of `$@`
 ANY_DEPTH = "/**/"
 _MOST_ROUNDS = 12

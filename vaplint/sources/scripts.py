@@ -11,13 +11,15 @@ from vaplint.sources.gate_keys import first_known_chart, keys_of_gates
 from vaplint.sources.gate_patches import gate_patches, may_fail_closed, patches_gate
 from vaplint.sources.pipeline_steps import faults_of_steps
 from vaplint.sources.render.chart_files import ChartFiles
+from vaplint.sources.script_arguments import applies
 from vaplint.sources.script_files import Scripts, manifests_with_commands, programs_with_commands
+from vaplint.sources.script_output import AppliedOutput
 from vaplint.sources.script_text import Command, ScriptText
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
 
-_INSTALLS = re.compile(r"(?s)\s(?:install|upgrade)\s|^(?>.*?\stemplate\s.*?\|).*\sapply\s")
-_APPLIES = re.compile(r"\s(?:apply|create|replace)\s")
+_INSTALLS = re.compile(r"\s(?:install|upgrade)\s")
+_RENDERS = re.compile(r"\stemplate\s")
 _CREATES_DEPLOYER = re.compile(r"\s(?:create\s+(?:helmrelease|hr)|app\s+(?:create|set))\s")
 _SETTING = re.compile(r"--(?:helm-)?set[\w-]*[=\s]+(\S+)")
 _TOP_KEY = re.compile(r"(?:^|,)[\"']?([\w-]+)")
@@ -50,6 +52,7 @@ def unread_commands(script: ScriptText, path: str, charts: Mapping[str, ChartFil
 class _Script:
     def __init__(self, script: ScriptText, path: str, charts: Mapping[str, ChartFiles], setup: Setup) -> None:
         self._script, self._path, self._charts, self._setup = script, path, charts, setup
+        self._output = AppliedOutput(script)
 
     def unread(self) -> Iterator[Unread]:
         yield from gate_patches(self._script, self._names_file)
@@ -75,8 +78,14 @@ class _Script:
     def _is_applied(self, command: Command) -> bool:
         """Says whether what a command fetches goes to a cluster. A copy that the repository keeps is judged instead."""
         if command.program == "kubectl":
-            return _applies(command)
-        return self._applies_any and not self._names_file(" ".join(_OUTPUT.findall(command.text)))
+            return _applies(command) or self._is_output_applied(command)
+        return self._applies_any and not self._is_kept(command)
+
+    def _is_output_applied(self, command: Command) -> bool:
+        return self._output.includes(command.start) and not self._is_kept(command)
+
+    def _is_kept(self, command: Command) -> bool:
+        return self._names_file(" ".join(_OUTPUT.findall(command.text)))
 
     @cached_property
     def _applies_any(self) -> bool:
@@ -84,14 +93,14 @@ class _Script:
 
     def _of_deployer(self, command: Command) -> Iterator[Unread]:
         # With --export, Flux only prints the object, which is then read from the file that keeps it.
-        is_only_printed = "--export" in command.text and not _APPLIES.search(command.text.partition("|")[2])
+        is_only_printed = "--export" in command.text and not self._is_output_applied(command)
         if _CREATES_DEPLOYER.search(command.text) and not is_only_printed:
             options = self._script.with_variables(" ".join(_CHART_OPTION.findall(command.text)), command)
             charts = (word for word in _WORD.findall(options) if not self._charts_in(word))
             yield from self._of_release(command, self._first_known(charts, ""))
 
     def _of_helm(self, command: Command) -> Iterator[Unread]:
-        if _INSTALLS.search(command.text):
+        if _INSTALLS.search(command.text) or (_RENDERS.search(command.text) and self._is_output_applied(command)):
             yield from self._of_release(command, self._remote_chart(self._script.with_variables(command.text, command)))
 
     def _of_release(self, command: Command, known_chart: str) -> Iterator[Unread]:
@@ -139,4 +148,4 @@ class _Script:
 
 
 def _applies(command: Command) -> bool:
-    return _APPLIES.search(command.text) is not None and not patches_gate(command)
+    return applies(command.text) and not patches_gate(command)

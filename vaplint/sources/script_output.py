@@ -1,0 +1,150 @@
+"""Tells which pipes of a script have their output applied, at once or through files, variables and functions."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from vaplint.sources.script_arguments import DRY_RUN, OUTPUT, applies, files_of, own_words, values_of
+from vaplint.sources.script_pipes import Pipe, Pipes
+from vaplint.sources.script_text import Command, ScriptText
+from vaplint.sources.script_variables import Variables
+from vaplint.sources.script_words import STATES_NOTHING, words_in
+
+# The program may be a wrapper that adds `-f -` itself. With a word after the verb, as in `kyverno apply a`, it is not.
+_PIPED_TO_VERB = re.compile(r"""(?m)\|(?!\|)(?<!\|\|)[^|;&\n]{0,200}?\s(?:apply|create|replace)(?:$| +["']?[-$])(.*)""")
+_CAPTURE = re.compile(r"""(\w+)\+?=["']?(?:\$\(|`)""")
+_PRINTED_VARIABLE = re.compile(r"""(?:\becho(?: +-\w+)*|\bprintf +\S+|<<<) *"?\$\$?\{?(\w+)""")
+_COPY = re.compile(r"\s(?:cp|mv) +(.*)")
+_REDIRECT = re.compile(r"(?<![2>])>")
+_STANDARD_INPUT = frozenset(("-", "/dev/stdin"))
+
+# Where output is kept for a later pipe: what kind of place it is, and its name.
+_Place = tuple[str, str]
+
+
+class AppliedOutput:
+    """The order of the commands is not looked at, since a function may stand anywhere."""
+
+    def __init__(self, script: ScriptText) -> None:
+        self._script = script
+
+    def includes(self, position: int) -> bool:
+        """Says whether what the pipe at a position prints or writes reaches a cluster."""
+        return bool(self.pipes) and self._pipes.at(position) in self.pipes
+
+    @cached_property
+    def variables(self) -> Variables:
+        return Variables(self._script)
+
+    @cached_property
+    def pipes(self) -> set[Pipe]:
+        """Starts at the commands that apply, and goes back to all that they read."""
+        applying = [own for own in self._script.commands if own.program == "kubectl" and applies(own.text)]
+        found = set(self._piped_to_cluster(applying))
+        places = [place for command in applying for place in self._applied_places(command)]
+        places += (place for pipe in found for place in self._places_read_by(pipe))
+        writers = self._writers() if places else {}
+        for place in places:
+            for pipe in writers.pop(place, set()) - found:
+                found.add(pipe)
+                places += self._places_read_by(pipe)
+        return found
+
+    @cached_property
+    def _pipes(self) -> Pipes:
+        return Pipes(self._script.text)
+
+    def _piped_to_cluster(self, applying: Iterable[Command]) -> Iterator[Pipe]:
+        verbs = (match for match, _ in self._script.search(_PIPED_TO_VERB))
+        yield from (self._pipes.at(match.start()) for match in verbs if not DRY_RUN.search(match[0]))
+        functions = set()
+        for command in filter(_reads_output, applying):
+            yield (pipe := self._pipes.at(command.start))
+            if len(pipe.stages) == 1 and "<" not in pipe.text:  # so it reads what its function is given
+                functions |= {block.function for block in self.variables.blocks.around(command.start) if block.function}
+        if functions:
+            yield from (pipe for pipe in self._pipes.all if not functions.isdisjoint(_programs(pipe.stages[1:])))
+
+    def _applied_places(self, command: Command) -> Iterator[_Place]:
+        words = own_words(command)
+        return self._read_paths([*files_of(words), *values_of(words, "-k", "--kustomize")], command.start)
+
+    def _places_read_by(self, pipe: Pipe) -> Iterator[_Place]:
+        # To a filter such as yq, a dot is no folder.
+        yield from self._read_paths(
+            (own for own in inputs_of(pipe) if own != "." or "kustomize" in pipe.text), pipe.start
+        )
+        for name in _PRINTED_VARIABLE.findall(pipe.text):
+            yield from (("variable", own) for own in self.variables.aliases(f"%{name}%", pipe.start))
+        yield from (("function", program) for program in _programs(pipe.stages))
+        yield "loop", str(pipe.start)
+
+    def _read_paths(self, words: Iterable[str], position: int) -> Iterator[_Place]:
+        for path in self._spellings(words, position):
+            folder, name = posixpath.split(path)
+            yield "path", (folder or "." if "*" in name else path)
+            yield from (("folder", own) for own in _folders_above(path))
+
+    def _writers(self) -> dict[_Place, set[Pipe]]:
+        writers = defaultdict(set)
+        for place, pipe in (*self._written_paths(), *self._captured(), *self._printed_in_blocks()):
+            writers[place].add(pipe)
+        return writers
+
+    def _written_paths(self) -> Iterator[tuple[_Place, Pipe]]:
+        """A path counts as read if a folder above it is read, or a path below it."""
+        for pipe in {
+            self._pipes.at(match.end(1) - 1) for own in (OUTPUT, _COPY) for match, _ in self._script.search(own)
+        }:
+            for path in self._spellings(_outputs_of(pipe), pipe.start):
+                yield ("folder", path), pipe
+                yield from ((("path", own), pipe) for own in (path, *_folders_above(path)))
+
+    def _captured(self) -> Iterator[tuple[_Place, Pipe]]:
+        for match, _ in self._script.search(_CAPTURE):
+            yield ("variable", self.variables.with_keys(f"%{match[1]}%", match.start())), self._pipes.at(match.start())
+
+    def _printed_in_blocks(self) -> Iterator[tuple[_Place, Pipe]]:
+        """What a loop prints goes to the pipe that starts with its `done`."""
+        for pipe in self._pipes.all if self.variables.blocks.all else ():
+            block = next(self.variables.blocks.around(pipe.start + max(len(pipe.text) - 2, 0)), None)
+            if block and not _REDIRECT.search(pipe.text) and not _CAPTURE.search(pipe.text):
+                end = self._pipes.at(block.end + 1)
+                yield ("function", block.function) if block.function else ("loop", str(end.start)), pipe
+
+    def _spellings(self, words: Iterable[str], position: int) -> set[str]:
+        aliases = (own for word in words if not word.startswith("-") for own in self.variables.aliases(word, position))
+        return {posixpath.normpath(own) for own in aliases if not STATES_NOTHING.fullmatch(own)}
+
+
+def inputs_of(pipe: Pipe) -> list[str]:
+    """Returns the words that may name a file whose objects the pipe hands on."""
+    if "--from-" in pipe.text:  # which only packs a file into an object
+        return []
+    words = words_in(OUTPUT.sub(" ", _CAPTURE.sub(" ", pipe.text)).replace("|", " "))
+    return words[:-1] if _COPY.search(pipe.text) else words
+
+
+def _outputs_of(pipe: Pipe) -> list[str]:
+    copy = _COPY.search(OUTPUT.sub(" ", pipe.text))
+    return [*words_in(" ".join(OUTPUT.findall(pipe.text))), *(words_in(copy[1])[-1:] if copy else ())]
+
+
+def _reads_output(command: Command) -> bool:
+    return "<(" in command.text or not _STANDARD_INPUT.isdisjoint(files_of(own_words(command)))
+
+
+def _programs(stages: Iterable[str]) -> list[str]:
+    return [
+        word for stage in stages for word in _CAPTURE.sub(" ", stage.rpartition("<(")[2]).replace(")", " ").split()[:1]
+    ]
+
+
+def _folders_above(path: str) -> list[str]:
+    """Only a plain name is known to be in the current folder, since a variable may hold an absolute path."""
+    if re.fullmatch(r"[\w.-]+", path):
+        return ["."]
+    return [own for own in map(str, PurePosixPath(path).parents[:-1]) if not STATES_NOTHING.fullmatch(own)]
