@@ -139,6 +139,7 @@ def test_a_file_that_a_script_applies(text):
         "kubectl apply -R -f ../../..",
         'A=$B$B\nB=$A$A\nkubectl apply -f "$A"',
         pytest.param(f"kubectl apply -f {'*/' * 1500}all.yaml", id="more folders than glob can follow"),
+        pytest.param("".join(f"A{n}=$A{n + 1}/$A{n + 2}\n" for n in range(60)) + "k apply -f $A0", id="endless path"),
         "for f in infra/*; do\n  yamllint $f\ndone\nfor f in other; do\n  kubectl apply -f $f\ndone",
         "for f in infra/*; do yamllint $f; done; kubectl apply -f $f",
         f'TEXT=$(cat <<END\npath: {GUARD}\nEND\n)\necho "$TEXT" | kubectl apply -f -',

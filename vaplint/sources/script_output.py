@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from pathlib import PurePosixPath
+from itertools import accumulate
 
 from vaplint.sources.script_arguments import DRY_RUN, OUTPUT, applies, files_of, own_words, values_of
 from vaplint.sources.script_pipes import Pipe, Pipes
@@ -15,7 +15,7 @@ from vaplint.sources.script_words import STATES_NOTHING, words_in
 
 # The program may be a wrapper that adds `-f -` itself. With a word after the verb, as in `kyverno apply a`, it is not.
 _PIPED_TO_VERB = re.compile(r"""(?m)\|(?!\|)(?<!\|\|)[^|;&\n]{0,200}?\s(?:apply|create|replace)(?:$| +["']?[-$])(.*)""")
-_CAPTURE = re.compile(r"""(\w+)\+?=["']?(?:\$\(|`)""")
+_CAPTURE = re.compile(r"""\b(\w++)\+?=["']?(?:\$\(|`)""")
 _PRINTED_VARIABLE = re.compile(r"""(?:\becho(?: +-\w+)*|\bprintf +\S+|<<<) *"?\$\$?\{?(\w+)""")
 _COPY = re.compile(r"\s(?:cp|mv) +(.*)")
 _REDIRECT = re.compile(r"(?<![2>])>")
@@ -147,4 +147,6 @@ def _folders_above(path: str) -> list[str]:
     """Only a plain name is known to be in the current folder, since a variable may hold an absolute path."""
     if re.fullmatch(r"[\w.-]+", path):
         return ["."]
-    return [own for own in map(str, PurePosixPath(path).parents[:-1]) if not STATES_NOTHING.fullmatch(own)]
+    return [
+        own for own in accumulate(path.split("/")[:-1], "{}/{}".format) if own and not STATES_NOTHING.fullmatch(own)
+    ]

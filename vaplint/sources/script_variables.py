@@ -12,7 +12,9 @@ from vaplint.sources.script_text import ScriptText
 from vaplint.sources.script_words import ALL_ARGUMENTS, UNKNOWN, words_in
 
 _MOST_SPELLINGS = 200
+_MOST_ALIASES = 50
 _MOST_STEPS = 2000  # for one word, since variables may be made of each other
+_LONGEST_SPELLING = 1000  # each step may double it
 _REFERENCE = re.compile(r"%(\w+)(?:\?([^%\s]*))?%")
 _PATH = re.compile(rf"(?!/)[\w./*@+{UNKNOWN}-]{{1,500}}")  # glob recurses once for each folder
 _IN_PARENTHESES = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
@@ -95,13 +97,13 @@ class Variables:
         return list(dict.fromkeys(spellings))
 
     def _aliases_of(self, word: str) -> list[str]:
-        return list(islice(self._spellings(word), _MOST_SPELLINGS))
+        return list(islice(self._spellings(word), _MOST_ALIASES))
 
     def _spellings(self, word: str) -> Iterator[str]:
         pending = [(word, frozenset[str]())]
         for text, replaced in islice(pending, _MOST_STEPS):
             yield re.sub(f"{UNKNOWN}+", UNKNOWN, text)
-            if match := _REFERENCE.search(text):
+            if len(text) <= _LONGEST_SPELLING and (match := _REFERENCE.search(text)):
                 # `DIR=$DIR/sub` would never end, and the default in `ENV=${ENV:-dev}` may be overridden.
                 own = [UNKNOWN] if match[1] in replaced else self._values(match[1])
                 values = [*own, *filter(None, [match[2]])][: max(_MOST_STEPS - len(pending), 0)]
