@@ -17,8 +17,8 @@ _CHANGING = re.compile(
 # A tool's own words differ between its versions, and the source is as little read with one cause as with another.
 _TOOL_FAILURE = re.compile(r"\b((?:helm|kustomize|kubectl) failed):.*", re.DOTALL)
 
-# Up to this format version, a step or a renamed program was known only by a setting or a chart that it names.
-_LAST_WITH_FEWER_COMMANDS = 12
+# Up to this format version, some commands were known only by a setting or a chart that they name.
+_LAST_WITH_FEWER_COMMANDS = 13
 _SIGN_OF_COMMAND = "and vaplint does not see what applies it"
 _COMMAND = re.compile(r"^this (?:\w+ )?command .*")
 

@@ -1,0 +1,2 @@
+envsubst < bootstrap/prod/all.yaml > /tmp/all.yaml
+kubectl apply -f /tmp/all.yaml
