@@ -236,6 +236,11 @@ def test_code_that_applies_nothing_known(text):
     assert after(text, "up.py") == NOT_APPLIED
 
 
+def test_the_names_that_are_piped_to_xargs_are_not_looked_for_in_the_current_folder():
+    unreached_hazard(GUARD)
+    assert after("cd infra/guard\nfind ../other -name '*.yaml' | xargs -n1 kubectl apply -f") == NOT_APPLIED
+
+
 def test_the_folder_of_the_script_goes_before_the_top():
     unreached_hazard(GUARD)
     write(f"scripts/{GUARD}", obj("v1", "ConfigMap", "own"))

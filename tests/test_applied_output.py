@@ -12,6 +12,9 @@ TO_A_CLUSTER = [
     "RENDER | kubectl apply -f /dev/stdin",
     "RENDER | kapp -n shop deploy -a guard -f -",
     "RENDER | $DEPLOY apply $FLAGS",
+    "out=`RENDER | oc apply -f -`\nnow=`date`",
+    'run "RENDER | oc apply -f -\\n"',
+    "RENDER | \\\n  $DEPLOY apply --server-side",
     "RENDER | sed 's/a/b/; s/c/d/' | kubectl apply -f -",
     "RENDER | yq '\n  .a = 1 |\n  .b = 2\n' | kubectl apply -f -",
     f"RENDER > {K3S}/guard.yaml",
@@ -45,6 +48,7 @@ TO_A_CLUSTER = [
 ELSEWHERE = [
     "RENDER | kubectl apply --dry-run=server -f -",
     "kubectl apply -f <(RENDER) --dry-run=server",
+    "RENDER | kubectl apply -f other.yaml",
     "kubectl diff -f <(RENDER)",
     "RENDER | kyverno apply rules --resource -",
     "RENDER | kubeconform # | kubectl apply -f -",

@@ -14,7 +14,10 @@ from vaplint.sources.script_variables import Variables
 from vaplint.sources.script_words import STATES_NOTHING, words_in
 
 # The program may be a wrapper that adds `-f -` itself. With a word after the verb, as in `kyverno apply a`, it is not.
-_PIPED_TO_VERB = re.compile(r"""(?m)\|(?!\|)(?<!\|\|)[^|;&\n]{0,200}?\s(?:apply|create|replace)(?:$| +["']?[-$])(.*)""")
+_PIPED_TO_VERB = re.compile(
+    r"""(?m)\|(?!\|)(?<!\|\|)[\s\\]*+[^|;&\n]{0,200}?\s(?:apply|create|replace)(?:$| +["']?[-$])(?:\\\n|[^|;&\n])*"""
+)
+_NAMES_INPUT = re.compile(r"""\s-(?:R?f|k|-filename|-kustomize)(?![ ="']*-)|\bxargs\s""")
 _CAPTURE = re.compile(r"""\b(\w++)\+?=["']?(?:\$\(|`)""")
 _PRINTED_VARIABLE = re.compile(r"""(?:\becho(?: +-\w+)*|\bprintf +\S+|<<<) *"?\$\$?\{?(\w+)""")
 _COPY = re.compile(r"\s(?:cp|mv) +(.*)")
@@ -58,7 +61,7 @@ class AppliedOutput:
         return Pipes(self._script.text)
 
     def _piped_to_cluster(self, applying: Iterable[Command]) -> Iterator[Pipe]:
-        verbs = (match for match, _ in self._script.search(_PIPED_TO_VERB))
+        verbs = (match for match, _ in self._script.search(_PIPED_TO_VERB) if not _NAMES_INPUT.search(match[0]))
         yield from (self._pipes.at(match.start()) for match in verbs if not DRY_RUN.search(match[0]))
         functions = set()
         for command in filter(_reads_output, applying):
@@ -74,9 +77,8 @@ class AppliedOutput:
 
     def _places_read_by(self, pipe: Pipe) -> Iterator[_Place]:
         # To a filter such as yq, a dot is no folder.
-        yield from self._read_paths(
-            (own for own in inputs_of(pipe) if own != "." or "kustomize" in pipe.text), pipe.start
-        )
+        words = (word for word in inputs_of(pipe) if word != "." or "kustomize" in pipe.text)
+        yield from self._read_paths(words, pipe.start)
         for name in _PRINTED_VARIABLE.findall(pipe.text):
             yield from (("variable", own) for own in self.variables.aliases(f"%{name}%", pipe.start))
         yield from (("function", program) for program in _programs(pipe.stages))
@@ -96,9 +98,8 @@ class AppliedOutput:
 
     def _written_paths(self) -> Iterator[tuple[_Place, Pipe]]:
         """A path counts as read if a folder above it is read, or a path below it."""
-        for pipe in {
-            self._pipes.at(match.end(1) - 1) for own in (OUTPUT, _COPY) for match, _ in self._script.search(own)
-        }:
+        matches = (match for pattern in (OUTPUT, _COPY) for match, _ in self._script.search(pattern))
+        for pipe in {self._pipes.at(match.start(1)) for match in matches}:
             for path in self._spellings(_outputs_of(pipe), pipe.start):
                 yield ("folder", path), pipe
                 yield from ((("path", own), pipe) for own in (path, *_folders_above(path)))
@@ -110,7 +111,7 @@ class AppliedOutput:
     def _printed_in_blocks(self) -> Iterator[tuple[_Place, Pipe]]:
         """What a loop prints goes to the pipe that starts with its `done`."""
         for pipe in self._pipes.all if self.variables.blocks.all else ():
-            block = next(self.variables.blocks.around(pipe.start + max(len(pipe.text) - 2, 0)), None)
+            block = next(self.variables.blocks.around(pipe.end - 1), None)
             if block and not _REDIRECT.search(pipe.text) and not _CAPTURE.search(pipe.text):
                 end = self._pipes.at(block.end + 1)
                 yield ("function", block.function) if block.function else ("loop", str(end.start)), pipe
@@ -138,15 +139,14 @@ def _reads_output(command: Command) -> bool:
 
 
 def _programs(stages: Iterable[str]) -> list[str]:
-    return [
-        word for stage in stages for word in _CAPTURE.sub(" ", stage.rpartition("<(")[2]).replace(")", " ").split()[:1]
-    ]
+    """Returns the first word of each stage, or of the substitution in it."""
+    commands = (_CAPTURE.sub(" ", stage.rpartition("<(")[2]).replace(")", " ") for stage in stages)
+    return [word for command in commands for word in command.split()[:1]]
 
 
 def _folders_above(path: str) -> list[str]:
     """Only a plain name is known to be in the current folder, since a variable may hold an absolute path."""
     if re.fullmatch(r"[\w.-]+", path):
         return ["."]
-    return [
-        own for own in accumulate(path.split("/")[:-1], "{}/{}".format) if own and not STATES_NOTHING.fullmatch(own)
-    ]
+    folders = accumulate(path.split("/")[:-1], "{}/{}".format)
+    return [folder for folder in folders if folder and not STATES_NOTHING.fullmatch(folder)]

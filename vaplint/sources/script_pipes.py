@@ -17,6 +17,7 @@ _PIPE = re.compile(rf"(?:{_FILTER}|\w+|{_GOES_ON}|(?!&&|\|\|)[^\n;])++|&&|\|\|")
 @record(eq=False)
 class Pipe:
     start: int
+    end: int
     text: str  # without comments
 
     @property
@@ -26,7 +27,7 @@ class Pipe:
 
 class Pipes:
     def __init__(self, text: str) -> None:
-        self.all = [Pipe(match.start(), without_comments(f" {match[0]}")) for match in _PIPE.finditer(text)]
+        self.all = [Pipe(*match.span(), without_comments(f" {match[0]}")) for match in _PIPE.finditer(text)]
 
     def at(self, position: int) -> Pipe:
         """Returns the last pipe that starts at the position or before it."""
