@@ -87,6 +87,7 @@ def after(text, script="scripts/up.sh"):
         f"out=$(cat {GUARD} | kubectl apply -f -)",
         'app=infra/guard\necho "Waiting for app in shop"\nkubectl apply -f $app',
         f"kubectl apply -f{GUARD}",
+        f'up() {{ envsubst < "$1" | kubectl apply -f -; }}\nup {GUARD}',
         f"kubectl apply ${{CHECK:+--dry-run=server}} -f {GUARD}",
         f'kubectl apply --dry-run="$MODE" -f {GUARD}',
         f'TMP=$(mktemp)\ncp {GUARD} "$TMP"\nsed -i s/a/b/ "$TMP"\nkubectl apply -f "$TMP"',

@@ -12,6 +12,8 @@ TO_A_CLUSTER = [
     "RENDER | kubectl apply -f /dev/stdin",
     "RENDER | kapp -n shop deploy -a guard -f -",
     "RENDER | $DEPLOY apply $FLAGS",
+    'up() { echo "$1" | kubectl apply -f -; }\nALL=$(RENDER)\nup "$ALL"',
+    'render() { RENDER > "$1"; }\nrender a.yaml\nkubectl apply -f a.yaml',
     "out=`RENDER | oc apply -f -`\nnow=`date`",
     'run "RENDER | oc apply -f -\\n"',
     "RENDER | \\\n  $DEPLOY apply --server-side",

@@ -21,6 +21,7 @@ _NAMES_INPUT = re.compile(r"""\s-(?:R?f|k|-filename|-kustomize)(?![ ="']*-)|\bxa
 _CAPTURE = re.compile(r"""\b(\w++)\+?=["']?(?:\$\(|`)""")
 _PRINTED_VARIABLE = re.compile(r"""(?:\becho(?: +-\w+)*|\bprintf +\S+|<<<) *"?\$\$?\{?(\w+)""")
 _COPY = re.compile(r"\s(?:cp|mv) +(.*)")
+_MAY_WRITE = re.compile(r""">|-o[ =u]|tee |cp |mv |=["']?(?:\$\(|`)""")
 _REDIRECT = re.compile(r"(?<![2>])>")
 _STANDARD_INPUT = frozenset(("-", "/dev/stdin"))
 
@@ -78,9 +79,9 @@ class AppliedOutput:
     def _places_read_by(self, pipe: Pipe) -> Iterator[_Place]:
         # To a filter such as yq, a dot is no folder.
         words = (word for word in inputs_of(pipe) if word != "." or "kustomize" in pipe.text)
-        yield from self._read_paths(words, pipe.start)
+        yield from self._read_paths(words, pipe.last)
         for name in _PRINTED_VARIABLE.findall(pipe.text):
-            yield from (("variable", own) for own in self.variables.aliases(f"%{name}%", pipe.start))
+            yield from (("variable", own) for own in self.variables.aliases(f"%{name}%", pipe.last))
         yield from (("function", program) for program in _programs(pipe.stages))
         yield "loop", str(pipe.start)
 
@@ -91,27 +92,25 @@ class AppliedOutput:
             yield from (("folder", own) for own in _folders_above(path))
 
     def _writers(self) -> dict[_Place, set[Pipe]]:
+        writing = {self._pipes.at(match.start()) for match, _ in self._script.search(_MAY_WRITE)}
+        written = ((place, pipe) for pipe in writing for place in self._places_written_by(pipe))
         writers = defaultdict(set)
-        for place, pipe in (*self._written_paths(), *self._captured(), *self._printed_in_blocks()):
+        for place, pipe in (*written, *self._printed_in_blocks()):
             writers[place].add(pipe)
         return writers
 
-    def _written_paths(self) -> Iterator[tuple[_Place, Pipe]]:
+    def _places_written_by(self, pipe: Pipe) -> Iterator[_Place]:
         """A path counts as read if a folder above it is read, or a path below it."""
-        matches = (match for pattern in (OUTPUT, _COPY) for match, _ in self._script.search(pattern))
-        for pipe in {self._pipes.at(match.start(1)) for match in matches}:
-            for path in self._spellings(_outputs_of(pipe), pipe.start):
-                yield ("folder", path), pipe
-                yield from ((("path", own), pipe) for own in (path, *_folders_above(path)))
-
-    def _captured(self) -> Iterator[tuple[_Place, Pipe]]:
-        for match, _ in self._script.search(_CAPTURE):
-            yield ("variable", self.variables.with_keys(f"%{match[1]}%", match.start())), self._pipes.at(match.start())
+        for path in self._spellings(_outputs_of(pipe), pipe.last):
+            yield "folder", path
+            yield from (("path", own) for own in (path, *_folders_above(path)))
+        for name in _CAPTURE.findall(pipe.text):
+            yield "variable", self.variables.with_keys(f"%{name}%", pipe.last)
 
     def _printed_in_blocks(self) -> Iterator[tuple[_Place, Pipe]]:
         """What a loop prints goes to the pipe that starts with its `done`."""
         for pipe in self._pipes.all if self.variables.blocks.all else ():
-            block = next(self.variables.blocks.around(pipe.end - 1), None)
+            block = next(self.variables.blocks.around(pipe.last), None)
             if block and not _REDIRECT.search(pipe.text) and not _CAPTURE.search(pipe.text):
                 end = self._pipes.at(block.end + 1)
                 yield ("function", block.function) if block.function else ("loop", str(end.start)), pipe

@@ -93,7 +93,7 @@ class _Search:
     def _piped_files(self) -> Iterator[Target]:
         """Such as the file in `envsubst < policy.yaml | kubectl apply -f -`."""
         for pipe in self._output.pipes:
-            for paths in (self._paths([word], pipe.start) for word in inputs_of(pipe)):
+            for paths in (self._paths([word], pipe.last) for word in inputs_of(pipe)):
                 if any(path.endswith(MANIFEST_SUFFIXES) for path in paths):
                     yield Target(Reads.FILES, paths, self._folders_at(pipe.start))
 
