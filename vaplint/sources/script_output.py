@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 
 from vaplint.sources.script_arguments import DRY_RUN, OUTPUT, applies, files_of, own_words, values_of
 from vaplint.sources.script_pipes import Pipe, Pipes
@@ -17,7 +17,7 @@ from vaplint.sources.script_words import STATES_NOTHING, words_in
 _PIPED_TO_VERB = re.compile(
     r"""(?m)\|(?!\|)(?<!\|\|)[\s\\]*+[^|;&\n]{0,200}?\s(?:apply|create|replace)(?:$| +["']?[-$])(?:\\\n|[^|;&\n])*"""
 )
-_NAMES_INPUT = re.compile(r"""\s-(?:R?f|k|-filename|-kustomize)(?![ ="']*-)|\bxargs\s""")
+_NAMES_INPUT = re.compile(r"""\s-(?:R?f|k|-filename|-kustomize)(?![ ="']*[-$])|\bxargs\s""")
 _CAPTURE = re.compile(r"""\b(\w++)\+?=["']?(?:\$\(|`)""")
 _PRINTED_VARIABLE = re.compile(r"""(?:\becho(?: +-\w+)*|\bprintf +\S+|<<<) *"?\$\$?\{?(\w+)""")
 _COPY = re.compile(r"\s(?:cp|mv) +(.*)")
@@ -116,8 +116,10 @@ class AppliedOutput:
                 yield ("function", block.function) if block.function else ("loop", str(end.start)), pipe
 
     def _spellings(self, words: Iterable[str], position: int) -> set[str]:
-        aliases = (own for word in words if not word.startswith("-") for own in self.variables.aliases(word, position))
-        return {posixpath.normpath(own) for own in aliases if not STATES_NOTHING.fullmatch(own)}
+        """Two variables that the script does not set are not the same path, though both have an unknown value."""
+        aliases = (self.variables.aliases(word, position) for word in words if not word.startswith("-"))
+        known = (own for first, *rest in aliases for own in (first, *filterfalse(STATES_NOTHING.fullmatch, rest)))
+        return set(map(posixpath.normpath, known))
 
 
 def inputs_of(pipe: Pipe) -> list[str]:

@@ -5,20 +5,20 @@ from bisect import bisect
 from operator import attrgetter
 
 from vaplint.model.records import record
-from vaplint.sources.script_comments import without_comments
 
-# The program of a filter may have semicolons, which otherwise end a pipe.
+# The program of a filter may have a `;` or a `#`, which otherwise ends a pipe or starts a comment.
 _FILTER = r"""(?:sed|awk|[jy]q)(?: +[\w-]+| +'[^']{0,2000}+'| +"[^"\n]*+")+"""
 # A line goes on after a backslash, a backtick or a bar, and before an option or a bar. YAML's bar starts a block.
 _GOES_ON = r"(?:[\\`]|(?<!: )(?<!  - )\|)[ \t]*\n|\n(?=[ \t]*(?:--?\w|\|))"
 _PIPE = re.compile(rf"(?:{_FILTER}|\w+|[ \t]+|{_GOES_ON}|(?!&&|\|\|)[^\n;])++|&&|\|\|")
+_FILTER_OR_COMMENT = re.compile(rf"({_FILTER})|\s#.*")
 
 
 @record(eq=False)
 class Pipe:
     start: int
     last: int  # the position of its last character, which is inside a function that opens on the same line
-    text: str  # without comments
+    text: str  # after a space, and without comments
 
     @property
     def stages(self) -> list[str]:
@@ -27,8 +27,12 @@ class Pipe:
 
 class Pipes:
     def __init__(self, text: str) -> None:
-        self.all = [Pipe(own.start(), own.end() - 1, without_comments(f" {own[0]}")) for own in _PIPE.finditer(text)]
+        self.all = [Pipe(own.start(), own.end() - 1, _without_comments(own[0])) for own in _PIPE.finditer(text)]
 
     def at(self, position: int) -> Pipe:
         """Returns the last pipe that starts at the position or before it."""
         return self.all[max(bisect(self.all, position, key=attrgetter("start")) - 1, 0)]
+
+
+def _without_comments(text: str) -> str:
+    return _FILTER_OR_COMMENT.sub(r"\1", f" {text}") if "#" in text else f" {text}"
