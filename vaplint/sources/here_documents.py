@@ -8,7 +8,7 @@ from vaplint.sources.script_comments import without_comments
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.script_words import words_in
 
-_OPENING = re.compile(r"""<<(?<!<<<)-? *\\?["']?([A-Za-z_]\w*)((?:[\\|]\n|.)*)""")
+_OPENING = re.compile(r"""<<(?<!<<<)-? *\\?["']?([A-Za-z_]\w*)(?:[\\|]\n|.)*""")
 _SOURCE_KEY = re.compile(r"(?m)^[ \t-]*(?:repoURL|sourceRef):")
 _PATH = re.compile(r"(?m)^[ \t-]*path:[ \t]+(.+)")
 _LONGEST_DOCUMENT = 50_000

@@ -44,11 +44,14 @@ class AppliedOutput:
         return Variables(self._script)
 
     @cached_property
+    def applying(self) -> list[Command]:
+        return [own for own in self._script.commands if own.program == "kubectl" and applies(own.text)]
+
+    @cached_property
     def pipes(self) -> set[Pipe]:
         """Starts at the commands that apply, and goes back to all that they read."""
-        applying = [own for own in self._script.commands if own.program == "kubectl" and applies(own.text)]
-        found = set(self._piped_to_cluster(applying))
-        places = [place for command in applying for place in self._applied_places(command)]
+        found = set(self._piped_to_cluster())
+        places = [place for command in self.applying for place in self._applied_places(command)]
         places += (place for pipe in found for place in self._places_read_by(pipe))
         writers = self._writers() if places else {}
         for place in places:
@@ -61,11 +64,11 @@ class AppliedOutput:
     def _pipes(self) -> Pipes:
         return Pipes(self._script.text)
 
-    def _piped_to_cluster(self, applying: Iterable[Command]) -> Iterator[Pipe]:
+    def _piped_to_cluster(self) -> Iterator[Pipe]:
         verbs = (match for match, _ in self._script.search(_PIPED_TO_VERB) if not _NAMES_INPUT.search(match[0]))
         yield from (self._pipes.at(match.start()) for match in verbs if not DRY_RUN.search(match[0]))
         functions = set()
-        for command in filter(_reads_output, applying):
+        for command in filter(_reads_output, self.applying):
             yield (pipe := self._pipes.at(command.start))
             if len(pipe.stages) == 1 and "<" not in pipe.text:  # so it reads what its function is given
                 functions |= {block.function for block in self.variables.blocks.around(command.start) if block.function}

@@ -61,21 +61,19 @@ class _Search:
                 yield Target(Reads.AS_A_DEPLOYER, self._paths(deployer.paths, deployer.start), ())
 
     def _named_by(self, command: Command, words: Sequence[str]) -> Iterator[tuple[Reads, str]]:
-        own = command.text.partition("|")[0]
-        if DRY_RUN.search(own) and not self._output.includes(command.start):
+        own, is_output_applied = command.text.partition("|")[0], self._output.includes(command.start)
+        if DRY_RUN.search(own) and not is_output_applied:
             return
         if command.program in ("flux", "argocd"):
-            if _MAKES_DEPLOYER.search(own) and ("--export" not in own or self._output.includes(command.start)):
+            if _MAKES_DEPLOYER.search(own) and ("--export" not in own or is_output_applied):
                 yield from ((Reads.AS_A_DEPLOYER, word) for word in values_of(words, "--path"))
         elif command.program == "helm":
-            verbs = (
-                ("install", "upgrade", "template") if self._output.includes(command.start) else ("install", "upgrade")
-            )
+            verbs = ("install", "upgrade", "template") if is_output_applied else ("install", "upgrade")
             names = [] if values_of(words, "--repo") else arguments_after(words, verbs)
             yield from ((Reads.CHART, word) for word in names[1:] or names)  # the first of two names the release
         elif command.program in ("kustomize", "kubectl"):
             verb = "build" if command.program == "kustomize" else "kustomize"
-            if verb in words[1:] and self._output.includes(command.start):
+            if verb in words[1:] and is_output_applied:
                 yield from ((Reads.KUSTOMIZATION, word) for word in arguments_after(words, [verb])[:1] or ["."])
             elif command.program == "kubectl" and applies(own):
                 yield from self._applied_by(command, words)

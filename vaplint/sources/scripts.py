@@ -78,7 +78,7 @@ class _Script:
     def _is_applied(self, command: Command) -> bool:
         """Says whether what a command fetches goes to a cluster. A copy that the repository keeps is judged instead."""
         if command.program == "kubectl":
-            return _applies(command) or self._is_output_applied(command)
+            return (applies(command.text) and not patches_gate(command)) or self._is_output_applied(command)
         return self._applies_any and not self._is_kept(command)
 
     def _is_output_applied(self, command: Command) -> bool:
@@ -89,7 +89,7 @@ class _Script:
 
     @cached_property
     def _applies_any(self) -> bool:
-        return any(_applies(own) for own in self._script.commands if own.program == "kubectl")
+        return any(not patches_gate(command) for command in self._output.applying)
 
     def _of_deployer(self, command: Command) -> Iterator[Unread]:
         # With --export, Flux only prints the object, which is then read from the file that keeps it.
@@ -145,7 +145,3 @@ class _Script:
 
     def _first_known(self, charts: Iterable[str], repository: str) -> str:
         return first_known_chart(charts, repository, self._path, self._setup)
-
-
-def _applies(command: Command) -> bool:
-    return applies(command.text) and not patches_gate(command)
