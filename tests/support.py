@@ -59,6 +59,16 @@ def checked(paths=".", **options):
     return fast
 
 
+def unread():
+    """The place and the reason of each input that was not read."""
+    return [(str(entry.location), entry.reason) for entry in checked().unread]
+
+
+def guard_verdict(path, *, is_applied):
+    """What `verdicts` gives for the gate of `unreached_hazard`."""
+    return [("error", "guard", path) if is_applied else ("warning", "guard", path, "(not applied)")]
+
+
 def verdicts(report):
     """The severity, gate, file and clusters of each finding."""
     return sorted((f.severity, f.gate.name, f.location.path, *f.clusters) for f in report.findings)

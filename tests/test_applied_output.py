@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import checked, kustomize, need, obj, unreached_hazard, verdicts, write
+from tests.support import checked, guard_verdict, kustomize, need, obj, unreached_hazard, unread, verdicts, write
 
 GUARD = "infra/guard/all.yaml"
 K3S = "/var/lib/rancher/k3s/server/manifests"
@@ -79,19 +79,11 @@ def write_script(text, command):
     write("up.sh", f"{text.replace('RENDER', command)}\n")
 
 
-def verdict(is_applied):
-    return [("error", "guard", GUARD) if is_applied else ("warning", "guard", GUARD, "(not applied)")]
-
-
-def unread():
-    return [(str(entry.location), entry.reason) for entry in checked().unread]
-
-
 @pytest.mark.parametrize(("text", "is_applied"), WAYS)
 def test_a_file(text, is_applied):
     unreached_hazard(GUARD)
     write_script(text, f"envsubst < {GUARD}")
-    assert verdicts(checked()) == verdict(is_applied)
+    assert verdicts(checked()) == guard_verdict(GUARD, is_applied=is_applied)
 
 
 @pytest.mark.parametrize(
@@ -109,7 +101,7 @@ def test_a_kustomization(text, is_applied):
     unreached_hazard(GUARD)
     kustomize("infra/guard", "all.yaml")
     write_script(text, "kustomize build infra/guard")
-    assert verdicts(checked()) == verdict(is_applied)
+    assert verdicts(checked()) == guard_verdict(GUARD, is_applied=is_applied)
 
 
 @pytest.mark.parametrize(

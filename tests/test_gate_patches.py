@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import checked, cli, job_running, local_chart, need, obj, text_of, write
+from tests.support import cli, job_running, local_chart, need, obj, text_of, unread, write
 
 WEBHOOK = "kubectl patch validatingwebhookconfiguration guard"
 BINDING = "kubectl patch ValidatingAdmissionPolicyBinding/guard"
@@ -17,10 +17,6 @@ CLOSES = "it sets a failurePolicy to Fail, and vaplint does not see what applies
 @pytest.fixture(autouse=True)
 def an_object():
     write("settings.yaml", obj("v1", "ConfigMap", "settings"))
-
-
-def unread():
-    return [(str(entry.location), entry.reason) for entry in checked().unread]
 
 
 def step(path, value):

@@ -2,17 +2,22 @@
 
 import pytest
 
-from tests.support import checked, deployer_of_another_folder, need, switched_chart, unreached_hazard, verdicts, write
+from tests.support import (
+    checked,
+    deployer_of_another_folder,
+    guard_verdict,
+    need,
+    switched_chart,
+    unreached_hazard,
+    verdicts,
+    write,
+)
 
 GUARD = "infra/guard/all.yaml"
 
 
 def task(name, **inputs):
     return {"task": name, "inputs": inputs}
-
-
-def verdict(*, is_applied, path=GUARD):
-    return [("error", "guard", path) if is_applied else ("warning", "guard", path, "(not applied)")]
 
 
 @pytest.mark.parametrize(
@@ -36,7 +41,7 @@ def test_a_step_of_a_pipeline(step, is_applied):
     unreached_hazard(GUARD)
     beside = {"uses": "azure/k8s-deploy@v5", "with": {"manifests": "other.yaml"}}
     write("pipeline.yml", {"stages": [{"jobs": [{"steps": [beside, step]}]}]})
-    assert verdicts(checked()) == verdict(is_applied=is_applied)
+    assert verdicts(checked()) == guard_verdict(GUARD, is_applied=is_applied)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +58,7 @@ def test_a_step_of_a_pipeline(step, is_applied):
 def test_a_task_of_ansible(step, is_applied):
     unreached_hazard("roles/guard/files/all.yaml")
     write("roles/guard/tasks/main.yaml", f"[{step}]\n")
-    assert verdicts(checked()) == verdict(is_applied=is_applied, path="roles/guard/files/all.yaml")
+    assert verdicts(checked()) == guard_verdict("roles/guard/files/all.yaml", is_applied=is_applied)
 
 
 @pytest.mark.parametrize(("name", "clusters"), [("prod", [("prod",)]), ("dev", [])])

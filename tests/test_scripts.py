@@ -5,7 +5,19 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import checked, cli, exported, local_chart, need, obj, switched_chart, text_of, webhook, write
+from tests.support import (
+    checked,
+    cli,
+    exported,
+    local_chart,
+    need,
+    obj,
+    switched_chart,
+    text_of,
+    unread,
+    webhook,
+    write,
+)
 
 FAILURE_POLICY = "this helm command sets a failurePolicy"
 VALUE = "this helm command sets a value that the chart's gates may depend on"
@@ -21,10 +33,6 @@ PATCH = """kubectl patch validatingwebhookconfiguration a -p '[{"path": "/webhoo
 @pytest.fixture(autouse=True)
 def an_object():
     write("settings.yaml", obj("v1", "ConfigMap", "settings"))
-
-
-def unread():
-    return [(str(entry.location), entry.reason) for entry in checked().unread]
 
 
 @pytest.mark.parametrize(

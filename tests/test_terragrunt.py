@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import argo, binding, checked, commit_all, need, policy, switched_chart, verdicts, write
+from tests.support import argo, binding, checked, commit_all, need, policy, switched_chart, unread, verdicts, write
 
 UNIT = "live/prod/guard/terragrunt.hcl"
 SOURCE = 'terraform {\n  source = "../../../modules//guard"\n}\n'
@@ -38,10 +38,6 @@ def module(default="false"):
 def arguments(setting, commands="get_terraform_commands_that_need_vars()"):
     block = f'extra_arguments "variables" {{\n  commands = {commands}\n  {setting}\n}}\n'
     return SOURCE.replace("}", block + "}")
-
-
-def unread():
-    return [(str(entry.location), entry.reason) for entry in checked().unread]
 
 
 DEEP = INCLUDE % 'merge_strategy = "deep"'
