@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from operator import attrgetter
 
@@ -31,6 +31,16 @@ class Block:
     items: tuple[str, ...] = ()  # the words that the variable takes
 
 
+def blocks_around(blocks: Sequence[Block], position: int) -> Iterator[Block]:
+    """Yields the innermost block first. `blocks` are in the order of their starts."""
+    count = bisect(blocks, position, key=attrgetter("start"))
+    block = blocks[count - 1] if count else None
+    while block:
+        if position < block.end:
+            yield block
+        block = block.outer
+
+
 class Blocks:
     """A block ends at the first `}` or `done` that is on its own first line, or is indented no more than that."""
 
@@ -42,13 +52,7 @@ class Blocks:
             self.all.append(self._block(match))
 
     def around(self, position: int) -> Iterator[Block]:
-        """Yields the innermost block first."""
-        count = bisect(self.all, position, key=attrgetter("start"))
-        block = self.all[count - 1] if count else None
-        while block:
-            if position < block.end:
-                yield block
-            block = block.outer
+        return blocks_around(self.all, position)
 
     def _block(self, opening: re.Match[str]) -> Block:
         function = opening["keyworded"] or opening["function"] or ""
