@@ -5,9 +5,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, filterfalse
+from itertools import accumulate, filterfalse, islice
+from operator import attrgetter
 
 from vaplint.sources.script_arguments import DRY_RUN, OUTPUT, applies, files_of, own_words, values_of
+from vaplint.sources.script_blocks import blocks_around
+from vaplint.sources.script_groups import Groups
 from vaplint.sources.script_pipes import Pipe, Pipes
 from vaplint.sources.script_text import Command, ScriptText
 from vaplint.sources.script_variables import Variables
@@ -20,9 +23,11 @@ _PIPED_TO_VERB = re.compile(
 _NAMES_INPUT = re.compile(r"""\s-(?:R?f|k|-filename|-kustomize)(?![ ="']*[-$])|\bxargs\s""")
 _CAPTURE = re.compile(r"""\b(\w++)\+?=["']?(?:\$\(|`)""")
 _PRINTED_VARIABLE = re.compile(r"""(?:\becho(?: +-\w+)*|\bprintf +\S+|<<<) *"?\$\$?\{?(\w+)""")
+_PRINTED_SUBSTITUTION = re.compile(r"""(?:\becho|<<<) *"?\$\(""")
 _COPY = re.compile(r"\s(?:cp|mv) +(.*)")
 _MAY_WRITE = re.compile(r""">|-o[ =u]|tee |cp |mv |=["']?(?:\$\(|`)""")
 _REDIRECT = re.compile(r"(?<![2>])>")
+_NEXT_COMMAND = re.compile(r";|&&|(?<!\\)\n")
 _STANDARD_INPUT = frozenset(("-", "/dev/stdin"))
 
 # Where output is kept for a later pipe: what kind of place it is, and its name.
@@ -42,6 +47,10 @@ class AppliedOutput:
     @cached_property
     def variables(self) -> Variables:
         return Variables(self._script)
+
+    @cached_property
+    def groups(self) -> Groups:
+        return Groups(self._script.text)
 
     @cached_property
     def applying(self) -> list[Command]:
@@ -70,7 +79,8 @@ class AppliedOutput:
         functions = set()
         for command in filter(_reads_output, self.applying):
             yield (pipe := self._pipes.at(command.start))
-            if len(pipe.stages) == 1 and "<" not in pipe.text:  # so it reads what its function is given
+            if len(pipe.stages) == 1 and "<" not in pipe.text:  # so it reads what its group or function is given
+                yield from (self._pipes.at(own.start) for own in blocks_around(self.groups.piped_to, command.start))
                 functions |= {block.function for block in self.variables.blocks.around(command.start) if block.function}
         if functions:
             yield from (pipe for pipe in self._pipes.all if not functions.isdisjoint(_programs(pipe.stages[1:])))
@@ -86,7 +96,7 @@ class AppliedOutput:
         for name in _PRINTED_VARIABLE.findall(pipe.text):
             yield from (("variable", own) for own in self.variables.aliases(f"%{name}%", pipe.last))
         yield from (("function", program) for program in _programs(pipe.stages))
-        yield "loop", str(pipe.start)
+        yield "block", str(pipe.start)
 
     def _read_paths(self, words: Iterable[str], position: int) -> Iterator[_Place]:
         for path in self._spellings(words, position):
@@ -111,12 +121,14 @@ class AppliedOutput:
             yield "variable", self.variables.with_keys(f"%{name}%", pipe.last)
 
     def _printed_in_blocks(self) -> Iterator[tuple[_Place, Pipe]]:
-        """What a loop prints goes to the pipe that starts with its `done`."""
-        for pipe in self._pipes.all if self.variables.blocks.all else ():
-            block = next(self.variables.blocks.around(pipe.last), None)
+        """What a loop or a group prints goes to the pipe that closes it."""
+        kinds = [blocks for blocks in (self.variables.blocks.all, self.groups.redirected) if blocks]
+        for pipe in self._pipes.all if kinds else ():
+            around = (block for blocks in kinds for block in islice(blocks_around(blocks, pipe.last), 1))
+            block = max(around, key=attrgetter("start"), default=None)
             if block and not _REDIRECT.search(pipe.text) and not _CAPTURE.search(pipe.text):
                 end = self._pipes.at(block.end + 1)
-                yield ("function", block.function) if block.function else ("loop", str(end.start)), pipe
+                yield ("function", block.function) if block.function else ("block", str(end.start)), pipe
 
     def _spellings(self, words: Iterable[str], position: int) -> set[str]:
         """Two variables that the script does not set are not the same path, though both have an unknown value."""
@@ -129,7 +141,8 @@ def inputs_of(pipe: Pipe) -> list[str]:
     """Returns the words that may name a file whose objects the pipe hands on."""
     if "--from-" in pipe.text:  # which only packs a file into an object
         return []
-    words = words_in(OUTPUT.sub(" ", _CAPTURE.sub(" ", pipe.text)).replace("|", " "))
+    opened = _PRINTED_SUBSTITUTION.sub(" ", _CAPTURE.sub(" ", pipe.text))
+    words = words_in(re.sub(r"[|;]", " ", OUTPUT.sub(" ", opened)))
     return words[:-1] if _COPY.search(pipe.text) else words
 
 
@@ -143,9 +156,9 @@ def _reads_output(command: Command) -> bool:
 
 
 def _programs(stages: Iterable[str]) -> list[str]:
-    """Returns the first word of each stage, or of the substitution in it."""
-    commands = (_CAPTURE.sub(" ", stage.rpartition("<(")[2]).replace(")", " ") for stage in stages)
-    return [word for command in commands for word in command.split()[:1]]
+    """Returns the first word of each stage, or of each command of the substitution in it."""
+    texts = (_CAPTURE.sub(" ", stage.rpartition("<(")[2]).replace(")", " ") for stage in stages)
+    return [word for text in texts for command in _NEXT_COMMAND.split(text) for word in command.split()[:1]]
 
 
 def _folders_above(path: str) -> list[str]:

@@ -10,7 +10,9 @@ from vaplint.model.records import record
 _FILTER = r"""(?:sed|awk|[jy]q)(?: +[\w-]+| +'[^']{0,2000}+'| +"[^"\n]*+")+"""
 # A line goes on after a backslash, a backtick or a bar, and before an option or a bar. YAML's bar starts a block.
 _GOES_ON = r"(?:[\\`]|(?<!: )(?<!  - )\|)[ \t]*\n|\n(?=[ \t]*(?:--?\w|\|))"
-_PIPE = re.compile(rf"(?:{_FILTER}|\w+|[ \t]+|{_GOES_ON}|(?!&&|\|\|)[^\n;])++|&&|\|\|")
+# All the commands of a substitution print to one place. The lines of a here-document are no commands.
+_SUBSTITUTION = r"[$<]\((?!\s*cat *<<)(?:[^()]|\((?:[^()]|\([^()]{0,500}+\)){0,500}+\)){0,2000}+\)"
+_PIPE = re.compile(rf"(?:{_FILTER}|{_SUBSTITUTION}|\w+|[ \t]+|{_GOES_ON}|(?!&&|\|\|)[^\n;])++|&&|\|\|")
 _FILTER_OR_COMMENT = re.compile(rf"({_FILTER})|\s#.*")
 
 

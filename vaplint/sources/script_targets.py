@@ -1,24 +1,19 @@
 """Finds the local paths that the commands of a script send to a cluster."""
 
 import re
-from bisect import bisect
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from functools import cached_property
 
 from vaplint.model.records import record
 from vaplint.sources.here_documents import written_deployers
 from vaplint.sources.script_arguments import DRY_RUN, applies, arguments_after, files_of, own_words, values_of
+from vaplint.sources.script_folders import Folders
 from vaplint.sources.script_output import AppliedOutput, inputs_of
 from vaplint.sources.script_text import Command, ScriptText
-from vaplint.sources.script_words import listed_by, pipe_before, words_in
+from vaplint.sources.script_words import listed_by, pipe_before
 from vaplint.sources.walk import MANIFEST_SUFFIXES
 
 _MAKES_DEPLOYER = re.compile(r"\s(?:create\s+(?:kustomization|ks)|bootstrap|app\s+create)\s")
-_FOLDER_KEY = r"(?:working-directory|dir):"  # of a step in a pipeline
-_CHANGES_FOLDER = re.compile(rf"(?<![\w/.-])(?<!\$\()(?:cd|pushd|{_FOLDER_KEY})[ \t]+(?:--[ \t]+)?([^\n;&|]+)")
-# A step may state its folder after its commands, and ends at the next item or at an empty line.
-_FOLDER_LATER = re.compile(rf".{{0,2000}}+(?:\n(?![ \t]*- ).+){{0,50}}?\n[ \t]*{_FOLDER_KEY}[ \t]+(.+)")
 _HANDS_ON_NAMES = re.compile(r"\bxargs\b|\s-exec\s")
 
 
@@ -47,6 +42,7 @@ def targets_of(script: ScriptText) -> set[Target]:
 class _Search:
     def __init__(self, script: ScriptText) -> None:
         self._script, self._output = script, AppliedOutput(script)
+        self._folders = Folders(script, self._output.groups)
 
     def targets(self) -> Iterator[Target]:
         for command in self._script.commands:
@@ -98,13 +94,5 @@ class _Search:
     def _paths(self, words: Sequence[str], position: int) -> tuple[str, ...]:
         return tuple(path for word in words for path in self._output.variables.paths(word, position))
 
-    @cached_property
-    def _changes_of_folder(self) -> list[tuple[int, str]]:
-        return [(match.start(), match[1]) for match, _ in self._script.search(_CHANGES_FOLDER)]
-
     def _folders_at(self, start: int) -> tuple[str, ...]:
-        count = bisect(self._changes_of_folder, (start, ""))
-        position, text = self._changes_of_folder[count - 1] if count else (0, "")
-        if later := _FOLDER_LATER.match(self._script.text, start):
-            position, text = start, later[1]
-        return self._paths(words_in(text)[:1], position)
+        return tuple(path for word, position in self._folders.at(start) for path in self._paths([word], position))

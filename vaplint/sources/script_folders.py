@@ -1,0 +1,72 @@
+"""Tells in which folder a script says that a command runs."""
+
+import posixpath
+import re
+from bisect import bisect
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from operator import attrgetter
+
+from vaplint.model.records import record
+from vaplint.sources.script_blocks import blocks_around
+from vaplint.sources.script_groups import Groups
+from vaplint.sources.script_text import ScriptText
+from vaplint.sources.script_words import words_in
+
+_FOLDER_KEY = r"(?:working-directory|dir):"  # of a step in a pipeline
+_CHANGES_FOLDER = re.compile(rf"(?<![\w/.-])(cd|pushd|{_FOLDER_KEY})[ \t]+(?:--[ \t]+)?([^\n;&|]+)")
+# A step may state its folder after its commands, and ends at the next item or at an empty line.
+_FOLDER_LATER = re.compile(rf".{{0,2000}}+(?:\n(?![ \t]*- ).+){{0,50}}?\n[ \t]*{_FOLDER_KEY}[ \t]+(.+)")
+_RELATIVE = re.compile(r"""["']?[\w.]""")
+_MOST_JOINED = 4
+
+
+@record(eq=False)
+class _Change:
+    start: int
+    end: int  # of the subshell in which it holds, or of the script
+    word: str
+    is_relative: bool  # to the folder of the change before it
+    before: "_Change | None"
+
+
+class Folders:
+    def __init__(self, script: ScriptText, groups: Groups) -> None:
+        self._script, self._groups = script, groups
+
+    def at(self, position: int) -> Iterator[tuple[str, int]]:
+        """Yields each word that may name the folder, with where it stands.
+
+        A `cd` may go on from the one before it, or start anew, as each line of a recipe and each step does.
+        """
+        if later := _FOLDER_LATER.match(self._script.text, position):
+            yield from ((word, position) for word in words_in(later[1])[:1])
+            return
+        count = bisect(self._changes, position, key=attrgetter("start"))
+        below: list[str] = []
+        for change in islice(_in_force(self._changes[count - 1] if count else None, position), _MOST_JOINED):
+            below.insert(0, change.word)
+            yield posixpath.join(*below), change.start
+            if not change.is_relative:
+                break
+
+    @cached_property
+    def _changes(self) -> list[_Change]:
+        changes: list[_Change] = []
+        for match, _ in self._script.search(_CHANGES_FOLDER):
+            start = match.start()
+            subshell = next(blocks_around(self._groups.subshells, start), None)
+            end = subshell.end if subshell else len(self._script.text)
+            is_relative = not match[1].endswith(":") and _RELATIVE.match(match[2]) is not None
+            before = next(_in_force(changes[-1] if changes else None, start), None)
+            changes += (_Change(start, end, word, is_relative, before) for word in words_in(match[2])[:1])
+        return changes
+
+
+def _in_force(change: _Change | None, position: int) -> Iterator[_Change]:
+    """Yields the change and those before it, less those whose subshell has ended."""
+    while change:
+        if position < change.end:
+            yield change
+        change = change.before
