@@ -33,6 +33,7 @@ TO_A_CLUSTER = [
     "RENDER > out/a.yaml\nkubectl apply -k out",
     "RENDER > out/a.yaml\nkustomize build out | kubectl apply -f -",
     "RENDER > {{ .TMP }}/a.yaml\nkubectl apply -f {{ .TMP }}/a.yaml",
+    "RENDER > a.yaml\nscp a.yaml node:/tmp/\nssh node kubectl apply -f /tmp/a.yaml",
     "RENDER > a.yaml\ncat a.yaml | kubectl apply -f -",
     "RENDER > a.yaml\nenvsubst < a.yaml > b.yaml\nmv b.yaml c.yaml\nkubectl apply -f c.yaml",
     'TMP=$(mktemp -d)\nRENDER > "$TMP/$NAME.yaml"\nkubectl apply -f "${TMP}"',

@@ -5,11 +5,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, filterfalse, islice
+from itertools import accumulate, islice
 from operator import attrgetter
 
 from vaplint.sources.script_arguments import DRY_RUN, OUTPUT, applies, files_of, own_words, values_of
 from vaplint.sources.script_blocks import blocks_around
+from vaplint.sources.script_copies import copies_in
 from vaplint.sources.script_groups import Groups
 from vaplint.sources.script_pipes import Pipe, Pipes
 from vaplint.sources.script_text import Command, ScriptText
@@ -24,8 +25,7 @@ _NAMES_INPUT = re.compile(r"""\s-(?:R?f|k|-filename|-kustomize)(?![ ="']*[-$])|\
 _CAPTURE = re.compile(r"""\b(\w++)\+?=["']?(?:\$\(|`)""")
 _PRINTED_VARIABLE = re.compile(r"""(?:\becho(?: +-\w+)*|\bprintf +\S+|<<<) *"?\$\$?\{?(\w+)""")
 _PRINTED_SUBSTITUTION = re.compile(r"""(?:\becho|<<<) *"?\$\(""")
-_COPY = re.compile(r"\s(?:cp|mv) +(.*)")
-_MAY_WRITE = re.compile(r""">|-o[ =u]|tee |cp |mv |=["']?(?:\$\(|`)""")
+_MAY_WRITE = re.compile(r""">|-o[ =u]|tee |cp |mv |rsync |=["']?(?:\$\(|`)""")
 _REDIRECT = re.compile(r"(?<![2>])>")
 _NEXT_COMMAND = re.compile(r";|&&|(?<!\\)\n")
 _STANDARD_INPUT = frozenset(("-", "/dev/stdin"))
@@ -99,7 +99,7 @@ class AppliedOutput:
         yield "block", str(pipe.start)
 
     def _read_paths(self, words: Iterable[str], position: int) -> Iterator[_Place]:
-        for path in self._spellings(words, position):
+        for path in self.variables.names_of_paths(words, position):
             folder, name = posixpath.split(path)
             yield "path", (folder or "." if "*" in name else path)
             yield from (("folder", own) for own in _folders_above(path))
@@ -114,7 +114,7 @@ class AppliedOutput:
 
     def _places_written_by(self, pipe: Pipe) -> Iterator[_Place]:
         """A path counts as read if a folder above it is read, or a path below it."""
-        for path in self._spellings(_outputs_of(pipe), pipe.last):
+        for path in self.variables.names_of_paths(_outputs_of(pipe), pipe.last):
             yield "folder", path
             yield from (("path", own) for own in (path, *_folders_above(path)))
         for name in _CAPTURE.findall(pipe.text):
@@ -130,25 +130,18 @@ class AppliedOutput:
                 end = self._pipes.at(block.end + 1)
                 yield ("function", block.function) if block.function else ("block", str(end.start)), pipe
 
-    def _spellings(self, words: Iterable[str], position: int) -> set[str]:
-        """Two variables that the script does not set are not the same path, though both have an unknown value."""
-        aliases = (self.variables.aliases(word, position) for word in words if not word.startswith("-"))
-        known = (own for first, *rest in aliases for own in (first, *filterfalse(STATES_NOTHING.fullmatch, rest)))
-        return set(map(posixpath.normpath, known))
-
 
 def inputs_of(pipe: Pipe) -> list[str]:
     """Returns the words that may name a file whose objects the pipe hands on."""
     if "--from-" in pipe.text:  # which only packs a file into an object
         return []
     opened = _PRINTED_SUBSTITUTION.sub(" ", _CAPTURE.sub(" ", pipe.text))
-    words = words_in(re.sub(r"[|;]", " ", OUTPUT.sub(" ", opened)))
-    return words[:-1] if _COPY.search(pipe.text) else words
+    destinations = {copy.destination for copy in copies_in(pipe.text)}
+    return [word for word in words_in(re.sub(r"[|;]", " ", OUTPUT.sub(" ", opened))) if word not in destinations]
 
 
 def _outputs_of(pipe: Pipe) -> list[str]:
-    copy = _COPY.search(OUTPUT.sub(" ", pipe.text))
-    return [*words_in(" ".join(OUTPUT.findall(pipe.text))), *(words_in(copy[1])[-1:] if copy else ())]
+    return [*words_in(" ".join(OUTPUT.findall(pipe.text))), *(copy.written for copy in copies_in(pipe.text))]
 
 
 def _reads_output(command: Command) -> bool:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from functools import cached_property
 
 from vaplint.model.records import record
 from vaplint.sources.here_documents import written_deployers
 from vaplint.sources.script_arguments import DRY_RUN, applies, arguments_after, files_of, own_words, values_of
+from vaplint.sources.script_copies import Copies
 from vaplint.sources.script_folders import Folders
 from vaplint.sources.script_output import AppliedOutput, inputs_of
 from vaplint.sources.script_text import Command, ScriptText
@@ -48,9 +50,9 @@ class _Search:
         for command in self._script.commands:
             words = own_words(command)
             for reads, word in self._named_by(command, words):
-                values = values_of(words, "-f", "--values") if reads is Reads.CHART else []
-                paths = self._paths([word], command.start)
-                yield Target(reads, paths, self._folders_at(command.start), self._paths(values, command.start))
+                values = self._values_files(words, command.start) if reads is Reads.CHART else ()
+                yield Target(reads, self._paths([word], command.start), self._folders_at(command.start), values)
+                yield from self._copied(reads, word, command.start, values)
         yield from self._piped_files()
         for deployer in written_deployers(self._script):
             if self._output.includes(deployer.start):
@@ -87,9 +89,25 @@ class _Search:
     def _piped_files(self) -> Iterator[Target]:
         """Such as the file in `envsubst < policy.yaml | kubectl apply -f -`."""
         for pipe in self._output.pipes:
-            for paths in (self._paths([word], pipe.last) for word in inputs_of(pipe)):
-                if any(path.endswith(MANIFEST_SUFFIXES) for path in paths):
-                    yield Target(Reads.FILES, paths, self._folders_at(pipe.start))
+            for word in inputs_of(pipe):
+                named = Target(Reads.FILES, self._paths([word], pipe.last), self._folders_at(pipe.start))
+                for target in (named, *self._copied(Reads.FILES, word, pipe.last)):
+                    if any(path.endswith(MANIFEST_SUFFIXES) for path in target.paths):
+                        yield target
+
+    def _copied(self, reads: Reads, word: str, position: int, values: tuple[str, ...] = ()) -> Iterator[Target]:
+        """Yields what the script has copied to the place that a word names."""
+        for original, at in self._copies.originals(word, position, is_recursive=reads is Reads.FILES_BELOW):
+            yield Target(reads, self._paths([original], at), self._folders_at(at), values)
+
+    def _values_files(self, words: Sequence[str], position: int) -> tuple[str, ...]:
+        named = values_of(words, "-f", "--values")
+        copied = (own for word in named for own in self._copied(Reads.FILES, word, position))
+        return (*self._paths(named, position), *(path for own in copied for path in own.paths))
+
+    @cached_property
+    def _copies(self) -> Copies:
+        return Copies(self._script, self._output.variables, self._folders)
 
     def _paths(self, words: Sequence[str], position: int) -> tuple[str, ...]:
         return tuple(path for word in words for path in self._output.variables.paths(word, position))

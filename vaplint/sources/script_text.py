@@ -71,12 +71,12 @@ class ScriptText:
     @cached_property
     def commands(self) -> list[Command]:
         """The text of a command includes those that it is piped to. A command that is only printed is left out."""
-        named = list(self._search_run(_COMMAND))
+        named = list(self.search_run(_COMMAND))
         lines = [Command(_program_of(match), match[0] + match[2], match.start(), location) for match, location in named]
         lines += self._under_other_names([match for match, _ in named])
         lines += self._substituted({command.start for command in lines})
         for pattern, template in other_clients_in(self.text):
-            found = self._search_run(pattern)
+            found = self.search_run(pattern)
             lines += (Command("kubectl", match.expand(template), match.start(), at) for match, at in found)
         lines += (Command(text.split()[0], text, self._line_starts[at.line - 1], at) for text, at in self._steps)
         lists = (own for pattern in list_patterns() for own in self.search(pattern))
@@ -90,17 +90,18 @@ class ScriptText:
         """`named` are the commands that name their program."""
         ends = {(_program_of(match), match.end()) for match in named}
         for verb, (program, arguments) in _PROGRAM_BY_VERB.items():
-            for match, location in self._search_run(_starting_with(verb)):
+            for match, location in self.search_run(_starting_with(verb)):
                 if (program, match.end()) not in ends and re.match(arguments, match[1]):
                     options = _OPTION.findall(_SEPARATOR.split(self._line_before(match))[-1])
                     yield Command(program, " ".join([program, *options, match[0] + match[2]]), match.start(), location)
 
     def _substituted(self, known: Container[int]) -> Iterator[Command]:
         """`known` are the starts of the commands that are already found."""
-        found = self._search_run(_SUBSTITUTED) if "<(" in self.text or "$(" in self.text else ()
+        found = self.search_run(_SUBSTITUTED) if "<(" in self.text or "$(" in self.text else ()
         return (Command(own[2], own[1], own.start(1), location) for own, location in found if own.start(1) not in known)
 
-    def _search_run(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], Location]]:
+    def search_run(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], Location]]:
+        """Also leaves out the matches in a message."""
         return (own for own in self.search(pattern) if not _PRINTED.search(self._line_before(own[0])))
 
     def search(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], Location]]:

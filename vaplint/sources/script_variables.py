@@ -1,15 +1,16 @@
 """Spells out the paths that a word with variables may stand for."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import islice, takewhile
+from itertools import filterfalse, islice, takewhile
 
 from vaplint.sources.script_blocks import Block, Blocks
 from vaplint.sources.script_comments import without_comments
 from vaplint.sources.script_text import ScriptText
-from vaplint.sources.script_words import ALL_ARGUMENTS, UNKNOWN, words_in
+from vaplint.sources.script_words import ALL_ARGUMENTS, STATES_NOTHING, UNKNOWN, words_in
 
 _MOST_SPELLINGS = 200
 _MOST_ALIASES = 50
@@ -55,6 +56,12 @@ class Variables:
     def aliases(self, word: str, position: int) -> list[str]:
         """Returns the word with none, some and all of its variables replaced. Two that share an alias may be equal."""
         return self._aliases(self.with_keys(word, position))
+
+    def names_of_paths(self, words: Iterable[str], position: int) -> set[str]:
+        """Two variables that the script does not set are not the same path, though both have an unknown value."""
+        aliases = (self.aliases(word, position) for word in words if not word.startswith("-"))
+        known = (own for first, *rest in aliases for own in (first, *filterfalse(STATES_NOTHING.fullmatch, rest)))
+        return set(map(posixpath.normpath, known))
 
     def _read_shell_assignments(self) -> None:
         for match, _ in self._script.search(_SHELL_ASSIGNMENTS):
