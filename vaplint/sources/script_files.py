@@ -15,6 +15,7 @@ from vaplint.sources.files import Files
 from vaplint.sources.layout import is_in_fixture, is_other_code, is_program, is_program_or_template, is_script
 from vaplint.sources.other_clients import may_have_other_client
 from vaplint.sources.pipeline_steps import commands_of_steps, may_have_steps
+from vaplint.sources.script_output import AppliedOutput
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.walk import Listing
 from vaplint.sources.wrapped import is_test_definition
@@ -38,7 +39,7 @@ class Scripts:
     """The scripts of one listing, less those of tests and examples."""
 
     paths: Sequence[str]
-    with_commands: Mapping[str, ScriptText]  # those that may run one, and the pipelines, by their paths
+    with_commands: Mapping[str, AppliedOutput]  # those that may run one, and the pipelines, by their paths
 
 
 ScriptsOf = Callable[[Listing], Scripts]
@@ -50,7 +51,7 @@ def scripts_in(listing: Listing, files: Files) -> Scripts:
     with_commands = {path: ScriptText.of_file(path, files) for path in paths if may_run_command(files.as_utf8(path))}
     for path in _pipelines(listing, files):
         with_commands[path] = ScriptText(files.show(path), files.as_utf8(path), commands_of_steps(path, files))
-    return Scripts(paths, with_commands)
+    return Scripts(paths, {path: AppliedOutput(script) for path, script in with_commands.items()})
 
 
 def _starts_as_script(path: str, files: Files) -> bool:
@@ -87,11 +88,12 @@ def programs_with_commands(listing: Listing, files: Files) -> Iterator[str]:
     return (path for path in holders if not is_in_fixture(path, listing.root))
 
 
-def programs_that_apply(listing: Listing, files: Files) -> dict[str, ScriptText]:
+def programs_that_apply(listing: Listing, files: Files) -> dict[str, AppliedOutput]:
     """Returns, by their paths, the programs with a hook or a provisioner that may send a file to a cluster."""
     code = (path for path in listing.others if is_program(path) or is_other_code(path))
     programs = (path for path in code if not is_in_fixture(path, listing.root))
-    return {path: ScriptText.of_file(path, files) for path in programs if _may_send_file(files.as_utf8(path))}
+    senders = (path for path in programs if _may_send_file(files.as_utf8(path)))
+    return {path: AppliedOutput(ScriptText.of_file(path, files)) for path in senders}
 
 
 def _may_send_file(content: bytes) -> bool:

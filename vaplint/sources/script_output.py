@@ -38,7 +38,7 @@ class AppliedOutput:
     """The order of the commands is not looked at, since a function may stand anywhere."""
 
     def __init__(self, script: ScriptText) -> None:
-        self._script = script
+        self.script = script
 
     def includes(self, position: int) -> bool:
         """Says whether what the pipe at a position prints or writes reaches a cluster."""
@@ -46,15 +46,15 @@ class AppliedOutput:
 
     @cached_property
     def variables(self) -> Variables:
-        return Variables(self._script)
+        return Variables(self.script)
 
     @cached_property
     def groups(self) -> Groups:
-        return Groups(self._script.text)
+        return Groups(self.script.text)
 
     @cached_property
     def applying(self) -> list[Command]:
-        return [own for own in self._script.commands if own.program == "kubectl" and applies(own.text)]
+        return [own for own in self.script.commands if own.program == "kubectl" and applies(own.text)]
 
     @cached_property
     def pipes(self) -> set[Pipe]:
@@ -71,10 +71,10 @@ class AppliedOutput:
 
     @cached_property
     def _pipes(self) -> Pipes:
-        return Pipes(self._script.text)
+        return Pipes(self.script.text)
 
     def _piped_to_cluster(self) -> Iterator[Pipe]:
-        verbs = (match for match, _ in self._script.search(_PIPED_TO_VERB) if not _NAMES_INPUT.search(match[0]))
+        verbs = (match for match, _ in self.script.search(_PIPED_TO_VERB) if not _NAMES_INPUT.search(match[0]))
         yield from (self._pipes.at(match.start()) for match in verbs if not DRY_RUN.search(match[0]))
         functions = set()
         for command in filter(_reads_output, self.applying):
@@ -105,7 +105,7 @@ class AppliedOutput:
             yield from (("folder", own) for own in _folders_above(path))
 
     def _writers(self) -> dict[_Place, set[Pipe]]:
-        writing = {self._pipes.at(match.start()) for match, _ in self._script.search(_MAY_WRITE)}
+        writing = {self._pipes.at(match.start()) for match, _ in self.script.search(_MAY_WRITE)}
         written = ((place, pipe) for pipe in writing for place in self._places_written_by(pipe))
         writers = defaultdict(set)
         for place, pipe in (*written, *self._printed_in_blocks()):

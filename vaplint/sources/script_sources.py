@@ -10,8 +10,8 @@ from pathlib import PurePath
 
 from vaplint.model.records import record
 from vaplint.sources.files import is_within
+from vaplint.sources.script_output import AppliedOutput
 from vaplint.sources.script_targets import Reads, Target, targets_of
-from vaplint.sources.script_text import ScriptText
 from vaplint.sources.script_words import ANY_DEPTH, STATES_NOTHING, UNKNOWN
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME, Listing, parents
@@ -31,7 +31,7 @@ class Install:
 class ScriptSources:
     """A source is known by its file: a manifest, the file of a kustomization, or a Chart.yaml."""
 
-    def __init__(self, scripts: Mapping[str, ScriptText], listing: Listing, setup: Setup) -> None:
+    def __init__(self, scripts: Mapping[str, AppliedOutput], listing: Listing, setup: Setup) -> None:
         self.listing, self._files, self._walker = listing, setup.files, setup.walker
         self._top = setup.repository.top_of(listing.root)
         self._glob = cache(self._matches)

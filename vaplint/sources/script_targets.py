@@ -11,7 +11,7 @@ from vaplint.sources.script_arguments import DRY_RUN, applies, arguments_after, 
 from vaplint.sources.script_copies import Copies
 from vaplint.sources.script_folders import Folders
 from vaplint.sources.script_output import AppliedOutput, inputs_of
-from vaplint.sources.script_text import Command, ScriptText
+from vaplint.sources.script_text import Command
 from vaplint.sources.script_words import listed_by, pipe_before
 from vaplint.sources.walk import MANIFEST_SUFFIXES
 
@@ -37,14 +37,14 @@ class Target:
     values: tuple[str, ...] = ()  # the same for a chart's values files
 
 
-def targets_of(script: ScriptText) -> set[Target]:
-    return set(_Search(script).targets())
+def targets_of(output: AppliedOutput) -> set[Target]:
+    return set(_Search(output).targets())
 
 
 class _Search:
-    def __init__(self, script: ScriptText) -> None:
-        self._script, self._output = script, AppliedOutput(script)
-        self._folders = Folders(script, self._output.groups)
+    def __init__(self, output: AppliedOutput) -> None:
+        self._script, self._output = output.script, output
+        self._folders = Folders(output.script, output.groups)
 
     def targets(self) -> Iterator[Target]:
         for command in self._script.commands:

@@ -38,21 +38,21 @@ def script_commands(
     # Terraform's reader lists a provisioner itself.
     programs = (path for path in programs_with_commands(listing, setup.files) if setup.files.show(path) not in listed)
     for path in dict.fromkeys((*scripts.with_commands, *manifests_with_commands(listing, setup.files), *programs)):
-        script = scripts.with_commands.get(path) or ScriptText.of_file(path, setup.files)
-        yield from unread_commands(script, path, charts, setup)
+        output = scripts.with_commands.get(path) or AppliedOutput(ScriptText.of_file(path, setup.files))
+        yield from dict.fromkeys(_Script(output, path, charts, setup).unread())
     for path in (path for path in scripts.with_commands if setup.files.show(path) not in listed):
         yield from faults_of_steps(path, setup.files)
 
 
 def unread_commands(script: ScriptText, path: str, charts: Mapping[str, ChartFiles], setup: Setup) -> Iterable[Unread]:
     """`path` is that of the file with the text, or of the archive that holds it."""
-    return dict.fromkeys(_Script(script, path, charts, setup).unread())
+    return dict.fromkeys(_Script(AppliedOutput(script), path, charts, setup).unread())
 
 
 class _Script:
-    def __init__(self, script: ScriptText, path: str, charts: Mapping[str, ChartFiles], setup: Setup) -> None:
-        self._script, self._path, self._charts, self._setup = script, path, charts, setup
-        self._output = AppliedOutput(script)
+    def __init__(self, output: AppliedOutput, path: str, charts: Mapping[str, ChartFiles], setup: Setup) -> None:
+        self._script, self._path, self._charts, self._setup = output.script, path, charts, setup
+        self._output = output
 
     def unread(self) -> Iterator[Unread]:
         yield from gate_patches(self._script, self._names_file)
