@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from vaplint.model.locations import InputError
 from vaplint.model.records import record
@@ -15,10 +16,12 @@ from vaplint.sources.files import Files
 from vaplint.sources.layout import is_in_fixture, is_other_code, is_program, is_program_or_template, is_script
 from vaplint.sources.other_clients import may_have_other_client
 from vaplint.sources.pipeline_steps import commands_of_steps, may_have_steps
-from vaplint.sources.script_output import AppliedOutput
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.walk import Listing
 from vaplint.sources.wrapped import is_test_definition
+
+if TYPE_CHECKING:
+    from vaplint.sources.script_output import AppliedOutput
 
 _SHEBANG = re.compile(rb"#!.*[/ ](?:ba|da|k|z|a|fi|pw)?sh\b")
 _START_BYTES = 128
@@ -26,6 +29,7 @@ _VERBS = (b" install", b" upgrade", b" apply", b" create", b" replace", b" patch
 _DEPLOYER_OPTIONS = (b"--chart", b"--helm-")  # of flux and of argocd
 _SENDING_OPTIONS = (b"create -", b"replace -", b"--path")
 _CLIENTS = (b"kubectl", b"KUBECTL", b"helm ", b"HELM")
+_RENDERERS = (b"kustomize ", b"KUSTOMIZE", b"helm template", b"HELM", b"envsubst")
 _CLIENT_IN_LIST = (b"kubectl", b"- oc", b"[oc", b'"oc"', b"'oc'", b"bin/oc")
 _GATE_NAMES = (b"ookconfiguration", b"ookConfiguration", b"dmissionpolic", b"dmissionPolic", b"/webhooks/")
 _PATCH_BY_CLUE = (
@@ -39,7 +43,7 @@ class Scripts:
     """The scripts of one listing, less those of tests and examples."""
 
     paths: Sequence[str]
-    with_commands: Mapping[str, AppliedOutput]  # those that may run one, and the pipelines, by their paths
+    with_commands: Mapping[str, "AppliedOutput"]  # those that may run one, and the pipelines, by their paths
 
 
 ScriptsOf = Callable[[Listing], Scripts]
@@ -48,10 +52,18 @@ ScriptsOf = Callable[[Listing], Scripts]
 def scripts_in(listing: Listing, files: Files) -> Scripts:
     scripts = (path for path in listing.others if is_script(path) or _starts_as_script(path, files))
     paths = [path for path in scripts if not is_in_fixture(path, listing.root)]
-    with_commands = {path: ScriptText.of_file(path, files) for path in paths if may_run_command(files.as_utf8(path))}
+    with_commands = {path: ScriptText.of_file(path, files) for path in paths if _may_run_or_render(files.as_utf8(path))}
     for path in _pipelines(listing, files):
         with_commands[path] = ScriptText(files.show(path), files.as_utf8(path), commands_of_steps(path, files))
-    return Scripts(paths, {path: AppliedOutput(script) for path, script in with_commands.items()})
+    return Scripts(paths, _outputs(with_commands, listing))
+
+
+def _outputs(scripts: Mapping[str, ScriptText], listing: Listing) -> dict[str, "AppliedOutput"]:
+    if not scripts:
+        return {}
+    from vaplint.sources.script_handover import outputs_of
+
+    return outputs_of(scripts, listing)
 
 
 def _starts_as_script(path: str, files: Files) -> bool:
@@ -70,7 +82,9 @@ def _starts_as_script(path: str, files: Files) -> bool:
 def _pipelines(listing: Listing, files: Files) -> Iterator[str]:
     """A pipeline is any YAML file that holds no Kubernetes object."""
     candidates = (path for path in listing.manifests if not looks_like_manifest(files.as_utf8(path)))
-    with_verbs = (path for path in candidates if may_run_command(text := files.as_utf8(path)) or may_have_steps(text))
+    with_verbs = (
+        path for path in candidates if _may_run_or_render(text := files.as_utf8(path)) or may_have_steps(text)
+    )
     pipelines = (path for path in with_verbs if not files.index(path).has_objects())
     return (path for path in pipelines if not is_in_fixture(path, listing.root))
 
@@ -88,12 +102,12 @@ def programs_with_commands(listing: Listing, files: Files) -> Iterator[str]:
     return (path for path in holders if not is_in_fixture(path, listing.root))
 
 
-def programs_that_apply(listing: Listing, files: Files) -> dict[str, AppliedOutput]:
+def programs_that_apply(listing: Listing, files: Files) -> dict[str, "AppliedOutput"]:
     """Returns, by their paths, the programs with a hook or a provisioner that may send a file to a cluster."""
     code = (path for path in listing.others if is_program(path) or is_other_code(path))
     programs = (path for path in code if not is_in_fixture(path, listing.root))
     senders = (path for path in programs if _may_send_file(files.as_utf8(path)))
-    return {path: AppliedOutput(ScriptText.of_file(path, files)) for path in senders}
+    return _outputs({path: ScriptText.of_file(path, files) for path in senders}, listing)
 
 
 def _may_send_file(content: bytes) -> bool:
@@ -106,6 +120,11 @@ def _may_send_file(content: bytes) -> bool:
 def may_hold_command(content: bytes) -> bool:
     """Objects are many and large, so only the plainest spellings are looked for."""
     return _may_deploy_chart(content) or (contains(content, b"://") and _may_apply(content)) or _may_patch(content)
+
+
+def _may_run_or_render(content: bytes) -> bool:
+    """What a script only renders may be applied by another."""
+    return may_run_command(content) or contains_any(content, _RENDERERS)
 
 
 def may_run_command(content: bytes) -> bool:

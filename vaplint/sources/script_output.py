@@ -9,13 +9,14 @@ from itertools import accumulate, islice
 from operator import attrgetter
 
 from vaplint.sources.script_arguments import DRY_RUN, OUTPUT, applies, files_of, own_words, values_of
-from vaplint.sources.script_blocks import blocks_around
+from vaplint.sources.script_blocks import Block, blocks_around
 from vaplint.sources.script_copies import copies_in
 from vaplint.sources.script_groups import Groups
 from vaplint.sources.script_pipes import Pipe, Pipes
 from vaplint.sources.script_text import Command, ScriptText
 from vaplint.sources.script_variables import Variables
 from vaplint.sources.script_words import STATES_NOTHING, words_in
+from vaplint.sources.walk import MANIFEST_SUFFIXES
 
 # The program may be a wrapper that adds `-f -` itself. With a word after the verb, as in `kyverno apply a`, it is not.
 _PIPED_TO_VERB = re.compile(
@@ -60,14 +61,37 @@ class AppliedOutput:
     def pipes(self) -> set[Pipe]:
         """Starts at the commands that apply, and goes back to all that they read."""
         found = set(self._piped_to_cluster())
-        places = [place for command in self.applying for place in self._applied_places(command)]
-        places += (place for pipe in found for place in self._places_read_by(pipe))
-        writers = self._writers() if places else {}
-        for place in places:
-            for pipe in writers.pop(place, set()) - found:
-                found.add(pipe)
-                places += self._places_read_by(pipe)
+        places = [place for path in self._applied_paths for place in _places_of(path)]
+        self._go_back([*places, *(place for pipe in found for place in self._places_read_by(pipe))], found)
         return found
+
+    def input_words(self) -> set[str]:
+        """Returns each path that the pipes may read or run."""
+        return {path for pipe in self.pipes for path in self._paths_read_by(pipe)}
+
+    def unwritten_paths(self) -> set[str]:
+        """Returns the files and folders that the script applies and does not write."""
+        paths = self._applied_paths | {path for path in self.input_words() if path.endswith(MANIFEST_SUFFIXES)}
+        return {path for path in paths if "%" not in path and self._writers.keys().isdisjoint(_places_of(path))}
+
+    def apply_files(self, paths: Iterable[str]) -> None:
+        """Takes in that another script applies these paths."""
+        self._go_back([place for path in paths for place in _places_of(path)], self.pipes)
+
+    def apply_what_is_printed(self) -> None:
+        """Takes in that another script runs this one, and applies what it prints."""
+        printing = {pipe for pipe in self._pipes.all if _prints(pipe) and not self._block_of(pipe)}
+        self.pipes.update(printing)
+        self._go_back([place for pipe in printing for place in self._places_read_by(pipe)], self.pipes)
+
+    def _go_back(self, places: list[_Place], found: set[Pipe]) -> None:
+        """Adds to `found` the pipes that write to the places, and to those that these pipes read."""
+        seen = set(places)
+        for place in places:
+            for pipe in self._writers.get(place, set()) - found:
+                found.add(pipe)
+                places += (new := set(self._places_read_by(pipe)) - seen)
+                seen |= new
 
     @cached_property
     def _pipes(self) -> Pipes:
@@ -85,25 +109,28 @@ class AppliedOutput:
         if functions:
             yield from (pipe for pipe in self._pipes.all if not functions.isdisjoint(_programs(pipe.stages[1:])))
 
-    def _applied_places(self, command: Command) -> Iterator[_Place]:
-        words = own_words(command)
-        return self._read_paths([*files_of(words), *values_of(words, "-k", "--kustomize")], command.start)
+    @cached_property
+    def _applied_paths(self) -> set[str]:
+        paths: set[str] = set()
+        for command in self.applying:
+            words = own_words(command)
+            named = [*files_of(words), *values_of(words, "-k", "--kustomize")]
+            paths |= self.variables.names_of_paths(named, command.start)
+        return paths
 
-    def _places_read_by(self, pipe: Pipe) -> Iterator[_Place]:
+    def _paths_read_by(self, pipe: Pipe) -> set[str]:
         # To a filter such as yq, a dot is no folder.
         words = (word for word in inputs_of(pipe) if word != "." or "kustomize" in pipe.text)
-        yield from self._read_paths(words, pipe.last)
+        return self.variables.names_of_paths(words, pipe.last)
+
+    def _places_read_by(self, pipe: Pipe) -> Iterator[_Place]:
+        yield from (place for path in self._paths_read_by(pipe) for place in _places_of(path))
         for name in _PRINTED_VARIABLE.findall(pipe.text):
             yield from (("variable", own) for own in self.variables.aliases(f"%{name}%", pipe.last))
         yield from (("function", program) for program in _programs(pipe.stages))
         yield "block", str(pipe.start)
 
-    def _read_paths(self, words: Iterable[str], position: int) -> Iterator[_Place]:
-        for path in self.variables.names_of_paths(words, position):
-            folder, name = posixpath.split(path)
-            yield "path", (folder or "." if "*" in name else path)
-            yield from (("folder", own) for own in _folders_above(path))
-
+    @cached_property
     def _writers(self) -> dict[_Place, set[Pipe]]:
         writing = {self._pipes.at(match.start()) for match, _ in self.script.search(_MAY_WRITE)}
         written = ((place, pipe) for pipe in writing for place in self._places_written_by(pipe))
@@ -122,13 +149,15 @@ class AppliedOutput:
 
     def _printed_in_blocks(self) -> Iterator[tuple[_Place, Pipe]]:
         """What a loop or a group prints goes to the pipe that closes it."""
-        kinds = [blocks for blocks in (self.variables.blocks.all, self.groups.redirected) if blocks]
-        for pipe in self._pipes.all if kinds else ():
-            around = (block for blocks in kinds for block in islice(blocks_around(blocks, pipe.last), 1))
-            block = max(around, key=attrgetter("start"), default=None)
-            if block and not _REDIRECT.search(pipe.text) and not _CAPTURE.search(pipe.text):
+        for pipe in self._pipes.all if self.variables.blocks.all or self.groups.redirected else ():
+            if (block := self._block_of(pipe)) and _prints(pipe):
                 end = self._pipes.at(block.end + 1)
                 yield ("function", block.function) if block.function else ("block", str(end.start)), pipe
+
+    def _block_of(self, pipe: Pipe) -> Block | None:
+        kinds = (self.variables.blocks.all, self.groups.redirected)
+        innermost = (block for blocks in kinds for block in islice(blocks_around(blocks, pipe.last), 1))
+        return max(innermost, key=attrgetter("start"), default=None)
 
 
 def inputs_of(pipe: Pipe) -> list[str]:
@@ -140,8 +169,19 @@ def inputs_of(pipe: Pipe) -> list[str]:
     return [word for word in words_in(re.sub(r"[|;]", " ", OUTPUT.sub(" ", opened))) if word not in destinations]
 
 
+def _places_of(path: str) -> Iterator[_Place]:
+    """Yields where what is read from a path may have been written."""
+    folder, name = posixpath.split(path)
+    yield "path", (folder or "." if "*" in name else path)
+    yield from (("folder", own) for own in _folders_above(path))
+
+
 def _outputs_of(pipe: Pipe) -> list[str]:
     return [*words_in(" ".join(OUTPUT.findall(pipe.text))), *(copy.written for copy in copies_in(pipe.text))]
+
+
+def _prints(pipe: Pipe) -> bool:
+    return not _REDIRECT.search(pipe.text) and not _CAPTURE.search(pipe.text)
 
 
 def _reads_output(command: Command) -> bool:
