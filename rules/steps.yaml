@@ -1,6 +1,8 @@
 # Steps of pipelines and playbooks that run kubectl or helm, each with the command line that does the same.
 # A step has its inputs under one of the keys in `inputs`. With `named_by`, it also has that key with that text in it.
 # Each line of an input gives the words in `arguments`, with the line in the place of `{}`.
+# Of an input with a pattern in `parts`, only what the pattern's group matches counts.
+# A step with an `output` counts only if its file names that output, and has a step or a command that applies.
 # A step whose input has one of the values in `unless` applies nothing.
 # `loops` are the keys of the lists that a step is repeated for, with each entry in the place of `{{ item }}`.
 - name: Azure's k8s-deploy action
@@ -15,6 +17,34 @@
   command: kubectl apply
   arguments: {manifests: "-f {}"}
   unless: {action: [bake, createSecret, delete, patch, reject, scale]}
+- name: Azure's k8s-bake action, for a chart
+  named_by: {uses: /k8s-bake@}
+  inputs: [with]
+  output: manifestsBundle
+  command: helm install
+  arguments: {helmChart: "{}", overrideFiles: "-f {}", overrides: "--set {}", arguments: "{}"}
+  unless: {renderEngine: [kompose, kustomize]}
+- name: Azure's k8s-bake action, for a kustomization
+  named_by: {uses: /k8s-bake@}
+  inputs: [with]
+  output: manifestsBundle
+  command: kubectl apply
+  arguments: {kustomizationPath: "-k {}"}
+  unless: {renderEngine: [helm, helm2, kompose]}
+- name: The manifest task of Azure Pipelines, when it bakes a chart
+  named_by: {task: KubernetesManifest@}
+  inputs: [inputs]
+  output: manifestsBundle
+  command: helm install
+  arguments: {helmChart: "{}", overrideFiles: "-f {}", overrides: "--set {}"}
+  unless: {renderType: [kompose, kustomize]}
+- name: The manifest task of Azure Pipelines, when it bakes a kustomization
+  named_by: {task: KubernetesManifest@}
+  inputs: [inputs]
+  output: manifestsBundle
+  command: kubectl apply
+  arguments: {kustomizationPath: "-k {}"}
+  unless: {renderType: [helm, helm2, kompose]}
 - name: The kubectl task of Azure Pipelines
   named_by: {task: Kubernetes@}
   inputs: [inputs]
@@ -33,8 +63,25 @@
     overrideValues: "--set {}"
     arguments: "{}"
 - name: Ansible's k8s module
-  inputs: [k8s, kubernetes.core.k8s, community.kubernetes.k8s, community.okd.k8s, redhat.openshift.k8s]
+  inputs: &k8s_modules [k8s, kubernetes.core.k8s, community.kubernetes.k8s, community.okd.k8s, redhat.openshift.k8s]
   command: kubectl apply
-  arguments: {src: "-f {} -f files/{}"}
+  arguments:
+    src: -f {} -f files/{}
+    template: -f {} -f templates/{}
+    definition: -f {} -f files/{} -f templates/{}
+  parts:
+    # The path is between quotes, follows a variable that holds a folder, or is the entry of a loop.
+    definition: >-
+      (?x) \A\s*\{\{\s*\w+\(\s*['"][\w.]*?(?:file|template)['"],\s* (?:\w+\s*[+~]\s*['"]/ | ['"] | (?=\S+\.ya?ml\)))
+      ([^'"(),]+) ['"]?\s*[,)]
   unless: {state: [absent]}
   loops: [loop, with_items, with_fileglob]
+- name: Ansible's k8s module, with the kustomize lookup
+  inputs: *k8s_modules
+  command: kubectl apply
+  arguments: {definition: "-k {}"}
+  parts:
+    definition: >-
+      (?x) kustomize['"],[^()]{0,500}? \bdir\s*=\s* (?:\w+\s*[+~]\s*['"]/ | ['"]) ([^'"(),]+) ['"]\s*[,)]
+  unless: {state: [absent]}
+  loops: [loop, with_items]

@@ -1,11 +1,14 @@
 """A step that has inputs in the place of a command counts as the command that it runs."""
 
+import json
+
 import pytest
 
 from tests.support import (
     checked,
     deployer_of_another_folder,
     guard_verdict,
+    kustomize,
     need,
     switched_chart,
     unreached_hazard,
@@ -50,6 +53,15 @@ def test_a_step_of_a_pipeline(step, is_applied):
         ({"k8s": {"src": "all.yaml"}}, True),
         ({"community.okd.k8s": {"src": "{{ role_path }}/files/all.yaml", "state": "present"}}, True),
         ({"block": [{"k8s": {"src": "{{ item }}"}, "loop": [{"a": 1}, "all.yaml"]}]}, True),
+        ({"k8s": {"template": "files/all.yaml"}}, True),
+        ({"k8s": {"definition": "{{ lookup('file', 'all.yaml') | from_yaml_all }}"}}, True),
+        ({"k8s": {"definition": "{{ lookup('ansible.builtin.template', role_path + '/files/all.yaml') }}"}}, True),
+        ({"k8s": {"definition": "{{ lookup('file', item) }}"}, "loop": ["other.yaml", "all.yaml"]}, True),
+        ({"k8s": {"definition": "{{ item }}"}, "loop": "{{ lookup('file', 'all.yaml') | from_yaml_all }}"}, True),
+        ({"k8s": {"definition": "{{ lookup('file', files) }}"}}, False),
+        ({"k8s": {"definition": {"kind": "ConfigMap", "data": {"a": "{{ lookup('file', 'all.yaml') }}"}}}}, False),
+        ({"k8s": {"definition": "kind: ConfigMap\ndata: {a: {{ lookup('file', 'all.yaml') }} }"}}, False),
+        ({"k8s": {"definition": "{{ lookup('file', 'all.yaml') }}", "state": "absent"}}, False),
         ({"k8s": {"src": "{{ item }}.yaml"}, "with_items": ["other"]}, False),
         ({"k8s": {"src": "all.yaml", "state": "absent"}}, False),
         ({"k8s": {"kind": "Namespace", "name": "{{ item }}"}, "loop": ["files"], "vars": {"src": "all.yaml"}}, False),
@@ -57,7 +69,7 @@ def test_a_step_of_a_pipeline(step, is_applied):
 )
 def test_a_task_of_ansible(step, is_applied):
     unreached_hazard("roles/guard/files/all.yaml")
-    write("roles/guard/tasks/main.yaml", f"[{step}]\n")
+    write("roles/guard/tasks/main.yaml", json.dumps([step]))
     assert verdicts(checked()) == guard_verdict("roles/guard/files/all.yaml", is_applied=is_applied)
 
 
@@ -70,6 +82,53 @@ def test_the_helm_task_installs_a_chart_with_its_values(name, clusters):
     write("guard/values-dev.yaml", {"guard": False})
     step = task("HelmDeploy@1", command="upgrade", chartPath="guard", valueFile=f"guard/values-{name}.yaml")
     write("pipeline.yml", {"steps": [step]})
+    assert [own[3:] for own in verdicts(checked()) if own[0] == "error"] == clusters
+
+
+def bake(**inputs):
+    return {"uses": "azure/k8s-bake@v3", "id": "bake", "with": inputs}
+
+
+BAKED = "${{ steps.bake.outputs.manifestsBundle }}"
+DEPLOY = {"uses": "azure/k8s-deploy@v5", "with": {"manifests": BAKED}}
+BAKE_GUARD = bake(renderEngine="kustomize", kustomizationPath="infra/guard")
+
+
+@pytest.mark.parametrize(
+    ("steps", "is_applied"),
+    [
+        ([BAKE_GUARD, DEPLOY], True),
+        ([BAKE_GUARD, {"run": f"kubectl apply -f {BAKED}"}], True),
+        (
+            [
+                task("KubernetesManifest@1", action="bake", renderType="kustomize", kustomizationPath="infra/guard"),
+                task("KubernetesManifest@1", manifests="$(bake.manifestsBundle)"),
+            ],
+            True,
+        ),
+        ([{"k8s": {"definition": "{{ lookup('kubernetes.core.kustomize', dir='infra/guard') }}"}}], True),
+        ([BAKE_GUARD, {"uses": "azure/k8s-lint@v3", "with": {"manifests": BAKED}}], False),
+        ([BAKE_GUARD, {"run": "kubectl apply -f other.yaml"}], False),
+        ([bake(renderEngine="helm", helmChart="other", kustomizationPath="infra/guard"), DEPLOY], False),
+    ],
+)
+def test_a_kustomization_that_a_step_builds(steps, is_applied):
+    need("kustomize")
+    unreached_hazard(GUARD)
+    kustomize("infra/guard", "all.yaml")
+    write("pipeline.yml", {"steps": steps})
+    assert verdicts(checked()) == guard_verdict(GUARD, is_applied=is_applied)
+
+
+@pytest.mark.parametrize(("name", "clusters"), [("prod", [("prod",)]), ("dev", [])])
+def test_a_chart_is_baked_with_its_values(name, clusters):
+    need("helm")
+    deployer_of_another_folder()
+    switched_chart("guard", {"guard": False})
+    write("guard/values-prod.yaml", {"guard": True})
+    write("guard/values-dev.yaml", {"guard": False})
+    step = bake(renderEngine="helm", helmChart="./guard/", overrideFiles=f"guard/values-{name}.yaml")
+    write("pipeline.yml", {"steps": [step, DEPLOY]})
     assert [own[3:] for own in verdicts(checked()) if own[0] == "error"] == clusters
 
 

@@ -12,7 +12,8 @@ from vaplint.settings.data import read_rules
 from vaplint.sources.files import Files
 from vaplint.sources.walk import is_manifest
 
-_ITEM = re.compile(r"\{\{ *item *\}\}")
+_ITEM = re.compile(r"\{\{ *item *\}\}|(?<=, )item(?=\))")
+_APPLYING_COMMAND = re.compile(rb"\sapply\s")
 _Rule = Mapping[str, Any]
 
 
@@ -21,7 +22,7 @@ def may_have_steps(content: bytes) -> bool:
 
 
 def _may_have(rule: _Rule, content: bytes) -> bool:
-    is_named = all(contains(content, name) for name in rule.get("named_by", {}).values())
+    is_named = all(contains(content, name) for name in (*rule.get("named_by", {}).values(), rule.get("output", "")))
     return is_named and _has_any_key(content, rule["arguments"]) and _has_any_key(content, rule["inputs"])
 
 
@@ -32,9 +33,10 @@ def _has_any_key(content: bytes, keys: Iterable[str]) -> bool:
 def commands_of_steps(path: str, files: Files) -> Iterator[tuple[str, Location]]:
     rules = [rule for rule in read_rules("steps") if _may_have(rule, files.as_utf8(path))]
     tops = files.index(path).other_mappings() if rules else []
-    for step in (mapping for top in tops for mapping in _mappings_in(top)):
-        for rule in rules:
-            yield from _commands_of(step, rule)
+    steps = (mapping for top in tops for mapping in _mappings_in(top))
+    found = [(rule.get("output"), command) for step in steps for rule in rules for command in _commands_of(step, rule)]
+    applies = any(not output for output, _ in found) or (found and _APPLYING_COMMAND.search(files.as_utf8(path)))
+    yield from (command for output, command in found if not output or applies)
 
 
 def faults_of_steps(path: str, files: Files) -> list[Unread]:
@@ -60,16 +62,17 @@ def _commands_of(step: Place, rule: _Rule) -> Iterator[tuple[str, Location]]:
     if not all(name in text_at(step, key) for key, name in rule.get("named_by", {}).items()):
         return
     for inputs in (step.at(key) for key in rule["inputs"] if value_at(step, key)):
-        lines = (
-            (words, line) for key, words in rule["arguments"].items() for line in _lines(step, inputs.at(key), rule)
-        )
+        lines = ((words, line) for key, words in rule["arguments"].items() for line in _lines(step, inputs, key, rule))
         arguments = [words.replace("{}", line) for words, line in lines]
         if arguments and not any(text_at(inputs, key) in values for key, values in rule.get("unless", {}).items()):
             yield " ".join([rule["command"], *arguments]), step.locate()
 
 
-def _lines(step: Place, value: Place, rule: _Rule) -> list[str]:
+def _lines(step: Place, inputs: Place, key: str, rule: _Rule) -> list[str]:
     """Returns the lines of an input, once for each entry of the step's loop. An entry that is no text is unknown."""
-    items = [text_at(item) or "{{ item }}" for key in rule.get("loops", ()) for item in items_at(step, key)]
-    lines = filter(None, map(str.strip, text_at(value).splitlines()))
-    return list(dict.fromkeys(item.join(_ITEM.split(line)) for line in lines for item in items or ["{{ item }}"]))
+    entries = (own for loop in rule.get("loops", ()) for own in (*items_at(step, loop), step.at(loop)))
+    items = [text_at(own) or "{{ item }}" for own in entries if not isinstance(value_at(own), list | None)]
+    texts = [item.join(_ITEM.split(text_at(inputs, key))) for item in items or ["{{ item }}"]]
+    if pattern := rule.get("parts", {}).get(key):
+        texts = [part for text in texts for part in re.findall(pattern, text)]
+    return list(dict.fromkeys(filter(None, (line.strip() for text in texts for line in text.splitlines()))))
