@@ -52,7 +52,7 @@ def _hidden_until(roots: Sequence[Root], clusters: Sequence[Arrivals], follower:
     for_unapplied = 7 if for_deployers else 6 if charts else 0
     for_all = 9 if any(_had_unknown_inputs(own.apply) for cluster in clusters for own in cluster.applied) else 0
     for_all = 10 if any(os.path.basename(root.entry.path) == UNIT_NAME for root in roots) else for_all
-    for_all = 13 if _scripts_decide(roots) else for_all
+    for_all = 14 if _scripts_decide(roots) else for_all
 
     def version_for(cluster: Arrivals) -> int:
         versions = (hidden.get(root, 0) for plan in cluster.plans for root in plan.roots)

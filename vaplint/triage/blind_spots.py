@@ -18,7 +18,7 @@ _CHANGING = re.compile(
 _TOOL_FAILURE = re.compile(r"\b((?:helm|kustomize|kubectl) failed):.*", re.DOTALL)
 
 # Up to this format version, some commands were known only by a setting or a chart that they name.
-_LAST_WITH_FEWER_COMMANDS = 13
+_LAST_WITH_FEWER_COMMANDS = 14
 _SIGN_OF_COMMAND = "and vaplint does not see what applies it"
 _COMMAND = re.compile(r"^this (?:\w+ )?command .*")
 

@@ -1,0 +1,2 @@
+cp -r bootstrap /tmp/
+kubectl apply -f /tmp/bootstrap/prod

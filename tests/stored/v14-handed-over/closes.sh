@@ -1,0 +1,1 @@
+helm template guard example/guard --set failurePolicy=Fail > guard.yaml
