@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import islice
 from operator import attrgetter
 
 from vaplint.sources.script_arguments import DRY_RUN, OUTPUT, applies, files_of, own_words, values_of
@@ -15,7 +15,7 @@ from vaplint.sources.script_groups import Groups
 from vaplint.sources.script_pipes import Pipe, Pipes
 from vaplint.sources.script_text import Command, ScriptText
 from vaplint.sources.script_variables import Variables
-from vaplint.sources.script_words import STATES_NOTHING, words_in
+from vaplint.sources.script_words import folders_above, words_in
 from vaplint.sources.walk import MANIFEST_SUFFIXES
 
 # The program may be a wrapper that adds `-f -` itself. With a word after the verb, as in `kyverno apply a`, it is not.
@@ -143,7 +143,7 @@ class AppliedOutput:
         """A path counts as read if a folder above it is read, or a path below it."""
         for path in self.variables.names_of_paths(_outputs_of(pipe), pipe.last):
             yield "folder", path
-            yield from (("path", own) for own in (path, *_folders_above(path)))
+            yield from (("path", own) for own in (path, *folders_above(path)))
         for name in _CAPTURE.findall(pipe.text):
             yield "variable", self.variables.with_keys(f"%{name}%", pipe.last)
 
@@ -173,7 +173,7 @@ def _places_of(path: str) -> Iterator[_Place]:
     """Yields where what is read from a path may have been written."""
     folder, name = posixpath.split(path)
     yield "path", (folder or "." if "*" in name else path)
-    yield from (("folder", own) for own in _folders_above(path))
+    yield from (("folder", own) for own in folders_above(path))
 
 
 def _outputs_of(pipe: Pipe) -> list[str]:
@@ -192,11 +192,3 @@ def _programs(stages: Iterable[str]) -> list[str]:
     """Returns the first word of each stage, or of each command of the substitution in it."""
     texts = (_CAPTURE.sub(" ", stage.rpartition("<(")[2]).replace(")", " ") for stage in stages)
     return [word for text in texts for command in _NEXT_COMMAND.split(text) for word in command.split()[:1]]
-
-
-def _folders_above(path: str) -> list[str]:
-    """Only a plain name is known to be in the current folder, since a variable may hold an absolute path."""
-    if re.fullmatch(r"[\w.-]+", path):
-        return ["."]
-    folders = accumulate(path.split("/")[:-1], "{}/{}".format)
-    return [folder for folder in folders if folder and not STATES_NOTHING.fullmatch(folder)]

@@ -5,7 +5,7 @@ That spelling is `%NAME%`, or `%NAME?DEFAULT%`.
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import pairwise, takewhile
+from itertools import accumulate, pairwise, takewhile
 
 UNKNOWN = "~"  # as in a shell, where it is a folder that the script does not state
 STATES_NOTHING = re.compile(rf"[{UNKNOWN}/]+(?:\.\w+)?")
@@ -62,3 +62,11 @@ def listed_by(pipe: str) -> list[str]:
     between = ["/" + "*/" * count for count in range(int(depth))] if re.fullmatch(r"\d", depth) else [ANY_DEPTH]
     folders = takewhile(lambda word: not word.startswith(("-", "!")), words)
     return [folder + below + name for folder in folders for below in between for name in names]
+
+
+def folders_above(path: str) -> list[str]:
+    """Only a plain name is known to be in the current folder, since a variable may hold an absolute path."""
+    if re.fullmatch(r"[\w.-]+", path):
+        return ["."]
+    folders = accumulate(path.split("/")[:-1], "{}/{}".format)
+    return [folder for folder in folders if folder and not STATES_NOTHING.fullmatch(folder)]
