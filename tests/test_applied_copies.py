@@ -36,6 +36,8 @@ GUARD = "infra/guard/all.yaml"
         ('cp -r infra "$WORK"\nenvsubst < "$WORK/guard/all.yaml" | kubectl apply -f -', True),
         ('cp -r infra "$WORK"\nfor f in "$WORK"/guard/*.yaml; do kubectl apply -f "$f"; done', True),
         ("cd infra\ncp -r guard /tmp/out\nkubectl apply -f /tmp/out", True),
+        ('cd "$WORK"\ncp -r "$ROOT/infra/guard" .\nkubectl apply -f "$WORK/guard"', True),
+        ('cd "$WORK"\ncp -r "$ROOT/infra/guard" .\nkubectl apply -Rf .', True),
         ("cp -r infra a\ncp -r a/guard b\nkubectl apply -f b", True),
         ("rsync -a --exclude .git infra/ /tmp/out/\nkubectl apply -f /tmp/out/guard", True),
         ('scp -r -i key infra/guard root@$HOST:/tmp/\nssh root@$HOST "kubectl apply -f /tmp/guard"', True),
@@ -54,7 +56,10 @@ GUARD = "infra/guard/all.yaml"
         ("cp infra/guard/all.yaml /tmp/\nkubectl apply -f /tmp/other.yaml", False),
         ("cp infra/guard/all.yaml /tmp/out\ncp other.yaml /tmp/other\nkubectl apply -f /tmp/other", False),
         ("cp -r infra/guard .\nkubectl apply -f .", False),
-        ("cp -r infra/* build\nkubectl apply -f build", False),
+        ("mkdir build\ncp -r infra/* build\nkubectl apply -f build", False),
+        ("cp -r infra/guard backup\ncd other\nkubectl apply -Rf .", False),
+        ("cd other\ncp -r ../infra/guard .\nkubectl apply -f .", False),
+        ('cd "$BACKUP"\ncp -r "$ROOT"/infra/guard/. .\ncd "$OTHER"\nkubectl apply -f .', False),
         ("cp -r a b\ncp -r b a/b\nkubectl apply -Rf a", False),
     ],
 )
@@ -62,6 +67,13 @@ def test_a_folder_of_manifests(text, is_applied):
     unreached_hazard(GUARD)
     write("up.sh", f"{text}\n")
     assert verdicts(checked()) == guard_verdict(GUARD, is_applied=is_applied)
+
+
+def test_the_last_of_many_copies_into_one_folder():
+    unreached_hazard(GUARD)
+    others = "".join(f"cp -r apps/{number} build/\n" for number in range(200))
+    write("up.sh", f"{others}cp -r infra/guard build/\nkubectl apply -Rf build\n")
+    assert verdicts(checked()) == guard_verdict(GUARD, is_applied=True)
 
 
 @pytest.mark.parametrize(

@@ -13,14 +13,14 @@ from vaplint.sources.script_comments import without_comments
 from vaplint.sources.script_folders import Folders
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.script_variables import Variables
-from vaplint.sources.script_words import words_in
+from vaplint.sources.script_words import folders_above, words_in
 from vaplint.sources.walk import MANIFEST_SUFFIXES
 
 _COPY = re.compile(r"(?<![\w.-])(?:s?cp|mv|rsync) +((?:\\\n|[^\n;&|])*)")
 _IGNORED = re.compile(r"\s2>\s*\S*|\s--(?:exclude|include|filter)\s+\S+")
 _HOST = re.compile(r"^[^/]*:")
 _ALL_IN_FOLDER = re.compile(r"(?<![^/])\*$")
-_MOST_ORIGINALS = 50  # copies may be made of each other
+_MOST_TRACED = 50  # copies may be made of each other
 
 _Placed = tuple[str, int]  # a word, and where it stands
 
@@ -54,38 +54,55 @@ class Copies:
 
     def __init__(self, script: ScriptText, variables: Variables, folders: Folders) -> None:
         self._variables, self._folders = variables, folders
-        self._sources: dict[str, list[_Placed]] = defaultdict(list)  # by each name of the destination
+        self._copies: dict[str, list[tuple[Copy, int]]] = defaultdict(list)  # by each name of the destination
+        self._sources_below: dict[str, list[_Placed]] = defaultdict(list)  # by that and each folder above it
         for match, _ in script.search_run(_COPY):
             for copy in copies_in(match[0]):
-                for name in variables.names_of_paths([copy.destination], match.start()):
-                    self._sources[name].append((copy.source, match.start()))
+                self._add(copy, match.start())
 
     def originals(self, word: str, position: int, *, is_recursive: bool) -> list[_Placed]:
         """Returns the paths of which a word may name a copy, each with where that is made."""
-        found = [(word, position)] if self._sources else []
-        for copied, at in islice(found, _MOST_ORIGINALS):
-            in_folders = (posixpath.join(folder, copied) for folder, _ in self._folders.at(at))
-            paths = sorted(self._variables.names_of_paths([copied, *in_folders], at))
+        found = [(word, position)] if self._copies else []
+        seen = set(found)
+        for copied, at in islice(found, _MOST_TRACED):
+            paths = self._names(copied, at)
             earlier = (own for path in paths for own in self._one_copy_back(path, is_recursive=is_recursive))
-            found += [own for own in dict.fromkeys(islice(earlier, _MOST_ORIGINALS)) if own not in found]
+            found += (new := [own for own in dict.fromkeys(earlier) if own not in seen])
+            seen.update(new)
         return found[1:]
+
+    def _add(self, copy: Copy, position: int) -> None:
+        for name in self._names(copy.destination, position):
+            self._copies[name].append((copy, position))
+            # Two commands may each have another folder as their current one.
+            for folder in {name, *folders_above(name)} - {"."}:
+                self._sources_below[folder].append((copy.source, position))
+
+    def _names(self, word: str, position: int) -> list[str]:
+        """After a `cd`, a dot alone would be a name that every folder of the script shares."""
+        in_folders = [posixpath.join(folder, word) for folder, _ in self._folders.at(position)]
+        words = in_folders if in_folders and _is_current_folder(word) else [word, *in_folders]
+        return sorted(self._variables.names_of_paths(words, position))
 
     def _one_copy_back(self, path: str, *, is_recursive: bool) -> Iterator[_Placed]:
         names = path.split("/")
         splits = (("/".join(names[:count]) or ".", names[count:]) for count in range(len(names) + 1))
         for destination, below in splits:
-            for source, position in self._sources.get(destination, ()):
-                yield from ((own, position) for own in _paths_in(source, below, is_new=destination != "."))
-        for destination, sources in self._sources.items() if is_recursive else ():
-            if destination.startswith(f"{path}/"):
-                yield from sources
+            for copy, position in self._copies.get(destination, ()):
+                yield from ((own, position) for own in _paths_in(copy, below))
+        if is_recursive:
+            yield from self._sources_below.get(path, ())
 
 
-def _paths_in(source: str, below: list[str], *, is_new: bool) -> Iterator[str]:
-    """`below` has the names that lead on from the destination. `is_new` says that the copy may have made that."""
-    folder, name = posixpath.split(_ALL_IN_FOLDER.sub(".", source))
-    if is_new or name in ("", "."):
+def _is_current_folder(word: str) -> bool:
+    return posixpath.normpath(word) == "."
+
+
+def _paths_in(copy: Copy, below: list[str]) -> Iterator[str]:
+    """`below` has the names that lead on from the destination, which the copy may have made."""
+    folder, name = posixpath.split(_ALL_IN_FOLDER.sub(".", copy.source))
+    if not _is_current_folder(copy.destination) or name in ("", "."):
         yield posixpath.join(folder, name, *below)
-    folder, name = posixpath.split(source.rstrip("/"))
+    folder, name = posixpath.split(copy.source.rstrip("/"))
     if below and (fnmatchcase(below[0], name) or "%" in name):
         yield posixpath.join(folder, *below)

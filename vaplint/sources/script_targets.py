@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property
 
 from vaplint.model.records import record
 from vaplint.sources.here_documents import written_deployers
@@ -45,6 +45,7 @@ class _Search:
     def __init__(self, output: AppliedOutput) -> None:
         self._script, self._output = output.script, output
         self._folders = Folders(output.script, output.groups)
+        self._folders_at = cache(self._spell_folders)
 
     def targets(self) -> Iterator[Target]:
         for command in self._script.commands:
@@ -112,5 +113,5 @@ class _Search:
     def _paths(self, words: Sequence[str], position: int) -> tuple[str, ...]:
         return tuple(path for word in words for path in self._output.variables.paths(word, position))
 
-    def _folders_at(self, start: int) -> tuple[str, ...]:
+    def _spell_folders(self, start: int) -> tuple[str, ...]:
         return tuple(path for word, position in self._folders.at(start) for path in self._paths([word], position))

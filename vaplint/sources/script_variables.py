@@ -59,9 +59,8 @@ class Variables:
 
     def names_of_paths(self, words: Iterable[str], position: int) -> set[str]:
         """Two variables that the script does not set are not the same path, though both have an unknown value."""
-        aliases = (self.aliases(word, position) for word in words if not word.startswith("-"))
-        known = (own for first, *rest in aliases for own in (first, *filterfalse(STATES_NOTHING.fullmatch, rest)))
-        return set(map(posixpath.normpath, known))
+        aliases = (map(posixpath.normpath, self.aliases(word, position)) for word in words if not word.startswith("-"))
+        return {own for first, *rest in aliases for own in (first, *filterfalse(STATES_NOTHING.fullmatch, rest))}
 
     def _read_shell_assignments(self) -> None:
         for match, _ in self._script.search(_SHELL_ASSIGNMENTS):
