@@ -5,6 +5,7 @@ from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from operator import attrgetter
+from typing import Protocol, Self, TypeVar
 
 from vaplint.model.records import record
 from vaplint.sources.script_text import ScriptText
@@ -31,7 +32,19 @@ class Block:
     items: tuple[str, ...] = ()  # the words that the variable takes
 
 
-def blocks_around(blocks: Sequence[Block], position: int) -> Iterator[Block]:
+class _Nested(Protocol):
+    """A stretch of a script, with the one that was open where it starts."""
+
+    @property
+    def end(self) -> int: ...
+    @property
+    def outer(self) -> Self | None: ...
+
+
+_AnyNested = TypeVar("_AnyNested", bound=_Nested)
+
+
+def blocks_around(blocks: Sequence[_AnyNested], position: int) -> Iterator[_AnyNested]:
     """Yields the innermost block first. `blocks` are in the order of their starts."""
     count = bisect(blocks, position, key=attrgetter("start"))
     block = blocks[count - 1] if count else None

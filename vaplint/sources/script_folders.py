@@ -2,11 +2,9 @@
 
 import posixpath
 import re
-from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
-from operator import attrgetter
 
 from vaplint.model.records import record
 from vaplint.sources.script_blocks import blocks_around
@@ -27,8 +25,8 @@ class _Change:
     start: int
     end: int  # of the subshell in which it holds, or of the script
     word: str
-    is_relative: bool  # to the folder of the change before it
-    before: "_Change | None"
+    is_relative: bool  # to the folder of `outer`
+    outer: "_Change | None"  # the last change that still holds where this one starts
 
 
 class Folders:
@@ -43,9 +41,8 @@ class Folders:
         if later := _FOLDER_LATER.match(self._script.text, position):
             yield from ((word, position) for word in words_in(later[1])[:1])
             return
-        count = bisect(self._changes, position, key=attrgetter("start"))
         below: list[str] = []
-        for change in islice(_in_force(self._changes[count - 1] if count else None, position), _MOST_JOINED):
+        for change in islice(blocks_around(self._changes, position), _MOST_JOINED):
             below.insert(0, change.word)
             yield posixpath.join(*below), change.start
             if not change.is_relative:
@@ -59,14 +56,6 @@ class Folders:
             subshell = next(blocks_around(self._groups.subshells, start), None)
             end = subshell.end if subshell else len(self._script.text)
             is_relative = not match[1].endswith(":") and _RELATIVE.match(match[2]) is not None
-            before = next(_in_force(changes[-1] if changes else None, start), None)
-            changes += (_Change(start, end, word, is_relative, before) for word in words_in(match[2])[:1])
+            outer = next(blocks_around(changes, start), None)
+            changes += (_Change(start, end, word, is_relative, outer) for word in words_in(match[2])[:1])
         return changes
-
-
-def _in_force(change: _Change | None, position: int) -> Iterator[_Change]:
-    """Yields the change and those before it, less those whose subshell has ended."""
-    while change:
-        if position < change.end:
-            yield change
-        change = change.before
