@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from operator import attrgetter
 
@@ -40,6 +40,7 @@ class AppliedOutput:
 
     def __init__(self, script: ScriptText) -> None:
         self.script = script
+        self._paths_read_by = cache(self._find_paths_read_by)
 
     def includes(self, position: int) -> bool:
         """Says whether what the pipe at a position prints or writes reaches a cluster."""
@@ -118,7 +119,7 @@ class AppliedOutput:
             paths |= self.variables.names_of_paths(named, command.start)
         return paths
 
-    def _paths_read_by(self, pipe: Pipe) -> set[str]:
+    def _find_paths_read_by(self, pipe: Pipe) -> set[str]:
         # To a filter such as yq, a dot is no folder.
         words = (word for word in inputs_of(pipe) if word != "." or "kustomize" in pipe.text)
         return self.variables.names_of_paths(words, pipe.last)
