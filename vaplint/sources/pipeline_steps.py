@@ -35,8 +35,9 @@ def commands_of_steps(path: str, files: Files) -> Iterator[tuple[str, Location]]
     tops = files.index(path).other_mappings() if rules else []
     steps = (mapping for top in tops for mapping in _mappings_in(top))
     found = [(rule.get("output"), command) for step in steps for rule in rules for command in _commands_of(step, rule)]
-    applies = any(not output for output, _ in found) or (found and _APPLYING_COMMAND.search(files.as_utf8(path)))
-    yield from (command for output, command in found if not output or applies)
+    has_applying_step = any(not output for output, _ in found)
+    if found and (has_applying_step or _APPLYING_COMMAND.search(files.as_utf8(path))):
+        yield from (command for _, command in found)
 
 
 def faults_of_steps(path: str, files: Files) -> list[Unread]:
