@@ -9,6 +9,7 @@ from itertools import islice
 from operator import attrgetter
 
 from vaplint.sources.script_arguments import DRY_RUN, OUTPUT, applies, files_of, own_words, values_of
+from vaplint.sources.script_assignments import Assignments
 from vaplint.sources.script_blocks import Block, blocks_around
 from vaplint.sources.script_copies import copies_in
 from vaplint.sources.script_groups import Groups
@@ -47,8 +48,12 @@ class AppliedOutput:
         return bool(self.pipes) and self._pipes.at(position) in self.pipes
 
     @cached_property
+    def assignments(self) -> Assignments:
+        return Assignments(self.script)
+
+    @cached_property
     def variables(self) -> Variables:
-        return Variables(self.script)
+        return Variables(self.assignments)
 
     @cached_property
     def groups(self) -> Groups:
@@ -106,7 +111,9 @@ class AppliedOutput:
             yield (pipe := self._pipes.at(command.start))
             if len(pipe.stages) == 1 and "<" not in pipe.text:  # so it reads what its group or function is given
                 yield from (self._pipes.at(own.start) for own in blocks_around(self.groups.piped_to, command.start))
-                functions |= {block.function for block in self.variables.blocks.around(command.start) if block.function}
+                functions |= {
+                    block.function for block in self.assignments.blocks.around(command.start) if block.function
+                }
         if functions:
             yield from (pipe for pipe in self._pipes.all if not functions.isdisjoint(_programs(pipe.stages[1:])))
 
@@ -146,17 +153,17 @@ class AppliedOutput:
             yield "folder", path
             yield from (("path", own) for own in (path, *folders_above(path)))
         for name in _CAPTURE.findall(pipe.text):
-            yield "variable", self.variables.with_keys(f"%{name}%", pipe.last)
+            yield "variable", self.assignments.with_keys(f"%{name}%", pipe.last)
 
     def _printed_in_blocks(self) -> Iterator[tuple[_Place, Pipe]]:
         """What a loop or a group prints goes to the pipe that closes it."""
-        for pipe in self._pipes.all if self.variables.blocks.all or self.groups.redirected else ():
+        for pipe in self._pipes.all if self.assignments.blocks.all or self.groups.redirected else ():
             if (block := self._block_of(pipe)) and _prints(pipe):
                 end = self._pipes.at(block.end + 1)
                 yield ("function", block.function) if block.function else ("block", str(end.start)), pipe
 
     def _block_of(self, pipe: Pipe) -> Block | None:
-        kinds = (self.variables.blocks.all, self.groups.redirected)
+        kinds = (self.assignments.blocks.all, self.groups.redirected)
         innermost = (block for blocks in kinds for block in islice(blocks_around(blocks, pipe.last), 1))
         return max(innermost, key=attrgetter("start"), default=None)
 

@@ -10,6 +10,7 @@ from itertools import accumulate, pairwise, takewhile
 UNKNOWN = "~"  # as in a shell, where it is a folder that the script does not state
 STATES_NOTHING = re.compile(rf"[{UNKNOWN}/]+(?:\.\w+)?")
 ALL_ARGUMENTS = "ARGV"  # the name of `$@`
+REFERENCE = re.compile(r"%(\w+)(?:\?([^%\s]*))?%")
 ANY_DEPTH = "/**/"
 _MOST_ROUNDS = 12
 _LONGEST_PIPE = 2000

@@ -1,0 +1,87 @@
+"""Reads the values that one script gives to its variables."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from itertools import takewhile
+
+from vaplint.sources.script_blocks import Block, Blocks
+from vaplint.sources.script_comments import without_comments
+from vaplint.sources.script_text import ScriptText
+from vaplint.sources.script_words import ALL_ARGUMENTS, REFERENCE, UNKNOWN, words_in
+
+_IN_PARENTHESES = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
+_QUOTED = r""""[^"\n]*"|'[^'\n]*'|`[^`\n]*`|\{\{[^{}\n]*\}\}"""
+_SHELL_WORD = re.compile(rf"""(?:{_QUOTED}|{_IN_PARENTHESES}|[^\s;&|"'()\\]|\\.)++""")
+_SHELL_WORDS = rf"(?P<words>(?:(?:[ \t]|\\\n)*+(?!#){_SHELL_WORD.pattern})++)"
+_COMMAND_START = r"(?m)(?:^|[;&|{(!]|\b(?:if|then|else|do)\b)[ \t]*+"
+_SHELL_ASSIGNMENTS = re.compile(
+    rf"{_COMMAND_START}(?:(?P<keyword>export|local|readonly|declare) |(?=\w+\+?=)){_SHELL_WORDS}"
+)
+_SHELL_ASSIGNMENT = re.compile(r"(?s)(\w+)(?:\+?=(.*))?")
+# As in make, just, YAML and PowerShell.
+_OTHER_ASSIGNMENT = re.compile(r"(?m)^[ \t]*(?:export )?\$?(\w+)([ \t]*[:?]=|[ \t]+\+?=|: )[ \t]*(\S(?:\\\n|.)*)")
+
+
+class Assignments:
+    """All the values that one script gives to each of its variables, whatever their order.
+
+    A variable that holds only inside a function or a loop is told from others of its name by where that starts.
+    """
+
+    def __init__(self, script: ScriptText) -> None:
+        self._script, self.blocks = script, Blocks(script)
+        self._local: set[tuple[Block, str]] = {(block, block.variable) for block in self.blocks.all}
+        self._texts: dict[str, list[tuple[str, int]]] = defaultdict(list)  # each value, with where it stands
+        for block in self.blocks.all:
+            self._texts[_key(block.variable, block)] += ((item, block.start - 1) for item in block.items)
+        self._read_shell_assignments()
+        self._read_other_assignments()
+        self._read_calls()
+        self.values = cache(self._values_of)
+
+    def _read_shell_assignments(self) -> None:
+        for match, _ in self._script.search(_SHELL_ASSIGNMENTS):
+            position, words = match.start("words"), _SHELL_WORD.findall(match["words"])
+            words = words if match["keyword"] else list(takewhile(lambda word: "=" in word, words))
+            functions = (block for block in self.blocks.around(position) if block.function)
+            holder = next(functions, None) if match["keyword"] in ("local", "declare") else None
+            for own in filter(None, map(_SHELL_ASSIGNMENT.fullmatch, words)):
+                self._local.update([(holder, own[1])] if holder else ())
+                self._assign(own[1], [without_comments(own[2] or "")], position)
+
+    def _read_other_assignments(self) -> None:
+        for match in _OTHER_ASSIGNMENT.finditer(self._script.text):
+            name, operator, value = match.groups()
+            words = words_in(without_comments(value))[: 1 if operator == ": " else None]
+            self._assign(name, [*words, UNKNOWN] if "?" in operator else words, match.start())
+
+    def _assign(self, name: str, texts: Iterable[str], position: int) -> None:
+        self._texts[self._key_at(name, position)] += ((text, position) for text in texts)
+
+    def _read_calls(self) -> None:
+        functions = {block.function: block for block in self.blocks.all if block.function}
+        calls = re.compile(rf"{_COMMAND_START}(?P<name>{'|'.join(functions)})[ \t]{_SHELL_WORDS}")
+        for match, _ in self._script.search(calls) if functions else ():
+            for number, word in enumerate(_SHELL_WORD.findall(match["words"]), 1):
+                for name in (str(number), ALL_ARGUMENTS):
+                    self._texts[_key(name, functions[match["name"]])].append((word, match.start("words")))
+
+    def _key_at(self, name: str, position: int) -> str:
+        is_argument = name.isdigit() or name == ALL_ARGUMENTS
+        around = self.blocks.around(position)
+        return _key(name, next((b for b in around if (b, name) in self._local or (is_argument and b.function)), None))
+
+    def with_keys(self, word: str, position: int) -> str:
+        """Tells each variable in the word from those of its name in other functions and loops."""
+        return REFERENCE.sub(lambda own: own[0].replace(own[1], self._key_at(own[1], position), 1), word)
+
+    def _values_of(self, key: str) -> list[str]:
+        texts = self._texts.get(key, ())
+        words = (self.with_keys(word, position) for text, position in texts for word in words_in(text))
+        return list(dict.fromkeys(words)) or [UNKNOWN]
+
+
+def _key(name: str, block: Block | None) -> str:
+    return f"{name}__{block.start}" if block else name
