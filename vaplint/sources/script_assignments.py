@@ -1,15 +1,19 @@
 """Reads the values that one script gives to its variables."""
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 from itertools import takewhile
+from operator import attrgetter
 
+from vaplint.sources.script_bindings import Binding, Scope
 from vaplint.sources.script_blocks import Block, Blocks
 from vaplint.sources.script_comments import without_comments
+from vaplint.sources.script_recipes import bindings_of_recipes
 from vaplint.sources.script_text import ScriptText
-from vaplint.sources.script_words import ALL_ARGUMENTS, REFERENCE, UNKNOWN, words_in
+from vaplint.sources.script_words import ALL_ARGUMENTS, JOINED_ARGUMENTS, REFERENCE, UNKNOWN, words_in
 
 _IN_PARENTHESES = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
 _QUOTED = r""""[^"\n]*"|'[^'\n]*'|`[^`\n]*`|\{\{[^{}\n]*\}\}"""
@@ -27,7 +31,8 @@ _OTHER_ASSIGNMENT = re.compile(r"(?m)^[ \t]*(?:export )?\$?(\w+)([ \t]*[:?]=|[ \
 class Assignments:
     """All the values that one script gives to each of its variables, whatever their order.
 
-    A variable that holds only inside a function or a loop is told from others of its name by where that starts.
+    A variable that holds only inside a function, a loop or a recipe is told from others of its name by where that
+    starts. The name with that mark is its key.
     """
 
     def __init__(self, script: ScriptText) -> None:
@@ -36,10 +41,20 @@ class Assignments:
         self._texts: dict[str, list[tuple[str, int]]] = defaultdict(list)  # each value, with where it stands
         for block in self.blocks.all:
             self._texts[_key(block.variable, block)] += ((item, block.start - 1) for item in block.items)
+        self._scopes: dict[str, list[Scope]] = {}  # by the names that hold only in them
+        self._read_bindings(list(bindings_of_recipes(script)))
         self._read_shell_assignments()
         self._read_other_assignments()
         self._read_calls()
         self.values = cache(self._values_of)
+
+    def _read_bindings(self, bindings: Iterable[Binding]) -> None:
+        scopes: dict[str, set[Scope]] = defaultdict(set)
+        for own in bindings:
+            scopes[own.name].update(filter(None, [own.scope]))
+            texts = [*own.texts, *[UNKNOWN] * own.is_open]
+            self._texts[_key(own.name, own.scope)] += ((text, own.position) for text in texts)
+        self._scopes = {name: sorted(own, key=attrgetter("start", "end")) for name, own in scopes.items()}
 
     def _read_shell_assignments(self) -> None:
         for match, _ in self._script.search(_SHELL_ASSIGNMENTS):
@@ -65,13 +80,19 @@ class Assignments:
         calls = re.compile(rf"{_COMMAND_START}(?P<name>{'|'.join(functions)})[ \t]{_SHELL_WORDS}")
         for match, _ in self._script.search(calls) if functions else ():
             for number, word in enumerate(_SHELL_WORD.findall(match["words"]), 1):
-                for name in (str(number), ALL_ARGUMENTS):
+                for name in (str(number), ALL_ARGUMENTS, JOINED_ARGUMENTS):
                     self._texts[_key(name, functions[match["name"]])].append((word, match.start("words")))
 
     def _key_at(self, name: str, position: int) -> str:
-        is_argument = name.isdigit() or name == ALL_ARGUMENTS
+        is_argument = name.isdigit() or name in (ALL_ARGUMENTS, JOINED_ARGUMENTS)
         around = self.blocks.around(position)
-        return _key(name, next((b for b in around if (b, name) in self._local or (is_argument and b.function)), None))
+        block = next((b for b in around if (b, name) in self._local or (is_argument and b.function)), None)
+        return _key(name, block or self._scope_at(name, position))
+
+    def _scope_at(self, name: str, position: int) -> Scope | None:
+        scopes = self._scopes.get(name, ())
+        count = bisect(scopes, position, key=attrgetter("start"))
+        return scopes[count - 1] if count and position < scopes[count - 1].end else None
 
     def with_keys(self, word: str, position: int) -> str:
         """Tells each variable in the word from those of its name in other functions and loops."""
@@ -83,5 +104,5 @@ class Assignments:
         return list(dict.fromkeys(words)) or [UNKNOWN]
 
 
-def _key(name: str, block: Block | None) -> str:
+def _key(name: str, block: Block | Scope | None) -> str:
     return f"{name}__{block.start}" if block else name

@@ -62,7 +62,7 @@ class ScriptText:
     def __init__(self, shown: str, utf8: bytes, steps: Iterable[tuple[str, Location]] = ()) -> None:
         """`steps` are the commands that the file states in another form than a line of text."""
         self.text = io.TextIOWrapper(io.BytesIO(utf8), "utf-8", "replace").read()
-        self._shown, self._steps = shown, list(steps)
+        self.shown, self._steps = shown, list(steps)
 
     @classmethod
     def of_file(cls, path: str, files: Files) -> Self:
@@ -110,7 +110,7 @@ class ScriptText:
         for match in pattern.finditer(self.text):
             line, counted = line + self.text.count("\n", counted, match.start()), match.start()
             if not _COMMENTED.match(self._line_before(match)):
-                yield match, Location(self._shown, line)
+                yield match, Location(self.shown, line)
 
     def _line_before(self, match: re.Match[str]) -> str:
         return self.text[max(match.start() - _LONGEST_LINE, 0) : match.start()].rpartition("\n")[2]

@@ -7,13 +7,14 @@ from functools import cache
 from itertools import filterfalse, islice
 
 from vaplint.sources.script_assignments import Assignments
-from vaplint.sources.script_words import REFERENCE, STATES_NOTHING, UNKNOWN
+from vaplint.sources.script_words import FOLDER_OF, OWN_FOLDER, REFERENCE, STATES_NOTHING, UNKNOWN
 
 _MOST_SPELLINGS = 200
 _MOST_ALIASES = 50
 _MOST_STEPS = 2000  # for one word, since variables may be made of each other
 _LONGEST_SPELLING = 1000  # each step may double it
 _PATH = re.compile(rf"(?!/)[\w./*@+{UNKNOWN}-]{{1,500}}")  # glob recurses once for each folder
+_LAST_NAME = re.compile(rf"(?:^|/)[^/%]*{re.escape(FOLDER_OF)}(?![^/])")
 
 
 class Variables:
@@ -44,9 +45,18 @@ class Variables:
     def _spellings(self, word: str) -> Iterator[str]:
         pending = [(word, frozenset[str]())]
         for text, replaced in islice(pending, _MOST_STEPS):
-            yield re.sub(f"{UNKNOWN}+", UNKNOWN, text)
+            yield _simplified(text)
             if len(text) <= _LONGEST_SPELLING and (match := REFERENCE.search(text)):
                 # `DIR=$DIR/sub` would never end, and the default in `ENV=${ENV:-dev}` may be overridden.
                 own = [UNKNOWN] if match[1] in replaced else self._assignments.values(match[1])
                 values = [*own, *filter(None, [match[2]])][: max(_MOST_STEPS - len(pending), 0)]
                 pending += ((text.replace(match[0], value), replaced | {match[1]}) for value in values)
+
+
+def _simplified(spelling: str) -> str:
+    """The folder of a path that the script does not state is nearly always the script's own."""
+    spelling = re.sub(f"{UNKNOWN}+", UNKNOWN, spelling)
+    while name := _LAST_NAME.search(spelling):
+        start = "" if name.start() else OWN_FOLDER if UNKNOWN in name[0] else "."
+        spelling = start + spelling[: name.start()] + spelling[name.end() :]
+    return spelling

@@ -9,19 +9,33 @@ from itertools import accumulate, pairwise, takewhile
 
 UNKNOWN = "~"  # as in a shell, where it is a folder that the script does not state
 STATES_NOTHING = re.compile(rf"[{UNKNOWN}/]+(?:\.\w+)?")
-ALL_ARGUMENTS = "ARGV"  # the name of `$@`
+ALL_ARGUMENTS = "ARGV"  # the name of `$@`, which in a Makefile is the target
+JOINED_ARGUMENTS = "ARGV_JOINED"  # of `$*`, which there is the stem
+FIRST_INPUT, ALL_INPUTS = "MAKE_INPUT", "MAKE_INPUTS"  # of `$<` and `$^`
+FOLDER_OF = "/..."  # follows a path whose folder is meant
+OWN_FOLDER = "./."  # the script's folder, which need not be the current one
 REFERENCE = re.compile(r"%(\w+)(?:\?([^%\s]*))?%")
 ANY_DEPTH = "/**/"
 _MOST_ROUNDS = 12
 _LONGEST_PIPE = 2000
 # Quotes are dropped, since a command may itself stand between quotes. So is the `[@]` of an array.
 _DROPPED = re.compile(r"""["']|[\\`][ \t]*\n|\\[()]|\[[@*]\](?=\})""")
-_NAMED = re.compile(r"\$?\{\{ *(?:env)?\.?(\w+) *\}\}|\$\$?(?:\((\w+)\)|\{(\w+)\}|(\w+)|[@*]|\{[@*]\})")
+_NAMED = re.compile(r"\$?\{\{ *(?:env)?\.?(\w+) *\}\}|\$\$?(?:\((\w+|[@*<^]D?)\)|\{(\w+|[@*<^])\}|(\w+|[@*<^]))")
+_NAME_OF_SIGN = {"@": ALL_ARGUMENTS, "*": JOINED_ARGUMENTS, "<": FIRST_INPUT, "^": ALL_INPUTS}
+_STEM = re.compile(r"(%\w+%)|%")
 _LISTERS = ("find", "ls", "wildcard")
 # Each of these has no other inside it, so those that are nested are replaced from the inside out.
 _COMPUTED: Sequence[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = (
     (re.compile(r"`([^`\n]*)`"), r"$(\1)"),
-    (re.compile(r"\$\$?\((?:shell )?dirname [^()\n]*\)"), "."),  # the script's own folder, nearly always
+    (re.compile(r"\$\$?\((?:shell )?dirname +(?:-- +)?(%(?!0%|BASH_SOURCE%)\w+%) *\)"), rf"\1{FOLDER_OF}"),
+    (re.compile(r"\$\$?\((?:shell )?dirname [^()\n]*\)"), OWN_FOLDER),  # nearly always
+    # These are functions of make.
+    (re.compile(r"\$\((?:(?:abspath|sort|strip) |foreach [^(),]*,[^(),]*,)([^()]*)\)"), r"\1"),
+    (re.compile(r"\$\(dir ([^()]*)\)"), lambda own: _each_in(f"%{FOLDER_OF}/", own[1])),
+    (re.compile(r"\$\(addprefix +([^(),]*),([^()]*)\)"), lambda own: _each_in(f"{own[1]}%", own[2])),
+    (re.compile(r"\$\(addsuffix +([^(),]*),([^()]*)\)"), lambda own: _each_in(f"%{own[1]}", own[2])),
+    (re.compile(r"\$\(patsubst +% *,([^(),]*),([^()]*)\)"), lambda own: _each_in(own[1], own[2])),
+    (re.compile(r"\$\((\w+):%=([^()]*)\)"), lambda own: _each_in(own[2], f"%{own[1]}%")),
     (re.compile(r"\$\$?\( *(?:cd|realpath) +(?:-\S* +)*([^\s();&]+)[^()\n]*\)"), r"\1"),
     (re.compile(r"\$\$?\{(\w+):?[-=]([^${}%\s]*)\}"), r"%\1?\2%"),
     (re.compile(rf"\$\$?\((?:shell )?((?:{'|'.join(_LISTERS)}) [^()\n]*)\)"), lambda own: " ".join(listed_by(own[1]))),
@@ -35,12 +49,25 @@ _LISTING = re.compile(rf"(?<![\w./-])({'|'.join(_LISTERS)}) ((?:(?! -exec| \d?>)
 
 
 def words_in(text: str) -> list[str]:
-    text = _NAMED.sub(lambda own: f"%{own[own.lastindex] if own.lastindex else ALL_ARGUMENTS}%", _DROPPED.sub("", text))
+    text = _NAMED.sub(_as_reference, _DROPPED.sub("", text))
     for _ in range(_MOST_ROUNDS if "$" in text or "{" in text or "`" in text else 0):
         if not (first := next((own for own in _COMPUTED if own[0].search(text)), None)):
             break
         text = first[0].sub(first[1], text)
     return _WORD.findall(text.replace("\\", "/"))
+
+
+def _as_reference(variable: re.Match[str]) -> str:
+    name = next(filter(None, variable.groups()))
+    if name[0] not in _NAME_OF_SIGN:
+        return f"%{name}%"
+    return f"%{_NAME_OF_SIGN[name[0]]}%" + FOLDER_OF * name.endswith("D")
+
+
+def _each_in(pattern: str, words: str) -> str:
+    """Repeats the pattern, with each word in the place of its `%`."""
+    around = _STEM.sub(lambda own: own[1] or "\0", pattern).split("\0", 1)
+    return " ".join(word.join(around) for word in words.split())
 
 
 def pipe_before(text: str, position: int) -> str:

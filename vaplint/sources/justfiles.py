@@ -1,0 +1,43 @@
+"""Reads the recipes of a justfile, and the values of their parameters."""
+
+import re
+from collections.abc import Iterator
+
+from vaplint.sources.script_bindings import Binding, Recipe, Scope
+from vaplint.sources.script_words import ALL_ARGUMENTS
+
+_VALUE = re.compile(r"""'[^'\n]*+'|"[^"\n]*+"|`[^`\n]*+`|\([^()\n]*+\)|[\w-]++""")
+_PARAMETER = re.compile(rf" +([+*]?)\$?([\w-]++)(?: *= *({_VALUE.pattern}))?")
+_RECIPE = re.compile(
+    rf"(?m)^@?(?P<name>[\w-]++)(?P<parameters>(?:{_PARAMETER.pattern})*+) *:(?!=)(?P<needs>[^\n#]*+).*+"
+    r"(?:\n(?:[ \t].*+|$))*+"
+)
+_DEPENDENCY = re.compile(rf"\( *([\w-]++)((?: +(?:{_VALUE.pattern}))*+) *\)|([\w-]++)")
+
+
+def recipes_in(text: str) -> list[Recipe]:
+    return [
+        Recipe(*recipe.span(), [recipe["name"]], [own[1] or own[3] for own in _DEPENDENCY.finditer(recipe["needs"])])
+        for recipe in _RECIPE.finditer(text)
+    ]
+
+
+def bindings_in(text: str) -> Iterator[Binding]:
+    """A parameter stands for an argument of its recipe, as if that were a shell's function."""
+    recipes = list(_RECIPE.finditer(text))
+    scopes = {recipe["name"]: Scope(*recipe.span(), recipe["name"]) for recipe in recipes}
+    for recipe in recipes:
+        start, scope = recipe.start(), Scope(*recipe.span(), recipe["name"])
+        for number, (takes_many, name, default) in enumerate(_PARAMETER.findall(recipe["parameters"]), 1):
+            argument = ALL_ARGUMENTS if takes_many else str(number)
+            yield Binding(argument, [], start, scope, is_open=True)
+            yield Binding(name, [f"%{argument}%", _as_word(default)], start, scope)
+        for call in (own for own in _DEPENDENCY.finditer(recipe["needs"]) if own[1] in scopes):
+            for number, value in enumerate(_VALUE.findall(call[2]), 1):
+                for argument in (str(number), ALL_ARGUMENTS):
+                    yield Binding(argument, [_as_word(value)], start, scopes[call[1]])
+
+
+def _as_word(value: str) -> str:
+    """A name without quotes is a variable. An expression is left out."""
+    return f"%{value}%" if value.isidentifier() else value if value.startswith(("'", '"')) else ""
