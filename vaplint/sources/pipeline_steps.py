@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from vaplint.model.documents import Document, Place, items_at, text_at, value_at
+from vaplint.model.documents import Place, items_at, text_at, value_at
 from vaplint.model.locations import Location, Unread
 from vaplint.parse.clues import contains
 from vaplint.settings.data import read_rules
 from vaplint.sources.files import Files
+from vaplint.sources.pipeline_mappings import mappings_in
 from vaplint.sources.walk import is_manifest
 
 _ITEM = re.compile(r"\{\{ *item *\}\}|(?<=, )item(?=\))")
@@ -33,7 +34,7 @@ def _has_any_key(content: bytes, keys: Iterable[str]) -> bool:
 def commands_of_steps(path: str, files: Files) -> Iterator[tuple[str, Location]]:
     rules = [rule for rule in read_rules("steps") if _may_have(rule, files.as_utf8(path))]
     tops = files.index(path).other_mappings() if rules else []
-    steps = (mapping for top in tops for mapping in _mappings_in(top))
+    steps = (mapping for top in tops for mapping in mappings_in(top))
     found = [(rule.get("output"), command) for step in steps for rule in rules for command in _commands_of(step, rule)]
     has_applying_step = any(not output for output, _ in found)
     if found and (has_applying_step or _APPLYING_COMMAND.search(files.as_utf8(path))):
@@ -44,19 +45,6 @@ def faults_of_steps(path: str, files: Files) -> list[Unread]:
     """A file that does not parse is no broken input, since another tool may fill it in before it is run."""
     faults = files.index(path).all_faults() if is_manifest(path) and may_have_steps(files.as_utf8(path)) else []
     return [replace(fault, broken=False, shows_gate=False) for fault in faults]
-
-
-def _mappings_in(document: Document) -> Iterator[Place]:
-    """A mapping with an anchor is yielded once, however many aliases it has."""
-    pending: list[tuple[Place, Any]] = [(Place(document), document.data)]
-    seen = set()
-    for place, value in pending:
-        if isinstance(value, dict | list) and id(value) not in seen:
-            seen.add(id(value))
-            below = value.items() if isinstance(value, dict) else enumerate(value)
-            pending += ((place.at(key), own) for key, own in below)
-            if isinstance(value, dict):
-                yield place
 
 
 def _commands_of(step: Place, rule: _Rule) -> Iterator[tuple[str, Location]]:
