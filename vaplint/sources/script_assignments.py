@@ -8,6 +8,7 @@ from functools import cache
 from itertools import takewhile
 from operator import attrgetter
 
+from vaplint.sources.pipeline_variables import bindings_of_pipeline
 from vaplint.sources.script_bindings import Binding, Scope
 from vaplint.sources.script_blocks import Block, Blocks
 from vaplint.sources.script_comments import without_comments
@@ -41,8 +42,9 @@ class Assignments:
         self._texts: dict[str, list[tuple[str, int]]] = defaultdict(list)  # each value, with where it stands
         for block in self.blocks.all:
             self._texts[_key(block.variable, block)] += ((item, block.start - 1) for item in block.items)
+        self._bound: set[str] = set()
         self._scopes: dict[str, list[Scope]] = {}  # by the names that hold only in them
-        self._read_bindings(list(bindings_of_recipes(script)))
+        self._read_bindings((*bindings_of_recipes(script), *bindings_of_pipeline(script)))
         self._read_shell_assignments()
         self._read_other_assignments()
         self._read_calls()
@@ -52,6 +54,7 @@ class Assignments:
         scopes: dict[str, set[Scope]] = defaultdict(set)
         for own in bindings:
             scopes[own.name].update(filter(None, [own.scope]))
+            self._bound.update([_key(own.name, own.scope)] if own.scope or own.is_open else ())
             texts = [*own.texts, *[UNKNOWN] * own.is_open]
             self._texts[_key(own.name, own.scope)] += ((text, own.position) for text in texts)
         self._scopes = {name: sorted(own, key=attrgetter("start", "end")) for name, own in scopes.items()}
@@ -88,6 +91,10 @@ class Assignments:
         around = self.blocks.around(position)
         block = next((b for b in around if (b, name) in self._local or (is_argument and b.function)), None)
         return _key(name, block or self._scope_at(name, position))
+
+    def is_bound(self, key: str) -> bool:
+        """Says whether the variable is one of a recipe or a job, and so goes by another name in the next."""
+        return key in self._bound
 
     def _scope_at(self, name: str, position: int) -> Scope | None:
         scopes = self._scopes.get(name, ())

@@ -54,7 +54,8 @@ def scripts_in(listing: Listing, files: Files) -> Scripts:
     paths = [path for path in scripts if not is_in_fixture(path, listing.root)]
     with_commands = {path: ScriptText.of_file(path, files) for path in paths if _may_run_or_render(files.as_utf8(path))}
     for path in _pipelines(listing, files):
-        with_commands[path] = ScriptText(files.show(path), files.as_utf8(path), commands_of_steps(path, files))
+        steps, mappings = commands_of_steps(path, files), files.index(path).other_mappings
+        with_commands[path] = ScriptText(files.show(path), files.as_utf8(path), steps, mappings)
     return Scripts(paths, _outputs(with_commands, listing))
 
 

@@ -4,10 +4,11 @@ import io
 import re
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Self
 
+from vaplint.model.documents import Document
 from vaplint.model.locations import Location
 from vaplint.model.records import record
 from vaplint.sources.argument_lists import as_command, list_patterns
@@ -47,6 +48,8 @@ _SEPARATOR = re.compile(r"[;&|]")
 _OPTION = re.compile(r"--\S+")
 _ASSIGNMENT = re.compile(r"(?m)^[ \t]*(?:(?:export|local|readonly) |\$)?(\w+)[ \t]*(?:[:?]?=|: )[ \t]*(\S+)")
 _VARIABLE = re.compile(r"(?:\$[({]*(?: *env\.)?|\{\{ *\.?)(\w+)")
+# The bars in `{{ dir | default('a') }}` and `${{ inputs.dir || 'a' }}` are no pipes.
+_FILTERED_VARIABLE = re.compile(r"\{\{ *+[\w.-]++ *+\|[^{}\n]{0,200}+\}\}")
 _LONGEST_LINE = 2000  # how far back a comment is looked for, since JSON may be all in one line
 
 
@@ -59,10 +62,20 @@ class Command:
 
 
 class ScriptText:
-    def __init__(self, shown: str, utf8: bytes, steps: Iterable[tuple[str, Location]] = ()) -> None:
-        """`steps` are the commands that the file states in another form than a line of text."""
-        self.text = io.TextIOWrapper(io.BytesIO(utf8), "utf-8", "replace").read()
-        self.shown, self._steps = shown, list(steps)
+    def __init__(
+        self,
+        shown: str,
+        utf8: bytes,
+        steps: Iterable[tuple[str, Location]] = (),
+        mappings: Callable[[], Sequence[Document]] = tuple,
+    ) -> None:
+        """`steps` are the commands that the file states in another form than a line of text.
+
+        `mappings` parses a pipeline, and returns what stands at the top of its documents.
+        """
+        text = io.TextIOWrapper(io.BytesIO(utf8), "utf-8", "replace").read()
+        self.text = _FILTERED_VARIABLE.sub(lambda own: own[0].replace("|", " "), text)
+        self.shown, self.mappings, self._steps = shown, mappings, list(steps)
 
     @classmethod
     def of_file(cls, path: str, files: Files) -> Self:
@@ -78,9 +91,13 @@ class ScriptText:
         for pattern, template in other_clients_in(self.text):
             found = self.search_run(pattern)
             lines += (Command("kubectl", match.expand(template), match.start(), at) for match, at in found)
-        lines += (Command(text.split()[0], text, self._line_starts[at.line - 1], at) for text, at in self._steps)
+        lines += (Command(text.split()[0], text, self.start_of(at), at) for text, at in self._steps)
         lists = (own for pattern in list_patterns() for own in self.search(pattern))
         return lines + [Command(*as_command(match), match.start(), location) for match, location in lists]
+
+    def start_of(self, location: Location) -> int:
+        """Returns the position at which the location's line starts. YAML knows more line ends than a script does."""
+        return self._line_starts[min(location.line, len(self._line_starts)) - 1]
 
     @cached_property
     def _line_starts(self) -> list[int]:

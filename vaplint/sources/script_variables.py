@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import filterfalse, islice
 
@@ -36,19 +36,23 @@ class Variables:
         return {own for first, *rest in aliases for own in (first, *filterfalse(STATES_NOTHING.fullmatch, rest))}
 
     def _paths_of(self, word: str) -> list[str]:
-        spellings = islice(filter(_PATH.fullmatch, self._spellings(word)), _MOST_SPELLINGS)
+        spellings = islice(filter(_PATH.fullmatch, self._spellings(word, self._assignments.values)), _MOST_SPELLINGS)
         return list(dict.fromkeys(spellings))
 
     def _aliases_of(self, word: str) -> list[str]:
-        return list(islice(self._spellings(word), _MOST_ALIASES))
+        return list(islice(self._spellings(word, self._values_or_unknown), _MOST_ALIASES))
 
-    def _spellings(self, word: str) -> Iterator[str]:
+    def _values_or_unknown(self, key: str) -> list[str]:
+        """One job may write `dist/${{ matrix.env }}.yaml`, and the next apply `dist/$ENV.yaml`."""
+        return [*[UNKNOWN] * self._assignments.is_bound(key), *self._assignments.values(key)]
+
+    def _spellings(self, word: str, values_of: Callable[[str], list[str]]) -> Iterator[str]:
         pending = [(word, frozenset[str]())]
         for text, replaced in islice(pending, _MOST_STEPS):
             yield _simplified(text)
             if len(text) <= _LONGEST_SPELLING and (match := REFERENCE.search(text)):
                 # `DIR=$DIR/sub` would never end, and the default in `ENV=${ENV:-dev}` may be overridden.
-                own = [UNKNOWN] if match[1] in replaced else self._assignments.values(match[1])
+                own = [UNKNOWN] if match[1] in replaced else values_of(match[1])
                 values = [*own, *filter(None, [match[2]])][: max(_MOST_STEPS - len(pending), 0)]
                 pending += ((text.replace(match[0], value), replaced | {match[1]}) for value in values)
 

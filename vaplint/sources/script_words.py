@@ -22,6 +22,10 @@ _LONGEST_PIPE = 2000
 _DROPPED = re.compile(r"""["']|[\\`][ \t]*\n|\\[()]|\[[@*]\](?=\})""")
 _NAMED = re.compile(r"\$?\{\{ *(?:env)?\.?(\w+) *\}\}|\$\$?(?:\((\w+|[@*<^]D?)\)|\{(\w+|[@*<^])\}|(\w+|[@*<^]))")
 _NAME_OF_SIGN = {"@": ALL_ARGUMENTS, "*": JOINED_ARGUMENTS, "<": FIRST_INPUT, "^": ALL_INPUTS}
+_IN_CONTEXT = re.compile(
+    r"\$(?:\{\{|\[\[) *(?:github\.event\.)?(matrix|inputs|parameters|variables)(?:\.[\w-]+)*\.([\w-]+)"
+    r"(?: +([\w./-]+))? *(?:\}\}|\]\])"
+)
 _STEM = re.compile(r"(%\w+%)|%")
 _LISTERS = ("find", "ls", "wildcard")
 # Each of these has no other inside it, so those that are nested are replaced from the inside out.
@@ -38,10 +42,13 @@ _COMPUTED: Sequence[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
     (re.compile(r"\$\((\w+):%=([^()]*)\)"), lambda own: _each_in(own[2], f"%{own[1]}%")),
     (re.compile(r"\$\$?\( *(?:cd|realpath) +(?:-\S* +)*([^\s();&]+)[^()\n]*\)"), r"\1"),
     (re.compile(r"\$\$?\{(\w+):?[-=]([^${}%\s]*)\}"), r"%\1?\2%"),
+    (re.compile(r"\{\{ *\.?(\w+) +default[ (]+([\w./-]+)\)? *\}\}"), r"%\1?\2%"),
     (re.compile(rf"\$\$?\((?:shell )?((?:{'|'.join(_LISTERS)}) [^()\n]*)\)"), lambda own: " ".join(listed_by(own[1]))),
     (re.compile(r"(?<!\$)(?<!\{)\{[\w.]+\}"), UNKNOWN),  # as in a formatted string of Python
     (re.compile(r"\$?\{\{[^{}\n]*\}\}|\$\$?\{[^{}\n]*\}|\$\$?\([^()]*\)"), UNKNOWN),
 )
+# A command may be the last entry of a list or a mapping that is written in one line.
+_CLOSING_BRACKETS = re.compile(r"(?<!\S)([^\s\[\]{}]++)[\]}]++,?(?!\S)")
 _WORD = re.compile(r"[^\s<>()`]+")
 # A line goes on after a backslash or a bar.
 _PIPE_START = re.compile(r"&&|\|\||;|(?<![\\|])\n(?![ \t]*\|)")
@@ -49,12 +56,12 @@ _LISTING = re.compile(rf"(?<![\w./-])({'|'.join(_LISTERS)}) ((?:(?! -exec| \d?>)
 
 
 def words_in(text: str) -> list[str]:
-    text = _NAMED.sub(_as_reference, _DROPPED.sub("", text))
+    text = _NAMED.sub(_as_reference, _IN_CONTEXT.sub(_as_reference_in_context, _DROPPED.sub("", text)))
     for _ in range(_MOST_ROUNDS if "$" in text or "{" in text or "`" in text else 0):
         if not (first := next((own for own in _COMPUTED if own[0].search(text)), None)):
             break
         text = first[0].sub(first[1], text)
-    return _WORD.findall(text.replace("\\", "/"))
+    return _WORD.findall(_CLOSING_BRACKETS.sub(r"\1", text).replace("\\", "/"))
 
 
 def _as_reference(variable: re.Match[str]) -> str:
@@ -62,6 +69,16 @@ def _as_reference(variable: re.Match[str]) -> str:
     if name[0] not in _NAME_OF_SIGN:
         return f"%{name}%"
     return f"%{_NAME_OF_SIGN[name[0]]}%" + FOLDER_OF * name.endswith("D")
+
+
+def _as_reference_in_context(variable: re.Match[str]) -> str:
+    context, name, default = variable.groups()
+    return f"%{name_in_context(context, name)}{'?' + default if default else ''}%"
+
+
+def name_in_context(context: str, name: str) -> str:
+    """Returns the name of a variable such as `matrix.env`. Azure's `variables.env` is the same as its `$(env)`."""
+    return (name if context in ("", "variables") else f"{context}_{name}").replace("-", "_")
 
 
 def _each_in(pattern: str, words: str) -> str:
