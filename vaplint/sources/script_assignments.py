@@ -15,14 +15,10 @@ from vaplint.sources.script_comments import without_comments
 from vaplint.sources.script_recipes import bindings_of_recipes
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.script_words import ALL_ARGUMENTS, JOINED_ARGUMENTS, REFERENCE, UNKNOWN, words_in
+from vaplint.sources.shell_syntax import COMMAND_START, SHELL_WORD, SHELL_WORDS
 
-_IN_PARENTHESES = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
-_QUOTED = r""""[^"\n]*"|'[^'\n]*'|`[^`\n]*`|\{\{[^{}\n]*\}\}"""
-_SHELL_WORD = re.compile(rf"""(?:{_QUOTED}|{_IN_PARENTHESES}|[^\s;&|"'()\\]|\\.)++""")
-_SHELL_WORDS = rf"(?P<words>(?:(?:[ \t]|\\\n)*+(?!#){_SHELL_WORD.pattern})++)"
-_COMMAND_START = r"(?m)(?:^|[;&|{(!]|\b(?:if|then|else|do)\b)[ \t]*+"
 _SHELL_ASSIGNMENTS = re.compile(
-    rf"{_COMMAND_START}(?:(?P<keyword>export|local|readonly|declare) |(?=\w+\+?=)){_SHELL_WORDS}"
+    rf"{COMMAND_START}(?:(?P<keyword>export|local|readonly|declare) |(?=\w+\+?=)){SHELL_WORDS}"
 )
 _SHELL_ASSIGNMENT = re.compile(r"(?s)(\w+)(?:\+?=(.*))?")
 # As in make, just, YAML and PowerShell.
@@ -61,7 +57,7 @@ class Assignments:
 
     def _read_shell_assignments(self) -> None:
         for match, _ in self._script.search(_SHELL_ASSIGNMENTS):
-            position, words = match.start("words"), _SHELL_WORD.findall(match["words"])
+            position, words = match.start("words"), SHELL_WORD.findall(match["words"])
             words = words if match["keyword"] else list(takewhile(lambda word: "=" in word, words))
             functions = (block for block in self.blocks.around(position) if block.function)
             holder = next(functions, None) if match["keyword"] in ("local", "declare") else None
@@ -80,9 +76,9 @@ class Assignments:
 
     def _read_calls(self) -> None:
         functions = {block.function: block for block in self.blocks.all if block.function}
-        calls = re.compile(rf"{_COMMAND_START}(?P<name>{'|'.join(functions)})[ \t]{_SHELL_WORDS}")
+        calls = re.compile(rf"{COMMAND_START}(?P<name>{'|'.join(functions)})[ \t]{SHELL_WORDS}")
         for match, _ in self._script.search(calls) if functions else ():
-            for number, word in enumerate(_SHELL_WORD.findall(match["words"]), 1):
+            for number, word in enumerate(SHELL_WORD.findall(match["words"]), 1):
                 for name in (str(number), ALL_ARGUMENTS, JOINED_ARGUMENTS):
                     self._texts[_key(name, functions[match["name"]])].append((word, match.start("words")))
 

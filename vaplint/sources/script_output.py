@@ -9,13 +9,11 @@ from itertools import islice
 from operator import attrgetter
 
 from vaplint.sources.script_arguments import DRY_RUN, OUTPUT, applies, files_of, own_words, values_of
-from vaplint.sources.script_assignments import Assignments
 from vaplint.sources.script_blocks import Block, blocks_around
 from vaplint.sources.script_copies import copies_in
-from vaplint.sources.script_groups import Groups
 from vaplint.sources.script_pipes import Pipe, Pipes
-from vaplint.sources.script_text import Command, ScriptText
-from vaplint.sources.script_variables import Variables
+from vaplint.sources.script_reading import Reading
+from vaplint.sources.script_text import Command
 from vaplint.sources.script_words import folders_above, words_in
 from vaplint.sources.walk import MANIFEST_SUFFIXES
 
@@ -39,25 +37,13 @@ _Place = tuple[str, str]
 class AppliedOutput:
     """The order of the commands is not looked at, since a function may stand anywhere."""
 
-    def __init__(self, script: ScriptText) -> None:
-        self.script = script
+    def __init__(self, reading: Reading) -> None:
+        self.reading, self.script = reading, reading.script
         self._paths_read_by = cache(self._find_paths_read_by)
 
     def includes(self, position: int) -> bool:
         """Says whether what the pipe at a position prints or writes reaches a cluster."""
         return bool(self.pipes) and self._pipes.at(position) in self.pipes
-
-    @cached_property
-    def assignments(self) -> Assignments:
-        return Assignments(self.script)
-
-    @cached_property
-    def variables(self) -> Variables:
-        return Variables(self.assignments)
-
-    @cached_property
-    def groups(self) -> Groups:
-        return Groups(self.script.text)
 
     @cached_property
     def applying(self) -> list[Command]:
@@ -110,9 +96,11 @@ class AppliedOutput:
         for command in filter(_reads_output, self.applying):
             yield (pipe := self._pipes.at(command.start))
             if len(pipe.stages) == 1 and "<" not in pipe.text:  # so it reads what its group or function is given
-                yield from (self._pipes.at(own.start) for own in blocks_around(self.groups.piped_to, command.start))
+                yield from (
+                    self._pipes.at(own.start) for own in blocks_around(self.reading.groups.piped_to, command.start)
+                )
                 functions |= {
-                    block.function for block in self.assignments.blocks.around(command.start) if block.function
+                    block.function for block in self.reading.assignments.blocks.around(command.start) if block.function
                 }
         if functions:
             yield from (pipe for pipe in self._pipes.all if not functions.isdisjoint(_programs(pipe.stages[1:])))
@@ -123,18 +111,18 @@ class AppliedOutput:
         for command in self.applying:
             words = own_words(command)
             named = [*files_of(words), *values_of(words, "-k", "--kustomize")]
-            paths |= self.variables.names_of_paths(named, command.start)
+            paths |= self.reading.variables.names_of_paths(named, command.start)
         return paths
 
     def _find_paths_read_by(self, pipe: Pipe) -> set[str]:
         # To a filter such as yq, a dot is no folder.
         words = (word for word in inputs_of(pipe) if word != "." or "kustomize" in pipe.text)
-        return self.variables.names_of_paths(words, pipe.last)
+        return self.reading.variables.names_of_paths(words, pipe.last)
 
     def _places_read_by(self, pipe: Pipe) -> Iterator[_Place]:
         yield from (place for path in self._paths_read_by(pipe) for place in _places_of(path))
         for name in _PRINTED_VARIABLE.findall(pipe.text):
-            yield from (("variable", own) for own in self.variables.aliases(f"%{name}%", pipe.last))
+            yield from (("variable", own) for own in self.reading.variables.aliases(f"%{name}%", pipe.last))
         yield from (("function", program) for program in _programs(pipe.stages))
         yield "block", str(pipe.start)
 
@@ -149,21 +137,21 @@ class AppliedOutput:
 
     def _places_written_by(self, pipe: Pipe) -> Iterator[_Place]:
         """A path counts as read if a folder above it is read, or a path below it."""
-        for path in self.variables.names_of_paths(_outputs_of(pipe), pipe.last):
+        for path in self.reading.variables.names_of_paths(_outputs_of(pipe), pipe.last):
             yield "folder", path
             yield from (("path", own) for own in (path, *folders_above(path)))
         for name in _CAPTURE.findall(pipe.text):
-            yield "variable", self.assignments.with_keys(f"%{name}%", pipe.last)
+            yield "variable", self.reading.assignments.with_keys(f"%{name}%", pipe.last)
 
     def _printed_in_blocks(self) -> Iterator[tuple[_Place, Pipe]]:
         """What a loop or a group prints goes to the pipe that closes it."""
-        for pipe in self._pipes.all if self.assignments.blocks.all or self.groups.redirected else ():
+        for pipe in self._pipes.all if self.reading.assignments.blocks.all or self.reading.groups.redirected else ():
             if (block := self._block_of(pipe)) and _prints(pipe):
                 end = self._pipes.at(block.end + 1)
                 yield ("function", block.function) if block.function else ("block", str(end.start)), pipe
 
     def _block_of(self, pipe: Pipe) -> Block | None:
-        kinds = (self.assignments.blocks.all, self.groups.redirected)
+        kinds = (self.reading.assignments.blocks.all, self.reading.groups.redirected)
         innermost = (block for blocks in kinds for block in islice(blocks_around(blocks, pipe.last), 1))
         return max(innermost, key=attrgetter("start"), default=None)
 

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from functools import cache, cached_property
+from functools import cached_property
 
 from vaplint.model.records import record
 from vaplint.sources.here_documents import written_deployers
 from vaplint.sources.script_arguments import DRY_RUN, applies, arguments_after, files_of, own_words, values_of
 from vaplint.sources.script_copies import Copies
-from vaplint.sources.script_folders import Folders
 from vaplint.sources.script_output import AppliedOutput, inputs_of
 from vaplint.sources.script_text import Command
 from vaplint.sources.script_words import listed_by, pipe_before
@@ -44,8 +43,7 @@ def targets_of(output: AppliedOutput) -> set[Target]:
 class _Search:
     def __init__(self, output: AppliedOutput) -> None:
         self._script, self._output = output.script, output
-        self._folders = Folders(output.script, output.groups)
-        self._folders_at = cache(self._spell_folders)
+        self._reading, self._folders_at = output.reading, output.reading.folders_at
 
     def targets(self) -> Iterator[Target]:
         for command in self._script.commands:
@@ -108,10 +106,7 @@ class _Search:
 
     @cached_property
     def _copies(self) -> Copies:
-        return Copies(self._script, self._output.variables, self._folders)
+        return Copies(self._script, self._reading.variables, self._reading.folders)
 
     def _paths(self, words: Sequence[str], position: int) -> tuple[str, ...]:
-        return tuple(path for word in words for path in self._output.variables.paths(word, position))
-
-    def _spell_folders(self, start: int) -> tuple[str, ...]:
-        return tuple(path for word, position in self._folders.at(start) for path in self._paths([word], position))
+        return tuple(path for word in words for path in self._reading.variables.paths(word, position))

@@ -34,6 +34,7 @@ def unread_commands(
     """`path` is that of the file with the text, or of the archive that holds it."""
     from vaplint.sources.script_installs import Installs
     from vaplint.sources.script_output import AppliedOutput
+    from vaplint.sources.script_reading import Reading
 
-    output = AppliedOutput(script) if isinstance(script, ScriptText) else script
+    output = AppliedOutput(Reading(script)) if isinstance(script, ScriptText) else script
     return dict.fromkeys(Installs(output, path, charts, setup).unread())

@@ -1,0 +1,29 @@
+"""Holds what is worked out from the text of one script, each part when it is first needed."""
+
+from functools import cache, cached_property
+
+from vaplint.sources.script_assignments import Assignments
+from vaplint.sources.script_folders import Folders
+from vaplint.sources.script_groups import Groups
+from vaplint.sources.script_text import ScriptText
+from vaplint.sources.script_variables import Variables
+
+
+class Reading:
+    def __init__(self, script: ScriptText) -> None:
+        self.script = script
+        self.groups = Groups(script.text)
+        self.folders = Folders(script, self.groups)
+        self.folders_at = cache(self._spell_folders)
+
+    @cached_property
+    def assignments(self) -> Assignments:
+        return Assignments(self.script)
+
+    @cached_property
+    def variables(self) -> Variables:
+        return Variables(self.assignments)
+
+    def _spell_folders(self, position: int) -> tuple[str, ...]:
+        """Returns each folder in which the script may say that the command at a position runs, as a relative glob."""
+        return tuple(path for word, at in self.folders.at(position) for path in self.variables.paths(word, at))
