@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from vaplint.sources.script_bindings import Binding, Recipe, Scope
+from vaplint.sources.script_functions import FunctionCall
 from vaplint.sources.script_words import ALL_ARGUMENTS
 
 _VALUE = re.compile(r"""'[^'\n]*+'|"[^"\n]*+"|`[^`\n]*+`|\([^()\n]*+\)|[\w-]++""")
@@ -24,18 +25,19 @@ def recipes_in(text: str) -> list[Recipe]:
 
 def bindings_in(text: str) -> Iterator[Binding]:
     """A parameter stands for an argument of its recipe, as if that were a shell's function."""
-    recipes = list(_RECIPE.finditer(text))
-    scopes = {recipe["name"]: Scope(*recipe.span(), recipe["name"]) for recipe in recipes}
-    for recipe in recipes:
+    for recipe in _RECIPE.finditer(text):
         start, scope = recipe.start(), Scope(*recipe.span(), recipe["name"])
         for number, (takes_many, name, default) in enumerate(_PARAMETER.findall(recipe["parameters"]), 1):
             argument = ALL_ARGUMENTS if takes_many else str(number)
             yield Binding(argument, [], start, scope, is_open=True)
             yield Binding(name, [f"%{argument}%", _as_word(default)], start, scope)
-        for call in (own for own in _DEPENDENCY.finditer(recipe["needs"]) if own[1] in scopes):
-            for number, value in enumerate(_VALUE.findall(call[2]), 1):
-                for argument in (str(number), ALL_ARGUMENTS):
-                    yield Binding(argument, [_as_word(value)], start, scopes[call[1]])
+
+
+def calls_in(text: str) -> Iterator[FunctionCall]:
+    """A recipe may give arguments to one that it depends on."""
+    for recipe in _RECIPE.finditer(text):
+        for call in (own for own in _DEPENDENCY.finditer(recipe["needs"]) if own[1]):
+            yield FunctionCall(call[1], list(map(_as_word, _VALUE.findall(call[2]))), recipe.start())
 
 
 def _as_word(value: str) -> str:

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 
 from vaplint.sources.script_bindings import Binding, Recipe, Scope
 from vaplint.sources.script_comments import without_comments
+from vaplint.sources.script_functions import FunctionCall
 from vaplint.sources.script_words import ALL_ARGUMENTS, ALL_INPUTS, FIRST_INPUT, UNKNOWN, words_in
 
 _EXPANSION = r"\$[({](?:[^(){}\n]|[({](?:[^(){}\n]|[({][^(){}\n]*+[)}])*+[)}])*+[)}]"
@@ -19,6 +20,7 @@ _RULE = re.compile(
 _VARIABLE_OF_TARGET = re.compile(rf"{_HEAD} *(?:(?:export|override) +)?(\w+) *[:?+]?=({_REST_OF_LINE})")
 _FOREACH = re.compile(rf"\$\(foreach +(\w+) *,((?:{_EXPANSION}|[^,\n])*+),{_REST_OF_LINE}")
 _MACRO = re.compile(rf"(?m)^define +([\w.-]+).*+(?:\n(?!endef|define ).*+)*+|^([\w.-]+) *={_REST_OF_LINE}")
+_PARAMETER = re.compile(r"(?<!\$)\$[({]?(\d)")
 _ARGUMENT = re.compile(rf",((?:{_EXPANSION}|\\\n|[^,)\n])*+)")
 _CALL = re.compile(rf"\$\(call +([\w.-]+) *((?:{_ARGUMENT.pattern})++)")
 
@@ -35,10 +37,13 @@ def bindings_in(text: str) -> Iterator[Binding]:
     for start in (match.start() for match in re.finditer(r"\$\(foreach ", text)):
         if loop := _FOREACH.match(text, start):
             yield Binding(loop[1], [loop[2]], start, Scope(_start_of_line(text, start), loop.end()))
-    macros = {match[1] or match[2]: Scope(*match.span()) for match in _MACRO.finditer(text)}
-    for call in (match for match in _CALL.finditer(text) if match[1] in macros):
-        for number, argument in enumerate(_ARGUMENT.findall(call[2]), 1):
-            yield Binding(str(number), [argument], call.start(), macros[call[1]])
+    for macro in _MACRO.finditer(text):
+        for number in set(_PARAMETER.findall(macro[0])):
+            yield Binding(number, [], macro.start(), Scope(*macro.span(), macro[1] or macro[2]))
+
+
+def calls_in(text: str) -> Iterator[FunctionCall]:
+    return (FunctionCall(call[1], _ARGUMENT.findall(call[2]), call.start()) for call in _CALL.finditer(text))
 
 
 def _automatic_variables(recipes: Sequence[Recipe]) -> Iterator[Binding]:

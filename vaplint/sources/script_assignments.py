@@ -3,18 +3,20 @@
 import re
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 from itertools import takewhile
 from operator import attrgetter
 
+from vaplint.model.records import record
 from vaplint.sources.pipeline_variables import bindings_of_pipeline
 from vaplint.sources.script_bindings import Binding, Scope
 from vaplint.sources.script_blocks import Block, Blocks
 from vaplint.sources.script_comments import without_comments
-from vaplint.sources.script_recipes import bindings_of_recipes
+from vaplint.sources.script_functions import FunctionCall, arguments_for, is_parameter, shell_calls, shifts
+from vaplint.sources.script_recipes import bindings_of_recipes, calls_in_recipes
 from vaplint.sources.script_text import ScriptText
-from vaplint.sources.script_words import ALL_ARGUMENTS, JOINED_ARGUMENTS, REFERENCE, UNKNOWN, words_in
+from vaplint.sources.script_words import REFERENCE, UNKNOWN, words_in
 from vaplint.sources.shell_syntax import COMMAND_START, SHELL_WORD, SHELL_WORDS
 
 _SHELL_ASSIGNMENTS = re.compile(
@@ -23,6 +25,19 @@ _SHELL_ASSIGNMENTS = re.compile(
 _SHELL_ASSIGNMENT = re.compile(r"(?s)(\w+)(?:\+?=(.*))?")
 # As in make, just, YAML and PowerShell.
 _OTHER_ASSIGNMENT = re.compile(r"(?m)^[ \t]*(?:export )?\$?(\w+)([ \t]*[:?]=|[ \t]+\+?=|: )[ \t]*(\S(?:\\\n|.)*)")
+
+
+@record
+class Variable:
+    name: str
+    holder: Block | Scope | None  # outside of which it does not hold
+
+    @property
+    def parameter_of(self) -> str | None:
+        """The function whose argument it is. That has no name if it is the script itself."""
+        if not is_parameter(self.name):
+            return None
+        return (self.holder.function or None) if self.holder else ""
 
 
 class Assignments:
@@ -39,20 +54,21 @@ class Assignments:
         for block in self.blocks.all:
             self._texts[_key(block.variable, block)] += ((item, block.start - 1) for item in block.items)
         self._bound: set[str] = set()
+        self._open: set[str] = set()
+        self._variables: dict[str, Variable] = {}  # by their keys
         self._scopes: dict[str, list[Scope]] = {}  # by the names that hold only in them
         self._read_bindings((*bindings_of_recipes(script), *bindings_of_pipeline(script)))
         self._read_shell_assignments()
         self._read_other_assignments()
-        self._read_calls()
-        self.values = cache(self._values_of)
+        self.stated = cache(self._stated_values)
 
     def _read_bindings(self, bindings: Iterable[Binding]) -> None:
         scopes: dict[str, set[Scope]] = defaultdict(set)
         for own in bindings:
             scopes[own.name].update(filter(None, [own.scope]))
-            self._bound.update([_key(own.name, own.scope)] if own.scope or own.is_open else ())
-            texts = [*own.texts, *[UNKNOWN] * own.is_open]
-            self._texts[_key(own.name, own.scope)] += ((text, own.position) for text in texts)
+            key = _key(own.name, own.scope)
+            self._bound.update([key] if own.scope or own.is_open else ())
+            self._add(key, own.texts, own.position, is_open=own.is_open)
         self._scopes = {name: sorted(own, key=attrgetter("start", "end")) for name, own in scopes.items()}
 
     def _read_shell_assignments(self) -> None:
@@ -63,34 +79,24 @@ class Assignments:
             holder = next(functions, None) if match["keyword"] in ("local", "declare") else None
             for own in filter(None, map(_SHELL_ASSIGNMENT.fullmatch, words)):
                 self._local.update([(holder, own[1])] if holder else ())
-                self._assign(own[1], [without_comments(own[2] or "")], position)
+                self._add(self._key_at(own[1], position), [without_comments(own[2] or "")], position)
 
     def _read_other_assignments(self) -> None:
         for match in _OTHER_ASSIGNMENT.finditer(self._script.text):
             name, operator, value = match.groups()
             words = words_in(without_comments(value))[: 1 if operator == ": " else None]
-            self._assign(name, [*words, UNKNOWN] if "?" in operator else words, match.start())
+            self._add(self._key_at(name, match.start()), words, match.start(), is_open="?" in operator)
 
-    def _assign(self, name: str, texts: Iterable[str], position: int) -> None:
-        self._texts[self._key_at(name, position)] += ((text, position) for text in texts)
-
-    def _read_calls(self) -> None:
-        functions = {block.function: block for block in self.blocks.all if block.function}
-        calls = re.compile(rf"{COMMAND_START}(?P<name>{'|'.join(functions)})[ \t]{SHELL_WORDS}")
-        for match, _ in self._script.search(calls) if functions else ():
-            for number, word in enumerate(SHELL_WORD.findall(match["words"]), 1):
-                for name in (str(number), ALL_ARGUMENTS, JOINED_ARGUMENTS):
-                    self._texts[_key(name, functions[match["name"]])].append((word, match.start("words")))
+    def _add(self, key: str, texts: Iterable[str], position: int, *, is_open: bool = False) -> None:
+        self._texts[key] += ((text, position) for text in (*texts, *[UNKNOWN] * is_open))
+        self._open.update([key] * is_open)
 
     def _key_at(self, name: str, position: int) -> str:
-        is_argument = name.isdigit() or name in (ALL_ARGUMENTS, JOINED_ARGUMENTS)
         around = self.blocks.around(position)
-        block = next((b for b in around if (b, name) in self._local or (is_argument and b.function)), None)
-        return _key(name, block or self._scope_at(name, position))
-
-    def is_bound(self, key: str) -> bool:
-        """Says whether the variable is one of a recipe or a job, and so goes by another name in the next."""
-        return key in self._bound
+        block = next((b for b in around if (b, name) in self._local or (b.function and is_parameter(name))), None)
+        holder = block or self._scope_at(name, position)
+        self._variables[key := _key(name, holder)] = Variable(name, holder)
+        return key
 
     def _scope_at(self, name: str, position: int) -> Scope | None:
         scopes = self._scopes.get(name, ())
@@ -101,10 +107,37 @@ class Assignments:
         """Tells each variable in the word from those of its name in other functions and loops."""
         return REFERENCE.sub(lambda own: own[0].replace(own[1], self._key_at(own[1], position), 1), word)
 
-    def _values_of(self, key: str) -> list[str]:
-        texts = self._texts.get(key, ())
-        words = (self.with_keys(word, position) for text, position in texts for word in words_in(text))
-        return list(dict.fromkeys(words)) or [UNKNOWN]
+    def variable(self, key: str) -> Variable:
+        return self._variables.get(key) or Variable(key, None)
+
+    def is_bound(self, key: str) -> bool:
+        """Says whether the variable is one of a recipe or a job, and so goes by another name in the next."""
+        return key in self._bound
+
+    def is_open(self, key: str) -> bool:
+        """Says whether the script leaves the value to whoever runs it."""
+        return key in self._open or not self.stated(key)
+
+    def values(self, key: str) -> list[str]:
+        return self.stated(key) or [UNKNOWN]
+
+    def _stated_values(self, key: str) -> list[str]:
+        texts = (*self._texts.get(key, ()), *self.arguments_for(self.variable(key), self._calls))
+        return list(dict.fromkeys(self.with_keys(word, at) for text, at in texts for word in words_in(text)))
+
+    def arguments_for(self, variable: Variable, calls: Iterable[FunctionCall]) -> Iterator[tuple[str, int]]:
+        """Yields the values that calls give to a parameter of a function or of the script, with their positions."""
+        if (function := variable.parameter_of) is not None:
+            holder, text = variable.holder, self._script.text
+            is_shifted = shifts(text[holder.start : holder.end] if holder else text)
+            for call in (own for own in calls if own.name == function):
+                for argument in arguments_for(variable.name, call.arguments, is_shifted=is_shifted):
+                    yield argument, call.position
+
+    @cached_property
+    def _calls(self) -> list[FunctionCall]:
+        names = {block.function for block in self.blocks.all if block.function}
+        return [*shell_calls(self._script, sorted(names)), *calls_in_recipes(self._script)]
 
 
 def _key(name: str, block: Block | Scope | None) -> str:

@@ -1,23 +1,39 @@
-"""Tells the recipes of a Makefile or a justfile apart."""
+"""Reads a Makefile or a justfile in the syntax that `rules/runners.yaml` gives to its name."""
 
 import os
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from typing import Protocol
 
 from vaplint.settings.data import read_rules
 from vaplint.sources import justfiles, makefiles
-from vaplint.sources.script_bindings import Binding
+from vaplint.sources.script_bindings import Binding, Recipe
+from vaplint.sources.script_functions import FunctionCall
 from vaplint.sources.script_text import ScriptText
 
-_BINDINGS = {"make": makefiles.bindings_in, "just": justfiles.bindings_in}
+
+class _Syntax(Protocol):
+    def recipes_in(self, text: str) -> list[Recipe]: ...
+    def bindings_in(self, text: str) -> Iterable[Binding]: ...
+    def calls_in(self, text: str) -> Iterable[FunctionCall]: ...
+
+
+_SYNTAXES: dict[str, _Syntax] = {"make": makefiles, "just": justfiles}
+
+
+def recipes_of(script: ScriptText) -> list[Recipe]:
+    return syntax.recipes_in(script.text) if (syntax := _syntax_of(script)) else []
 
 
 def bindings_of_recipes(script: ScriptText) -> Iterable[Binding]:
-    syntax = _syntax_of(script)
-    return _BINDINGS[syntax](script.text) if syntax else ()
+    return syntax.bindings_in(script.text) if (syntax := _syntax_of(script)) else ()
 
 
-def _syntax_of(script: ScriptText) -> str:
+def calls_in_recipes(script: ScriptText) -> Iterable[FunctionCall]:
+    return syntax.calls_in(script.text) if (syntax := _syntax_of(script)) else ()
+
+
+def _syntax_of(script: ScriptText) -> _Syntax | None:
     name = os.path.basename(script.shown)
     fitting = (rule for rule in read_rules("runners") if any(fnmatchcase(name, glob) for glob in rule["files"]))
-    return next((rule["syntax"] for rule in fitting), "")
+    return next((_SYNTAXES[rule["syntax"]] for rule in fitting), None)
