@@ -159,13 +159,17 @@ def _plans(
 def _other_roots(listings: Sequence[Listing], taken: set[str], scripts_of: ScriptsOf, follower: Follower) -> list[Root]:
     setup, version = follower.setup, settings_for(follower.setup).kubernetes_version or ""
     entries = [entry for entry in find_entries(listings, setup, follower.preparer) if entry.path not in taken]
-    scripts = [{**scripts_of(own).with_commands, **programs_that_apply(own, setup.files)} for own in listings]
-    if not any(scripts):
+    scripts = [
+        (own, listing)
+        for listing in listings
+        for own in (scripts_of(listing), programs_that_apply(listing, setup.files))
+    ]
+    if not any(own.with_commands for own, _ in scripts):
         return find_roots(entries, follower, version)
     from vaplint.sources.script_sources import ScriptSources
     from vaplint.sources.scripted import roots_with_scripted
 
-    sources = [ScriptSources(own, listing, setup) for own, listing in zip(scripts, listings, strict=True)]
+    sources = [ScriptSources(own, listing, setup) for own, listing in scripts if own.with_commands]
     return roots_with_scripted(entries, sources, taken, follower, version)
 
 

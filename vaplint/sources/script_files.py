@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -17,10 +18,11 @@ from vaplint.sources.layout import is_in_fixture, is_other_code, is_program, is_
 from vaplint.sources.other_clients import may_have_other_client
 from vaplint.sources.pipeline_steps import commands_of_steps, may_have_steps
 from vaplint.sources.script_text import ScriptText
-from vaplint.sources.walk import Listing
+from vaplint.sources.walk import Listing, is_manifest
 from vaplint.sources.wrapped import is_test_definition
 
 if TYPE_CHECKING:
+    from vaplint.sources.script_links import Links
     from vaplint.sources.script_output import AppliedOutput
 
 _SHEBANG = re.compile(rb"#!.*[/ ](?:ba|da|k|z|a|fi|pw)?sh\b")
@@ -44,6 +46,7 @@ class Scripts:
 
     paths: Sequence[str]
     with_commands: Mapping[str, "AppliedOutput"]  # those that may run one, and the pipelines, by their paths
+    links: "Links | None"  # if there are any of those
 
 
 ScriptsOf = Callable[[Listing], Scripts]
@@ -52,19 +55,31 @@ ScriptsOf = Callable[[Listing], Scripts]
 def scripts_in(listing: Listing, files: Files) -> Scripts:
     scripts = (path for path in listing.others if is_script(path) or _starts_as_script(path, files))
     paths = [path for path in scripts if not is_in_fixture(path, listing.root)]
-    with_commands = {path: ScriptText.of_file(path, files) for path in paths if _may_run_or_render(files.as_utf8(path))}
-    for path in _pipelines(listing, files):
-        steps, mappings = commands_of_steps(path, files), files.index(path).other_mappings
-        with_commands[path] = ScriptText(files.show(path), files.as_utf8(path), steps, mappings)
-    return Scripts(paths, _outputs(with_commands, listing))
+    settings = (path for path in listing.manifests if not looks_like_manifest(files.as_utf8(path)))
+    other_yaml = [path for path in settings if not is_in_fixture(path, listing.root)]
+    with_commands = [path for path in paths if _may_run_or_render(files.as_utf8(path))]
+    return _linked(paths, [*with_commands, *_pipelines(other_yaml, files)], other_yaml, listing, files)
 
 
-def _outputs(scripts: Mapping[str, ScriptText], listing: Listing) -> dict[str, "AppliedOutput"]:
-    if not scripts:
-        return {}
+def _linked(
+    paths: Sequence[str], with_commands: Sequence[str], other_yaml: Sequence[str], listing: Listing, files: Files
+) -> Scripts:
+    """Each of `other_yaml` may be a pipeline that calls a script."""
+    if not with_commands:
+        return Scripts(paths, {}, None)
     from vaplint.sources.script_handover import outputs_of
+    from vaplint.sources.script_links import Links
 
-    return outputs_of(scripts, listing)
+    links = Links([*paths, *other_yaml], partial(_text_of, files=files), listing, files)
+    return Scripts(paths, outputs_of(with_commands, [*paths, *with_commands], links, listing), links)
+
+
+def _text_of(path: str, files: Files) -> ScriptText:
+    if not is_manifest(path):
+        return ScriptText.of_file(path, files)
+    if (index := files.index(path)).has_objects():
+        return ScriptText(files.show(path), b"")
+    return ScriptText(files.show(path), files.as_utf8(path), commands_of_steps(path, files), index.other_mappings)
 
 
 def _starts_as_script(path: str, files: Files) -> bool:
@@ -80,14 +95,10 @@ def _starts_as_script(path: str, files: Files) -> bool:
         return False
 
 
-def _pipelines(listing: Listing, files: Files) -> Iterator[str]:
+def _pipelines(paths: Sequence[str], files: Files) -> Iterator[str]:
     """A pipeline is any YAML file that holds no Kubernetes object."""
-    candidates = (path for path in listing.manifests if not looks_like_manifest(files.as_utf8(path)))
-    with_verbs = (
-        path for path in candidates if _may_run_or_render(text := files.as_utf8(path)) or may_have_steps(text)
-    )
-    pipelines = (path for path in with_verbs if not files.index(path).has_objects())
-    return (path for path in pipelines if not is_in_fixture(path, listing.root))
+    with_verbs = (path for path in paths if _may_run_or_render(text := files.as_utf8(path)) or may_have_steps(text))
+    return (path for path in with_verbs if not files.index(path).has_objects())
 
 
 def manifests_with_commands(listing: Listing, files: Files) -> Iterator[str]:
@@ -103,12 +114,12 @@ def programs_with_commands(listing: Listing, files: Files) -> Iterator[str]:
     return (path for path in holders if not is_in_fixture(path, listing.root))
 
 
-def programs_that_apply(listing: Listing, files: Files) -> dict[str, "AppliedOutput"]:
-    """Returns, by their paths, the programs with a hook or a provisioner that may send a file to a cluster."""
+def programs_that_apply(listing: Listing, files: Files) -> Scripts:
+    """Returns the programs with a hook or a provisioner that may send a file to a cluster."""
     code = (path for path in listing.others if is_program(path) or is_other_code(path))
     programs = (path for path in code if not is_in_fixture(path, listing.root))
-    senders = (path for path in programs if _may_send_file(files.as_utf8(path)))
-    return _outputs({path: ScriptText.of_file(path, files) for path in senders}, listing)
+    senders = [path for path in programs if _may_send_file(files.as_utf8(path))]
+    return _linked(senders, senders, (), listing, files)
 
 
 def _may_send_file(content: bytes) -> bool:

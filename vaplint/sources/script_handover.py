@@ -2,34 +2,97 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
 
+from vaplint.sources.script_bindings import Recipe
+from vaplint.sources.script_calls import Kind
+from vaplint.sources.script_links import Link, Links
 from vaplint.sources.script_output import AppliedOutput
-from vaplint.sources.script_paths import UNSTATED_START, Paths
-from vaplint.sources.script_reading import Reading
-from vaplint.sources.script_text import ScriptText
-from vaplint.sources.script_words import UNKNOWN
+from vaplint.sources.script_paths import UNSTATED_START, Paths, as_glob
+from vaplint.sources.script_recipes import recipes_of
+from vaplint.sources.script_words import UNKNOWN, words_in
 from vaplint.sources.walk import Listing
 
 _FIRST_NAME = re.compile(r"\w[\w.-]*")
 
 
-def outputs_of(scripts: Mapping[str, ScriptText], listing: Listing) -> dict[str, AppliedOutput]:
-    """Both the scripts and their outputs are by the paths of the scripts."""
-    outputs = {path: AppliedOutput(Reading(script)) for path, script in scripts.items()}
-    if len(outputs) < 2:
-        return outputs
-    runnable, kept = Paths(scripts), Paths(listing.manifests)
-    awaited: set[str] = set()
-    for path, output in outputs.items():
-        for word in output.input_words():
-            for other in runnable.named_by(word, path):
-                outputs[other].apply_what_is_printed()
-    for path, output in outputs.items():
+def outputs_of(
+    with_commands: Iterable[str], scripts: Iterable[str], links: Links, listing: Listing
+) -> dict[str, AppliedOutput]:
+    """Returns the output of each file with commands, and of each other script that passes some on, by their paths."""
+    handover = _Handover(with_commands, Paths(scripts), links, Paths(listing.manifests))
+    handover.settle()
+    return handover.outputs
+
+
+class _Handover:
+    def __init__(self, paths: Iterable[str], runnable: Paths, links: Links, kept: Paths) -> None:
+        self.outputs = {path: AppliedOutput(links.reading(path)) for path in paths}
+        self._runnable, self._links, self._kept = runnable, links, kept
+        self._awaited: set[str] = set()
+
+    def settle(self) -> None:
+        """Goes on until no script gains a pipe, so that the order of the scripts does not matter."""
+        for path, output in list(self.outputs.items()):
+            self._apply_input(path, output.applying_input)
+        followed: dict[str, int] = {}
+        while grown := [path for path, own in self.outputs.items() if followed.get(path) != len(own.pipes)]:
+            for path in grown:
+                followed[path] = len(self.outputs[path].pipes)
+                self._follow(path, self.outputs[path])
+            _hand_over(self._awaited, self.outputs.values())
+
+    def _output(self, path: str) -> AppliedOutput:
+        if path not in self.outputs:
+            self.outputs[path] = AppliedOutput(self._links.reading(path))
+        return self.outputs[path]
+
+    def _apply_input(self, path: str, functions: set[str]) -> None:
+        for link in self._links.to(path) if "" in functions else ():
+            if link.call.kind is Kind.RUNS:
+                self._output(link.caller).apply_pipe_at(link.call.position)
+        for other in self._links.including(path) if functions - {""} else ():
+            self._output(other).apply_input_of(functions)
+
+    def _follow(self, path: str, output: AppliedOutput) -> None:
         # A file that the repository keeps is judged as it stands.
-        awaited.update(own for own in output.unwritten_paths() if not kept.named_by(own, path))
-    _hand_over(awaited, outputs.values())
-    return outputs
+        self._awaited.update(own for own in output.unwritten_paths() if not self._kept.named_by(own, path))
+        if not output.pipes:
+            return
+        run = {own for word in output.input_words() for own in self._runnable.named_by(word, path)}
+        for other in map(self._output, sorted(run)):
+            if "" not in other.applying_input:
+                other.apply_what_is_printed()
+        programs = output.programs()
+        for included in self._links.included_by(path):
+            if any(block.function in programs for block in self._links.reading(included).assignments.blocks.all):
+                self._output(included).apply_functions(programs)
+        for link in self._links.recipes_run_by(path):
+            for file, recipe in self._recipes_of(link) if output.includes(link.call.position) else ():
+                self._output(file).apply_what_is_printed(recipe.start, recipe.end)
+
+    def _recipes_of(self, link: Link) -> Iterator[tuple[str, Recipe]]:
+        """Yields the recipes that a call runs, with those that they depend on, each after the path of its file."""
+        files = (link.callee, *self._links.included_by(link.callee))
+        left = [(path, recipe) for path in files for recipe in recipes_of(self._links.reading(path).script)]
+        names = {recipe: self._globs(path, recipe.names, recipe.start) for path, recipe in left}
+        goals = self._globs(link.caller, words_in(" ".join(link.call.arguments)), link.call.position)
+        if not link.call.arguments:
+            goals = [name for own in names.values() for name in own if name[0] != "." and "*" not in name][:1]
+        while run := [own for own in left if any(_may_be(name, goal) for name in names[own[1]] for goal in goals)]:
+            yield from run
+            left = [own for own in left if own not in run]
+            goals = [goal for path, recipe in run for goal in self._globs(path, recipe.needs, recipe.start)]
+
+    def _globs(self, path: str, words: Sequence[str], position: int) -> list[str]:
+        """A name that is wholly unknown would stand for every recipe."""
+        spelled = (own for word in words for own in self._links.reading(path).paths_of(word, position))
+        return [as_glob(own) for own in spelled if own != UNKNOWN]
+
+
+def _may_be(name: str, goal: str) -> bool:
+    return fnmatchcase(goal, name) or fnmatchcase(name, goal)
 
 
 def _hand_over(paths: Iterable[str], outputs: Iterable[AppliedOutput]) -> None:

@@ -2,8 +2,9 @@
 
 import posixpath
 import re
+import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from functools import cache, cached_property
 from itertools import islice
 from operator import attrgetter
@@ -70,11 +71,38 @@ class AppliedOutput:
         """Takes in that another script applies these paths."""
         self._go_back([place for path in paths for place in _places_of(path)], self.pipes)
 
-    def apply_what_is_printed(self) -> None:
-        """Takes in that another script runs this one, and applies what it prints."""
-        printing = {pipe for pipe in self._pipes.all if _prints(pipe) and not self._block_of(pipe)}
-        self.pipes.update(printing)
-        self._go_back([place for pipe in printing for place in self._places_read_by(pipe)], self.pipes)
+    def apply_what_is_printed(self, start: int = 0, end: int = sys.maxsize) -> None:
+        """Takes in that another script runs this one, or a recipe in it, and applies what that prints."""
+        within = (pipe for pipe in self._pipes.all if start <= pipe.start < end)
+        self._apply({pipe for pipe in within if _prints(pipe) and not self._block_of(pipe)})
+
+    def apply_functions(self, names: Iterable[str]) -> None:
+        """Takes in that a script which includes this one applies what these functions print."""
+        self._go_back([("function", name) for name in names], self.pipes)
+
+    def apply_input_of(self, functions: Set[str]) -> None:
+        """Takes in that these functions of an included file apply what is piped to them."""
+        self._apply(set(self._piped_to(functions)))
+
+    def apply_pipe_at(self, position: int) -> None:
+        """Takes in that the script which is run there applies its input."""
+        if len((pipe := self._pipes.at(position)).stages) > 1 or "<" in pipe.text:
+            self._apply({pipe})
+
+    def programs(self) -> set[str]:
+        """Returns each program or function whose output is applied."""
+        return {program for pipe in self.pipes for program in _programs(pipe.stages)}
+
+    @cached_property
+    def applying_input(self) -> set[str]:
+        """The functions that apply what is piped to them. One without a name is the script itself."""
+        around = ([own.function for own in self.reading.assignments.blocks.around(at)] for at in self._reading_input)
+        return {name for names in around for name in list(filter(None, names)) or [""]}
+
+    def _apply(self, pipes: set[Pipe]) -> None:
+        new = pipes - self.pipes
+        self.pipes.update(new)
+        self._go_back([place for pipe in new for place in self._places_read_by(pipe)], self.pipes)
 
     def _go_back(self, places: list[_Place], found: set[Pipe]) -> None:
         """Adds to `found` the pipes that write to the places, and to those that these pipes read."""
@@ -92,18 +120,19 @@ class AppliedOutput:
     def _piped_to_cluster(self) -> Iterator[Pipe]:
         verbs = (match for match, _ in self.script.search(_PIPED_TO_VERB) if not _NAMES_INPUT.search(match[0]))
         yield from (self._pipes.at(match.start()) for match in verbs if not DRY_RUN.search(match[0]))
-        functions = set()
-        for command in filter(_reads_output, self.applying):
-            yield (pipe := self._pipes.at(command.start))
-            if len(pipe.stages) == 1 and "<" not in pipe.text:  # so it reads what its group or function is given
-                yield from (
-                    self._pipes.at(own.start) for own in blocks_around(self.reading.groups.piped_to, command.start)
-                )
-                functions |= {
-                    block.function for block in self.reading.assignments.blocks.around(command.start) if block.function
-                }
-        if functions:
-            yield from (pipe for pipe in self._pipes.all if not functions.isdisjoint(_programs(pipe.stages[1:])))
+        yield from (self._pipes.at(command.start) for command in filter(_reads_output, self.applying))
+        for position in self._reading_input:
+            yield from (self._pipes.at(own.start) for own in blocks_around(self.reading.groups.piped_to, position))
+        yield from self._piped_to(self.applying_input)
+
+    @cached_property
+    def _reading_input(self) -> list[int]:
+        """The positions of the commands that apply what their group, their function or the script is given."""
+        pipes = ((own.start, self._pipes.at(own.start)) for own in filter(_reads_output, self.applying))
+        return [position for position, pipe in pipes if len(pipe.stages) == 1 and "<" not in pipe.text]
+
+    def _piped_to(self, functions: Set[str]) -> Iterator[Pipe]:
+        return (pipe for pipe in (self._pipes.all if functions else ()) if functions & set(_programs(pipe.stages[1:])))
 
     @cached_property
     def _applied_paths(self) -> set[str]:

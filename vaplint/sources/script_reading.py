@@ -6,7 +6,7 @@ from vaplint.sources.script_assignments import Assignments
 from vaplint.sources.script_folders import Folders
 from vaplint.sources.script_groups import Groups
 from vaplint.sources.script_text import ScriptText
-from vaplint.sources.script_variables import Variables
+from vaplint.sources.script_variables import Variables, spelled_paths
 
 
 class Reading:
@@ -24,6 +24,10 @@ class Reading:
     def variables(self) -> Variables:
         return Variables(self.assignments)
 
+    def paths_of(self, word: str, position: int) -> list[str]:
+        """Returns the relative globs that a word stands for. The variables are read only if it has one."""
+        return self.variables.paths(word, position) if "%" in word else spelled_paths(word, lambda *_: [])
+
     def _spell_folders(self, position: int) -> tuple[str, ...]:
         """Returns each folder in which the script may say that the command at a position runs, as a relative glob."""
-        return tuple(path for word, at in self.folders.at(position) for path in self.variables.paths(word, at))
+        return tuple(path for word, at in self.folders.at(position) for path in self.paths_of(word, at))

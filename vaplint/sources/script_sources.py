@@ -4,20 +4,24 @@ import fnmatch
 import glob
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from pathlib import PurePath
 
 from vaplint.model.records import record
 from vaplint.sources.files import is_within
-from vaplint.sources.script_output import AppliedOutput
+from vaplint.sources.script_files import Scripts
+from vaplint.sources.script_inputs import Inputs
+from vaplint.sources.script_links import Links
 from vaplint.sources.script_targets import Reads, Target, targets_of
-from vaplint.sources.script_words import ANY_DEPTH, STATES_NOTHING, UNKNOWN
+from vaplint.sources.script_words import ANY_DEPTH, OWN_FOLDER, STATES_NOTHING, UNKNOWN
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME, Listing, parents
 
 _UNKNOWN_START = re.compile(rf"^(?:{UNKNOWN}/)+")
 _UPWARDS = re.compile(r"^(?:\.\.?/)+")
+_RELATIVE = re.compile(rf"(?!{UNKNOWN}|{re.escape(OWN_FOLDER)}(?![^/]))")
 Pick = Callable[[str], list[str]]  # returns what is wanted of a path that exists
 
 
@@ -31,30 +35,49 @@ class Install:
 class ScriptSources:
     """A source is known by its file: a manifest, the file of a kustomization, or a Chart.yaml."""
 
-    def __init__(self, scripts: Mapping[str, AppliedOutput], listing: Listing, setup: Setup) -> None:
+    def __init__(self, scripts: Scripts, listing: Listing, setup: Setup) -> None:
         self.listing, self._files, self._walker = listing, setup.files, setup.walker
         self._top = setup.repository.top_of(listing.root)
         self._glob = cache(self._matches)
         self._sources = cache(self._sources_at)
         self.applied: set[str] = set()
         self.installs: set[Install] = set()
-        for path, script in scripts.items():
-            for target in targets_of(script):
-                self._add(target, path)
+        if links := scripts.links:
+            inputs = Inputs(links)
+            for path, output in scripts.with_commands.items():
+                # Anyone may run a script by hand, so what other files give it only adds to what it applies.
+                targets = targets_of(output, output.reading.paths_of)
+                if (targets or output.pipes) and (links.to(path) or links.included_by(path)):
+                    targets |= targets_of(output, partial(inputs.paths, path))
+                for target in targets:
+                    self._add(target, self._starts(path, target.folders))
+                    self._add_for_callers(target, path, links)
 
     @property
     def paths(self) -> set[str]:
         return self.applied | {install.chart for install in self.installs}
 
-    def _add(self, target: Target, script: str) -> None:
-        # No script says where it is started. That is mostly its own folder, or the top of the repository.
+    def _starts(self, script: str, folders: Sequence[str]) -> list[list[str]]:
+        """No script says where it is started. That is mostly its own folder, or the top of the repository."""
         starts = [[folder] for folder in parents(script, self._top)]
-        starts.insert(0, self._find(target.folders, starts, _if_folder))
+        return [self._find(folders, starts, _if_folder), *starts]
+
+    def _add_for_callers(self, target: Target, script: str, links: Links) -> None:
+        """A script that another calls starts in that one's folder. Only a plain relative path depends on this."""
+        paths, folders = (tuple(filter(_RELATIVE.match, own)) for own in (target.paths, target.folders))
+        if paths and (folders or not target.folders):
+            for caller, changed_to in _places_of_calls(script, links):
+                starts = self._starts(caller, changed_to)
+                if folders:
+                    starts = [self._find(folders, starts, _if_folder)]
+                self._add(replace(target, paths=paths), starts, own_starts=self._starts(script, target.folders))
+
+    def _add(self, target: Target, starts: Sequence[Sequence[str]], own_starts: Sequence[Sequence[str]] = ()) -> None:
         sources = self._find(target.paths, starts, partial(self._sources, target.reads))
         if target.reads is not Reads.CHART:
             self.applied.update(sources)
         elif sources:
-            values = frozenset(self._find(target.values, starts, lambda path: [path]))
+            values = frozenset(self._find(target.values, [*starts, *own_starts], lambda path: [path]))
             is_unknown = any(map(STATES_NOTHING.fullmatch, target.values))
             self.installs.update(Install(chart, values, is_unknown) for chart in sources)
 
@@ -114,6 +137,12 @@ class ScriptSources:
             return iter([path] if path in self._all_paths else [])
         below = (own for own in self.listing.manifests if is_within(own, path))
         return below if is_recursive else (own for own in below if os.path.dirname(own) == path)
+
+
+def _places_of_calls(script: str, links: Links) -> set[tuple[str, tuple[str, ...]]]:
+    """Returns each script that calls this one, with the folders that it has changed to."""
+    staying = (link for link in links.to(script) if not link.call.moves and link.caller != script)
+    return {(link.caller, links.reading(link.caller).folders_at(link.call.position)) for link in staying}
 
 
 def _if_folder(path: str) -> list[str]:

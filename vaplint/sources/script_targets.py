@@ -1,9 +1,9 @@
 """Finds the local paths that the commands of a script send to a cluster."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property
 
 from vaplint.model.records import record
 from vaplint.sources.here_documents import written_deployers
@@ -36,14 +36,18 @@ class Target:
     values: tuple[str, ...] = ()  # the same for a chart's values files
 
 
-def targets_of(output: AppliedOutput) -> set[Target]:
-    return set(_Search(output).targets())
+PathsOf = Callable[[str, int], list[str]]  # spells out a word that stands at a position
+
+
+def targets_of(output: AppliedOutput, paths_of: PathsOf) -> set[Target]:
+    return set(_Search(output, paths_of).targets())
 
 
 class _Search:
-    def __init__(self, output: AppliedOutput) -> None:
+    def __init__(self, output: AppliedOutput, paths_of: PathsOf) -> None:
         self._script, self._output = output.script, output
-        self._reading, self._folders_at = output.reading, output.reading.folders_at
+        self._reading, self._paths_of = output.reading, paths_of
+        self._folders_at = cache(self._spell_folders)
 
     def targets(self) -> Iterator[Target]:
         for command in self._script.commands:
@@ -109,4 +113,9 @@ class _Search:
         return Copies(self._script, self._reading.variables, self._reading.folders)
 
     def _paths(self, words: Sequence[str], position: int) -> tuple[str, ...]:
-        return tuple(path for word in words for path in self._reading.variables.paths(word, position))
+        return tuple(path for word in words for path in self._paths_of(word, position))
+
+    def _spell_folders(self, start: int) -> tuple[str, ...]:
+        return tuple(
+            path for word, position in self._reading.folders.at(start) for path in self._paths_of(word, position)
+        )

@@ -75,7 +75,7 @@ class ScriptText:
         """
         text = io.TextIOWrapper(io.BytesIO(utf8), "utf-8", "replace").read()
         self.text = _FILTERED_VARIABLE.sub(lambda own: own[0].replace("|", " "), text)
-        self.shown, self.mappings, self._steps = shown, mappings, list(steps)
+        self.shown, self.mappings, self._steps = shown, mappings, steps
 
     @classmethod
     def of_file(cls, path: str, files: Files) -> Self:

@@ -16,6 +16,10 @@ _LONGEST_SPELLING = 1000  # each step may double it
 _PATH = re.compile(rf"(?!/)[\w./*@+{UNKNOWN}-]{{1,500}}")  # glob recurses once for each folder
 _LAST_NAME = re.compile(rf"(?:^|/)[^/%]*{re.escape(FOLDER_OF)}(?![^/])")
 
+# Takes a variable's key, and whether it stands in its own value. There it has the one that it had before: otherwise
+# `DIR=$DIR/sub` would never end, and the default in `ENV=${ENV:-dev}` could not be overridden.
+ValuesOf = Callable[[str, bool], list[str]]
+
 
 class Variables:
     def __init__(self, assignments: Assignments) -> None:
@@ -36,25 +40,32 @@ class Variables:
         return {own for first, *rest in aliases for own in (first, *filterfalse(STATES_NOTHING.fullmatch, rest))}
 
     def _paths_of(self, word: str) -> list[str]:
-        spellings = islice(filter(_PATH.fullmatch, self._spellings(word, self._assignments.values)), _MOST_SPELLINGS)
-        return list(dict.fromkeys(spellings))
+        return spelled_paths(word, self._values)
 
     def _aliases_of(self, word: str) -> list[str]:
-        return list(islice(self._spellings(word, self._values_or_unknown), _MOST_ALIASES))
+        return list(islice(_spellings(word, self._values_or_unknown), _MOST_ALIASES))
 
-    def _values_or_unknown(self, key: str) -> list[str]:
+    def _values(self, key: str, is_in_own_value: bool) -> list[str]:
+        return [UNKNOWN] if is_in_own_value else self._assignments.values(key)
+
+    def _values_or_unknown(self, key: str, is_in_own_value: bool) -> list[str]:
         """One job may write `dist/${{ matrix.env }}.yaml`, and the next apply `dist/$ENV.yaml`."""
-        return [*[UNKNOWN] * self._assignments.is_bound(key), *self._assignments.values(key)]
+        return [*[UNKNOWN] * self._assignments.is_bound(key), *self._values(key, is_in_own_value)]
 
-    def _spellings(self, word: str, values_of: Callable[[str], list[str]]) -> Iterator[str]:
-        pending = [(word, frozenset[str]())]
-        for text, replaced in islice(pending, _MOST_STEPS):
-            yield _simplified(text)
-            if len(text) <= _LONGEST_SPELLING and (match := REFERENCE.search(text)):
-                # `DIR=$DIR/sub` would never end, and the default in `ENV=${ENV:-dev}` may be overridden.
-                own = [UNKNOWN] if match[1] in replaced else values_of(match[1])
-                values = [*own, *filter(None, [match[2]])][: max(_MOST_STEPS - len(pending), 0)]
-                pending += ((text.replace(match[0], value), replaced | {match[1]}) for value in values)
+
+def spelled_paths(word: str, values_of: ValuesOf) -> list[str]:
+    """The variables in the word are given by their keys."""
+    return list(dict.fromkeys(islice(filter(_PATH.fullmatch, _spellings(word, values_of)), _MOST_SPELLINGS)))
+
+
+def _spellings(word: str, values_of: ValuesOf) -> Iterator[str]:
+    pending = [(word, frozenset[str]())]
+    for text, replaced in islice(pending, _MOST_STEPS):
+        yield _simplified(text)
+        if len(text) <= _LONGEST_SPELLING and (match := REFERENCE.search(text)):
+            own = values_of(match[1], match[1] in replaced)
+            values = [*own, *filter(None, [match[2]])][: max(_MOST_STEPS - len(pending), 0)]
+            pending += ((text.replace(match[0], value), replaced | {match[1]}) for value in values)
 
 
 def _simplified(spelling: str) -> str:

@@ -42,6 +42,7 @@ _COMPUTED: Sequence[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
     (re.compile(r"\$\((\w+):%=([^()]*)\)"), lambda own: _each_in(own[2], f"%{own[1]}%")),
     (re.compile(r"\$\$?\( *(?:cd|realpath) +(?:-\S* +)*([^\s();&]+)[^()\n]*\)"), r"\1"),
     (re.compile(r"\$\$?\{(\w+):?[-=]([^${}%\s]*)\}"), r"%\1?\2%"),
+    (re.compile(r"\$\$?\{(\w+)(?::?\?[^{}\n]*|%/)\}"), r"%\1%"),  # which only asks for a value, or drops a slash
     (re.compile(r"\{\{ *\.?(\w+) +default[ (]+([\w./-]+)\)? *\}\}"), r"%\1?\2%"),
     (re.compile(rf"\$\$?\((?:shell )?((?:{'|'.join(_LISTERS)}) [^()\n]*)\)"), lambda own: " ".join(listed_by(own[1]))),
     (re.compile(r"(?<!\$)(?<!\{)\{[\w.]+\}"), UNKNOWN),  # as in a formatted string of Python
