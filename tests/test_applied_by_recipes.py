@@ -25,6 +25,7 @@ MAKEFILES = [
     (f"up: infra/guard/.done\ninfra/guard/.done:\n\t{APPLY} $(@D)", True),
     (f"ALL = infra/guard/.done\nup: $(ALL)\n$(ALL): %/.done: %/all.yaml\n\t{APPLY} $(@D)", True),
     (f"up: DIR := infra/guard\nup: apply\napply:\n\t{APPLY} $(DIR)", True),
+    (f"lint:\n\tcd infra && yamllint .\nup:\n\t{APPLY} guard", False),
     (f"DIR := $(abspath infra/guard)\nup:\n\t{APPLY} $(DIR)", True),
     (f"TOP := $(dir $(abspath $(lastword $(MAKEFILE_LIST))))\nup:\n\t{APPLY} $(TOP)infra/guard", True),
     (f"DIRS = $(sort $(dir $(wildcard infra/*/all.yaml)))\nup:\n\t{APPLY} $(DIRS)", True),

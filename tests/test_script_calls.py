@@ -80,6 +80,8 @@ OUTPUTS = [
         {"a.sh": f"envsubst <{GUARD} >a.yml", "b.sh": "envsubst <a.yml >b.yml"},
         True,
     ),
+    (f"./a.sh | {APPLY} -", {"a.sh": f"echo 'Source: {GUARD}, see b.sh'", "b.sh": f"cat {GUARD}"}, False),
+    (f"./a.sh | {APPLY} -", {"a.sh": f'printf %s "$(cat {GUARD})"'}, True),
     (f"cat {GUARD} | bin/apply.sh", TAKES_INPUT, True),
     (f"bin/apply.sh < {GUARD}", TAKES_INPUT, True),
     (f"cat {GUARD} | bin/apply.sh other", TAKES_PATH, False),

@@ -13,23 +13,27 @@ from vaplint.sources.script_words import UNKNOWN, name_in_context
 
 _VALUE_KEYS = ("value", "default", "options", "values")
 _KEYS_OF_CHOICE = ("default", "description")  # whoever starts the pipeline is asked for the value
+_AFTER_KEY = "[\"' ]*:"
 _ALIAS = re.compile(r"[:-] +\*\w")
 _Rule = Mapping[str, Any]
 
 
 def bindings_of_pipeline(script: ScriptText) -> Iterator[Binding]:
-    rules = [rule for rule in read_rules("pipeline-variables") if rule["keys"][-1] in script.text]
+    rules = [rule for rule in read_rules("pipeline-variables") if re.search(rule["keys"][-1] + _AFTER_KEY, script.text)]
     tops = script.mappings() if rules else []
     # With an alias, the commands of one job may stand in another.
     has_aliases = bool(tops) and _ALIAS.search(script.text) is not None
     for number, top in enumerate(tops):
         for holder, rule in ((own, rule) for own in mappings_in(top) for rule in rules if value_at(own, *rule["keys"])):
-            position = script.start_of(holder.locate())
             is_local = rule.get("is_local") and not has_aliases
+            values = list(_values_in(holder.at(*rule["keys"]), rule))
+            # To find a position takes long, and it matters only for variables that hold in a part of the file.
+            has_variable = any("{{" in text for _, texts, _ in values for text in texts)
+            position = script.start_of(holder.locate()) if is_local or has_variable else 0
             scope = Scope(position, _end_of(holder, tops[number + 1 : number + 2], script)) if is_local else None
             # Such a list may add values to each of the others.
             is_computed = isinstance(value_at(holder, *rule["keys"], "include"), str)
-            for name, texts, is_open in _values_in(holder.at(*rule["keys"]), rule):
+            for name, texts, is_open in values:
                 in_context = name_in_context(rule.get("context", ""), name)
                 yield Binding(in_context, texts, position, scope, is_open or is_computed)
 

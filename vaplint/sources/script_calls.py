@@ -92,14 +92,23 @@ def _run_of_recipes(runner: _Runner, position: int, before: Sequence[tuple[str, 
 
 def uses_in(script: ScriptText) -> Iterator[Call]:
     """Yields the steps and jobs that give inputs to another pipeline."""
-    ways = [(rule["context"], way) for rule in read_rules("pipeline-variables") for way in rule.get("passed_by", ())]
-    for step in (own for top in script.mappings() for own in mappings_in(top)):
+    ways = [(context, way) for context, way in _ways_to_pass() if way["file"] in script.text]
+    for step in (own for top in (script.mappings() if ways else ()) for own in mappings_in(top)):
         for context, way in ways:
             path, given = text_at(step, way["file"]).removesuffix("@self").strip("/"), value_at(step, way["values"])
             if path and isinstance(given, dict):
                 settings = [(name_in_context(context, str(key)), own) for key in given for own in texts_of(given[key])]
                 files = [path, *(posixpath.join(path, name) for name in way.get("in_folder", ()))]
                 yield Call(Kind.USES, script.start_of(step.locate()), files, settings=settings)
+
+
+def is_named_by_folder(name: str) -> bool:
+    return any(name in way.get("in_folder", ()) for _, way in _ways_to_pass())
+
+
+def _ways_to_pass() -> Iterator[tuple[str, Mapping[str, Any]]]:
+    """Yields each way in which a pipeline passes values, after the context in which the other finds them."""
+    return ((rule["context"], way) for rule in read_rules("pipeline-variables") for way in rule.get("passed_by", ()))
 
 
 def _command_at(name: re.Match[str], text: str) -> tuple[str, list[tuple[str, str]], list[str]] | None:

@@ -13,7 +13,7 @@ from vaplint.sources.script_comments import without_comments
 from vaplint.sources.script_folders import Folders
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.script_variables import Variables
-from vaplint.sources.script_words import folders_above, words_in
+from vaplint.sources.script_words import UNKNOWN, folders_above, words_in
 from vaplint.sources.walk import MANIFEST_SUFFIXES
 
 _COPY = re.compile(r"(?<![\w.-])(?:s?cp|mv|rsync) +((?:\\\n|[^\n;&|])*)")
@@ -81,8 +81,12 @@ class Copies:
     def _names(self, word: str, position: int) -> list[str]:
         """After a `cd`, a dot alone would be a name that every folder of the script shares."""
         in_folders = [posixpath.join(folder, word) for folder, _ in self._folders.at(position)]
-        words = in_folders if in_folders and _is_current_folder(word) else [word, *in_folders]
-        return sorted(self._variables.names_of_paths(words, position))
+        joined = self._variables.names_of_paths(in_folders, position)
+        if joined and _is_current_folder(word):
+            return sorted(joined)
+        # A value that is unknown may be absolute, so it is not known to stand in the folder.
+        stated = {name for name in joined if posixpath.basename(name) != UNKNOWN}
+        return sorted(self._variables.names_of_paths([word], position) | stated)
 
     def _one_copy_back(self, path: str, *, is_recursive: bool) -> Iterator[_Placed]:
         names = path.split("/")

@@ -83,7 +83,8 @@ class Inputs:
         sharing = (own for path in (script, *including) for own in (path, *self._links.included_by(path)))
         for path in (own for own in dict.fromkeys(sharing) if own != script):
             text = self._links.reading(path).script
-            found += ((path, call) for call in (*shell_calls(text, [re.escape(function)]), *calls_in_recipes(text)))
+            if function in text.text:
+                found += ((path, call) for call in (*shell_calls(text, [re.escape(function)]), *calls_in_recipes(text)))
         return found
 
 

@@ -11,7 +11,15 @@ from vaplint.model.records import record
 from vaplint.parse.clues import contains_any
 from vaplint.settings.data import read_rules
 from vaplint.sources.files import Files
-from vaplint.sources.script_calls import Call, Kind, inclusions_in, runs_of, runs_of_recipes, uses_in
+from vaplint.sources.script_calls import (
+    Call,
+    Kind,
+    inclusions_in,
+    is_named_by_folder,
+    runs_of,
+    runs_of_recipes,
+    uses_in,
+)
 from vaplint.sources.script_paths import Paths, as_glob
 from vaplint.sources.script_reading import Reading
 from vaplint.sources.script_text import ScriptText
@@ -36,6 +44,9 @@ class Links:
         self.to = cache(self._links_to)
         self.included_by = cache(self._find_included_by)
         self._inclusions = cache(lambda path: list(inclusions_in(self.reading(path).script)))
+        self._uses = cache(lambda path: list(uses_in(self.reading(path).script)))
+        self._runs = cache(lambda name, path: list(runs_of(name, self.reading(path).script)))
+        self._mentioning = cache(self._find_mentioning)
         self._runs_of_recipes = cache(self._find_runs_of_recipes)
         self._named = cache(self._files_named_by)
 
@@ -56,7 +67,7 @@ class Links:
         calls = (
             (caller, call)
             for caller, call in self._calls_that_may_name(callee)
-            if any(fnmatchcase(name, as_glob(posixpath.basename(word))) for word in call.files)
+            if any(_may_name(word, name) for word in call.files)
         )
         return [Link(caller, call, callee) for caller, call in calls if callee in self._named(caller, call)]
 
@@ -67,11 +78,11 @@ class Links:
                 callers = self._mentioning(*runner["programs"])
                 yield from ((caller, call) for caller in callers for call in self._runs_of_recipes(number, caller))
         if is_manifest(callee):
-            callers = self._mentioning(name, f"/{os.path.basename(folder)}")
-            yield from ((caller, call) for caller in callers for call in uses_in(self.reading(caller).script))
+            callers = self._mentioning(f"/{os.path.basename(folder)}" if is_named_by_folder(name) else name)
+            yield from ((caller, call) for caller in callers for call in self._uses(caller))
         else:
             for caller in self._mentioning(name):
-                yield from ((caller, call) for call in runs_of(name, self.reading(caller).script))
+                yield from ((caller, call) for call in self._runs(name, caller))
             yield from self._all_inclusions
 
     @cached_property
@@ -81,7 +92,7 @@ class Links:
     def _find_runs_of_recipes(self, number: int, caller: str) -> list[Call]:
         return list(runs_of_recipes(read_rules("runners")[number], self.reading(caller).script))
 
-    def _mentioning(self, *words: str) -> list[str]:
+    def _find_mentioning(self, *words: str) -> list[str]:
         return [path for path in self._callers if contains_any(self._files.as_utf8(path), words)]
 
     def _files_named_by(self, caller: str, call: Call) -> list[str]:
@@ -94,6 +105,11 @@ class Links:
     @cached_property
     def _paths(self) -> Paths:
         return Paths((*self._listing.others, *self._callers))
+
+
+@cache
+def _may_name(word: str, name: str) -> bool:
+    return fnmatchcase(name, as_glob(posixpath.basename(word)))
 
 
 def _runners() -> Iterator[tuple[int, Mapping[str, Any]]]:

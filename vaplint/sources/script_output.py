@@ -25,8 +25,9 @@ _PIPED_TO_VERB = re.compile(
 _NAMES_INPUT = re.compile(r"""\s-(?:R?f|k|-filename|-kustomize)(?![ ="']*[-$])|\bxargs\s""")
 _CAPTURE = re.compile(r"""\b(\w++)\+?=["']?(?:\$\(|`)""")
 _PRINTED_VARIABLE = re.compile(r"""(?:\becho(?: +-\w+)*|\bprintf +\S+|<<<) *"?\$\$?\{?(\w+)""")
-_PRINTED_SUBSTITUTION = re.compile(r"""(?:\becho|<<<) *"?\$\(""")
+_PRINTED_SUBSTITUTION = re.compile(r"""(?:\becho|\bprintf +\S+|<<<) *"?\$\(""")
 _MAY_WRITE = re.compile(r""">|-o[ =u]|tee |cp |mv |rsync |=["']?(?:\$\(|`)""")
+_MESSAGE = re.compile(r"\s*@?(?:echo|printf) (?:(?!\$\()[^|`<])*")
 _REDIRECT = re.compile(r"(?<![2>])>")
 _NEXT_COMMAND = re.compile(r";|&&|(?<!\\)\n")
 _STANDARD_INPUT = frozenset(("-", "/dev/stdin"))
@@ -187,7 +188,7 @@ class AppliedOutput:
 
 def inputs_of(pipe: Pipe) -> list[str]:
     """Returns the words that may name a file whose objects the pipe hands on."""
-    if "--from-" in pipe.text:  # which only packs a file into an object
+    if "--from-" in pipe.text or _MESSAGE.fullmatch(pipe.text):  # the first only packs a file into an object
         return []
     opened = _PRINTED_SUBSTITUTION.sub(" ", _CAPTURE.sub(" ", pipe.text))
     destinations = {copy.destination for copy in copies_in(pipe.text)}

@@ -22,6 +22,7 @@ from vaplint.sources.walk import CHART_NAME, Listing, parents
 _UNKNOWN_START = re.compile(rf"^(?:{UNKNOWN}/)+")
 _UPWARDS = re.compile(r"^(?:\.\.?/)+")
 _RELATIVE = re.compile(rf"(?!{UNKNOWN}|{re.escape(OWN_FOLDER)}(?![^/]))")
+_PlaceOfCall = tuple[str, tuple[str, ...]]  # a script that calls another, and the folders that it has changed to
 Pick = Callable[[str], list[str]]  # returns what is wanted of a path that exists
 
 
@@ -49,9 +50,10 @@ class ScriptSources:
                 targets = targets_of(output, output.reading.paths_of)
                 if (targets or output.pipes) and (links.to(path) or links.included_by(path)):
                     targets |= targets_of(output, partial(inputs.paths, path))
+                calls = _places_of_calls(path, links) if targets else set()
                 for target in targets:
                     self._add(target, self._starts(path, target.folders))
-                    self._add_for_callers(target, path, links)
+                    self._add_for_callers(target, path, calls)
 
     @property
     def paths(self) -> set[str]:
@@ -62,11 +64,11 @@ class ScriptSources:
         starts = [[folder] for folder in parents(script, self._top)]
         return [self._find(folders, starts, _if_folder), *starts]
 
-    def _add_for_callers(self, target: Target, script: str, links: Links) -> None:
+    def _add_for_callers(self, target: Target, script: str, calls: set[_PlaceOfCall]) -> None:
         """A script that another calls starts in that one's folder. Only a plain relative path depends on this."""
         paths, folders = (tuple(filter(_RELATIVE.match, own)) for own in (target.paths, target.folders))
         if paths and (folders or not target.folders):
-            for caller, changed_to in _places_of_calls(script, links):
+            for caller, changed_to in calls:
                 starts = self._starts(caller, changed_to)
                 if folders:
                     starts = [self._find(folders, starts, _if_folder)]
@@ -139,8 +141,7 @@ class ScriptSources:
         return below if is_recursive else (own for own in below if os.path.dirname(own) == path)
 
 
-def _places_of_calls(script: str, links: Links) -> set[tuple[str, tuple[str, ...]]]:
-    """Returns each script that calls this one, with the folders that it has changed to."""
+def _places_of_calls(script: str, links: Links) -> set[_PlaceOfCall]:
     staying = (link for link in links.to(script) if not link.call.moves and link.caller != script)
     return {(link.caller, links.reading(link.caller).folders_at(link.call.position)) for link in staying}
 
