@@ -17,12 +17,14 @@ from vaplint.sources.script_arguments import values_of
 from vaplint.sources.script_functions import arguments_in
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.script_words import name_in_context, words_in
-from vaplint.sources.shell_syntax import COMMAND_START, SHELL_WORDS
+from vaplint.sources.shell_syntax import SHELL_WORDS
 
-_INCLUSION = re.compile(
-    rf"{COMMAND_START}(?:- )?(?:\w++: )?@?(?:source|\.)[ \t]+(?=(?P<sourced>.{{1,500}}))"
-    r"""|^ *(?:[-s]?include |import\?? (?=['"]))(?P<included>[^#\n]+)"""
+# Each of these starts with plain text, which is found many times sooner than the start of a command.
+_SOURCING = (
+    re.compile(r"source(?<!\wsource)(?=[ \t](.{1,500}))"),
+    re.compile(r"\.(?<![^\s;&|(@]\.)(?=[ \t](.{1,500}))"),
 )
+_INCLUDING = re.compile(r"""\n *+(?:[-s]?include |import\?? (?=['"]))([^#\n]+)""")
 _ARGUMENTS = re.compile(SHELL_WORDS)
 _SETTING = re.compile(r"""(?s)["']?(\w+)=(.*)""")
 _BEFORE_COMMAND = re.compile(r".*(?:[;&|]|\$(?= )|(?<!\S)[{!](?= )|\S: )")
@@ -62,9 +64,12 @@ def runs_of(name: str, script: ScriptText) -> Iterator[Call]:
 
 
 def inclusions_in(script: ScriptText) -> Iterator[Call]:
-    for match, _ in script.search(_INCLUSION):
-        words = words_in(match["sourced"])[:1] if match["sourced"] else words_in(match["included"])
-        yield from (Call(Kind.INCLUDES, match.end() - 1, [re.split("[;&|]", word)[0]]) for word in words)
+    for match, _ in (own for pattern in _SOURCING for own in script.search_run(pattern)):
+        if _command_at(match, script.text):
+            files = [re.split("[;&|]", word)[0] for word in words_in(match[1])[:1]]
+            yield Call(Kind.INCLUDES, match.start(), files)
+    for match in _INCLUDING.finditer(f"\n{script.text}"):
+        yield from (Call(Kind.INCLUDES, match.start(), [word]) for word in words_in(match[1]))
 
 
 def runs_of_recipes(runner: _Runner, script: ScriptText) -> Iterator[Call]:
