@@ -2,6 +2,7 @@
 # A step has its inputs under one of the keys in `inputs`. With `named_by`, it also has that key with that text in it.
 # Each line of an input gives the words in `arguments`, with the line in the place of `{}`.
 # Of an input with a pattern in `parts`, only what the pattern's group matches counts.
+# An input in `lists` may also be a list. Of a mapping there, the key that `lists` names counts.
 # A step with an `output` counts only if its file names that output, and has a step or a command that applies.
 # A step whose input has one of the values in `unless` applies nothing.
 # `loops` are the keys of the lists that a step is repeated for, with each entry in the place of `{{ item }}`.
@@ -69,6 +70,7 @@
     src: -f {} -f files/{}
     template: -f {} -f templates/{}
     definition: -f {} -f files/{} -f templates/{}
+  lists: {template: path}
   parts:
     # The path is between quotes, follows a variable that holds a folder, or is the entry of a loop.
     definition: >-
@@ -84,4 +86,11 @@
     definition: >-
       (?x) kustomize['"],[^()]{0,500}? \bdir\s*=\s* (?:\w+\s*[+~]\s*['"]/ | ['"]) ([^'"(),]+) ['"]\s*[,)]
   unless: {state: [absent]}
+  loops: [loop, with_items]
+- name: Ansible's helm module
+  inputs: [helm, kubernetes.core.helm, community.kubernetes.helm]
+  command: helm install release
+  arguments: {chart_ref: "{}", chart_repo_url: "--repo {}", values_files: "-f {}", set_values: "--set {}"}
+  lists: {values_files: path, set_values: value}
+  unless: {state: [absent], release_state: [absent]}
   loops: [loop, with_items]

@@ -8,6 +8,7 @@ from tests.support import (
     checked,
     deployer_of_another_folder,
     flux,
+    guard_verdict,
     kustomize,
     local_chart,
     need,
@@ -197,6 +198,8 @@ def test_a_file_that_a_script_does_not_apply(text):
             "DIRS = other \\\n  infra/guard\nup:\n\t@for d in $(DIRS); do \\\n\t  oc apply -f $$d; \\\n\tdone",
         ),
         ("Makefile", "ALL := $(wildcard infra/*/*.yaml)\nup:\n\tfor f in $(ALL); do kubectl apply -f $$f; done"),
+        ("UP.BAT", "kubectl apply -f infra\\guard"),
+        ("package.json", '{"scripts": {"up": "kubectl apply -f infra/guard"}}'),
         ("infra/guard/Makefile", "up:\n\tkubectl apply -f ."),
         ("infra/guard/up.sh", 'HERE=$(dirname "$0")\nkubectl apply -f "$HERE"'),
         ("justfile", "up:\n  kubectl apply -f {{ justfile_directory() }}/infra/guard"),
@@ -423,3 +426,20 @@ def test_only_the_values_that_a_command_names(option, default, errors):
     write("guard/values-dev.yaml", {"guard": False})
     found = after(f"helm upgrade --install own ./guard {option}")
     assert [verdict[3:] for verdict in found if verdict[0] == "error"] == errors
+
+
+@pytest.mark.parametrize(
+    ("text", "is_applied"),
+    [
+        ("helm package -u charts/guard\nhelm install a ./guard-0.1.0.tgz", True),
+        ('helm package --version "$V" -d dist charts/*\nhelm upgrade -i a "dist/guard-$V.tgz"', True),
+        ("cd charts/guard\nhelm package .\nhelm template a *.tgz | kubectl apply -f -", True),
+        ("helm package charts/guard\nhelm install a ./guard-crds-0.1.0.tgz", False),
+        ("helm package charts/guard\nhelm push guard-0.1.0.tgz oci://example.com\nhelm install a other", False),
+    ],
+)
+def test_a_chart_that_a_script_packages_first(text, is_applied):
+    need("helm")
+    deployer_of_another_folder()
+    switched_chart("charts/guard", {"guard": True})
+    assert after(text) == guard_verdict("charts/guard/templates/all.yaml", is_applied=is_applied)

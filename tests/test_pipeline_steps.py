@@ -54,6 +54,9 @@ def test_a_step_of_a_pipeline(step, is_applied):
         ({"community.okd.k8s": {"src": "{{ role_path }}/files/all.yaml", "state": "present"}}, True),
         ({"block": [{"k8s": {"src": "{{ item }}"}, "loop": [{"a": 1}, "all.yaml"]}]}, True),
         ({"k8s": {"template": "files/all.yaml"}}, True),
+        ({"k8s": {"template": {"path": "files/all.yaml", "trim_blocks": True}}}, True),
+        ({"k8s": {"template": ["other.yaml", {"path": "files/all.yaml"}]}}, True),
+        ({"k8s": {"template": [{"path": "other.yaml", "comment_start_string": "files/all.yaml"}]}}, False),
         ({"k8s": {"definition": "{{ lookup('file', 'all.yaml') | from_yaml_all }}"}}, True),
         ({"k8s": {"definition": "{{ lookup('ansible.builtin.template', role_path + '/files/all.yaml') }}"}}, True),
         ({"k8s": {"definition": "{{ lookup('file', item) }}"}, "loop": ["other.yaml", "all.yaml"]}, True),
@@ -82,6 +85,25 @@ def test_the_helm_task_installs_a_chart_with_its_values(name, clusters):
     write("guard/values-dev.yaml", {"guard": False})
     step = task("HelmDeploy@1", command="upgrade", chartPath="guard", valueFile=f"guard/values-{name}.yaml")
     write("pipeline.yml", {"steps": [step]})
+    assert [own[3:] for own in verdicts(checked()) if own[0] == "error"] == clusters
+
+
+@pytest.mark.parametrize(
+    ("inputs", "clusters"),
+    [
+        ({"values_files": ["{{ playbook_dir }}/guard/values-prod.yaml"]}, [("prod",)]),
+        ({"values_files": ["guard/values-dev.yaml"]}, []),
+        ({"values_files": ["guard/values-prod.yaml"], "state": "absent"}, []),
+        ({"values_files": ["guard/values-prod.yaml"], "chart_repo_url": "https://example.com"}, []),
+    ],
+)
+def test_the_helm_module_of_ansible_installs_a_chart_with_its_values(inputs, clusters):
+    need("helm")
+    deployer_of_another_folder()
+    switched_chart("guard", {"guard": False})
+    write("guard/values-prod.yaml", {"guard": True})
+    write("guard/values-dev.yaml", {"guard": False})
+    write("site.yaml", json.dumps([{"tasks": [{"kubernetes.core.helm": {"chart_ref": "guard", **inputs}}]}], indent=1))
     assert [own[3:] for own in verdicts(checked()) if own[0] == "error"] == clusters
 
 

@@ -78,11 +78,17 @@ def is_program_or_template(path: str) -> bool:
 
 
 def is_other_code(path: str) -> bool:
-    return path.endswith(_affixes("code_endings"))
+    return path.endswith(_with_capitals("code_endings"))
 
 
 def is_script(path: str) -> bool:
-    return path.endswith(_affixes("script_endings")) or os.path.basename(path).startswith(_affixes("script_starts"))
+    has_ending = path.endswith(_with_capitals("script_endings"))
+    return has_ending or os.path.basename(path).startswith(_affixes("script_starts"))
+
+
+@cache
+def _with_capitals(key: str) -> tuple[str, ...]:
+    return (*_affixes(key), *(ending.upper() for ending in _affixes(key) if ending.startswith(".")))
 
 
 @cache

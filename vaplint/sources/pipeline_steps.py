@@ -61,7 +61,14 @@ def _lines(step: Place, inputs: Place, key: str, rule: _Rule) -> list[str]:
     """Returns the lines of an input, once for each entry of the step's loop. An entry that is no text is unknown."""
     entries = (own for loop in rule.get("loops", ()) for own in (*items_at(step, loop), step.at(loop)))
     items = [text_at(own) or "{{ item }}" for own in entries if not isinstance(value_at(own), list | None)]
-    texts = [item.join(_ITEM.split(text_at(inputs, key))) for item in items or ["{{ item }}"]]
+    texts = [item.join(_ITEM.split(text)) for text in _texts_of(inputs, key, rule) for item in items or ["{{ item }}"]]
     if pattern := rule.get("parts", {}).get(key):
         texts = [part for text in texts for part in re.findall(pattern, text)]
     return list(dict.fromkeys(filter(None, (line.strip() for text in texts for line in text.splitlines()))))
+
+
+def _texts_of(inputs: Place, key: str, rule: _Rule) -> list[str]:
+    """An input that the rule has in `lists` may be a list, and a mapping in the place of a text."""
+    if key not in rule.get("lists", {}):
+        return [text_at(inputs, key)]
+    return [text_at(own) or text_at(own, rule["lists"][key]) for own in (inputs.at(key), *items_at(inputs, key))]

@@ -17,7 +17,7 @@ OUTPUT = re.compile(
 )
 # The options of helm and kustomize that take no value. The word after any other is no path of a chart or a build.
 _SWITCH = re.compile(
-    r"-[ig]|--(?:install|atomic|debug|devel|replace|verify|create-namespace|cleanup-on-fail|dependency-update"
+    r"-[igu]|--(?:install|atomic|debug|devel|replace|verify|create-namespace|cleanup-on-fail|dependency-update"
     r"|generate-name|take-ownership|rollback-on-failure|(?:wait|force|reuse|reset|no|skip|include|enable|disable"
     r"|insecure|server-side|hide)(?:-.*)?)"
 )

@@ -1,5 +1,6 @@
 """Finds the local paths that the commands of a script send to a cluster."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
@@ -34,6 +35,7 @@ class Target:
     paths: tuple[str, ...]  # each that the script may mean, as a relative glob
     folders: tuple[str, ...]  # the same for the folder in which the script says that the command runs
     values: tuple[str, ...] = ()  # the same for a chart's values files
+    archives: tuple[str, ...] = ()  # the names under which a chart is installed, if it is packaged first
 
 
 PathsOf = Callable[[str, int], list[str]]  # spells out a word that stands at a position
@@ -56,6 +58,8 @@ class _Search:
                 values = self._values_files(words, command.start) if reads is Reads.CHART else ()
                 yield Target(reads, self._paths([word], command.start), self._folders_at(command.start), values)
                 yield from self._copied(reads, word, command.start, values)
+                if reads is Reads.CHART:
+                    yield from self._packaged(word, command.start, values)
         yield from self._piped_files()
         for deployer in written_deployers(self._script):
             if self._output.includes(deployer.start):
@@ -102,6 +106,14 @@ class _Search:
         """Yields what the script has copied to the place that a word names."""
         for original, at in self._copies.originals(word, position, is_recursive=reads is Reads.FILES_BELOW):
             yield Target(reads, self._paths([original], at), self._folders_at(at), values)
+
+    def _packaged(self, word: str, position: int, values: tuple[str, ...]) -> Iterator[Target]:
+        """Yields the charts that the script packages, if the word names an archive that one of them may become."""
+        archives = tuple(posixpath.basename(own) for own in self._paths([word], position) if own.endswith(".tgz"))
+        for command in (own for own in self._script.commands if archives and own.program == "helm"):
+            if charts := arguments_after(own_words(command), ["package"]):
+                paths = self._paths(charts, command.start)
+                yield Target(Reads.CHART, paths, self._folders_at(command.start), values, archives)
 
     def _values_files(self, words: Sequence[str], position: int) -> tuple[str, ...]:
         named = values_of(words, "-f", "--values")
