@@ -38,7 +38,7 @@ def test_a_stored_baseline_still_opens(version):
     baseline = copy(f"v{version}")
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
     cli("check", "--write-baseline", "new.json")
-    assert json.loads(Path("new.json").read_text())["version"] == 15
+    assert json.loads(Path("new.json").read_text())["version"] == 16
 
 
 def test_only_an_older_baseline_lets_the_entry_of_a_test_accept_what_it_includes():
@@ -178,15 +178,16 @@ def test_an_older_baseline_accepts_its_finding_in_the_cluster_of_a_deployer_that
 
 
 @pytest.mark.parametrize(
-    ("name", "version"), [("v11-script", 11), ("v12-hook", 12), ("v13-output", 13), ("v14-copy", 14)]
+    ("name", "version"),
+    [("v11-script", 11), ("v12-hook", 12), ("v13-output", 13), ("v14-copy", 14), ("v15-argument", 15)],
 )
 def test_an_older_baseline_accepts_its_warning_in_the_cluster_to_which_a_script_applies_it(name, version):
-    """Releases 38baee8, 680f2f6, b0697be and b771da0 wrote these baselines."""
+    """Releases 38baee8, 680f2f6, b0697be, b771da0 and b471231 wrote these baselines."""
     baseline = copy(name)
     assert [entry["cluster"] for entry in baseline["findings"]] == ["prod (not applied)"]
     assert verdicts(checked()) == [("warning", "guard", "bootstrap/prod/all.yaml", "prod")]
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
-    assert not is_accepted(baseline | {"version": 15})
+    assert not is_accepted(baseline | {"version": 16})
 
 
 @pytest.mark.parametrize(
@@ -195,20 +196,39 @@ def test_an_older_baseline_accepts_its_warning_in_the_cluster_to_which_a_script_
         ("v12-steps", 12, ["closes.yml", "installs.yml"]),
         ("v13-rendered", 13, ["closes.sh"]),
         ("v14-handed-over", 14, ["closes.sh"]),
+        ("v15-recipe", 15, ["Makefile"]),
     ],
 )
 def test_an_older_baseline_accepts_the_one_command_that_it_knew_by_a_setting_or_a_chart(name, version, paths):
-    """Releases 680f2f6, b0697be and b771da0 wrote these baselines."""
+    """Releases 680f2f6, b0697be, b771da0 and b471231 wrote these baselines."""
 
     def not_accepted(version):
         Path("baseline.json").write_text(json.dumps(baseline | {"version": version}))
         return [entry.location.path for entry in checked(baseline="baseline.json").unread if not entry.accepted]
 
     baseline = copy(name)
-    assert (baseline["version"], not_accepted(version), not_accepted(15)) == (version, [], paths)
+    assert (baseline["version"], not_accepted(version), not_accepted(16)) == (version, [], paths)
     text = Path(paths[0]).read_text()
     Path(paths[0]).write_text(text + text.removeprefix("steps:"))
     assert not_accepted(version) == paths[:1]
+
+
+def test_an_older_baseline_accepts_a_finding_in_what_a_matrix_leaves_out():
+    """Release b471231 wrote this baseline."""
+    baseline = copy("v15-matrix")
+    assert [entry["cluster"] for entry in baseline["findings"]] == ["prod"]
+    assert verdicts(checked()) == [("warning", "guard", "bootstrap/prod/all.yaml", "prod (not applied)")]
+    assert (baseline["version"], is_accepted(baseline)) == (15, True)
+    assert not is_accepted(baseline | {"version": 16})
+
+
+@pytest.mark.parametrize(("version", "lines"), [(15, []), (16, [2, 3])])
+def test_an_older_baseline_accepts_the_charts_that_an_accepted_playbook_installs(version, lines):
+    """Release b471231 wrote this baseline."""
+    baseline = copy("v15-ansible")
+    Path("baseline.json").write_text(json.dumps(baseline | {"version": version}))
+    new = [entry.location.line for entry in checked(baseline="baseline.json").unread if not entry.accepted]
+    assert (baseline["version"], new) == (15, lines)
 
 
 def test_a_stored_config_and_baseline_still_accept_their_unread_input():

@@ -27,10 +27,15 @@ from vaplint.sources.walk import is_dependency_folder, parents
 
 
 def with_history(
-    snapshots: Sequence[Snapshot], clusters: Sequence[Arrivals], roots: Sequence[Root], follower: Follower
+    snapshots: Sequence[Snapshot],
+    clusters: Sequence[Arrivals],
+    roots: Sequence[Root],
+    follower: Follower,
+    *,
+    has_scripts: bool,
 ) -> Iterator[Snapshot]:
     """Yields the snapshot of each cluster, with what an older baseline needs to know of it."""
-    hidden_until = _hidden_until(roots, clusters, follower)
+    hidden_until = _hidden_until(roots, clusters, follower, has_scripts=has_scripts)
     for snapshot, cluster in zip(snapshots, clusters, strict=True):
         own = replace(snapshot, former_names=frozenset(_former_names(cluster)), hidden_until=hidden_until(cluster))
         data = [root.entry.path for plan in cluster.plans for root in plan.fixture_data if root.entry.is_plain]
@@ -38,7 +43,9 @@ def with_history(
         yield replace(own, with_fixture_data=with_data) if data else own
 
 
-def _hidden_until(roots: Sequence[Root], clusters: Sequence[Arrivals], follower: Follower) -> Callable[[Arrivals], int]:
+def _hidden_until(
+    roots: Sequence[Root], clusters: Sequence[Arrivals], follower: Follower, *, has_scripts: bool
+) -> Callable[[Arrivals], int]:
     """Returns a function that gives the last format version which did not know all of a cluster's roots, or 0."""
     hidden = _formerly_hidden(roots, follower)
     # Each file that a chart hands on was a variant, and its cluster stood for that of the chart's defaults.
@@ -50,9 +57,11 @@ def _hidden_until(roots: Sequence[Root], clusters: Sequence[Arrivals], follower:
     hidden |= dict.fromkeys(_covered_deployers(roots, readable.keys()), 8)
     # Variants give their names to all that is not applied, and their deployers decide what that is.
     for_unapplied = 7 if for_deployers else 6 if charts else 0
+    # A variable of a recipe or a pipeline stood for any name, so a script seemed to apply more.
+    for_unapplied = 15 if has_scripts else for_unapplied
     for_all = 9 if any(_had_unknown_inputs(own.apply) for cluster in clusters for own in cluster.applied) else 0
     for_all = 10 if any(os.path.basename(root.entry.path) == UNIT_NAME for root in roots) else for_all
-    for_all = 14 if _scripts_decide(roots) else for_all
+    for_all = 15 if _scripts_decide(roots) else for_all
 
     def version_for(cluster: Arrivals) -> int:
         versions = (hidden.get(root, 0) for plan in cluster.plans for root in plan.roots)

@@ -18,8 +18,9 @@ _CHANGING = re.compile(
 _TOOL_FAILURE = re.compile(r"\b((?:helm|kustomize|kubectl) failed):.*", re.DOTALL)
 
 # Up to this format version, some commands were known only by a setting or a chart that they name.
-_LAST_WITH_FEWER_COMMANDS = 14
+_LAST_WITH_FEWER_COMMANDS = 15
 _SIGN_OF_COMMAND = "and vaplint does not see what applies it"
+_PLAYBOOK = "vaplint does not follow Ansible"  # which also stood for every command of its helm module
 _COMMAND = re.compile(r"^this (?:\w+ )?command .*")
 
 
@@ -71,6 +72,8 @@ def with_accepted(
         left[spot._replace(reason=_without_cause(spot.reason))] += stored.get("count", 1)
         if version <= _LAST_WITH_FEWER_COMMANDS and spot.reason.endswith(_SIGN_OF_COMMAND):
             left[spot._replace(reason=_SIGN_OF_COMMAND)] += 1
+        if version <= _LAST_WITH_FEWER_COMMANDS and spot.reason == _PLAYBOOK:
+            left[spot._replace(reason=_SIGN_OF_COMMAND)] += len(unread)
 
     def take(entry: Unread) -> bool:
         own = _spot(entry, folder)

@@ -1,0 +1,3 @@
+- tasks:
+    - helm: {name: a, chart_ref: kyverno/kyverno}
+    - helm: {name: b, chart_ref: gatekeeper/gatekeeper}

@@ -1,0 +1,2 @@
+render:
+	@helm template guard example/guard --set failurePolicy=Fail

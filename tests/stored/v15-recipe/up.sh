@@ -1,0 +1,1 @@
+make render | kubectl apply -f -
