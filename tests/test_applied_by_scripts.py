@@ -443,3 +443,11 @@ def test_a_chart_that_a_script_packages_first(text, is_applied):
     deployer_of_another_folder()
     switched_chart("charts/guard", {"guard": True})
     assert after(text) == guard_verdict("charts/guard/templates/all.yaml", is_applied=is_applied)
+
+
+def test_a_packaged_chart_that_does_not_parse_is_reported():
+    deployer_of_another_folder()
+    switched_chart("guard", {"guard": True})
+    write("guard/Chart.yaml", "name: [guard\n")
+    write("up.sh", "helm package guard\nhelm install a guard-0.1.0.tgz\n")
+    assert "guard/Chart.yaml" in [entry.location.path for entry in checked().unread]

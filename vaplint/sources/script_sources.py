@@ -11,6 +11,7 @@ from pathlib import PurePath
 
 from vaplint.model.records import record
 from vaplint.sources.files import is_within
+from vaplint.sources.script_archives import may_become
 from vaplint.sources.script_files import Scripts
 from vaplint.sources.script_inputs import Inputs
 from vaplint.sources.script_links import Links
@@ -77,20 +78,13 @@ class ScriptSources:
     def _add(self, target: Target, starts: Sequence[Sequence[str]], own_starts: Sequence[Sequence[str]] = ()) -> None:
         sources = self._find(target.paths, starts, partial(self._sources, target.reads))
         if target.archives:
-            sources = [chart for chart in sources if self._may_become(chart, target.archives)]
+            sources = [chart for chart in sources if may_become(chart, target.archives, self._files)]
         if target.reads is not Reads.CHART:
             self.applied.update(sources)
         elif sources:
             values = frozenset(self._find(target.values, [*starts, *own_starts], lambda path: [path]))
             is_unknown = any(map(STATES_NOTHING.fullmatch, target.values))
             self.installs.update(Install(chart, values, is_unknown) for chart in sources)
-
-    def _may_become(self, chart: str, archives: Sequence[str]) -> bool:
-        """helm names an archive after the chart and its version, which an option may replace."""
-        name = next((own.text_at("name") for own in self._files.mappings(chart)), "")
-        with_version = re.compile(rf"{re.escape(name)}-v?\d")
-        stated = (re.split(f"[{UNKNOWN}*]", archive)[0] for archive in archives)
-        return not name or any(f"{name}-v".startswith(start) or with_version.match(start) for start in stated)
 
     def _find(self, patterns: Sequence[str], starts: Sequence[Sequence[str]], pick: Pick) -> list[str]:
         """For each pattern, the first of the groups of folders counts from which it leads to something."""
