@@ -11,11 +11,11 @@ from vaplint.sources.script_words import ALL_ARGUMENTS, ALL_INPUTS, FIRST_INPUT,
 
 _EXPANSION = r"\$[({](?:[^(){}\n]|[({](?:[^(){}\n]|[({][^(){}\n]*+[)}])*+[)}])*+[)}]"
 _REST_OF_LINE = r"(?:\\\n|.)*+"
-_HEAD = rf"(?m)^(?!\t)(?P<targets>(?:{_EXPANSION}|\\\n|[^\n:=#$])++):(?!:*=):?"
+_HEAD = rf"(?m)^(?<!\\\n)(?!\t)(?P<targets>(?:{_EXPANSION}|\\\n|[^\n:=#$])++):(?!:*=):?"
 _COMMANDS = rf"(?:\n(?:\t{_REST_OF_LINE}| *(?:(?:#|ifn?eq|ifn?def|else\b|endif\b).*)?$))*+"
 # A rule may have a pattern between two colons, and a command after a semicolon.
 _RULE = re.compile(
-    rf"{_HEAD}(?:[^\n:=#;$]*%[^\n:=#;$]*:)?(?P<needs>(?:{_EXPANSION}|\\\n|[^\n#;=])*+)(?!=){_REST_OF_LINE}{_COMMANDS}"
+    rf"{_HEAD}(?:[^\n:=#;$%]*+%[^\n:=#;$]*+:)?(?P<needs>(?:{_EXPANSION}|\\\n|[^\n#;=])*+)(?!=){_REST_OF_LINE}{_COMMANDS}"
 )
 _VARIABLE_OF_TARGET = re.compile(rf"{_HEAD} *(?:(?:export|override) +)?(\w+) *[:?+]?=({_REST_OF_LINE})")
 _FOREACH = re.compile(rf"\$\(foreach +(\w+) *,((?:{_EXPANSION}|[^,\n])*+),{_REST_OF_LINE}")
