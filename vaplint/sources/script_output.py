@@ -9,13 +9,13 @@ from functools import cache, cached_property
 from itertools import islice
 from operator import attrgetter
 
-from vaplint.sources.script_arguments import DRY_RUN, OUTPUT, applies, files_of, own_words, values_of
+from vaplint.sources.script_arguments import DRY_RUN, applies, files_of, own_words, values_of
 from vaplint.sources.script_blocks import Block, blocks_around
-from vaplint.sources.script_copies import copies_in
+from vaplint.sources.script_pipe_ends import CAPTURE, inputs_of, outputs_of, prints, programs_in
 from vaplint.sources.script_pipes import Pipe, Pipes
 from vaplint.sources.script_reading import Reading
 from vaplint.sources.script_text import Command
-from vaplint.sources.script_words import folders_above, words_in
+from vaplint.sources.script_words import folders_above
 from vaplint.sources.walk import MANIFEST_SUFFIXES
 
 # The program may be a wrapper that adds `-f -` itself. With a word after the verb, as in `kyverno apply a`, it is not.
@@ -23,13 +23,8 @@ _PIPED_TO_VERB = re.compile(
     r"""(?m)\|(?!\|)(?<!\|\|)[\s\\]*+[^|;&\n]{0,200}?\s(?:apply|create|replace)(?:$| +["']?[-$])(?:\\\n|[^|;&\n])*"""
 )
 _NAMES_INPUT = re.compile(r"""\s-(?:R?f|k|-filename|-kustomize)(?![ ="']*[-$])|\bxargs\s""")
-_CAPTURE = re.compile(r"""\b(\w++)\+?=["']?(?:\$\(|`)""")
 _PRINTED_VARIABLE = re.compile(r"""(?:\becho(?: +-\w+)*|\bprintf +\S+|<<<) *"?\$\$?\{?(\w+)""")
-_PRINTED_SUBSTITUTION = re.compile(r"""(?:\becho|\bprintf +\S+|<<<) *"?\$\(""")
 _MAY_WRITE = re.compile(r""">|-o[ =u]|tee |cp |mv |rsync |=["']?(?:\$\(|`)""")
-_MESSAGE = re.compile(r"\s*@?(?:echo|printf) (?:(?!\$\()[^|`<])*")
-_REDIRECT = re.compile(r"(?<![2>])>")
-_NEXT_COMMAND = re.compile(r";|&&|(?<!\\)\n")
 _STANDARD_INPUT = frozenset(("-", "/dev/stdin"))
 
 # Where output is kept for a later pipe: what kind of place it is, and its name.
@@ -75,7 +70,7 @@ class AppliedOutput:
     def apply_what_is_printed(self, start: int = 0, end: int = sys.maxsize) -> None:
         """Takes in that another script runs this one, or a recipe in it, and applies what that prints."""
         within = (pipe for pipe in self._pipes.all if start <= pipe.start < end)
-        self._apply({pipe for pipe in within if _prints(pipe) and not self._block_of(pipe)})
+        self._apply({pipe for pipe in within if prints(pipe) and not self._block_of(pipe)})
 
     def apply_functions(self, names: Iterable[str]) -> None:
         """Takes in that a script which includes this one applies what these functions print."""
@@ -92,7 +87,7 @@ class AppliedOutput:
 
     def programs(self) -> set[str]:
         """Returns each program or function whose output is applied."""
-        return {program for pipe in self.pipes for program in _programs(pipe.stages)}
+        return {program for pipe in self.pipes for program in programs_in(pipe.stages)}
 
     @cached_property
     def applying_input(self) -> set[str]:
@@ -133,7 +128,9 @@ class AppliedOutput:
         return [position for position, pipe in pipes if len(pipe.stages) == 1 and "<" not in pipe.text]
 
     def _piped_to(self, functions: Set[str]) -> Iterator[Pipe]:
-        return (pipe for pipe in (self._pipes.all if functions else ()) if functions & set(_programs(pipe.stages[1:])))
+        return (
+            pipe for pipe in (self._pipes.all if functions else ()) if functions & set(programs_in(pipe.stages[1:]))
+        )
 
     @cached_property
     def _applied_paths(self) -> set[str]:
@@ -153,7 +150,7 @@ class AppliedOutput:
         yield from (place for path in self._paths_read_by(pipe) for place in _places_of(path))
         for name in _PRINTED_VARIABLE.findall(pipe.text):
             yield from (("variable", own) for own in self.reading.variables.aliases(f"%{name}%", pipe.last))
-        yield from (("function", program) for program in _programs(pipe.stages))
+        yield from (("function", program) for program in programs_in(pipe.stages))
         yield "block", str(pipe.start)
 
     @cached_property
@@ -167,16 +164,16 @@ class AppliedOutput:
 
     def _places_written_by(self, pipe: Pipe) -> Iterator[_Place]:
         """A path counts as read if a folder above it is read, or a path below it."""
-        for path in self.reading.variables.names_of_paths(_outputs_of(pipe), pipe.last):
+        for path in self.reading.variables.names_of_paths(outputs_of(pipe), pipe.last):
             yield "folder", path
             yield from (("path", own) for own in (path, *folders_above(path)))
-        for name in _CAPTURE.findall(pipe.text):
+        for name in CAPTURE.findall(pipe.text):
             yield "variable", self.reading.assignments.with_keys(f"%{name}%", pipe.last)
 
     def _printed_in_blocks(self) -> Iterator[tuple[_Place, Pipe]]:
         """What a loop or a group prints goes to the pipe that closes it."""
         for pipe in self._pipes.all if self.reading.assignments.blocks.all or self.reading.groups.redirected else ():
-            if (block := self._block_of(pipe)) and _prints(pipe):
+            if (block := self._block_of(pipe)) and prints(pipe):
                 end = self._pipes.at(block.end + 1)
                 yield ("function", block.function) if block.function else ("block", str(end.start)), pipe
 
@@ -186,15 +183,6 @@ class AppliedOutput:
         return max(innermost, key=attrgetter("start"), default=None)
 
 
-def inputs_of(pipe: Pipe) -> list[str]:
-    """Returns the words that may name a file whose objects the pipe hands on."""
-    if "--from-" in pipe.text or _MESSAGE.fullmatch(pipe.text):  # the first only packs a file into an object
-        return []
-    opened = _PRINTED_SUBSTITUTION.sub(" ", _CAPTURE.sub(" ", pipe.text))
-    destinations = {copy.destination for copy in copies_in(pipe.text)}
-    return [word for word in words_in(re.sub(r"[|;]", " ", OUTPUT.sub(" ", opened))) if word not in destinations]
-
-
 def _places_of(path: str) -> Iterator[_Place]:
     """Yields where what is read from a path may have been written."""
     folder, name = posixpath.split(path)
@@ -202,19 +190,5 @@ def _places_of(path: str) -> Iterator[_Place]:
     yield from (("folder", own) for own in folders_above(path))
 
 
-def _outputs_of(pipe: Pipe) -> list[str]:
-    return [*words_in(" ".join(OUTPUT.findall(pipe.text))), *(copy.written for copy in copies_in(pipe.text))]
-
-
-def _prints(pipe: Pipe) -> bool:
-    return not _REDIRECT.search(pipe.text) and not _CAPTURE.search(pipe.text)
-
-
 def _reads_output(command: Command) -> bool:
     return "<(" in command.text or not _STANDARD_INPUT.isdisjoint(files_of(own_words(command)))
-
-
-def _programs(stages: Iterable[str]) -> list[str]:
-    """Returns the first word of each stage, or of each command of the substitution in it."""
-    texts = (_CAPTURE.sub(" ", stage.rpartition("<(")[2]).replace(")", " ") for stage in stages)
-    return [word for text in texts for command in _NEXT_COMMAND.split(text) for word in command.split()[:1]]

@@ -10,7 +10,8 @@ from vaplint.model.records import record
 from vaplint.sources.here_documents import written_deployers
 from vaplint.sources.script_arguments import DRY_RUN, applies, arguments_after, files_of, own_words, values_of
 from vaplint.sources.script_copies import Copies
-from vaplint.sources.script_output import AppliedOutput, inputs_of
+from vaplint.sources.script_output import AppliedOutput
+from vaplint.sources.script_pipe_ends import inputs_of
 from vaplint.sources.script_text import Command
 from vaplint.sources.script_words import listed_by, pipe_before
 from vaplint.sources.walk import MANIFEST_SUFFIXES
