@@ -2,17 +2,14 @@
 
 import posixpath
 import re
-from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
-from operator import attrgetter
 
 from vaplint.model.records import record
-from vaplint.sources.script_bindings import Recipe
 from vaplint.sources.script_blocks import blocks_around
 from vaplint.sources.script_groups import Groups
-from vaplint.sources.script_recipes import recipes_of
+from vaplint.sources.script_recipes import Recipes
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.script_words import words_in
 
@@ -34,8 +31,8 @@ class _Change:
 
 
 class Folders:
-    def __init__(self, script: ScriptText, groups: Groups) -> None:
-        self._script, self._groups = script, groups
+    def __init__(self, script: ScriptText, groups: Groups, recipes: Recipes) -> None:
+        self._script, self._groups, self._recipes = script, groups, recipes
 
     def at(self, position: int) -> Iterator[tuple[str, int]]:
         """Yields each word that may name the folder, with where it stands.
@@ -52,22 +49,13 @@ class Folders:
             if not change.is_relative:
                 break
 
-    def _end_of_recipe(self, position: int) -> int:
-        count = bisect(self._recipes, position, key=attrgetter("start"))
-        is_inside = count and position < self._recipes[count - 1].end
-        return self._recipes[count - 1].end if is_inside else len(self._script.text)
-
-    @cached_property
-    def _recipes(self) -> list[Recipe]:
-        return recipes_of(self._script)
-
     @cached_property
     def _changes(self) -> list[_Change]:
         changes: list[_Change] = []
         for match, _ in self._script.search(_CHANGES_FOLDER):
             start = match.start()
-            subshell = next(blocks_around(self._groups.subshells, start), None)
-            end = subshell.end if subshell else self._end_of_recipe(start)
+            holder = next(blocks_around(self._groups.subshells, start), None) or self._recipes.at(start)
+            end = holder.end if holder else len(self._script.text)
             is_relative = not match[1].endswith(":") and _RELATIVE.match(match[2]) is not None
             outer = next(blocks_around(changes, start), None)
             changes += (_Change(start, end, word, is_relative, outer) for word in words_in(match[2])[:1])

@@ -2,16 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Iterable
 
-from vaplint.sources.script_bindings import Recipe
 from vaplint.sources.script_calls import Kind
-from vaplint.sources.script_links import Link, Links
+from vaplint.sources.script_goals import recipes_run
+from vaplint.sources.script_links import Links
 from vaplint.sources.script_output import AppliedOutput
-from vaplint.sources.script_paths import UNSTATED_START, Paths, as_glob
-from vaplint.sources.script_recipes import recipes_of
-from vaplint.sources.script_words import UNKNOWN, words_in
+from vaplint.sources.script_paths import UNSTATED_START, Paths
+from vaplint.sources.script_words import UNKNOWN
 from vaplint.sources.walk import Listing
 
 _FIRST_NAME = re.compile(r"\w[\w.-]*")
@@ -69,30 +67,8 @@ class _Handover:
             if any(block.function in programs for block in self._links.reading(included).assignments.blocks.all):
                 self._output(included).apply_functions(programs)
         for link in self._links.recipes_run_by(path):
-            for file, recipe in self._recipes_of(link) if output.includes(link.call.position) else ():
+            for file, recipe in recipes_run(link, self._links) if output.includes(link.call.position) else ():
                 self._output(file).apply_what_is_printed(recipe.start, recipe.end)
-
-    def _recipes_of(self, link: Link) -> Iterator[tuple[str, Recipe]]:
-        """Yields the recipes that a call runs, with those that they depend on, each after the path of its file."""
-        files = (link.callee, *self._links.included_by(link.callee))
-        left = [(path, recipe) for path in files for recipe in recipes_of(self._links.reading(path).script)]
-        names = {recipe: self._globs(path, recipe.names, recipe.start) for path, recipe in left}
-        goals = self._globs(link.caller, words_in(" ".join(link.call.arguments)), link.call.position)
-        if not link.call.arguments:
-            goals = [name for own in names.values() for name in own if name[0] != "." and "*" not in name][:1]
-        while run := [own for own in left if any(_may_be(name, goal) for name in names[own[1]] for goal in goals)]:
-            yield from run
-            left = [own for own in left if own not in run]
-            goals = [goal for path, recipe in run for goal in self._globs(path, recipe.needs, recipe.start)]
-
-    def _globs(self, path: str, words: Sequence[str], position: int) -> list[str]:
-        """A name that is wholly unknown would stand for every recipe."""
-        spelled = (own for word in words for own in self._links.reading(path).paths_of(word, position))
-        return [as_glob(own) for own in spelled if own != UNKNOWN]
-
-
-def _may_be(name: str, goal: str) -> bool:
-    return fnmatchcase(goal, name) or fnmatchcase(name, goal)
 
 
 def _hand_over(paths: Iterable[str], outputs: Iterable[AppliedOutput]) -> None:

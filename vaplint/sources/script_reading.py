@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from vaplint.sources.script_assignments import Assignments
 from vaplint.sources.script_folders import Folders
 from vaplint.sources.script_groups import Groups
+from vaplint.sources.script_recipes import Recipes
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.script_variables import Variables, spelled_paths
 
@@ -12,8 +13,8 @@ from vaplint.sources.script_variables import Variables, spelled_paths
 class Reading:
     def __init__(self, script: ScriptText) -> None:
         self.script = script
-        self.groups = Groups(script.text)
-        self.folders = Folders(script, self.groups)
+        self.groups, self.recipes = Groups(script.text), Recipes(script)
+        self.folders = Folders(script, self.groups, self.recipes)
         self.folders_at = cache(self._spell_folders)
 
     @cached_property

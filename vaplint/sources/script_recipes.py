@@ -1,8 +1,11 @@
 """Reads a Makefile or a justfile in the syntax that `rules/runners.yaml` gives to its name."""
 
 import os
+from bisect import bisect
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from functools import cached_property
+from operator import attrgetter
 from typing import Protocol
 
 from vaplint.settings.data import read_rules
@@ -21,8 +24,17 @@ class _Syntax(Protocol):
 _SYNTAXES: dict[str, _Syntax] = {"make": makefiles, "just": justfiles}
 
 
-def recipes_of(script: ScriptText) -> list[Recipe]:
-    return syntax.recipes_in(script.text) if (syntax := _syntax_of(script)) else []
+class Recipes:
+    def __init__(self, script: ScriptText) -> None:
+        self._script = script
+
+    @cached_property
+    def all(self) -> list[Recipe]:
+        return syntax.recipes_in(self._script.text) if (syntax := _syntax_of(self._script)) else []
+
+    def at(self, position: int) -> Recipe | None:
+        count = bisect(self.all, position, key=attrgetter("start"))
+        return self.all[count - 1] if count and position < self.all[count - 1].end else None
 
 
 def bindings_of_recipes(script: ScriptText) -> Iterable[Binding]:
