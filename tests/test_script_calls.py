@@ -20,6 +20,7 @@ APPLY = "kubectl apply -f"
 TAKES_PATH = {"bin/apply.sh": f'{APPLY} "$1"'}
 TAKES_DIR = {"bin/apply.sh": f'{APPLY} "$DIR"'}
 TAKES_INPUT = {"bin/apply.sh": f"{APPLY} -"}
+OWN_MANIFEST = {"bin/a.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}"}
 RECIPE = f"apply:\n\t{APPLY} $(DIR)"
 PRINTS = f"render:\n\t@cat {GUARD}\nother:\n\t@cat other.yaml"
 FUNCTIONS = {"lib.sh": f'apply() {{\n  {APPLY} "$1"\n}}\nlint() {{\n  yamllint "$1"\n}}'}
@@ -41,6 +42,8 @@ VALUES = [
     (f"cd {DIR} && ../../bin/a.sh", {"bin/a.sh": f"{APPLY} ."}, True),
     (f"cd {DIR} && ../../bin/a.sh", {"bin/a.sh": f'{APPLY} "$(dirname "$0")"'}, False),
     (f"cd {DIR} && ../../bin/a.sh", {"bin/a.sh": f'cd "$(dirname "$0")"\n{APPLY} .'}, False),
+    ("bin/a.sh", {"bin/a.sh": f'up() {{\n  {APPLY} . -R\n}}\ncd "$(dirname "$0")"\nup', **OWN_MANIFEST}, False),
+    ('cd "$(echo bin)" && ./a.sh', {"bin/a.sh": f"{APPLY} . -R", **OWN_MANIFEST}, False),
     (f"DIR={DIR} bin/apply.sh", TAKES_DIR, True),
     (f"export DIR={DIR}\nbin/apply.sh", TAKES_DIR, True),
     (f"export DIR={DIR}\nbin/a.sh", {"bin/a.sh": f'DIR=${{DIR:-other}}\n{APPLY} "$DIR"'}, True),
@@ -57,6 +60,12 @@ VALUES = [
     (f"apply() {{ true; }}\napply {DIR}", FUNCTIONS, False),
     ("source ./lib.sh; source ./b.sh", FUNCTIONS | {"b.sh": f"apply {DIR}"}, True),
     (f"make apply DIR={DIR}", {"Makefile": f"DIR = other\n{RECIPE}"}, True),
+    (f"make lint DIR={DIR}", {"Makefile": f"{RECIPE}\nlint:\n\tyamllint $(DIR)"}, False),
+    (f"make lint DIR={DIR}", {"Makefile": "include a.mk\nlint:\n\tyamllint $(DIR)", "a.mk": RECIPE}, False),
+    (f"make all DIR={DIR}", {"Makefile": "include a.mk\nall: apply", "a.mk": RECIPE}, True),
+    (f"make all DIR={DIR}", {"Makefile": f"{RECIPE}\nall:\n\t$(MAKE) apply"}, True),
+    (f"make lint $(echo apply) DIR={DIR}", {"Makefile": f"{RECIPE}\nlint:"}, True),
+    (f'source "./$(echo a.env)"\n{APPLY} "$DIR"', {"a.env": "DIR=other", "README.md": f"DIR={DIR}"}, False),
     (f"DIR={DIR} make -j 2", {"Makefile": f"DIR ?= other\n{RECIPE}"}, True),
     ("make -C infra apply DIR=guard", {"infra/Makefile": RECIPE}, True),
     (f"make -C other DIR={DIR}", {"Makefile": RECIPE, "other/Makefile": "all:"}, False),

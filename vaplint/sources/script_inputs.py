@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
+from vaplint.model.records import record
 from vaplint.sources.script_assignments import Variable
+from vaplint.sources.script_bindings import Recipe
 from vaplint.sources.script_calls import Kind
 from vaplint.sources.script_functions import FunctionCall, shell_calls
+from vaplint.sources.script_goals import recipes_run
 from vaplint.sources.script_links import Link, Links
 from vaplint.sources.script_recipes import calls_in_recipes
 from vaplint.sources.script_variables import spelled_paths
@@ -17,51 +20,70 @@ _MOST_CALLERS = 4  # through which a value is followed back, since scripts may c
 _Text = tuple[str, str, int]  # a file, a text in it, and where that stands
 
 
-class Inputs:
-    """A script is known by its path. `reach` says through how many more callers a value may come."""
+@record
+class _Question:
+    """Where a value is wanted."""
 
+    script: str  # its path
+    recipe: Recipe | None  # with the command, which only some calls of the script run
+    reach: int  # through how many more callers the value may come
+
+
+class Inputs:
     def __init__(self, links: Links) -> None:
         self._links = links
         self._spelled, self._values = cache(self._spell), cache(self._values_of)
         self._calls_of = cache(self._find_calls_of)
+        self._recipes_run = cache(lambda link: {recipe for _, recipe in recipes_run(link, links)})
 
     def paths(self, script: str, word: str, position: int) -> list[str]:
         """Returns relative globs, with `UNKNOWN` for each part that no file states."""
-        return list(self._paths_in((script, word, position), _MOST_CALLERS))
+        return list(self._paths_in([(script, word, position)], _MOST_CALLERS))
 
-    def _paths_in(self, text: _Text, reach: int) -> Iterator[str]:
-        script, written, position = text
-        for word in words_in(written):
-            keyed = self._links.reading(script).assignments.with_keys(word, position) if "%" in word else word
-            yield from self._spelled(script, keyed, reach)
+    def _paths_in(self, texts: Iterable[_Text], reach: int, included: Recipe | None = None) -> Iterator[str]:
+        """`included` is the recipe that needs the paths, if it stands in a file which that of the texts includes."""
+        for script, written, position in texts:
+            reading = self._links.reading(script)
+            for word in words_in(written):
+                keyed = reading.assignments.with_keys(word, position) if "%" in word else word
+                yield from self._spelled(_Question(script, included or reading.recipes.at(position), reach), keyed)
 
-    def _spell(self, script: str, word: str, reach: int) -> list[str]:
-        return spelled_paths(word, partial(self._values, script, reach))
+    def _spell(self, question: _Question, word: str) -> list[str]:
+        return spelled_paths(word, partial(self._values, question))
 
-    def _values_of(self, script: str, reach: int, key: str, is_in_own_value: bool) -> list[str]:
-        assignments = self._links.reading(script).assignments
-        variable = assignments.variable(key)
+    def _values_of(self, question: _Question, key: str, is_in_own_value: bool) -> list[str]:
+        variable = self._links.reading(question.script).assignments.variable(key)
         is_global = not variable.holder and variable.parameter_of is None
-        sharing = [script, *(self._links.included_by(script) if is_global else ())]
+        sharing = [question.script, *(self._links.included_by(question.script) if is_global else ())]
         holders = [] if is_in_own_value else [self._links.reading(path).assignments for path in sharing]
         stated = [word for own in holders for word in own.stated(key)]
         is_open = all(own.is_open(key) for own in holders)
-        given = list(self._from_callers(script, variable, reach - 1, is_open=is_open)) if reach else []
+        given = list(self._from_callers(question, variable, is_open=is_open)) if question.reach else []
         return list(dict.fromkeys((*(word for word in stated if word != UNKNOWN or not given), *given))) or [UNKNOWN]
 
-    def _from_callers(self, script: str, variable: Variable, reach: int, *, is_open: bool) -> Iterator[str]:
+    def _from_callers(self, question: _Question, variable: Variable, *, is_open: bool) -> Iterator[str]:
         if variable.parameter_of is not None:
-            yield from self._all_paths_in(self._arguments(script, variable), reach)
+            yield from self._paths_in(self._arguments(question.script, variable), question.reach - 1)
         elif not variable.holder:
-            for link in (own for own in self._links.to(script) if is_open or own.call.kind is not Kind.RUNS):
-                settings = [text for name, text in link.call.settings if name == variable.name]
-                yield from self._all_paths_in(((link.caller, text, link.call.position) for text in settings), reach)
-                if not settings and _hands_on_variables(link, is_open=is_open):
-                    inherited = self._paths_in((link.caller, f"%{variable.name}%", link.call.position), reach)
-                    yield from (path for path in inherited if path != UNKNOWN)
+            for link in (own for own in self._links.to(question.script) if self._may_run(own, question.recipe)):
+                yield from self._from_call(link, question, variable.name, is_open=is_open)
 
-    def _all_paths_in(self, texts: Iterable[_Text], reach: int) -> Iterator[str]:
-        return (path for text in texts for path in self._paths_in(text, reach))
+    def _from_call(self, link: Link, question: _Question, name: str, *, is_open: bool) -> Iterator[str]:
+        """A script that is run takes from its environment only what it does not set itself."""
+        call, reach = link.call, question.reach - 1
+        settings = [(link.caller, text, call.position) for own, text in call.settings if own == name]
+        if settings and (is_open or call.kind is not Kind.RUNS):
+            yield from self._paths_in(settings, reach)
+        elif call.kind is Kind.INCLUDES or (is_open and call.kind is not Kind.USES):
+            included = question.recipe if call.kind is Kind.INCLUDES else None
+            inherited = self._paths_in([(link.caller, f"%{name}%", call.position)], reach, included)
+            yield from (path for path in inherited if path != UNKNOWN)
+
+    def _may_run(self, link: Link, recipe: Recipe | None) -> bool:
+        """A call whose goal is a variable or is not found may run any recipe."""
+        if not recipe or link.call.kind is not Kind.RUNS_RECIPES:
+            return True
+        return recipe in (run := self._recipes_run(link)) or not run or any("$" in own for own in link.call.arguments)
 
     def _arguments(self, script: str, parameter: Variable) -> Iterator[_Text]:
         assignments = self._links.reading(script).assignments
@@ -86,8 +108,3 @@ class Inputs:
             if function in text.text:
                 found += ((path, call) for call in (*shell_calls(text, [re.escape(function)]), *calls_in_recipes(text)))
         return found
-
-
-def _hands_on_variables(link: Link, *, is_open: bool) -> bool:
-    """A script that is run takes from its environment only what it does not set itself."""
-    return link.call.kind is Kind.INCLUDES or (is_open and link.call.kind is not Kind.USES)

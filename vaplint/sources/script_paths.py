@@ -29,7 +29,7 @@ class Paths:
 
     def called_by(self, globs: Sequence[str], folders: Sequence[str], script: str, *, only_nearby: bool) -> list[str]:
         """Counts as `named_by` does, but first from the folders that the script changes to."""
-        stated = [own for own in globs if not STATES_NOTHING.fullmatch(own)]
+        stated = [own for own in globs if not STATES_NOTHING.fullmatch(own) and UNSTATED_START.sub("", own) != UNKNOWN]
         moved = [os.path.join(folder, own) for folder in folders for own in stated]
         for words in (moved, stated):
             patterns = [as_glob(re.sub(rf"^(?:{UNKNOWN}/)+", "", own)) for own in words]

@@ -145,8 +145,13 @@ class ScriptSources:
 
 
 def _places_of_calls(script: str, links: Links) -> set[_PlaceOfCall]:
+    """There are none if the script changes to its own folder, which it may do below the functions that apply."""
+    reading = links.reading(script)
+    if any(folder.startswith(OWN_FOLDER) for folder in reading.folders_at(len(reading.script.text) - 1)):
+        return set()
     staying = (link for link in links.to(script) if not link.call.moves and link.caller != script)
-    return {(link.caller, links.reading(link.caller).folders_at(link.call.position)) for link in staying}
+    places = {(link.caller, links.reading(link.caller).folders_at(link.call.position)) for link in staying}
+    return {(caller, folders) for caller, folders in places if not any(map(STATES_NOTHING.fullmatch, folders))}
 
 
 def _if_folder(path: str) -> list[str]:
