@@ -1,7 +1,9 @@
 """Tells which recipes a call of make or just runs."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from functools import cache
 
 from vaplint.sources.script_bindings import Recipe
 from vaplint.sources.script_links import Link, Links
@@ -9,19 +11,40 @@ from vaplint.sources.script_paths import as_glob
 from vaplint.sources.script_reading import Reading
 from vaplint.sources.script_words import UNKNOWN, words_in
 
+_InFile = tuple[str, Recipe]  # a recipe, after the path of its file
 
-def recipes_run(link: Link, links: Links) -> Iterator[tuple[str, Recipe]]:
-    """Yields the recipes that a call names, and those that they depend on, each after the path of its file."""
-    files = (link.callee, *links.included_by(link.callee))
-    left = [(path, recipe) for path in files for recipe in links.reading(path).recipes.all]
-    names = {recipe: _globs(links.reading(path), recipe.names, recipe.start) for path, recipe in left}
-    goals = _globs(links.reading(link.caller), words_in(" ".join(link.call.arguments)), link.call.position)
-    if not link.call.arguments:
-        goals = [name for own in names.values() for name in own if name[0] != "." and "*" not in name][:1]
-    while run := [own for own in left if any(_may_be(name, goal) for name in names[own[1]] for goal in goals)]:
-        yield from run
-        left = [own for own in left if own not in run]
-        goals = [goal for path, recipe in run for goal in _globs(links.reading(path), recipe.needs, recipe.start)]
+
+class Goals:
+    def __init__(self, links: Links) -> None:
+        self._links = links
+        self.recipes_run = cache(self._find_recipes_run)
+        self._by_name, self._named = cache(self._index), cache(self._find_named)
+
+    def _find_recipes_run(self, link: Link) -> dict[Recipe, str]:
+        """Returns the recipes that a call names, and those that they depend on, each with the path of its file."""
+        call, run = link.call, {}
+        goals = _globs(self._links.reading(link.caller), words_in(" ".join(call.arguments)), call.position)
+        if not call.arguments:
+            goals = [name for name in self._by_name(link.callee) if name[0] != "." and "*" not in name][:1]
+        for goal in goals:
+            for path, recipe in self._named(link.callee, goal):
+                if recipe not in run:
+                    run[recipe] = path
+                    goals += _globs(self._links.reading(path), recipe.needs, recipe.start)
+        return run
+
+    def _find_named(self, file: str, goal: str) -> list[_InFile]:
+        return [own for name, recipes in self._by_name(file).items() if _may_be(name, goal) for own in recipes]
+
+    def _index(self, file: str) -> dict[str, list[_InFile]]:
+        """Returns the recipes of a file and of those that it includes, by their names."""
+        by_name = defaultdict(list)
+        for path in (file, *self._links.included_by(file)):
+            reading = self._links.reading(path)
+            for recipe in reading.recipes.all:
+                for name in _globs(reading, recipe.names, recipe.start):
+                    by_name[name].append((path, recipe))
+        return by_name
 
 
 def _globs(reading: Reading, words: Sequence[str], position: int) -> list[str]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from vaplint.sources.script_calls import Kind
-from vaplint.sources.script_goals import recipes_run
+from vaplint.sources.script_goals import Goals
 from vaplint.sources.script_links import Links
 from vaplint.sources.script_output import AppliedOutput
 from vaplint.sources.script_paths import UNSTATED_START, Paths
@@ -28,6 +28,7 @@ class _Handover:
     def __init__(self, paths: Iterable[str], runnable: Paths, links: Links, kept: Paths) -> None:
         self.outputs = {path: AppliedOutput(links.reading(path)) for path in paths}
         self._runnable, self._links, self._kept = runnable, links, kept
+        self._goals = Goals(links)
         self._awaited: set[str] = set()
 
     def settle(self) -> None:
@@ -67,7 +68,7 @@ class _Handover:
             if any(block.function in programs for block in self._links.reading(included).assignments.blocks.all):
                 self._output(included).apply_functions(programs)
         for link in self._links.recipes_run_by(path):
-            for file, recipe in recipes_run(link, self._links) if output.includes(link.call.position) else ():
+            for recipe, file in self._goals.recipes_run(link).items() if output.includes(link.call.position) else ():
                 self._output(file).apply_what_is_printed(recipe.start, recipe.end)
 
 

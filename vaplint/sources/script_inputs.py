@@ -9,7 +9,7 @@ from vaplint.sources.script_assignments import Variable
 from vaplint.sources.script_bindings import Recipe
 from vaplint.sources.script_calls import Kind
 from vaplint.sources.script_functions import FunctionCall, shell_calls
-from vaplint.sources.script_goals import recipes_run
+from vaplint.sources.script_goals import Goals
 from vaplint.sources.script_links import Link, Links
 from vaplint.sources.script_recipes import calls_in_recipes
 from vaplint.sources.script_variables import spelled_paths
@@ -34,7 +34,7 @@ class Inputs:
         self._links = links
         self._spelled, self._values = cache(self._spell), cache(self._values_of)
         self._calls_of = cache(self._find_calls_of)
-        self._recipes_run = cache(lambda link: {recipe for _, recipe in recipes_run(link, links)})
+        self._recipes_run = Goals(links).recipes_run
 
     def paths(self, script: str, word: str, position: int) -> list[str]:
         """Returns relative globs, with `UNKNOWN` for each part that no file states."""
