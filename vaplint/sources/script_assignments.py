@@ -1,7 +1,6 @@
 """Reads the values that one script gives to its variables."""
 
 import re
-from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
@@ -10,7 +9,7 @@ from operator import attrgetter
 
 from vaplint.model.records import record
 from vaplint.sources.pipeline_variables import bindings_of_pipeline
-from vaplint.sources.script_bindings import Binding, Scope
+from vaplint.sources.script_bindings import Binding, Scope, stretch_at
 from vaplint.sources.script_blocks import Block, Blocks
 from vaplint.sources.script_comments import without_comments
 from vaplint.sources.script_functions import FunctionCall, arguments_for, is_parameter, shell_calls, shifts
@@ -94,14 +93,9 @@ class Assignments:
     def _key_at(self, name: str, position: int) -> str:
         around = self.blocks.around(position)
         block = next((b for b in around if (b, name) in self._local or (b.function and is_parameter(name))), None)
-        holder = block or self._scope_at(name, position)
+        holder = block or stretch_at(self._scopes.get(name, ()), position)
         self._variables[key := _key(name, holder)] = Variable(name, holder)
         return key
-
-    def _scope_at(self, name: str, position: int) -> Scope | None:
-        scopes = self._scopes.get(name, ())
-        count = bisect(scopes, position, key=attrgetter("start"))
-        return scopes[count - 1] if count and position < scopes[count - 1].end else None
 
     def with_keys(self, word: str, position: int) -> str:
         """Tells each variable in the word from those of its name in other functions and loops."""

@@ -1,6 +1,9 @@
 """Describes the values that a file gives to a variable in another way than by assigning them."""
 
+from bisect import bisect
 from collections.abc import Sequence
+from operator import attrgetter
+from typing import TypeVar
 
 from vaplint.model.records import record
 
@@ -29,3 +32,12 @@ class Recipe:
     end: int
     names: Sequence[str]  # as words, in which an unknown part stands for a pattern's stem
     needs: Sequence[str]  # the same for the recipes and the files that it depends on
+
+
+_Stretch = TypeVar("_Stretch", Scope, Recipe)
+
+
+def stretch_at(stretches: Sequence[_Stretch], position: int) -> _Stretch | None:
+    """Returns the last that starts at the position or before it, unless it has ended. They are in that order."""
+    count = bisect(stretches, position, key=attrgetter("start"))
+    return stretches[count - 1] if count and position < stretches[count - 1].end else None

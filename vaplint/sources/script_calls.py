@@ -48,7 +48,7 @@ class Kind(Enum):
 class Call:
     kind: Kind
     position: int
-    files: Sequence[str]  # words, of which the first that names a file counts
+    files: Sequence[str]  # words, of which those count that name a file from the nearest folder
     arguments: Sequence[str] = ()  # as they are written; for recipes, these are their names and their arguments
     settings: Sequence[tuple[str, str]] = ()  # each variable that the call sets, with its text
     moves: bool = False  # the file's own folder becomes the current one

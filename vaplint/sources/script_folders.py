@@ -11,7 +11,7 @@ from vaplint.sources.script_blocks import blocks_around
 from vaplint.sources.script_groups import Groups
 from vaplint.sources.script_recipes import Recipes
 from vaplint.sources.script_text import ScriptText
-from vaplint.sources.script_words import words_in
+from vaplint.sources.script_words import PathsOf, words_in
 
 _FOLDER_KEY = r"(?:working-directory|dir):"  # of a step in a pipeline
 _CHANGES_FOLDER = re.compile(rf"(?<![\w/.-])(cd|pushd|{_FOLDER_KEY})[ \t]+(?:--[ \t]+)?([^\n;&|]+)")
@@ -48,6 +48,10 @@ class Folders:
             yield posixpath.join(*below), change.start
             if not change.is_relative:
                 break
+
+    def paths_at(self, paths_of: PathsOf, position: int) -> tuple[str, ...]:
+        """Returns each folder that those words may stand for, as a relative glob."""
+        return tuple(path for word, at in self.at(position) for path in paths_of(word, at))
 
     @cached_property
     def _changes(self) -> list[_Change]:

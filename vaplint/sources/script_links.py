@@ -22,6 +22,7 @@ from vaplint.sources.script_calls import (
 )
 from vaplint.sources.script_paths import Paths, as_glob
 from vaplint.sources.script_reading import Reading
+from vaplint.sources.script_recipes import has_recipes_for
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.walk import Listing, is_manifest
 
@@ -74,7 +75,7 @@ class Links:
     def _calls_that_may_name(self, callee: str) -> Iterator[tuple[str, Call]]:
         folder, name = os.path.split(callee)
         for number, runner in _runners():
-            if name in runner["default_files"] or any(fnmatchcase(name, glob) for glob in runner["files"]):
+            if name in runner["default_files"] or has_recipes_for(runner, name):
                 callers = self._mentioning(*runner["programs"])
                 yield from ((caller, call) for caller in callers for call in self._runs_of_recipes(number, caller))
         if is_manifest(callee):

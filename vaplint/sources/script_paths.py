@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from vaplint.sources.script_words import REFERENCE, STATES_NOTHING, UNKNOWN
+from vaplint.sources.script_words import REFERENCE, STATES_NOTHING, UNKNOWN, UNKNOWN_START
 from vaplint.sources.walk import parents
 
 UNSTATED_START = re.compile(rf"^(?:(?:{UNKNOWN}|\.\.?)/)+")
@@ -32,7 +32,7 @@ class Paths:
         stated = [own for own in globs if not STATES_NOTHING.fullmatch(own) and UNSTATED_START.sub("", own) != UNKNOWN]
         moved = [os.path.join(folder, own) for folder in folders for own in stated]
         for words in (moved, stated):
-            patterns = [as_glob(re.sub(rf"^(?:{UNKNOWN}/)+", "", own)) for own in words]
+            patterns = [as_glob(UNKNOWN_START.sub("", own)) for own in words]
             for folder in parents(script):
                 if found := list(self._fitting(os.path.normpath(os.path.join(folder, own)) for own in patterns)):
                     return found

@@ -1,6 +1,6 @@
 """Holds what is worked out from the text of one script, each part when it is first needed."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from vaplint.sources.script_assignments import Assignments
 from vaplint.sources.script_folders import Folders
@@ -15,7 +15,7 @@ class Reading:
         self.script = script
         self.groups, self.recipes = Groups(script.text), Recipes(script)
         self.folders = Folders(script, self.groups, self.recipes)
-        self.folders_at = cache(self._spell_folders)
+        self.folders_at = cache(partial(self.folders.paths_at, self.paths_of))
 
     @cached_property
     def assignments(self) -> Assignments:
@@ -28,7 +28,3 @@ class Reading:
     def paths_of(self, word: str, position: int) -> list[str]:
         """Returns the relative globs that a word stands for. The variables are read only if it has one."""
         return self.variables.paths(word, position) if "%" in word else spelled_paths(word, lambda *_: [])
-
-    def _spell_folders(self, position: int) -> tuple[str, ...]:
-        """Returns each folder in which the script may say that the command at a position runs, as a relative glob."""
-        return tuple(path for word, at in self.folders.at(position) for path in self.paths_of(word, at))

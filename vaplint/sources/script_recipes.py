@@ -1,16 +1,14 @@
 """Reads a Makefile or a justfile in the syntax that `rules/runners.yaml` gives to its name."""
 
 import os
-from bisect import bisect
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from functools import cached_property
-from operator import attrgetter
-from typing import Protocol
+from typing import Any, Protocol
 
 from vaplint.settings.data import read_rules
 from vaplint.sources import justfiles, makefiles
-from vaplint.sources.script_bindings import Binding, Recipe
+from vaplint.sources.script_bindings import Binding, Recipe, stretch_at
 from vaplint.sources.script_functions import FunctionCall
 from vaplint.sources.script_text import ScriptText
 
@@ -33,8 +31,7 @@ class Recipes:
         return syntax.recipes_in(self._script.text) if (syntax := _syntax_of(self._script)) else []
 
     def at(self, position: int) -> Recipe | None:
-        count = bisect(self.all, position, key=attrgetter("start"))
-        return self.all[count - 1] if count and position < self.all[count - 1].end else None
+        return stretch_at(self.all, position)
 
 
 def bindings_of_recipes(script: ScriptText) -> Iterable[Binding]:
@@ -47,5 +44,9 @@ def calls_in_recipes(script: ScriptText) -> Iterable[FunctionCall]:
 
 def _syntax_of(script: ScriptText) -> _Syntax | None:
     name = os.path.basename(script.shown)
-    fitting = (rule for rule in read_rules("runners") if any(fnmatchcase(name, glob) for glob in rule["files"]))
-    return next((_SYNTAXES[rule["syntax"]] for rule in fitting), None)
+    return next((_SYNTAXES[rule["syntax"]] for rule in read_rules("runners") if has_recipes_for(rule, name)), None)
+
+
+def has_recipes_for(runner: Mapping[str, Any], name: str) -> bool:
+    """Says whether a file of this name is written in the runner's syntax."""
+    return any(fnmatchcase(name, glob) for glob in runner["files"])

@@ -16,11 +16,10 @@ from vaplint.sources.script_files import Scripts
 from vaplint.sources.script_inputs import Inputs
 from vaplint.sources.script_links import Links
 from vaplint.sources.script_targets import Reads, Target, targets_of
-from vaplint.sources.script_words import ANY_DEPTH, OWN_FOLDER, STATES_NOTHING, UNKNOWN
+from vaplint.sources.script_words import ANY_DEPTH, OWN_FOLDER, STATES_NOTHING, UNKNOWN, UNKNOWN_START
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME, Listing, parents
 
-_UNKNOWN_START = re.compile(rf"^(?:{UNKNOWN}/)+")
 _UPWARDS = re.compile(r"^(?:\.\.?/)+")
 _RELATIVE = re.compile(rf"(?!{UNKNOWN}|{re.escape(OWN_FOLDER)}(?![^/]))")
 _PlaceOfCall = tuple[str, tuple[str, ...]]  # a script that calls another, and the folders that it has changed to
@@ -94,7 +93,7 @@ class ScriptSources:
             if name:
                 tops = self._find([above], starts, _if_folder)
                 return [own for top in tops for path in self._below(top, name) for own in pick(path)]
-            known = _UNKNOWN_START.sub("", pattern)
+            known = UNKNOWN_START.sub("", pattern)
             as_glob = known.replace(UNKNOWN, "*")
             for folders in starts:
                 if found := [own for folder in folders for path in self._glob(folder, as_glob) for own in pick(path)]:

@@ -2,9 +2,9 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from vaplint.model.records import record
 from vaplint.sources.here_documents import written_deployers
@@ -13,7 +13,7 @@ from vaplint.sources.script_copies import Copies
 from vaplint.sources.script_output import AppliedOutput
 from vaplint.sources.script_pipe_ends import inputs_of
 from vaplint.sources.script_text import Command
-from vaplint.sources.script_words import listed_by, pipe_before
+from vaplint.sources.script_words import PathsOf, listed_by, pipe_before
 from vaplint.sources.walk import MANIFEST_SUFFIXES
 
 _MAKES_DEPLOYER = re.compile(r"\s(?:create\s+(?:kustomization|ks)|bootstrap|app\s+create)\s")
@@ -39,9 +39,6 @@ class Target:
     archives: tuple[str, ...] = ()  # the names under which a chart is installed, if it is packaged first
 
 
-PathsOf = Callable[[str, int], list[str]]  # spells out a word that stands at a position
-
-
 def targets_of(output: AppliedOutput, paths_of: PathsOf) -> set[Target]:
     return set(_Search(output, paths_of).targets())
 
@@ -50,7 +47,7 @@ class _Search:
     def __init__(self, output: AppliedOutput, paths_of: PathsOf) -> None:
         self._script, self._output = output.script, output
         self._reading, self._paths_of = output.reading, paths_of
-        self._folders_at = cache(self._spell_folders)
+        self._folders_at = cache(partial(output.reading.folders.paths_at, paths_of))
 
     def targets(self) -> Iterator[Target]:
         for command in self._script.commands:
@@ -127,8 +124,3 @@ class _Search:
 
     def _paths(self, words: Sequence[str], position: int) -> tuple[str, ...]:
         return tuple(path for word in words for path in self._paths_of(word, position))
-
-    def _spell_folders(self, start: int) -> tuple[str, ...]:
-        return tuple(
-            path for word, position in self._reading.folders.at(start) for path in self._paths_of(word, position)
-        )

@@ -9,6 +9,7 @@ from itertools import accumulate, pairwise, takewhile
 
 UNKNOWN = "~"  # as in a shell, where it is a folder that the script does not state
 STATES_NOTHING = re.compile(rf"[{UNKNOWN}/]+(?:\.\w+)?")
+UNKNOWN_START = re.compile(rf"^(?:{UNKNOWN}/)+")
 ALL_ARGUMENTS = "ARGV"  # the name of `$@`, which in a Makefile is the target
 JOINED_ARGUMENTS = "ARGV_JOINED"  # of `$*`, which there is the stem
 FIRST_INPUT, ALL_INPUTS = "MAKE_INPUT", "MAKE_INPUTS"  # of `$<` and `$^`
@@ -16,6 +17,7 @@ FOLDER_OF = "/..."  # follows a path whose folder is meant
 OWN_FOLDER = "./."  # the script's folder, which need not be the current one
 REFERENCE = re.compile(r"%(\w+)(?:\?([^%\s]*))?%")
 ANY_DEPTH = "/**/"
+PathsOf = Callable[[str, int], list[str]]  # spells out a word that stands at a position
 _MOST_ROUNDS = 12
 _LONGEST_PIPE = 2000
 # Quotes are dropped, since a command may itself stand between quotes. So is the `[@]` of an array.
