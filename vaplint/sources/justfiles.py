@@ -1,7 +1,7 @@
 """Reads the recipes of a justfile, and the values of their parameters."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from vaplint.sources.script_bindings import Binding, Recipe, Scope
 from vaplint.sources.script_functions import FunctionCall
@@ -23,7 +23,7 @@ def recipes_in(text: str) -> list[Recipe]:
     ]
 
 
-def bindings_in(text: str) -> Iterator[Binding]:
+def bindings_in(text: str, _: Sequence[Recipe]) -> Iterator[Binding]:
     """A parameter stands for an argument of its recipe, as if that were a shell's function."""
     for recipe in _RECIPE.finditer(text):
         start, scope = recipe.start(), Scope(*recipe.span(), recipe["name"])

@@ -29,8 +29,8 @@ def recipes_in(text: str) -> list[Recipe]:
     return [Recipe(*rule.span(), _words(rule["targets"]), _words(rule["needs"])) for rule in _RULE.finditer(text)]
 
 
-def bindings_in(text: str) -> Iterator[Binding]:
-    yield from _automatic_variables(recipes_in(text))
+def bindings_in(text: str, recipes: Sequence[Recipe]) -> Iterator[Binding]:
+    yield from _automatic_variables(recipes)
     # A target hands its variables on to all that it depends on, and any other target goes without them.
     for match in _VARIABLE_OF_TARGET.finditer(text):
         yield Binding(match[2], [without_comments(match[3])], match.start(), is_open=True)

@@ -13,7 +13,7 @@ from vaplint.sources.script_bindings import Binding, Scope, stretch_at
 from vaplint.sources.script_blocks import Block, Blocks
 from vaplint.sources.script_comments import without_comments
 from vaplint.sources.script_functions import FunctionCall, arguments_for, is_parameter, shell_calls, shifts
-from vaplint.sources.script_recipes import bindings_of_recipes, calls_in_recipes
+from vaplint.sources.script_recipes import Recipes
 from vaplint.sources.script_text import ScriptText
 from vaplint.sources.script_words import REFERENCE, UNKNOWN, words_in
 from vaplint.sources.shell_syntax import COMMAND_START, SHELL_WORD, SHELL_WORDS
@@ -46,8 +46,8 @@ class Assignments:
     starts. The name with that mark is its key.
     """
 
-    def __init__(self, script: ScriptText) -> None:
-        self._script, self.blocks = script, Blocks(script)
+    def __init__(self, script: ScriptText, recipes: Recipes) -> None:
+        self._script, self._recipes, self.blocks = script, recipes, Blocks(script)
         self._local: set[tuple[Block, str]] = {(block, block.variable) for block in self.blocks.all}
         self._texts: dict[str, list[tuple[str, int]]] = defaultdict(list)  # each value, with where it stands
         for block in self.blocks.all:
@@ -56,10 +56,10 @@ class Assignments:
         self._open: set[str] = set()
         self._variables: dict[str, Variable] = {}  # by their keys
         self._scopes: dict[str, list[Scope]] = {}  # by the names that hold only in them
-        self._read_bindings((*bindings_of_recipes(script), *bindings_of_pipeline(script)))
+        self._read_bindings((*recipes.bindings(), *bindings_of_pipeline(script)))
         self._read_shell_assignments()
         self._read_other_assignments()
-        self.stated = cache(self._stated_values)
+        self.stated, self._is_shifted = cache(self._stated_values), cache(self._shifts_in)
 
     def _read_bindings(self, bindings: Iterable[Binding]) -> None:
         scopes: dict[str, set[Scope]] = defaultdict(set)
@@ -122,16 +122,18 @@ class Assignments:
     def arguments_for(self, variable: Variable, calls: Iterable[FunctionCall]) -> Iterator[tuple[str, int]]:
         """Yields the values that calls give to a parameter of a function or of the script, with their positions."""
         if (function := variable.parameter_of) is not None:
-            holder, text = variable.holder, self._script.text
-            is_shifted = shifts(text[holder.start : holder.end] if holder else text)
+            is_shifted = self._is_shifted(variable.holder)
             for call in (own for own in calls if own.name == function):
                 for argument in arguments_for(variable.name, call.arguments, is_shifted=is_shifted):
                     yield argument, call.position
 
+    def _shifts_in(self, holder: Block | Scope | None) -> bool:
+        return shifts(self._script.text[holder.start : holder.end] if holder else self._script.text)
+
     @cached_property
     def _calls(self) -> list[FunctionCall]:
         names = {block.function for block in self.blocks.all if block.function}
-        return [*shell_calls(self._script, sorted(names)), *calls_in_recipes(self._script)]
+        return [*shell_calls(self._script, sorted(names)), *self._recipes.calls]
 
 
 def _key(name: str, block: Block | Scope | None) -> str:

@@ -11,7 +11,6 @@ from vaplint.sources.script_calls import Kind
 from vaplint.sources.script_functions import FunctionCall, shell_calls
 from vaplint.sources.script_goals import Goals
 from vaplint.sources.script_links import Link, Links
-from vaplint.sources.script_recipes import calls_in_recipes
 from vaplint.sources.script_variables import spelled_paths
 from vaplint.sources.script_words import UNKNOWN, words_in
 
@@ -104,7 +103,8 @@ class Inputs:
         ]
         sharing = (own for path in (script, *including) for own in (path, *self._links.included_by(path)))
         for path in (own for own in dict.fromkeys(sharing) if own != script):
-            text = self._links.reading(path).script
-            if function in text.text:
-                found += ((path, call) for call in (*shell_calls(text, [re.escape(function)]), *calls_in_recipes(text)))
+            reading = self._links.reading(path)
+            if function in reading.script.text:
+                calls = (*shell_calls(reading.script, [re.escape(function)]), *reading.recipes.calls)
+                found += ((path, call) for call in calls)
         return found

@@ -3,6 +3,7 @@
 from functools import cache, cached_property, partial
 
 from vaplint.sources.script_assignments import Assignments
+from vaplint.sources.script_copies import Copies
 from vaplint.sources.script_folders import Folders
 from vaplint.sources.script_groups import Groups
 from vaplint.sources.script_recipes import Recipes
@@ -19,11 +20,15 @@ class Reading:
 
     @cached_property
     def assignments(self) -> Assignments:
-        return Assignments(self.script)
+        return Assignments(self.script, self.recipes)
 
     @cached_property
     def variables(self) -> Variables:
         return Variables(self.assignments)
+
+    @cached_property
+    def copies(self) -> Copies:
+        return Copies(self.script, self.variables, self.folders)
 
     def paths_of(self, word: str, position: int) -> list[str]:
         """Returns the relative globs that a word stands for. The variables are read only if it has one."""

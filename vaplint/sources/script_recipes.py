@@ -1,7 +1,7 @@
 """Reads a Makefile or a justfile in the syntax that `rules/runners.yaml` gives to its name."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any, Protocol
@@ -15,7 +15,7 @@ from vaplint.sources.script_text import ScriptText
 
 class _Syntax(Protocol):
     def recipes_in(self, text: str) -> list[Recipe]: ...
-    def bindings_in(self, text: str) -> Iterable[Binding]: ...
+    def bindings_in(self, text: str, recipes: Sequence[Recipe], /) -> Iterable[Binding]: ...
     def calls_in(self, text: str) -> Iterable[FunctionCall]: ...
 
 
@@ -28,23 +28,22 @@ class Recipes:
 
     @cached_property
     def all(self) -> list[Recipe]:
-        return syntax.recipes_in(self._script.text) if (syntax := _syntax_of(self._script)) else []
+        return self._syntax.recipes_in(self._script.text) if self._syntax else []
 
     def at(self, position: int) -> Recipe | None:
         return stretch_at(self.all, position)
 
+    def bindings(self) -> Iterable[Binding]:
+        return self._syntax.bindings_in(self._script.text, self.all) if self._syntax else ()
 
-def bindings_of_recipes(script: ScriptText) -> Iterable[Binding]:
-    return syntax.bindings_in(script.text) if (syntax := _syntax_of(script)) else ()
+    @cached_property
+    def calls(self) -> list[FunctionCall]:
+        return list(self._syntax.calls_in(self._script.text)) if self._syntax else []
 
-
-def calls_in_recipes(script: ScriptText) -> Iterable[FunctionCall]:
-    return syntax.calls_in(script.text) if (syntax := _syntax_of(script)) else ()
-
-
-def _syntax_of(script: ScriptText) -> _Syntax | None:
-    name = os.path.basename(script.shown)
-    return next((_SYNTAXES[rule["syntax"]] for rule in read_rules("runners") if has_recipes_for(rule, name)), None)
+    @cached_property
+    def _syntax(self) -> _Syntax | None:
+        name = os.path.basename(self._script.shown)
+        return next((_SYNTAXES[rule["syntax"]] for rule in read_rules("runners") if has_recipes_for(rule, name)), None)
 
 
 def has_recipes_for(runner: Mapping[str, Any], name: str) -> bool:

@@ -52,8 +52,9 @@ class ScriptSources:
                     targets |= targets_of(output, partial(inputs.paths, path))
                 calls = _places_of_calls(path, links) if targets else set()
                 for target in targets:
-                    self._add(target, self._starts(path, target.folders))
-                    self._add_for_callers(target, path, calls)
+                    starts = self._starts(path, target.folders)
+                    self._add(target, starts)
+                    self._add_for_callers(target, starts, calls)
 
     @property
     def paths(self) -> set[str]:
@@ -64,7 +65,7 @@ class ScriptSources:
         starts = [[folder] for folder in parents(script, self._top)]
         return [self._find(folders, starts, _if_folder), *starts]
 
-    def _add_for_callers(self, target: Target, script: str, calls: set[_PlaceOfCall]) -> None:
+    def _add_for_callers(self, target: Target, own_starts: Sequence[Sequence[str]], calls: set[_PlaceOfCall]) -> None:
         """A script that another calls starts in that one's folder. Only a plain relative path depends on this."""
         paths, folders = (tuple(filter(_RELATIVE.match, own)) for own in (target.paths, target.folders))
         if paths and (folders or not target.folders):
@@ -72,7 +73,7 @@ class ScriptSources:
                 starts = self._starts(caller, changed_to)
                 if folders:
                     starts = [self._find(folders, starts, _if_folder)]
-                self._add(replace(target, paths=paths), starts, own_starts=self._starts(script, target.folders))
+                self._add(replace(target, paths=paths), starts, own_starts)
 
     def _add(self, target: Target, starts: Sequence[Sequence[str]], own_starts: Sequence[Sequence[str]] = ()) -> None:
         sources = self._find(target.paths, starts, partial(self._sources, target.reads))

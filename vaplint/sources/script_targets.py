@@ -4,12 +4,11 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from functools import cache, cached_property, partial
+from functools import cache, partial
 
 from vaplint.model.records import record
 from vaplint.sources.here_documents import written_deployers
 from vaplint.sources.script_arguments import DRY_RUN, applies, arguments_after, files_of, own_words, values_of
-from vaplint.sources.script_copies import Copies
 from vaplint.sources.script_output import AppliedOutput
 from vaplint.sources.script_pipe_ends import inputs_of
 from vaplint.sources.script_text import Command
@@ -102,7 +101,7 @@ class _Search:
 
     def _copied(self, reads: Reads, word: str, position: int, values: tuple[str, ...] = ()) -> Iterator[Target]:
         """Yields what the script has copied to the place that a word names."""
-        for original, at in self._copies.originals(word, position, is_recursive=reads is Reads.FILES_BELOW):
+        for original, at in self._reading.copies.originals(word, position, is_recursive=reads is Reads.FILES_BELOW):
             yield Target(reads, self._paths([original], at), self._folders_at(at), values)
 
     def _packaged(self, word: str, position: int, values: tuple[str, ...]) -> Iterator[Target]:
@@ -117,10 +116,6 @@ class _Search:
         named = values_of(words, "-f", "--values")
         copied = (own for word in named for own in self._copied(Reads.FILES, word, position))
         return (*self._paths(named, position), *(path for own in copied for path in own.paths))
-
-    @cached_property
-    def _copies(self) -> Copies:
-        return Copies(self._script, self._reading.variables, self._reading.folders)
 
     def _paths(self, words: Sequence[str], position: int) -> tuple[str, ...]:
         return tuple(path for word in words for path in self._paths_of(word, position))
