@@ -279,6 +279,15 @@ def deployer_of_another_folder():
     write("other/settings.yaml", obj("v1", "ConfigMap", "settings"))
 
 
+def unreached_chart(*, is_on_by_default=False):
+    """Writes the chart `guard`, whose gate is on for prod and off for dev, and a deployer of another folder."""
+    need("helm")
+    deployer_of_another_folder()
+    switched_chart("guard", {"guard": is_on_by_default})
+    write("guard/values-prod.yaml", {"guard": True})
+    write("guard/values-dev.yaml", {"guard": False})
+
+
 def unreached_hazard(path="guard/all.yaml"):
     """Writes a faulty gate, and a deployer of another folder. With that, what no deployer reaches is not applied."""
     deployer_of_another_folder()

@@ -16,6 +16,7 @@ from tests.support import (
     policy,
     switched_chart,
     text_of,
+    unreached_chart,
     unreached_hazard,
     verdicts,
     write,
@@ -419,11 +420,7 @@ def test_a_chart(text, is_applied):
     ],
 )
 def test_only_the_values_that_a_command_names(option, default, errors):
-    need("helm")
-    deployer_of_another_folder()
-    switched_chart("guard", {"guard": default})
-    write("guard/values-prod.yaml", {"guard": True})
-    write("guard/values-dev.yaml", {"guard": False})
+    unreached_chart(is_on_by_default=default)
     found = after(f"helm upgrade --install own ./guard {option}")
     assert [verdict[3:] for verdict in found if verdict[0] == "error"] == errors
 

@@ -4,11 +4,10 @@ import pytest
 
 from tests.support import (
     checked,
-    deployer_of_another_folder,
     guard_verdict,
     kustomize,
     need,
-    switched_chart,
+    unreached_chart,
     unreached_hazard,
     verdicts,
     write,
@@ -96,10 +95,6 @@ def test_a_kustomization(text, is_applied):
 
 @pytest.mark.parametrize(("name", "clusters"), [("prod", [("prod",)]), ("dev", [])])
 def test_a_chart_is_installed_with_the_values_that_were_copied_with_it(name, clusters):
-    need("helm")
-    deployer_of_another_folder()
-    switched_chart("guard", {"guard": False})
-    write("guard/values-prod.yaml", {"guard": True})
-    write("guard/values-dev.yaml", {"guard": False})
+    unreached_chart()
     write("up.sh", f"cp -r guard /tmp/chart\nhelm upgrade -i a /tmp/chart -f /tmp/chart/values-{name}.yaml\n")
     assert [own[3:] for own in verdicts(checked()) if own[0] == "error"] == clusters

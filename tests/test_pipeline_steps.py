@@ -10,7 +10,7 @@ from tests.support import (
     guard_verdict,
     kustomize,
     need,
-    switched_chart,
+    unreached_chart,
     unreached_hazard,
     verdicts,
     write,
@@ -78,11 +78,7 @@ def test_a_task_of_ansible(step, is_applied):
 
 @pytest.mark.parametrize(("name", "clusters"), [("prod", [("prod",)]), ("dev", [])])
 def test_the_helm_task_installs_a_chart_with_its_values(name, clusters):
-    need("helm")
-    deployer_of_another_folder()
-    switched_chart("guard", {"guard": False})
-    write("guard/values-prod.yaml", {"guard": True})
-    write("guard/values-dev.yaml", {"guard": False})
+    unreached_chart()
     step = task("HelmDeploy@1", command="upgrade", chartPath="guard", valueFile=f"guard/values-{name}.yaml")
     write("pipeline.yml", {"steps": [step]})
     assert [own[3:] for own in verdicts(checked()) if own[0] == "error"] == clusters
@@ -98,11 +94,7 @@ def test_the_helm_task_installs_a_chart_with_its_values(name, clusters):
     ],
 )
 def test_the_helm_module_of_ansible_installs_a_chart_with_its_values(inputs, clusters):
-    need("helm")
-    deployer_of_another_folder()
-    switched_chart("guard", {"guard": False})
-    write("guard/values-prod.yaml", {"guard": True})
-    write("guard/values-dev.yaml", {"guard": False})
+    unreached_chart()
     write("site.yaml", json.dumps([{"tasks": [{"kubernetes.core.helm": {"chart_ref": "guard", **inputs}}]}], indent=1))
     assert [own[3:] for own in verdicts(checked()) if own[0] == "error"] == clusters
 
@@ -144,11 +136,7 @@ def test_a_kustomization_that_a_step_builds(steps, is_applied):
 
 @pytest.mark.parametrize(("name", "clusters"), [("prod", [("prod",)]), ("dev", [])])
 def test_a_chart_is_baked_with_its_values(name, clusters):
-    need("helm")
-    deployer_of_another_folder()
-    switched_chart("guard", {"guard": False})
-    write("guard/values-prod.yaml", {"guard": True})
-    write("guard/values-dev.yaml", {"guard": False})
+    unreached_chart()
     step = bake(renderEngine="helm", helmChart="./guard/", overrideFiles=f"guard/values-{name}.yaml")
     write("pipeline.yml", {"steps": [step, DEPLOY]})
     assert [own[3:] for own in verdicts(checked()) if own[0] == "error"] == clusters

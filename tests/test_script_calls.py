@@ -6,8 +6,7 @@ from tests.support import (
     checked,
     deployer_of_another_folder,
     guard_verdict,
-    need,
-    switched_chart,
+    unreached_chart,
     unreached_hazard,
     unread,
     verdicts,
@@ -162,11 +161,7 @@ def test_a_test_that_calls_a_script_applies_nothing():
 
 @pytest.mark.parametrize(("name", "clusters"), [("prod", [("prod",)]), ("dev", [])])
 def test_a_caller_names_the_chart_and_its_values(name, clusters):
-    need("helm")
-    deployer_of_another_folder()
-    switched_chart("guard", {"guard": False})
-    write("guard/values-prod.yaml", {"guard": True})
-    write("guard/values-dev.yaml", {"guard": False})
+    unreached_chart()
     write_all({"up.sh": f"bin/install.sh guard {name}", "bin/install.sh": 'helm install a "$1" -f "$1/values-$2.yaml"'})
     assert [own[3:] for own in verdicts(checked()) if own[0] == "error"] == clusters
 
