@@ -46,11 +46,11 @@ class Assignments:
     starts. The name with that mark is its key.
     """
 
-    def __init__(self, script: ScriptText, recipes: Recipes) -> None:
-        self._script, self._recipes, self.blocks = script, recipes, Blocks(script)
-        self._local: set[tuple[Block, str]] = {(block, block.variable) for block in self.blocks.all}
+    def __init__(self, script: ScriptText, recipes: Recipes, blocks: Blocks) -> None:
+        self._script, self._recipes, self._blocks = script, recipes, blocks
+        self._local: set[tuple[Block, str]] = {(block, block.variable) for block in self._blocks.all}
         self._texts: dict[str, list[tuple[str, int]]] = defaultdict(list)  # each value, with where it stands
-        for block in self.blocks.all:
+        for block in self._blocks.all:
             self._texts[_key(block.variable, block)] += ((item, block.start - 1) for item in block.items)
         self._bound: set[str] = set()
         self._open: set[str] = set()
@@ -74,7 +74,7 @@ class Assignments:
         for match, _ in self._script.search(_SHELL_ASSIGNMENTS):
             position, words = match.start("words"), SHELL_WORD.findall(match["words"])
             words = words if match["keyword"] else list(takewhile(lambda word: "=" in word, words))
-            functions = (block for block in self.blocks.around(position) if block.function)
+            functions = (block for block in self._blocks.around(position) if block.function)
             holder = next(functions, None) if match["keyword"] in ("local", "declare") else None
             for own in filter(None, map(_SHELL_ASSIGNMENT.fullmatch, words)):
                 self._local.update([(holder, own[1])] if holder else ())
@@ -91,7 +91,7 @@ class Assignments:
         self._open.update([key] * is_open)
 
     def _key_at(self, name: str, position: int) -> str:
-        around = self.blocks.around(position)
+        around = self._blocks.around(position)
         block = next((b for b in around if (b, name) in self._local or (b.function and is_parameter(name))), None)
         holder = block or stretch_at(self._scopes.get(name, ()), position)
         self._variables[key := _key(name, holder)] = Variable(name, holder)
@@ -132,7 +132,7 @@ class Assignments:
 
     @cached_property
     def _calls(self) -> list[FunctionCall]:
-        names = {block.function for block in self.blocks.all if block.function}
+        names = {block.function for block in self._blocks.all if block.function}
         return [*shell_calls(self._script, sorted(names)), *self._recipes.calls]
 
 

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import cache
 from itertools import islice
 
 from vaplint.model.records import record
@@ -56,6 +57,7 @@ class Copies:
         self._variables, self._folders = variables, folders
         self._copies: dict[str, list[tuple[Copy, int]]] = defaultdict(list)  # by each name of the destination
         self._sources_below: dict[str, list[_Placed]] = defaultdict(list)  # by that and each folder above it
+        self._names, self._earlier = cache(self._find_names), cache(self._find_earlier)
         for match, _ in script.search_run(_COPY):
             for copy in copies_in(match[0]):
                 self._add(copy, match.start())
@@ -65,11 +67,15 @@ class Copies:
         found = [(word, position)] if self._copies else []
         seen = set(found)
         for copied, at in islice(found, _MOST_TRACED):
-            paths = self._names(copied, at)
-            earlier = (own for path in paths for own in self._one_copy_back(path, is_recursive=is_recursive))
-            found += (new := [own for own in dict.fromkeys(earlier) if own not in seen])
+            found += (new := [own for own in self._earlier(copied, at, is_recursive=is_recursive) if own not in seen])
             seen.update(new)
         return found[1:]
+
+    def _find_earlier(self, word: str, position: int, *, is_recursive: bool) -> list[_Placed]:
+        paths = self._names(word, position)
+        return list(
+            dict.fromkeys(own for path in paths for own in self._one_copy_back(path, is_recursive=is_recursive))
+        )
 
     def _add(self, copy: Copy, position: int) -> None:
         for name in self._names(copy.destination, position):
@@ -78,7 +84,7 @@ class Copies:
             for folder in {name, *folders_above(name)} - {"."}:
                 self._sources_below[folder].append((copy.source, position))
 
-    def _names(self, word: str, position: int) -> list[str]:
+    def _find_names(self, word: str, position: int) -> list[str]:
         """After a `cd`, a dot alone would be a name that every folder of the script shares."""
         in_folders = [posixpath.join(folder, word) for folder, _ in self._folders.at(position)]
         joined = self._variables.names_of_paths(in_folders, position)

@@ -65,7 +65,7 @@ class _Handover:
                 other.apply_what_is_printed()
         programs = output.programs()
         for included in self._links.included_by(path):
-            if any(block.function in programs for block in self._links.reading(included).assignments.blocks.all):
+            if any(block.function in programs for block in self._links.reading(included).blocks.all):
                 self._output(included).apply_functions(programs)
         for link in self._links.recipes_run_by(path):
             for recipe, file in self._goals.recipes_run(link).items() if output.includes(link.call.position) else ():

@@ -32,7 +32,7 @@ class Inputs:
     def __init__(self, links: Links) -> None:
         self._links = links
         self._spelled, self._values = cache(self._spell), cache(self._values_of)
-        self._calls_of = cache(self._find_calls_of)
+        self._calls_of, self._callers = cache(self._find_calls_of), cache(self._find_callers)
         self._recipes_run = Goals(links).recipes_run
 
     def paths(self, script: str, word: str, position: int) -> list[str]:
@@ -44,7 +44,7 @@ class Inputs:
         for script, written, position in texts:
             reading = self._links.reading(script)
             for word in words_in(written):
-                keyed = reading.assignments.with_keys(word, position) if "%" in word else word
+                keyed = reading.variables.with_keys(word, position)
                 yield from self._spelled(_Question(script, included or reading.recipes.at(position), reach), keyed)
 
     def _spell(self, question: _Question, word: str) -> list[str]:
@@ -64,7 +64,7 @@ class Inputs:
         if variable.parameter_of is not None:
             yield from self._paths_in(self._arguments(question.script, variable), question.reach - 1)
         elif not variable.holder:
-            for link in (own for own in self._links.to(question.script) if self._may_run(own, question.recipe)):
+            for link in self._callers(question.script, question.recipe):
                 yield from self._from_call(link, question, variable.name, is_open=is_open)
 
     def _from_call(self, link: Link, question: _Question, name: str, *, is_open: bool) -> Iterator[str]:
@@ -77,6 +77,9 @@ class Inputs:
             included = question.recipe if call.kind is Kind.INCLUDES else None
             inherited = self._paths_in([(link.caller, f"%{name}%", call.position)], reach, included)
             yield from (path for path in inherited if path != UNKNOWN)
+
+    def _find_callers(self, script: str, recipe: Recipe | None) -> list[Link]:
+        return [link for link in self._links.to(script) if self._may_run(link, recipe)]
 
     def _may_run(self, link: Link, recipe: Recipe | None) -> bool:
         """A call whose goal is a variable or is not found may run any recipe."""

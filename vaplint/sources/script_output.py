@@ -61,7 +61,7 @@ class AppliedOutput:
     def unwritten_paths(self) -> set[str]:
         """Returns the files and folders that the script applies and does not write."""
         paths = self._applied_paths | {path for path in self.input_words() if path.endswith(MANIFEST_SUFFIXES)}
-        return {path for path in paths if "%" not in path and self._writers.keys().isdisjoint(_places_of(path))}
+        return {path for path in paths if "%" not in path and not any(map(self._writers_to, _places_of(path)))}
 
     def apply_files(self, paths: Iterable[str]) -> None:
         """Takes in that another script applies these paths."""
@@ -92,7 +92,7 @@ class AppliedOutput:
     @cached_property
     def applying_input(self) -> set[str]:
         """The functions that apply what is piped to them. One without a name is the script itself."""
-        around = ([own.function for own in self.reading.assignments.blocks.around(at)] for at in self._reading_input)
+        around = ([own.function for own in self.reading.blocks.around(at)] for at in self._reading_input)
         return {name for names in around for name in list(filter(None, names)) or [""]}
 
     def _apply(self, pipes: set[Pipe]) -> None:
@@ -104,7 +104,7 @@ class AppliedOutput:
         """Adds to `found` the pipes that write to the places, and to those that these pipes read."""
         seen = set(places)
         for place in places:
-            for pipe in self._writers.get(place, set()) - found:
+            for pipe in self._writers_to(place) - found:
                 found.add(pipe)
                 places += (new := set(self._places_read_by(pipe)) - seen)
                 seen |= new
@@ -153,34 +153,49 @@ class AppliedOutput:
         yield from (("function", program) for program in programs_in(pipe.stages))
         yield "block", str(pipe.start)
 
-    @cached_property
-    def _writers(self) -> dict[_Place, set[Pipe]]:
-        writing = {self._pipes.at(match.start()) for match, _ in self.script.search(_MAY_WRITE)}
-        written = ((place, pipe) for pipe in writing for place in self._places_written_by(pipe))
-        writers = defaultdict(set)
-        for place, pipe in (*written, *self._printed_in_blocks()):
-            writers[place].add(pipe)
-        return writers
+    def _writers_to(self, place: _Place) -> Set[Pipe]:
+        """Another script can read only what this one writes to a path, so those pipes are found apart."""
+        writers = self._path_writers if place[0] in ("path", "folder") else self._other_writers
+        return writers.get(place, frozenset())
 
-    def _places_written_by(self, pipe: Pipe) -> Iterator[_Place]:
+    @cached_property
+    def _writing(self) -> set[Pipe]:
+        return {self._pipes.at(match.start()) for match, _ in self.script.search(_MAY_WRITE)}
+
+    @cached_property
+    def _path_writers(self) -> dict[_Place, set[Pipe]]:
+        return _by_place((place, pipe) for pipe in self._writing for place in self._paths_written_by(pipe))
+
+    @cached_property
+    def _other_writers(self) -> dict[_Place, set[Pipe]]:
+        names = ((name, pipe) for pipe in self._writing for name in CAPTURE.findall(pipe.text))
+        keys = ((self.reading.variables.with_keys(f"%{name}%", pipe.last), pipe) for name, pipe in names)
+        return _by_place([*((("variable", key), pipe) for key, pipe in keys), *self._printed_in_blocks()])
+
+    def _paths_written_by(self, pipe: Pipe) -> Iterator[_Place]:
         """A path counts as read if a folder above it is read, or a path below it."""
         for path in self.reading.variables.names_of_paths(outputs_of(pipe), pipe.last):
             yield "folder", path
             yield from (("path", own) for own in (path, *folders_above(path)))
-        for name in CAPTURE.findall(pipe.text):
-            yield "variable", self.reading.assignments.with_keys(f"%{name}%", pipe.last)
 
     def _printed_in_blocks(self) -> Iterator[tuple[_Place, Pipe]]:
         """What a loop or a group prints goes to the pipe that closes it."""
-        for pipe in self._pipes.all if self.reading.assignments.blocks.all or self.reading.groups.redirected else ():
+        for pipe in self._pipes.all if self.reading.blocks.all or self.reading.groups.redirected else ():
             if (block := self._block_of(pipe)) and prints(pipe):
                 end = self._pipes.at(block.end + 1)
                 yield ("function", block.function) if block.function else ("block", str(end.start)), pipe
 
     def _block_of(self, pipe: Pipe) -> Block | None:
-        kinds = (self.reading.assignments.blocks.all, self.reading.groups.redirected)
+        kinds = (self.reading.blocks.all, self.reading.groups.redirected)
         innermost = (block for blocks in kinds for block in islice(blocks_around(blocks, pipe.last), 1))
         return max(innermost, key=attrgetter("start"), default=None)
+
+
+def _by_place(written: Iterable[tuple[_Place, Pipe]]) -> dict[_Place, set[Pipe]]:
+    writers = defaultdict(set)
+    for place, pipe in written:
+        writers[place].add(pipe)
+    return writers
 
 
 def _places_of(path: str) -> Iterator[_Place]:

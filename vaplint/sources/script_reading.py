@@ -3,12 +3,13 @@
 from functools import cache, cached_property, partial
 
 from vaplint.sources.script_assignments import Assignments
+from vaplint.sources.script_blocks import Blocks
 from vaplint.sources.script_copies import Copies
 from vaplint.sources.script_folders import Folders
 from vaplint.sources.script_groups import Groups
 from vaplint.sources.script_recipes import Recipes
 from vaplint.sources.script_text import ScriptText
-from vaplint.sources.script_variables import Variables, spelled_paths
+from vaplint.sources.script_variables import Variables
 
 
 class Reading:
@@ -16,20 +17,18 @@ class Reading:
         self.script = script
         self.groups, self.recipes = Groups(script.text), Recipes(script)
         self.folders = Folders(script, self.groups, self.recipes)
+        self.variables = Variables(lambda: self.assignments)
+        self.paths_of = self.variables.paths
         self.folders_at = cache(partial(self.folders.paths_at, self.paths_of))
 
     @cached_property
-    def assignments(self) -> Assignments:
-        return Assignments(self.script, self.recipes)
+    def blocks(self) -> Blocks:
+        return Blocks(self.script)
 
     @cached_property
-    def variables(self) -> Variables:
-        return Variables(self.assignments)
+    def assignments(self) -> Assignments:
+        return Assignments(self.script, self.recipes, self.blocks)
 
     @cached_property
     def copies(self) -> Copies:
         return Copies(self.script, self.variables, self.folders)
-
-    def paths_of(self, word: str, position: int) -> list[str]:
-        """Returns the relative globs that a word stands for. The variables are read only if it has one."""
-        return self.variables.paths(word, position) if "%" in word else spelled_paths(word, lambda *_: [])

@@ -39,7 +39,7 @@ class ScriptSources:
     def __init__(self, scripts: Scripts, listing: Listing, setup: Setup) -> None:
         self.listing, self._files, self._walker = listing, setup.files, setup.walker
         self._top = setup.repository.top_of(listing.root)
-        self._glob = cache(self._matches)
+        self._glob, self._ending_in = cache(self._matches), cache(self._find_ending_in)
         self._sources = cache(self._sources_at)
         self.applied: set[str] = set()
         self.installs: set[Install] = set()
@@ -115,10 +115,17 @@ class ScriptSources:
         name = os.path.join("*", pattern.replace(UNKNOWN, "*"))
         return (path for path in self._all_paths if is_within(path, folder) and PurePath(path).match(name))
 
-    def _ending_in(self, pattern: str) -> list[str]:
+    def _find_ending_in(self, pattern: str) -> list[str]:
         """Returns the paths that the pattern leads to from any folder, if it starts with a name."""
         ending = os.path.normpath(_UPWARDS.sub("", pattern))
-        return [] if ending.startswith("*") else fnmatch.filter(self._all_paths, os.path.join("*", ending))
+        # To compile a glob takes long, and most patterns have a part that no path has.
+        if ending.startswith("*") or not all(part in self._all_text for part in ending.split("*")):
+            return []
+        return fnmatch.filter(self._all_paths, os.path.join("*", ending))
+
+    @cached_property
+    def _all_text(self) -> str:
+        return "\n".join(self._all_paths)
 
     @cached_property
     def _all_paths(self) -> set[str]:

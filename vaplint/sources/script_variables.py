@@ -22,17 +22,21 @@ ValuesOf = Callable[[str, bool], list[str]]
 
 
 class Variables:
-    def __init__(self, assignments: Assignments) -> None:
+    def __init__(self, assignments: Callable[[], Assignments]) -> None:
+        """The assignments are asked for only when a word has a variable, since it takes long to read them."""
         self._assignments = assignments
         self._paths, self._aliases = cache(self._paths_of), cache(self._aliases_of)
 
     def paths(self, word: str, position: int) -> list[str]:
         """Returns relative paths, with `UNKNOWN` for each part that the script does not state."""
-        return self._paths(self._assignments.with_keys(word, position))
+        return self._paths(self.with_keys(word, position))
 
     def aliases(self, word: str, position: int) -> list[str]:
         """Returns the word with none, some and all of its variables replaced. Two that share an alias may be equal."""
-        return self._aliases(self._assignments.with_keys(word, position))
+        return self._aliases(self.with_keys(word, position))
+
+    def with_keys(self, word: str, position: int) -> str:
+        return self._assignments().with_keys(word, position) if "%" in word else word
 
     def names_of_paths(self, words: Iterable[str], position: int) -> set[str]:
         """Two variables that the script does not set are not the same path, though both have an unknown value."""
@@ -46,11 +50,11 @@ class Variables:
         return list(islice(_spellings(word, self._values_or_unknown), _MOST_ALIASES))
 
     def _values(self, key: str, is_in_own_value: bool) -> list[str]:
-        return [UNKNOWN] if is_in_own_value else self._assignments.values(key)
+        return [UNKNOWN] if is_in_own_value else self._assignments().values(key)
 
     def _values_or_unknown(self, key: str, is_in_own_value: bool) -> list[str]:
         """One job may write `dist/${{ matrix.env }}.yaml`, and the next apply `dist/$ENV.yaml`."""
-        return [*[UNKNOWN] * self._assignments.is_bound(key), *self._values(key, is_in_own_value)]
+        return [*[UNKNOWN] * self._assignments().is_bound(key), *self._values(key, is_in_own_value)]
 
 
 def spelled_paths(word: str, values_of: ValuesOf) -> list[str]:
