@@ -22,8 +22,8 @@ from vaplint.sources.nearby_values import nearby_values
 from vaplint.sources.packaged_charts import unread_archive, unused_archives
 from vaplint.sources.reached_files import ReachedFiles
 from vaplint.sources.roots import Root
-from vaplint.sources.script_files import ScriptsOf
-from vaplint.sources.scripts import script_commands
+from vaplint.sources.scripts.selection import ScriptsOf
+from vaplint.sources.scripts.unread import script_commands
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
 from vaplint.sources.wrapped import ADVICE, marks_of, wrapped_objects

@@ -7,9 +7,9 @@ from vaplint.model.locations import Unread
 from vaplint.sources.layout import is_in_fixture, is_script
 from vaplint.sources.loose_gates import is_for_installer, named_manifests
 from vaplint.sources.render.chart_files import ChartFiles
-from vaplint.sources.script_files import may_hold_command, may_run_command
-from vaplint.sources.script_text import ScriptText
-from vaplint.sources.scripts import unread_commands
+from vaplint.sources.scripts.selection import may_hold_command, may_run_command
+from vaplint.sources.scripts.text import ScriptText
+from vaplint.sources.scripts.unread import unread_commands
 from vaplint.sources.setup import Setup
 
 

@@ -26,7 +26,7 @@ from vaplint.sources.kinds import gate_kinds
 from vaplint.sources.render.prepare import Preparer
 from vaplint.sources.repository import Repository
 from vaplint.sources.roots import Root, find_roots
-from vaplint.sources.script_files import ScriptsOf, programs_that_apply, scripts_in
+from vaplint.sources.scripts.selection import ScriptsOf, programs_that_apply, scripts_in
 from vaplint.sources.secrets import Concealer, public_texts
 from vaplint.sources.setup import Setup
 from vaplint.sources.snapshots import Freezer
@@ -167,8 +167,8 @@ def _other_roots(listings: Sequence[Listing], taken: set[str], scripts_of: Scrip
     ]
     if not any(own.with_commands for own, _ in scripts):
         return find_roots(entries, follower, version)
-    from vaplint.sources.script_sources import ScriptSources
     from vaplint.sources.scripted import roots_with_scripted
+    from vaplint.sources.scripts.applied_sources import ScriptSources
 
     sources = [ScriptSources(own, listing, setup) for own, listing in scripts if own.with_commands]
     return roots_with_scripted(entries, sources, taken, follower, version)

@@ -9,9 +9,9 @@ from vaplint.parse.clues import contains, contains_any, looks_like_manifest
 from vaplint.settings.data import read_rules
 from vaplint.sources.deployers.deployer import UNFOLLOWED_ADVICE
 from vaplint.sources.gate_keys import first_known_chart
-from vaplint.sources.gate_patches import closing_settings
 from vaplint.sources.layout import is_in_fixture, is_other_code, is_program_or_template
-from vaplint.sources.script_text import ScriptText
+from vaplint.sources.scripts.gate_patches import closing_settings
+from vaplint.sources.scripts.text import ScriptText
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
 

@@ -9,7 +9,7 @@ from vaplint.sources.entries import Entry, chart_entry, kustomization_entry, man
 from vaplint.sources.follow import Follower
 from vaplint.sources.layout import is_fixture
 from vaplint.sources.roots import Root, find_roots
-from vaplint.sources.script_sources import ScriptSources
+from vaplint.sources.scripts.applied_sources import ScriptSources
 from vaplint.sources.walk import CHART_NAME, Listing
 
 

@@ -1,0 +1,52 @@
+"""Finds the calls of a script's functions, and tells which argument a parameter such as `$1` stands for."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
+
+from vaplint.model.records import record
+from vaplint.sources.scripts.shell_syntax import COMMAND_START, SHELL_WORD, SHELL_WORDS
+from vaplint.sources.scripts.text import ScriptText
+from vaplint.sources.scripts.words import ALL_ARGUMENTS, JOINED_ARGUMENTS
+
+_OPTION_VALUE = "OPTARG"
+_SHIFTS = re.compile(r"\b(?:shift|getopts)\b")
+_HANDED_ON = re.compile(r"""["']?\$\{?[@*]\}?["']?""")
+_REDIRECTION = re.compile(r"\d?[<>]")
+
+
+@record
+class FunctionCall:
+    name: str
+    arguments: Sequence[str]  # as they are written
+    position: int
+
+
+def shell_calls(script: ScriptText, names: Collection[str]) -> Iterator[FunctionCall]:
+    calls = re.compile(rf"{COMMAND_START}(?P<name>{'|'.join(names)})[ \t]{SHELL_WORDS}")
+    for match, _ in script.search(calls) if names else ():
+        yield FunctionCall(match["name"], arguments_in(match["words"]), match.start("words"))
+
+
+def arguments_in(words: str) -> list[str]:
+    return list(takewhile(lambda word: not _REDIRECTION.match(word), SHELL_WORD.findall(words)))
+
+
+def is_parameter(name: str) -> bool:
+    return name.isdigit() or name in (ALL_ARGUMENTS, JOINED_ARGUMENTS, _OPTION_VALUE)
+
+
+def shifts(body: str) -> bool:
+    """Says whether a function or a script walks through its arguments, so that any may come to any position."""
+    return _SHIFTS.search(body) is not None
+
+
+def arguments_for(parameter: str, arguments: Sequence[str], *, is_shifted: bool) -> Sequence[str]:
+    if parameter == "0":
+        return []
+    if is_shifted or not parameter.isdigit():
+        return arguments
+    for before, argument in enumerate(arguments[: int(parameter)]):
+        if _HANDED_ON.fullmatch(argument):
+            return [f"${{{int(parameter) - before}}}"]
+    return arguments[int(parameter) - 1 : int(parameter)]

@@ -1,0 +1,121 @@
+"""Finds the local paths that the commands of a script send to a cluster."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from functools import cache, partial
+
+from vaplint.model.records import record
+from vaplint.sources.scripts.arguments import DRY_RUN, applies, arguments_after, files_of, own_words, values_of
+from vaplint.sources.scripts.here_documents import written_deployers
+from vaplint.sources.scripts.output import AppliedOutput
+from vaplint.sources.scripts.pipe_ends import inputs_of
+from vaplint.sources.scripts.text import Command
+from vaplint.sources.scripts.words import PathsOf, listed_by, pipe_before
+from vaplint.sources.walk import MANIFEST_SUFFIXES
+
+_MAKES_DEPLOYER = re.compile(r"\s(?:create\s+(?:kustomization|ks)|bootstrap|app\s+create)\s")
+_HANDS_ON_NAMES = re.compile(r"\bxargs\b|\s-exec\s")
+
+
+class Reads(Enum):
+    """What a command takes from a path."""
+
+    FILES = auto()  # the file, or those directly in the folder
+    FILES_BELOW = auto()
+    KUSTOMIZATION = auto()
+    CHART = auto()
+    AS_A_DEPLOYER = auto()  # the kustomization or the chart if there is one, and else all the files below
+
+
+@record
+class Target:
+    reads: Reads
+    paths: tuple[str, ...]  # each that the script may mean, as a relative glob
+    folders: tuple[str, ...]  # the same for the folder in which the script says that the command runs
+    values: tuple[str, ...] = ()  # the same for a chart's values files
+    archives: tuple[str, ...] = ()  # the names under which a chart is installed, if it is packaged first
+
+
+def targets_of(output: AppliedOutput, paths_of: PathsOf) -> set[Target]:
+    return set(_Search(output, paths_of).targets())
+
+
+class _Search:
+    def __init__(self, output: AppliedOutput, paths_of: PathsOf) -> None:
+        self._script, self._output = output.script, output
+        self._reading, self._paths_of = output.reading, paths_of
+        self._folders_at = cache(partial(output.reading.folders.paths_at, paths_of))
+
+    def targets(self) -> Iterator[Target]:
+        for command in self._script.commands:
+            words = own_words(command)
+            for reads, word in self._named_by(command, words):
+                values = self._values_files(words, command.start) if reads is Reads.CHART else ()
+                yield Target(reads, self._paths([word], command.start), self._folders_at(command.start), values)
+                yield from self._copied(reads, word, command.start, values)
+                if reads is Reads.CHART:
+                    yield from self._packaged(word, command.start, values)
+        yield from self._piped_files()
+        for deployer in written_deployers(self._script):
+            if self._output.includes(deployer.start):
+                yield Target(Reads.AS_A_DEPLOYER, self._paths(deployer.paths, deployer.start), ())
+
+    def _named_by(self, command: Command, words: Sequence[str]) -> Iterator[tuple[Reads, str]]:
+        own, is_output_applied = command.text.partition("|")[0], self._output.includes(command.start)
+        if DRY_RUN.search(own) and not is_output_applied:
+            return
+        if command.program in ("flux", "argocd"):
+            if _MAKES_DEPLOYER.search(own) and ("--export" not in own or is_output_applied):
+                yield from ((Reads.AS_A_DEPLOYER, word) for word in values_of(words, "--path"))
+        elif command.program == "helm":
+            verbs = ("install", "upgrade", "template") if is_output_applied else ("install", "upgrade")
+            names = [] if values_of(words, "--repo") else arguments_after(words, verbs)
+            yield from ((Reads.CHART, word) for word in names[1:] or names)  # the first of two names the release
+        elif command.program in ("kustomize", "kubectl"):
+            verb = "build" if command.program == "kustomize" else "kustomize"
+            if verb in words[1:] and is_output_applied:
+                yield from ((Reads.KUSTOMIZATION, word) for word in arguments_after(words, [verb])[:1] or ["."])
+            elif command.program == "kubectl" and applies(own):
+                yield from self._applied_by(command, words)
+
+    def _applied_by(self, command: Command, words: Sequence[str]) -> Iterator[tuple[Reads, str]]:
+        before = pipe_before(self._script.text, command.start)
+        if _HANDS_ON_NAMES.search(before):
+            names = ",".join(listed_by(before))
+            words = [word.replace("{}", names) for word in words] if "{}" in command.text else [*words, names]
+        yield from ((Reads.KUSTOMIZATION, word) for word in values_of(words, "-k", "--kustomize"))
+        is_recursive = any(word in ("-R", "-Rf", "--recursive", "--recursive=true") for word in words)
+        files = files_of(words)
+        yield from ((Reads.FILES_BELOW if is_recursive else Reads.FILES, word) for word in files if word != "-")
+
+    def _piped_files(self) -> Iterator[Target]:
+        """Such as the file in `envsubst < policy.yaml | kubectl apply -f -`."""
+        for pipe in self._output.pipes:
+            for word in inputs_of(pipe):
+                named = Target(Reads.FILES, self._paths([word], pipe.last), self._folders_at(pipe.start))
+                for target in (named, *self._copied(Reads.FILES, word, pipe.last)):
+                    if any(path.endswith(MANIFEST_SUFFIXES) for path in target.paths):
+                        yield target
+
+    def _copied(self, reads: Reads, word: str, position: int, values: tuple[str, ...] = ()) -> Iterator[Target]:
+        """Yields what the script has copied to the place that a word names."""
+        for original, at in self._reading.copies.originals(word, position, is_recursive=reads is Reads.FILES_BELOW):
+            yield Target(reads, self._paths([original], at), self._folders_at(at), values)
+
+    def _packaged(self, word: str, position: int, values: tuple[str, ...]) -> Iterator[Target]:
+        """Yields the charts that the script packages, if the word names an archive that one of them may become."""
+        archives = tuple(posixpath.basename(own) for own in self._paths([word], position) if own.endswith(".tgz"))
+        for command in (own for own in self._script.commands if archives and own.program == "helm"):
+            if charts := arguments_after(own_words(command), ["package"]):
+                paths = self._paths(charts, command.start)
+                yield Target(Reads.CHART, paths, self._folders_at(command.start), values, archives)
+
+    def _values_files(self, words: Sequence[str], position: int) -> tuple[str, ...]:
+        named = values_of(words, "-f", "--values")
+        copied = (own for word in named for own in self._copied(Reads.FILES, word, position))
+        return (*self._paths(named, position), *(path for own in copied for path in own.paths))
+
+    def _paths(self, words: Sequence[str], position: int) -> tuple[str, ...]:
+        return tuple(path for word in words for path in self._paths_of(word, position))
