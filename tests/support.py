@@ -64,6 +64,12 @@ def unread():
     return [(str(entry.location), entry.reason) for entry in checked().unread]
 
 
+def write_all(files):
+    """Writes each text to its path, with a line end."""
+    for path, text in files.items():
+        write(path, f"{text}\n")
+
+
 def guard_verdict(path, *, is_applied):
     """What `verdicts` gives for the gate of `unreached_hazard`."""
     return [("error", "guard", path) if is_applied else ("warning", "guard", path, "(not applied)")]

@@ -11,6 +11,7 @@ from tests.support import (
     unread,
     verdicts,
     write,
+    write_all,
 )
 
 GUARD = "infra/guard/all.yaml"
@@ -28,6 +29,7 @@ FUNCTIONS = {"lib.sh": f'apply() {{\n  {APPLY} "$1"\n}}\nlint() {{\n  yamllint "
 VALUES = [
     (f"./bin/apply.sh {DIR}", TAKES_PATH, True),
     (f"./bin/apply.sh other {DIR}", TAKES_PATH, False),
+    (f"case a in\n  a | b) bin/apply.sh {DIR} ;;\nesac", TAKES_PATH, True),
     (f'for d in other {DIR}; do\n  timeout 60 bash -e "$(dirname "$0")/bin/apply.sh" "$d"\ndone', TAKES_PATH, True),
     (f'TOP=$(cd "$(dirname "$0")" && pwd)\nout=$("$TOP/bin/apply.sh" \\\n  "$TOP/{DIR}")', TAKES_PATH, True),
     ("true && (cd infra && ../bin/apply.sh guard)", TAKES_PATH, True),
@@ -105,11 +107,6 @@ OUTPUTS = [
     ("make up", {"Makefile": f"{PRINTS}\nup:\n\t$(MAKE) -s render | {APPLY} -"}, True),
     ("just up", {"justfile": f"up:\n  just all | {APPLY} -\nall: render\nrender:\n  cat {GUARD}"}, True),
 ]
-
-
-def write_all(files):
-    for path, text in files.items():
-        write(path, f"{text}\n")
 
 
 @pytest.mark.parametrize(("text", "others", "is_applied"), [*VALUES, *OUTPUTS])

@@ -12,6 +12,8 @@ _AFTER_COMMA = r""",(?:\s|#.*)*+(?:f?"(?:[^"\\\n]|\\.)*"|f?'[^'\n]*'|[^\s,\]]+)"
 _ON_NEXT_LINES = r"""(?:[ \t]*(?:#.*)?\n){1,50}+[ \t]*- .*(?:\n\s*+[-#"'{\[].*)*"""
 # Any other comma may be a part of an argument, as in `--set a=1,b=2`. Python's strings may start with `f`.
 _SEPARATOR = re.compile(r"""["']?(?:,(?=[\s"'])|\n[ \t]*- )\s*(?:f?["'])?""")
+# After a string, an item of code without quotes is a variable or a call. It is spelled as in a formatted string.
+_EXPRESSION = re.compile(r"""(?<=["'],)\s*+(?![^\s,\]]*(?:/|\.ya?ml\b))([A-Za-z_][\w.]*+)(?!["'-])(?:\([^()\n]*\))?""")
 # These two rule most files out before they are decoded.
 _BEFORE_ITEM = rb"""["']?\s*(?:#|,\s*|\n\s*- +)"""
 _BEFORE_OPTION = rb"""["']?\s*(?:#|(?:,\s*|\n\s*- +)["']?[-#])"""  # `create` is also a verb of most roles
@@ -40,7 +42,8 @@ def may_list_apply(content: bytes) -> bool:
 def as_command(match: re.Match[str]) -> tuple[str, str]:
     """Returns the program, and the line that a shell would take."""
     verb = match[1]
-    arguments = _SEPARATOR.sub(" ", without_comments(match[0].removeprefix(verb)))
+    items = _EXPRESSION.sub(r" {\1}", without_comments(match[0].removeprefix(verb)))
+    arguments = _SEPARATOR.sub(" ", items)
     if verb == "create" and "--helm-" in arguments:
         return "argocd", f"argocd app create {arguments}"
     is_release = verb == "create" and re.match(r"\W*(?:helmrelease|hr)\s", arguments)

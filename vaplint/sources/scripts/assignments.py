@@ -12,16 +12,19 @@ from vaplint.sources.scripts.bindings import Binding, Scope, stretch_at
 from vaplint.sources.scripts.blocks import Block, Blocks
 from vaplint.sources.scripts.comments import without_comments
 from vaplint.sources.scripts.functions import FunctionCall, arguments_for, is_parameter, shell_calls, shifts
+from vaplint.sources.scripts.indirect_assignments import indirect_assignments
 from vaplint.sources.scripts.pipeline_variables import bindings_of_pipeline
 from vaplint.sources.scripts.recipes import Recipes
 from vaplint.sources.scripts.shell_syntax import COMMAND_START, SHELL_WORD, SHELL_WORDS
 from vaplint.sources.scripts.text import ScriptText
 from vaplint.sources.scripts.words import REFERENCE, UNKNOWN, words_in
 
+_INDEX = r"(?:\[[^][\n]*+\])?"
 _SHELL_ASSIGNMENTS = re.compile(
-    rf"{COMMAND_START}(?:(?P<keyword>export|local|readonly|declare) |(?=\w+\+?=)){SHELL_WORDS}"
+    rf"{COMMAND_START}(?:(?P<keyword>export|local|readonly|declare) |(?=\w+{_INDEX}\+?=)){SHELL_WORDS}"
 )
-_SHELL_ASSIGNMENT = re.compile(r"(?s)(\w+)(?:\+?=(.*))?")
+_SHELL_ASSIGNMENT = re.compile(rf"(?s)(\w+){_INDEX}(?:\+?=(.*))?")
+_KEY_IN_ARRAY = re.compile(r"(?<=[\s(])\[[^][\n]*+\]=")
 # As in make, just, YAML and PowerShell.
 _OTHER_ASSIGNMENT = re.compile(r"(?m)^[ \t]*(?:export )?\$?(\w+)([ \t]*[:?]=|[ \t]+\+?=|: )[ \t]*(\S(?:\\\n|.)*)")
 
@@ -59,6 +62,8 @@ class Assignments:
         self._read_bindings((*recipes.bindings(), *bindings_of_pipeline(script)))
         self._read_shell_assignments()
         self._read_other_assignments()
+        for name, text, position in indirect_assignments(script):
+            self._add(self._key_at(name, position), [text], position, is_open=True)
         self.stated, self._is_shifted = cache(self._stated_values), cache(self._shifts_in)
 
     def _read_bindings(self, bindings: Iterable[Binding]) -> None:
@@ -78,7 +83,8 @@ class Assignments:
             holder = next(functions, None) if match["keyword"] in ("local", "declare") else None
             for own in filter(None, map(_SHELL_ASSIGNMENT.fullmatch, words)):
                 self._local.update([(holder, own[1])] if holder else ())
-                self._add(self._key_at(own[1], position), [without_comments(own[2] or "")], position)
+                text = _KEY_IN_ARRAY.sub("", without_comments(own[2] or ""))
+                self._add(self._key_at(own[1], position), [text], position)
 
     def _read_other_assignments(self) -> None:
         for match in _OTHER_ASSIGNMENT.finditer(self._script.text):
@@ -99,7 +105,7 @@ class Assignments:
 
     def with_keys(self, word: str, position: int) -> str:
         """Tells each variable in the word from those of its name in other functions and loops."""
-        return REFERENCE.sub(lambda own: own[0].replace(own[1], self._key_at(own[1], position), 1), word)
+        return REFERENCE.sub(lambda own: f"%{self._key_at(own[1], position)}%", word)
 
     def variable(self, key: str) -> Variable:
         return self._variables.get(key) or Variable(key, None)

@@ -13,11 +13,11 @@ from vaplint.sources.scripts.words import listed_by, pipe_before, words_in
 
 _OPENING = re.compile(
     r"(?m)^[ \t]*(?:function +(?P<keyworded>[\w:-]+)|(?P<function>[\w:-]+) *\(\))"
-    r"|\bfor (?P<counter>\w+) in (?P<items>(?:\$\([^()\n]*\)|[^;\n\\]|\\.|\\\n){1,5000}+)(?=[;\s\\]*do\b)"
+    r"|\bfor (?P<counter>\w+)(?: in (?P<items>(?:\$\([^()\n]*\)|[^;\n\\]|\\.|\\\n){1,5000}+))?(?=[;\s\\]*do\b)"
     r"|\bwhile +(?:IFS=\S* +)?read +(?:-\w+ +(?:\$?''|\"\"|\$'\\0')? *)*(?P<reader>\w+)"
 )
 _END_OF_FUNCTION = re.compile(r"(?m)(?:^[ \t]*|;[ \t]*)\}")
-_END_OF_LOOP = re.compile(r"(?m)(?:^[ \t]*|;[ \t]*)done\b(?: *< *<\((.*))?")
+_END_OF_LOOP = re.compile(r"(?m)(?:^[ \t]*|;[ \t]*)done\b(?: *< *<\((?P<command>.*)| *<<<(?P<text>.*))?")
 _INDENTATION = re.compile(r"[ \t]*")
 _MOST_INNER_BLOCKS = 500
 
@@ -70,9 +70,11 @@ class Blocks:
     def _block(self, opening: re.Match[str]) -> Block:
         function = opening["keyworded"] or opening["function"] or ""
         closing = self._closing(opening.start(), _END_OF_FUNCTION if function else _END_OF_LOOP)
-        items = words_in(opening["items"] or "")
-        if opening["reader"]:
-            items = listed_by((closing and closing[1]) or pipe_before(self._text, opening.start()))
+        items = words_in(opening["items"] or "$@") if opening["counter"] else []
+        if opening["reader"] and closing and closing["text"]:
+            items = words_in(closing["text"])
+        elif opening["reader"]:
+            items = listed_by((closing and closing["command"]) or pipe_before(self._text, opening.start()))
         end, outer = closing.start() if closing else len(self._text), next(self.around(opening.start()), None)
         return Block(opening.end(), end, outer, function, opening["counter"] or opening["reader"] or "", tuple(items))
 

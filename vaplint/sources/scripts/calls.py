@@ -15,7 +15,7 @@ from vaplint.sources.scripts.arguments import values_of
 from vaplint.sources.scripts.functions import arguments_in
 from vaplint.sources.scripts.pipeline_mappings import mappings_in
 from vaplint.sources.scripts.pipeline_variables import texts_of
-from vaplint.sources.scripts.shell_syntax import SHELL_WORDS
+from vaplint.sources.scripts.shell_syntax import CASE_BRANCH, LEADING_WORD, SHELL_WORDS
 from vaplint.sources.scripts.text import ScriptText
 from vaplint.sources.scripts.words import name_in_context, words_in
 
@@ -27,12 +27,9 @@ _SOURCING = (
 _INCLUDING = re.compile(r"""\n *+(?:[-s]?include |import\?? (?=['"]))([^#\n]+)""")
 _ARGUMENTS = re.compile(SHELL_WORDS)
 _SETTING = re.compile(r"""(?s)["']?(\w+)=(.*)""")
+_OPENS_COMMAND = re.compile(rf"{CASE_BRANCH}|<\(| -exec ")
+_LEADING_WORD = re.compile(rf"{LEADING_WORD}|[@+]+")
 _BEFORE_COMMAND = re.compile(r".*(?:[;&|]|\$(?= )|(?<!\S)[{!](?= )|\S: )")
-# What may stand before the program that a command runs.
-_LEADING_WORD = re.compile(
-    r"[@+-]*(?:\w+=.*|-.*|\d+[smh]?|%\w+%|if|then|else|do|until|while|RUN|sudo|exec|env|time|timeout|nohup|retry"
-    r"|source|\.|(?:\S*/)?(?:ba|da|k|z|pw)?sh|)"
-)
 _LONGEST_LEAD = 500
 _Runner = Mapping[str, Any]
 
@@ -119,7 +116,8 @@ def _ways_to_pass() -> Iterator[tuple[str, Mapping[str, Any]]]:
 def _command_at(name: re.Match[str], text: str) -> tuple[str, list[tuple[str, str]], list[str]] | None:
     """Returns the program that ends in this name, its settings and its arguments, unless it is only an argument."""
     line = re.split(r"(?<!\\)\n", text[max(name.start() - _LONGEST_LEAD, 0) : name.end()])[-1]
-    *leading, program = _BEFORE_COMMAND.sub("", " ".join(["", *words_in(line.replace("<(", ";"))])).split() or [""]
+    words = words_in(_OPENS_COMMAND.sub(";", line))
+    *leading, program = _BEFORE_COMMAND.sub("", " ".join(["", *words])).split() or [""]
     if not all(map(_LEADING_WORD.fullmatch, leading)):
         return None
     arguments = _ARGUMENTS.match(text, name.end())

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 
 from vaplint.model.records import record
-from vaplint.sources.scripts.shell_syntax import COMMAND_START, SHELL_WORD, SHELL_WORDS
+from vaplint.sources.scripts.shell_syntax import SHELL_WORD, SHELL_WORDS, is_program_at
 from vaplint.sources.scripts.text import ScriptText
 from vaplint.sources.scripts.words import ALL_ARGUMENTS, JOINED_ARGUMENTS
 
@@ -23,9 +23,10 @@ class FunctionCall:
 
 
 def shell_calls(script: ScriptText, names: Collection[str]) -> Iterator[FunctionCall]:
-    calls = re.compile(rf"{COMMAND_START}(?P<name>{'|'.join(names)})[ \t]{SHELL_WORDS}")
+    calls = re.compile(rf"(?P<name>{'|'.join(names)})(?=[ \t]{SHELL_WORDS})")
     for match, _ in script.search(calls) if names else ():
-        yield FunctionCall(match["name"], arguments_in(match["words"]), match.start("words"))
+        if is_program_at(script.text, match.start()):
+            yield FunctionCall(match["name"], arguments_in(match["words"]), match.start("words"))
 
 
 def arguments_in(words: str) -> list[str]:

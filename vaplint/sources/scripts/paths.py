@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from vaplint.sources.scripts.words import REFERENCE, STATES_NOTHING, UNKNOWN, UNKNOWN_START
 from vaplint.sources.walk import parents
 
+_CHOICES = re.compile("«.*»|.*»")  # the last name of a path may start inside one
 UNSTATED_START = re.compile(rf"^(?:(?:{UNKNOWN}|\.\.?)/)+")
 
 
@@ -47,7 +48,7 @@ class Paths:
 
 
 def as_glob(word: str) -> str:
-    return REFERENCE.sub("*", word).replace(UNKNOWN, "*")
+    return REFERENCE.sub("*", _CHOICES.sub("*", word)).replace(UNKNOWN, "*")
 
 
 def _fits(path: str, pattern: str) -> bool:

@@ -7,13 +7,15 @@ from functools import cache
 from itertools import filterfalse, islice
 
 from vaplint.sources.scripts.assignments import Assignments
-from vaplint.sources.scripts.words import FOLDER_OF, OWN_FOLDER, REFERENCE, STATES_NOTHING, UNKNOWN
+from vaplint.sources.scripts.words import CHOICE, FOLDER_OF, OWN_FOLDER, REFERENCE, STATES_NOTHING, UNKNOWN, VALUE_OF
 
 _MOST_SPELLINGS = 200
 _MOST_ALIASES = 50
 _MOST_STEPS = 2000  # for one word, since variables may be made of each other
 _LONGEST_SPELLING = 1000  # each step may double it
-_PATH = re.compile(rf"(?!/)[\w./*@+{UNKNOWN}-]{{1,500}}")  # glob recurses once for each folder
+_PATH = re.compile(rf"(?!/)[\w./*@+={UNKNOWN}-]{{1,500}}")  # glob recurses once for each folder
+_UNKNOWNS = re.compile(f"{UNKNOWN}+")
+_OPTION_NAME = re.compile(rf"{re.escape(VALUE_OF)}(?:[\w-]*=|(?={UNKNOWN}))")
 _LAST_NAME = re.compile(rf"(?:^|/)[^/%]*{re.escape(FOLDER_OF)}(?![^/])")
 
 # Takes a variable's key, and whether it stands in its own value. There it has the one that it had before: otherwise
@@ -66,15 +68,16 @@ def _spellings(word: str, values_of: ValuesOf) -> Iterator[str]:
     pending = [(word, frozenset[str]())]
     for text, replaced in islice(pending, _MOST_STEPS):
         yield _simplified(text)
-        if len(text) <= _LONGEST_SPELLING and (match := REFERENCE.search(text)):
-            own = values_of(match[1], match[1] in replaced)
-            values = [*own, *filter(None, [match[2]])][: max(_MOST_STEPS - len(pending), 0)]
+        if choice := CHOICE.search(text):
+            pending += ((text.replace(choice[0], own), replaced) for own in choice.groups())
+        elif len(text) <= _LONGEST_SPELLING and (match := REFERENCE.search(text)):
+            values = values_of(match[1], match[1] in replaced)[: max(_MOST_STEPS - len(pending), 0)]
             pending += ((text.replace(match[0], value), replaced | {match[1]}) for value in values)
 
 
 def _simplified(spelling: str) -> str:
     """The folder of a path that the script does not state is nearly always the script's own."""
-    spelling = re.sub(f"{UNKNOWN}+", UNKNOWN, spelling)
+    spelling = _UNKNOWNS.sub(UNKNOWN, _OPTION_NAME.sub("", spelling))
     while name := _LAST_NAME.search(spelling):
         start = "" if name.start() else OWN_FOLDER if UNKNOWN in name[0] else "."
         spelling = start + spelling[: name.start()] + spelling[name.end() :]

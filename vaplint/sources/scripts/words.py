@@ -1,11 +1,11 @@
 """Splits the text of a script into words, in which a variable has one spelling for all languages.
 
-That spelling is `%NAME%`, or `%NAME?DEFAULT%`.
+That spelling is `%NAME%`. A part that is one of two texts, such as a variable with a default, is `«ONE¦OTHER»`.
 """
 
 import re
-from collections.abc import Callable, Sequence
-from itertools import accumulate, pairwise, takewhile
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, islice, pairwise, product, takewhile
 
 UNKNOWN = "~"  # as in a shell, where it is a folder that the script does not state
 STATES_NOTHING = re.compile(rf"[{UNKNOWN}/]+(?:\.\w+)?")
@@ -15,21 +15,26 @@ JOINED_ARGUMENTS = "ARGV_JOINED"  # of `$*`, which there is the stem
 FIRST_INPUT, ALL_INPUTS = "MAKE_INPUT", "MAKE_INPUTS"  # of `$<` and `$^`
 FOLDER_OF = "/..."  # follows a path whose folder is meant
 OWN_FOLDER = "./."  # the script's folder, which need not be the current one
-REFERENCE = re.compile(r"%(\w+)(?:\?([^%\s]*))?%")
+VALUE_OF = "^"  # stands before a word such as `--dir=a`, of which the part after the equals sign is meant
+REFERENCE = re.compile(r"%(\w+)%")
+CHOICE = re.compile("«([^«¦»]*)¦([^«¦»]*)»")
 ANY_DEPTH = "/**/"
 PathsOf = Callable[[str, int], list[str]]  # spells out a word that stands at a position
 _MOST_ROUNDS = 12
+_MOST_EXPANDED = 200
 _LONGEST_PIPE = 2000
-# Quotes are dropped, since a command may itself stand between quotes. So is the `[@]` of an array.
-_DROPPED = re.compile(r"""["']|[\\`][ \t]*\n|\\[()]|\[[@*]\](?=\})""")
-_NAMED = re.compile(r"\$?\{\{ *(?:env)?\.?(\w+) *\}\}|\$\$?(?:\((\w+|[@*<^]D?)\)|\{(\w+|[@*<^])\}|(\w+|[@*<^]))")
+# Quotes are dropped, since a command may itself stand between quotes. So is the index of an array.
+_DROPPED = re.compile(r"""["']|[\\`][ \t]*\n|\\[()]|\[[^][{}\n]{1,80}\](?=\})""")
+_NAMED = re.compile(
+    r"\$?\{\{ *(?:env)?\.?(\w+) *\}\}|\$\$?(?:\((\w+|[@*<^]D?)\)|\{(\w+|[@*<^])\}|(?:env:)?(\w+|[@*<^]))"
+)
 _NAME_OF_SIGN = {"@": ALL_ARGUMENTS, "*": JOINED_ARGUMENTS, "<": FIRST_INPUT, "^": ALL_INPUTS}
 _IN_CONTEXT = re.compile(
-    r"\$(?:\{\{|\[\[) *(?:github\.event\.)?(matrix|inputs|parameters|variables)(?:\.[\w-]+)*\.([\w-]+)"
-    r"(?: +([\w./-]+))? *(?:\}\}|\]\])"
+    r"\$(?:\{\{|\[\[) *(?:github\.event\.|(?:steps|needs)\.[\w-]+\.)?"
+    r"(matrix|inputs|parameters|variables|outputs)(?:\.[\w-]+)*\.([\w-]+)(?: +([\w./-]+))? *(?:\}\}|\]\])"
 )
 _STEM = re.compile(r"(%\w+%)|%")
-_LISTERS = ("find", "ls", "wildcard")
+_LISTERS = ("find", "ls", "wildcard", "git ls-files", "git diff")
 # Each of these has no other inside it, so those that are nested are replaced from the inside out.
 _COMPUTED: Sequence[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = (
     (re.compile(r"`([^`\n]*)`"), r"$(\1)"),
@@ -42,16 +47,22 @@ _COMPUTED: Sequence[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
     (re.compile(r"\$\(addsuffix +([^(),]*),([^()]*)\)"), lambda own: _each_in(f"%{own[1]}", own[2])),
     (re.compile(r"\$\(patsubst +% *,([^(),]*),([^()]*)\)"), lambda own: _each_in(own[1], own[2])),
     (re.compile(r"\$\((\w+):%=([^()]*)\)"), lambda own: _each_in(own[2], f"%{own[1]}%")),
-    (re.compile(r"\$\$?\( *(?:cd|realpath) +(?:-\S* +)*([^\s();&]+)[^()\n]*\)"), r"\1"),
-    (re.compile(r"\$\$?\{(\w+):?[-=]([^${}%\s]*)\}"), r"%\1?\2%"),
-    (re.compile(r"\$\$?\{(\w+)(?::?\?[^{}\n]*|%/)\}"), r"%\1%"),  # which only asks for a value, or drops a slash
-    (re.compile(r"\{\{ *\.?(\w+) +default[ (]+([\w./-]+)\)? *\}\}"), r"%\1?\2%"),
+    (re.compile(r"\$\$?\( *(?:cd|realpath|readlink) +(?:-\S* +)*([^\s();&]+)[^()\n]*\)"), r"\1"),
+    (re.compile(r"\$\$?\{(\w+):?[-=]([^${}\s]+)\}"), r"«%\1%¦\2»"),
+    # These only ask for a value, or change nothing that tells one path from another.
+    (re.compile(r"\$\$?\{(\w+)(?::?\?[^{}\n]*|:?[-=]|%/|#\./|,,)\}"), r"%\1%"),
+    (re.compile(r"\$\$?\{(\w+)%/[\w.*-]+\}"), rf"%\1%{FOLDER_OF}"),
+    (re.compile(r"\$\$?\{(\w+)##?[\w*-]+=\}"), rf"{VALUE_OF}%\1%"),
+    (re.compile(r"\{\{ *\.?(\w+) +default[ (]+([\w./-]+)\)? *\}\}"), r"«%\1%¦\2»"),
     (re.compile(rf"\$\$?\((?:shell )?((?:{'|'.join(_LISTERS)}) [^()\n]*)\)"), lambda own: " ".join(listed_by(own[1]))),
-    (re.compile(r"(?<!\$)(?<!\{)\{[\w.]+\}"), UNKNOWN),  # as in a formatted string of Python
-    (re.compile(r"\$?\{\{[^{}\n]*\}\}|\$\$?\{[^{}\n]*\}|\$\$?\([^()]*\)"), UNKNOWN),
+    # Code such as Groovy and Python may compute a value in any way, so what it is seen to assign only adds to that.
+    (re.compile(r"(?:\$\{env\.|(?<![${])\{(?:\w+\.)*)(\w+)\}"), rf"«%\1%¦{UNKNOWN}»"),
+    (re.compile(r"\$\$?\([^()]*\)"), UNKNOWN),
+    (re.compile(r"\$?\{\{[^{}\n]*\}\}|\$\$?\{[^{}\n]*\}"), UNKNOWN),
 )
 # A command may be the last entry of a list or a mapping that is written in one line.
 _CLOSING_BRACKETS = re.compile(r"(?<!\S)([^\s\[\]{}]++)[\]}]++,?(?!\S)")
+_BRACES = re.compile(r"\{([\w./*%-]*+(?:,[\w./*%-]*+)++)\}")
 _WORD = re.compile(r"[^\s<>()`]+")
 # A line goes on after a backslash or a bar.
 _PIPE_START = re.compile(r"&&|\|\||;|(?<![\\|])\n(?![ \t]*\|)")
@@ -64,7 +75,16 @@ def words_in(text: str) -> list[str]:
         if not (first := next((own for own in _COMPUTED if own[0].search(text)), None)):
             break
         text = first[0].sub(first[1], text)
-    return _WORD.findall(_CLOSING_BRACKETS.sub(r"\1", text).replace("\\", "/"))
+    words = _WORD.findall(_CLOSING_BRACKETS.sub(r"\1", text).replace("\\", "/"))
+    return [own for word in words for own in islice(_without_braces(word), _MOST_EXPANDED)] if "{" in text else words
+
+
+def _without_braces(word: str) -> Iterator[str]:
+    """Expands a word such as `infra/{a,b}`. In the value of a setting, braces make a list for helm."""
+    parts = _BRACES.split(word)
+    if len(parts) == 1 or "=" in parts[0].removeprefix("--filename="):
+        return iter([word])
+    return map("".join, product(*(own.split(",") if number % 2 else [own] for number, own in enumerate(parts))))
 
 
 def _as_reference(variable: re.Match[str]) -> str:
@@ -76,7 +96,8 @@ def _as_reference(variable: re.Match[str]) -> str:
 
 def _as_reference_in_context(variable: re.Match[str]) -> str:
     context, name, default = variable.groups()
-    return f"%{name_in_context(context, name)}{'?' + default if default else ''}%"
+    reference = f"%{name_in_context(context, name)}%"
+    return f"«{reference}¦{default}»" if default else reference
 
 
 def name_in_context(context: str, name: str) -> str:
@@ -96,10 +117,12 @@ def pipe_before(text: str, position: int) -> str:
 
 
 def listed_by(pipe: str) -> list[str]:
-    """Returns globs for what the first `find` or `ls` in a text prints. What it then filters out is included."""
+    """Returns globs for what the first `find`, `ls` or `git` in a text prints. What it then filters out is included."""
     if not (match := _LISTING.search(pipe)):
         return []
     words = words_in(match[2])
+    if match[1].startswith("git "):
+        return [own for word in _pathspecs(match[1], words) for own in _tracked(word)]
     if match[1] != "find":
         return [word for word in words if not word.startswith("-")]
     tests = [pair for before, pair in zip(["", *words], pairwise(words), strict=False) if before not in ("!", "-not")]
@@ -110,6 +133,21 @@ def listed_by(pipe: str) -> list[str]:
     between = ["/" + "*/" * count for count in range(int(depth))] if re.fullmatch(r"\d", depth) else [ANY_DEPTH]
     folders = takewhile(lambda word: not word.startswith(("-", "!")), words)
     return [folder + below + name for folder in folders for below in between for name in names]
+
+
+def _pathspecs(command: str, words: Sequence[str]) -> Sequence[str]:
+    """Before two dashes, an argument of `git diff` is usually a revision."""
+    if "--" in words:
+        return words[words.index("--") + 1 :]
+    return [] if command == "git diff" else [word for word in words if not word.startswith("-")]
+
+
+def _tracked(pathspec: str) -> list[str]:
+    """For git, a star also stands for folders."""
+    folder, star, _ = pathspec.partition("*")
+    if not star:
+        return [pathspec, pathspec.rstrip("/") + ANY_DEPTH + "*.*"]
+    return [(folder.rpartition("/")[0] or ".") + ANY_DEPTH + pathspec.rpartition("/")[2]]
 
 
 def folders_above(path: str) -> list[str]:
