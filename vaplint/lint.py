@@ -15,6 +15,7 @@ from vaplint.interpret import interpret
 from vaplint.model.cluster import MissingServices
 from vaplint.model.config import Config, Options
 from vaplint.model.findings import Finding, Report, Suppressed
+from vaplint.model.gates import GateName
 from vaplint.model.locations import Unread
 from vaplint.model.records import record
 from vaplint.model.snapshot import Loaded, Snapshot
@@ -27,6 +28,11 @@ from vaplint.triage.suppressions import Suppressions
 from vaplint.triage.trail import with_trail
 
 Paths = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
+
+_UNKNOWN_PATH = (
+    "this command applies a path that vaplint cannot tell, which may be a faulty gate that no deployer applies"
+)
+_UNKNOWN_PATH_ADVICE = "fix or suppress the warnings of the clusters that are not applied"
 
 
 @record
@@ -99,6 +105,23 @@ def _earlier_findings(
     return list(_rated(Analysis(replace(cluster, missing=MissingServices())), config, Suppressions()))
 
 
+def _unknown_commands(
+    open_findings: Iterable[tuple[Analysis, Finding]], profiles: Mapping[str, Profile], config: Config
+) -> Iterator[Unread]:
+    """A command whose path is unknown matters only if to apply a gate would turn an open warning into an error."""
+
+    @cache
+    def errors_if_applied(snapshot: Snapshot) -> set[tuple[str, GateName]]:
+        analysis = Analysis(interpret(replace(snapshot, doubt=""), _own(snapshot, profiles)))
+        return {(own.rule, own.gate) for own in _rated(analysis, config, Suppressions()) if own.severity == "error"}
+
+    for analysis, finding in open_findings:
+        snapshot = analysis.cluster.snapshot
+        commands = snapshot.possible_appliers.get(finding.location.path)
+        if commands and (finding.rule, finding.gate) in errors_if_applied(snapshot):
+            yield from (Unread(command, _UNKNOWN_PATH, advice=_UNKNOWN_PATH_ADVICE) for command in commands)
+
+
 def _triage(
     loaded: Loaded, analyses: Sequence[Analysis], profiles: Mapping[str, Profile], config: Config, baseline: Baseline
 ) -> Run:
@@ -120,10 +143,11 @@ def _triage(
                 open_findings.append((analysis, finding))
     clusters = [analysis.cluster for analysis in analyses]
     notices = {*suppressions.notices(), *loose_ends(clusters), *loaded.notices}
+    unread = [*loaded.unread, *(entry for own in clusters for entry in own.unread)]
     report = Report(
         findings=tuple(map(detached, across_clusters(finding for _, finding in open_findings))),
         assumptions=tuple(sorted({text for cluster in clusters for text in cluster.assumptions})),
-        unread=baseline.with_accepted(_each_once([*loaded.unread, *(e for own in clusters for e in own.unread)])),
+        unread=baseline.with_accepted(_each_once([*unread, *_unknown_commands(open_findings, profiles, config)])),
         strict=config.strict,
         not_applied=loaded.not_applied,
         suppressed=tuple(sorted(suppressed, key=lambda s: (s.finding.location, s.finding.rule, s.finding.gate))),

@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import field
 from functools import cached_property
 
 from vaplint.model.config import ClusterSettings
 from vaplint.model.documents import Document, Inventory, Place
-from vaplint.model.locations import NotApplied, Notice, Unread
+from vaplint.model.locations import Location, NotApplied, Notice, Unread
 from vaplint.model.records import record
 from vaplint.model.releases import ChartRelease
 
@@ -58,6 +58,8 @@ class Snapshot:
     # Gives it the files of tests back, as they were counted for baselines up to format version 5.
     with_fixture_data: Callable[[], "Snapshot"] | None = None
     doubt: str = ""  # why no real cluster may receive any of this; every finding is then only possible
+    # For a file of it, as that is shown, the commands that may apply it all the same, by a path that is unknown.
+    possible_appliers: Mapping[str, Sequence[Location]] = field(default_factory=dict)
     assumptions: tuple[str, ...] = ()  # made while loading, such as the version that a range stands for
     unread: tuple[Unread, ...] = ()
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from vaplint.model.config import ClusterSettings, Config, Options
 from vaplint.model.documents import Document
@@ -36,6 +37,9 @@ from vaplint.sources.unseen import named_by_unseen
 from vaplint.sources.variants import chart_apply
 from vaplint.sources.walk import CHART_NAME, Listing, Walker, patterns
 
+if TYPE_CHECKING:
+    from vaplint.sources.scripts.applied_sources import ScriptSources
+
 
 def load(
     paths: Sequence[str],
@@ -63,12 +67,17 @@ def load(
     follower = Follower(setup, Preparer(setup))
     scripts_of = cached_by_identity(partial(scripts_in, files=files))
     with building_ahead(listings, follower):
-        plans, roots = _plans(named, listings, scripts_of, follower)
+        scripted = _script_sources(listings, scripts_of, setup)
+        plans, roots = _plans(named, listings, scripted, follower)
         clusters = renumbered(
             worth_judging(assemble(plans or [Plan("", "nothing was found", ())], follower), setup.gates)
         )
         render_support(clusters, follower)
     snapshots = tuple(map(Freezer(follower, roots).snapshot, clusters))
+    if scripted:
+        from vaplint.sources.possible_appliers import with_possible_appliers
+
+        snapshots = tuple(with_possible_appliers(snapshots, clusters, scripted, follower))
     if for_older_baseline:
         from vaplint.sources.former_clusters import with_history
 
@@ -128,7 +137,7 @@ def _written(listings: Sequence[Listing], files: Files) -> Callable[[str, str], 
 
 
 def _plans(
-    named: Sequence[str], listings: Sequence[Listing], scripts_of: ScriptsOf, follower: Follower
+    named: Sequence[str], listings: Sequence[Listing], scripted: Sequence["ScriptSources"], follower: Follower
 ) -> tuple[list[Plan], list[Root]]:
     """The config's clusters come first. What none of them reaches is sorted into clusters as usual."""
     setup = follower.setup
@@ -146,7 +155,7 @@ def _plans(
     taken.update(
         *(job.paths for plan in plans for root in plan.roots for job in follower.preparer.jobs(root.entry.apply))
     )
-    others = _other_roots(listings, taken, scripts_of, follower)
+    others = _other_roots(listings, taken, scripted, follower)
     single, combined = apart_from_combined(others)
     detected = plan_clusters(
         single, combined, lambda left_over: named_by_unseen(left_over, [*roots, *others], listings, follower)
@@ -157,21 +166,30 @@ def _plans(
     return plans, [*roots, *others]
 
 
-def _other_roots(listings: Sequence[Listing], taken: set[str], scripts_of: ScriptsOf, follower: Follower) -> list[Root]:
-    setup, version = follower.setup, settings_for(follower.setup).kubernetes_version or ""
-    entries = [entry for entry in find_entries(listings, setup, follower.preparer) if entry.path not in taken]
+def _script_sources(listings: Sequence[Listing], scripts_of: ScriptsOf, setup: Setup) -> list["ScriptSources"]:
     scripts = [
         (own, listing)
         for listing in listings
         for own in (scripts_of(listing), programs_that_apply(listing, setup.files))
+        if own.with_commands
     ]
-    if not any(own.with_commands for own, _ in scripts):
-        return find_roots(entries, follower, version)
-    from vaplint.sources.scripted import roots_with_scripted
+    if not scripts:
+        return []
     from vaplint.sources.scripts.applied_sources import ScriptSources
 
-    sources = [ScriptSources(own, listing, setup) for own, listing in scripts if own.with_commands]
-    return roots_with_scripted(entries, sources, taken, follower, version)
+    return [ScriptSources(own, listing, setup) for own, listing in scripts]
+
+
+def _other_roots(
+    listings: Sequence[Listing], taken: set[str], scripted: Sequence["ScriptSources"], follower: Follower
+) -> list[Root]:
+    setup, version = follower.setup, settings_for(follower.setup).kubernetes_version or ""
+    entries = [entry for entry in find_entries(listings, setup, follower.preparer) if entry.path not in taken]
+    if not scripted:
+        return find_roots(entries, follower, version)
+    from vaplint.sources.scripted import roots_with_scripted
+
+    return roots_with_scripted(entries, scripted, taken, follower, version)
 
 
 def _stated_entries(cluster: ClusterSettings, follower: Follower) -> Iterator[Entry]:

@@ -9,13 +9,15 @@ from dataclasses import replace
 from functools import cache, cached_property, partial
 from pathlib import PurePath
 
+from vaplint.model.locations import Location
 from vaplint.model.records import record
 from vaplint.sources.files import is_within
 from vaplint.sources.scripts.archives import may_become
 from vaplint.sources.scripts.inputs import Inputs
 from vaplint.sources.scripts.links import Links
+from vaplint.sources.scripts.output import AppliedOutput
 from vaplint.sources.scripts.selection import Scripts
-from vaplint.sources.scripts.targets import Reads, Target, targets_of
+from vaplint.sources.scripts.targets import Reads, Target, Targets
 from vaplint.sources.scripts.words import ANY_DEPTH, OWN_FOLDER, STATES_NOTHING, UNKNOWN, UNKNOWN_START
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME, Listing, parents
@@ -43,18 +45,28 @@ class ScriptSources:
         self._sources = cache(self._sources_at)
         self.applied: set[str] = set()
         self.installs: set[Install] = set()
+        self._best_known: list[Targets] = []  # those of each script, with all the values that it gets
         if links := scripts.links:
             inputs = Inputs(links)
             for path, output in scripts.with_commands.items():
-                # Anyone may run a script by hand, so what other files give it only adds to what it applies.
-                targets = targets_of(output, output.reading.paths_of)
-                if (targets or output.pipes) and (links.to(path) or links.included_by(path)):
-                    targets |= targets_of(output, partial(inputs.paths, path))
-                calls = _places_of_calls(path, links) if targets else set()
-                for target in targets:
-                    starts = self._starts(path, target.folders)
-                    self._add(target, starts)
-                    self._add_for_callers(target, starts, calls)
+                self._add_script(path, output, links, inputs)
+
+    def _add_script(self, path: str, output: AppliedOutput, links: Links, inputs: Inputs) -> None:
+        """Anyone may run a script by hand, so what other files give it only adds to what it applies."""
+        targets = set(search := Targets(output, output.reading.paths_of))
+        if (targets or output.pipes) and (links.to(path) or links.included_by(path)):
+            targets.update(search := Targets(output, partial(inputs.paths, path)))
+        self._best_known.append(search)
+        calls = _places_of_calls(path, links) if targets else set()
+        for target in targets:
+            starts = self._starts(path, target.folders)
+            self._add(target, starts)
+            self._add_for_callers(target, starts, calls)
+
+    @cached_property
+    def unknown(self) -> list[tuple[Reads, Location]]:
+        """The commands that may apply anything, since no file states their path."""
+        return [own for targets in self._best_known for own in targets.unknown()]
 
     @property
     def paths(self) -> set[str]:

@@ -54,6 +54,11 @@ class AppliedOutput:
         self._go_back([*places, *(place for pipe in found for place in self._places_read_by(pipe))], found)
         return found
 
+    def writes(self, word: str, position: int) -> bool:
+        """Says whether the script writes or copies something to the path that a word names."""
+        names = self.reading.variables.names_of_paths([word], position)
+        return any(self._writers_to(("path", name)) for name in names if name != ".")
+
     def input_words(self) -> set[str]:
         """Returns each path that the pipes may read or run."""
         return {path for pipe in self.pipes for path in self._paths_read_by(pipe)}

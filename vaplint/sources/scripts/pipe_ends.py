@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from vaplint.sources.scripts.arguments import OUTPUT
 from vaplint.sources.scripts.copies import copies_in
 from vaplint.sources.scripts.pipes import Pipe
+from vaplint.sources.scripts.shell_syntax import SHELL_WORD
 from vaplint.sources.scripts.words import words_in
 
 CAPTURE = re.compile(r"""\b(\w++)\+?=["']?(?:\$\(|`)""")
 _PRINTED_SUBSTITUTION = re.compile(r"""(?:\becho|\bprintf +\S+|<<<) *"?\$\(""")
 _MESSAGE = re.compile(r"\s*@?(?:echo|printf) (?:(?!\$\()[^|`<])*")
+_READ_FILE = re.compile(rf"(?:\bcat |(?<!<)<(?![<(])) *({SHELL_WORD.pattern})")
 _REDIRECT = re.compile(r"(?<![2>])>")
 _NEXT_COMMAND = re.compile(r";|&&|(?<!\\)\n")
 
@@ -22,6 +24,11 @@ def inputs_of(pipe: Pipe) -> list[str]:
     opened = _PRINTED_SUBSTITUTION.sub(" ", CAPTURE.sub(" ", pipe.text))
     destinations = {copy.destination for copy in copies_in(pipe.text)}
     return [word for word in words_in(re.sub(r"[|;]", " ", OUTPUT.sub(" ", opened))) if word not in destinations]
+
+
+def files_read_by(pipe: Pipe) -> list[str]:
+    """Returns those of the inputs that surely name a file."""
+    return [word for text in _READ_FILE.findall(pipe.text) for word in words_in(text) if word in inputs_of(pipe)]
 
 
 def outputs_of(pipe: Pipe) -> list[str]:

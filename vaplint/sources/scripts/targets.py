@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cache, partial
 
+from vaplint.model.locations import Location
 from vaplint.model.records import record
 from vaplint.sources.scripts.arguments import DRY_RUN, applies, arguments_after, files_of, own_words, values_of
 from vaplint.sources.scripts.here_documents import written_deployers
 from vaplint.sources.scripts.output import AppliedOutput
-from vaplint.sources.scripts.pipe_ends import inputs_of
+from vaplint.sources.scripts.pipe_ends import files_read_by, inputs_of
 from vaplint.sources.scripts.text import Command
-from vaplint.sources.scripts.words import PathsOf, listed_by, pipe_before
+from vaplint.sources.scripts.words import STATES_NOTHING, UNKNOWN, PathsOf, listed_by, pipe_before
 from vaplint.sources.walk import MANIFEST_SUFFIXES
 
 _MAKES_DEPLOYER = re.compile(r"\s(?:create\s+(?:kustomization|ks)|bootstrap|app\s+create)\s")
@@ -38,17 +39,15 @@ class Target:
     archives: tuple[str, ...] = ()  # the names under which a chart is installed, if it is packaged first
 
 
-def targets_of(output: AppliedOutput, paths_of: PathsOf) -> set[Target]:
-    return set(_Search(output, paths_of).targets())
+class Targets:
+    """Those of one script. `paths_of` spells out its words."""
 
-
-class _Search:
     def __init__(self, output: AppliedOutput, paths_of: PathsOf) -> None:
         self._script, self._output = output.script, output
         self._reading, self._paths_of = output.reading, paths_of
         self._folders_at = cache(partial(output.reading.folders.paths_at, paths_of))
 
-    def targets(self) -> Iterator[Target]:
+    def __iter__(self) -> Iterator[Target]:
         for command in self._script.commands:
             words = own_words(command)
             for reads, word in self._named_by(command, words):
@@ -61,6 +60,26 @@ class _Search:
         for deployer in written_deployers(self._script):
             if self._output.includes(deployer.start):
                 yield Target(Reads.AS_A_DEPLOYER, self._paths(deployer.paths, deployer.start), ())
+
+    def unknown(self) -> Iterator[tuple[Reads, Location]]:
+        """Yields the commands that may apply anything, since no file states their path."""
+        for command in self._script.commands:
+            for reads, word in self._named_by(command, own_words(command)):
+                if self._is_unknown(reads, word, command.start):
+                    yield reads, command.location
+        for pipe in self._output.pipes:
+            if any(self._is_unknown(Reads.FILES, word, pipe.last) for word in files_read_by(pipe)):
+                yield Reads.FILES, self._script.location_of(pipe.start)
+
+    def _is_unknown(self, reads: Reads, word: str, position: int) -> bool:
+        """What the script writes itself is as well known as the commands that write it."""
+        paths = self._paths([word], position)
+        if paths == (".",):
+            paths = self._folders_at(position)
+        if self._output.writes(word, position):
+            paths = ()
+        copied = (path for target in self._copied(reads, word, position) for path in target.paths)
+        return any(map(STATES_NOTHING.fullmatch, (*paths, *copied)))
 
     def _named_by(self, command: Command, words: Sequence[str]) -> Iterator[tuple[Reads, str]]:
         own, is_output_applied = command.text.partition("|")[0], self._output.includes(command.start)
@@ -83,7 +102,7 @@ class _Search:
     def _applied_by(self, command: Command, words: Sequence[str]) -> Iterator[tuple[Reads, str]]:
         before = pipe_before(self._script.text, command.start)
         if _HANDS_ON_NAMES.search(before):
-            names = ",".join(listed_by(before))
+            names = ",".join(listed_by(before)) or UNKNOWN
             words = [word.replace("{}", names) for word in words] if "{}" in command.text else [*words, names]
         yield from ((Reads.KUSTOMIZATION, word) for word in values_of(words, "-k", "--kustomize"))
         is_recursive = any(word in ("-R", "-Rf", "--recursive", "--recursive=true") for word in words)

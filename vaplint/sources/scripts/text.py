@@ -99,6 +99,9 @@ class ScriptText:
         """Returns the position at which the location's line starts. YAML knows more line ends than a script does."""
         return self._line_starts[min(location.line, len(self._line_starts)) - 1]
 
+    def location_of(self, position: int) -> Location:
+        return Location(self.shown, bisect(self._line_starts, position))
+
     @cached_property
     def _line_starts(self) -> list[int]:
         return [match.start() for match in re.finditer(r"(?m)^", self.text)]
