@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import checked, guard_verdict, unreached_hazard, verdicts, write, write_all
+from tests.support import checked, guard_verdict, unreached_chart, unreached_hazard, unread, verdicts, write, write_all
 
 GUARD = "infra/guard/all.yaml"
 DIR = "infra/guard"
@@ -53,9 +53,27 @@ VALUES = [
     (f"git diff --name-only HEAD~1 -- infra/ | xargs -n1 {APPLY}", "", True),
     (f"git diff --name-only HEAD~1 -- other | xargs -n1 {APPLY}", "", False),
 ]
+SHORTHANDS = [
+    (f'FLAGS=(-n a)\nFLAGS+=(-f {DIR})\nkubectl apply "${{FLAGS[@]}}"', "", True),
+    (f'D={DIR}\nFLAGS="--filename=$D"\nkubectl apply $FLAGS', "", True),
+    (f'FLAGS="--cache-dir {DIR} -f other"\nkubectl apply $FLAGS', "", False),
+    (f'up() {{ kubectl apply --server-side "$@"; }}\nD={DIR}\nup -n a -f "$D"', "", True),
+    (f'down() {{ kubectl delete "$@"; }}\nup() {{ kubectl apply "$@"; }}\ndown -f {DIR}\nup -f other', "", False),
+    ('kubectl apply "$@"', f"-f {DIR}", True),
+    (f'UP="kubectl apply --server-side"\n$UP -f {DIR}', "", True),
+    (f'UP=({APPLY})\ncd infra && "${{UP[@]}}" guard', "", True),
+    (f'UP="${{UP:-{APPLY}}}"\ncat {GUARD} | $UP -', "", True),
+    (f'UP="{APPLY}"\necho $UP {DIR}\nyamllint $UP {DIR}\n$UP_TO {DIR}', "", False),
+    (f'TRY="kubectl apply --dry-run=server"\n$TRY -f {DIR}', "", False),
+    (f"shopt -s expand_aliases\nalias kaf='{APPLY}'\nkaf {DIR}", "", True),
+    (f'kubectl "${{1:-apply}}" -f {DIR}', "", True),
+    (f"cat {GUARD} | kubectl $1 -f -", "apply", True),
+    (f"ACTION=delete\nkubectl $ACTION -f {DIR}", "", False),
+    (f"kubectl $FLAGS delete -f {DIR}", "", False),
+]
 
 
-@pytest.mark.parametrize(("text", "arguments", "is_applied"), [*COMMAND_STARTS, *EXPANSIONS, *VALUES])
+@pytest.mark.parametrize(("text", "arguments", "is_applied"), [*COMMAND_STARTS, *EXPANSIONS, *VALUES, *SHORTHANDS])
 def test_a_script(text, arguments, is_applied):
     unreached_hazard(GUARD)
     write_all({"apply.sh": text, "up.sh": f"./apply.sh {arguments}"})
@@ -67,6 +85,7 @@ def test_a_script(text, arguments, is_applied):
     [
         (".gitlab-ci.yml", f"up:\n  script:\n    - export D={DIR}\n    - {APPLY} $D"),
         ("up.yml", f"steps:\n  - run: D={DIR}; {APPLY} $D"),
+        ("Makefile", f"UP = $(KUBECTL) apply --server-side\nup:\n\t@$(UP) -f {DIR}"),
         ("Makefile", f"up:\n\t@D={DIR}; {APPLY} $$D"),
         ("up.yml", f'steps:\n  - run: echo "D={DIR}" >> "$GITHUB_ENV"\n  - run: {APPLY} $D'),
         ("up.yml", f"- run: echo a-b={DIR} >> $GITHUB_OUTPUT\n- run: {APPLY} ${{{{ steps.a.outputs.a-b }}}}"),
@@ -84,3 +103,16 @@ def test_another_file(path, text):
     unreached_hazard(GUARD)
     write(path, f"{text}\n")
     assert verdicts(checked()) == guard_verdict(GUARD, is_applied=True)
+
+
+@pytest.mark.parametrize(("name", "clusters"), [("prod", [("prod",)]), ("dev", [])])
+def test_the_values_of_a_chart_in_an_array(name, clusters):
+    unreached_chart()
+    write("up.sh", f'FLAGS+=(--values guard/values-{name}.yaml)\nhelm install a guard "${{FLAGS[@]}}"\n')
+    assert [own[3:] for own in verdicts(checked()) if own[0] == "error"] == clusters
+
+
+def test_a_remote_chart_after_a_variable_is_listed():
+    unreached_hazard(GUARD)
+    write("up.sh", 'UP="helm upgrade --install"\n$UP kyverno kyverno/kyverno\n')
+    assert [place for place, _ in unread()] == ["up.sh:2"]

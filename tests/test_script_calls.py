@@ -29,6 +29,10 @@ FUNCTIONS = {"lib.sh": f'apply() {{\n  {APPLY} "$1"\n}}\nlint() {{\n  yamllint "
 VALUES = [
     (f"./bin/apply.sh {DIR}", TAKES_PATH, True),
     (f"./bin/apply.sh other {DIR}", TAKES_PATH, False),
+    (f'UP="$(dirname "$0")/bin/apply.sh"\n"$UP" {DIR}', TAKES_PATH, True),
+    (f'UP=bin/apply.sh\nyamllint "$UP" {DIR}', TAKES_PATH, False),
+    ("ls -d infra/* | xargs -n1 bin/apply.sh", TAKES_PATH, True),
+    ("find infra -name '*.yaml' -exec bin/apply.sh {} \\;", TAKES_PATH, True),
     (f"case a in\n  a | b) bin/apply.sh {DIR} ;;\nesac", TAKES_PATH, True),
     (f'for d in other {DIR}; do\n  timeout 60 bash -e "$(dirname "$0")/bin/apply.sh" "$d"\ndone', TAKES_PATH, True),
     (f'TOP=$(cd "$(dirname "$0")" && pwd)\nout=$("$TOP/bin/apply.sh" \\\n  "$TOP/{DIR}")', TAKES_PATH, True),

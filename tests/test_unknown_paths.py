@@ -24,13 +24,14 @@ ANY_PATH = f'{APPLY} "$1"'
 
 
 def listed():
-    return [place for place, reason in unread() if "a path that vaplint cannot tell" in reason]
+    return [place for place, reason in unread() if "cannot tell the path" in reason]
 
 
 @pytest.mark.parametrize(
     ("text", "line"),
     [
         (ANY_PATH, 1),
+        ('kubectl apply --server-side "$@"', 1),
         (f"{APPLY} other.yaml\nfor d in $(cat order.txt); do\n  {APPLY} $d\ndone\n{ANY_PATH}", 3),
         (f"cat order.txt | xargs -n1 {APPLY}", 1),
         (f'cd "$(./choose)"\n{APPLY} .', 2),
@@ -57,6 +58,7 @@ def test_the_first_such_command_of_a_script_is_listed(text, line):
         {"up.sh": f'sed "s/a/$1/" other.yaml | {APPLY} -\ncat <<END | {APPLY} -\nname: $1\nEND'},
         {"up.sh": 'helm install a "$1"\nkubectl apply -k "$1"'},
         {"up.sh": "./apply.sh other.yaml", "apply.sh": ANY_PATH},
+        {"up.sh": f"{APPLY} other.yaml $FLAGS\nkubectl create namespace $1"},
         {"test/up.sh": ANY_PATH},
     ],
 )

@@ -29,9 +29,7 @@ from vaplint.triage.trail import with_trail
 
 Paths = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
 
-_UNKNOWN_PATH = (
-    "this command applies a path that vaplint cannot tell, which may be a faulty gate that no deployer applies"
-)
+_UNKNOWN_PATH = "vaplint cannot tell the path of this command, which may apply a faulty gate that no deployer applies"
 _UNKNOWN_PATH_ADVICE = "fix or suppress the warnings of the clusters that are not applied"
 
 

@@ -10,7 +10,10 @@ from vaplint.sources.scripts.words import words_in
 
 # An option that depends on a variable, as in `${CHECK:+--dry-run}` or `--dry-run=$MODE`, may be off.
 DRY_RUN = re.compile(r"""--(?<!\+--)(?<!\+["' ]--)(?:dry|diff)-run(?!=["']?(?:none|false|[${]))""")
-_APPLIES = re.compile(r"\s(?:apply|create|replace)\s")
+APPLYING_VERBS = ("apply", "create", "replace")
+KUSTOMIZE_OPTIONS, VALUES_OPTIONS = ("-k", "--kustomize"), ("-f", "--values")
+_APPLIES = re.compile(rf"\s(?:{'|'.join(APPLYING_VERBS)})\s")
+_FILE_OPTIONS = ("-f", "-Rf", "--filename", "--file")
 _SUBSTITUTION = re.compile(r"<\([^()]*\)")
 OUTPUT = re.compile(
     r"(?:\s-o[\s=]|\s--output(?:-dir)?[\s=]|\btee(?:\s+-a)?\s|(?<!2)>>?)\s*((?:\{\{[^{}\n]*\}\}|[^\s|;])+)"
@@ -42,7 +45,18 @@ def values_of(words: Sequence[str], *options: str) -> list[str]:
 
 def files_of(words: Sequence[str]) -> list[str]:
     """Returns the files and folders that a command which applies is given."""
-    return values_of(words, "-f", "-Rf", "--filename", "--file")
+    return values_of(words, *_FILE_OPTIONS)
+
+
+def named_paths(words: Sequence[str]) -> list[str]:
+    """Returns those, and the kustomizations that it is given."""
+    return values_of(words, *_FILE_OPTIONS, *KUSTOMIZE_OPTIONS)
+
+
+def with_joined_options(words: Sequence[str]) -> list[str]:
+    """Adds a word such as `-f=a.yaml` for each option with a path, since the values of a variable have no order."""
+    options = (*_FILE_OPTIONS, *KUSTOMIZE_OPTIONS, *VALUES_OPTIONS)
+    return [*words, *(f"{option}={value}" for option, value in pairwise(words) if option in options)]
 
 
 def arguments_after(words: Sequence[str], verbs: Sequence[str]) -> list[str]:

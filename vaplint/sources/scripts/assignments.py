@@ -8,6 +8,7 @@ from itertools import takewhile
 from operator import attrgetter
 
 from vaplint.model.records import record
+from vaplint.sources.scripts.arguments import with_joined_options
 from vaplint.sources.scripts.bindings import Binding, Scope, stretch_at
 from vaplint.sources.scripts.blocks import Block, Blocks
 from vaplint.sources.scripts.comments import without_comments
@@ -123,7 +124,11 @@ class Assignments:
 
     def _stated_values(self, key: str) -> list[str]:
         texts = (*self._texts.get(key, ()), *self.arguments_for(self.variable(key), self._calls))
-        return list(dict.fromkeys(self.with_keys(word, at) for text, at in texts for word in words_in(text)))
+        return list(
+            dict.fromkeys(
+                self.with_keys(word, at) for text, at in texts for word in with_joined_options(words_in(text))
+            )
+        )
 
     def arguments_for(self, variable: Variable, calls: Iterable[FunctionCall]) -> Iterator[tuple[str, int]]:
         """Yields the values that calls give to a parameter of a function or of the script, with their positions."""

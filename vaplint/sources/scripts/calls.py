@@ -16,8 +16,9 @@ from vaplint.sources.scripts.functions import arguments_in
 from vaplint.sources.scripts.pipeline_mappings import mappings_in
 from vaplint.sources.scripts.pipeline_variables import texts_of
 from vaplint.sources.scripts.shell_syntax import CASE_BRANCH, LEADING_WORD, SHELL_WORDS
+from vaplint.sources.scripts.shorthands import uses_of_definition
 from vaplint.sources.scripts.text import ScriptText
-from vaplint.sources.scripts.words import name_in_context, words_in
+from vaplint.sources.scripts.words import name_in_context, names_handed_on, words_in
 
 # Each of these starts with plain text, which is found many times sooner than the start of a command.
 _SOURCING = (
@@ -54,10 +55,17 @@ class Call:
 def runs_of(name: str, script: ScriptText) -> Iterator[Call]:
     """Yields the commands whose program is a file of this name."""
     for match, _ in script.search_run(re.compile(rf"""{re.escape(name)}(?![\w./-])["']?""")):
-        if command := _command_at(match, script.text):
-            program, settings, arguments = command
-            if posixpath.basename(program) == name:
-                yield Call(Kind.RUNS, match.start(), [program], arguments, settings)
+        program, settings, arguments = _command_at(match, script.text) or ("", [], [])
+        if posixpath.basename(program) == name:
+            if names := " ".join(names_handed_on(script.text, match.start())):
+                arguments = (
+                    [own.replace("{}", names) for own in arguments]
+                    if "{}" in "".join(arguments)
+                    else [*arguments, names]
+                )
+            yield Call(Kind.RUNS, match.start(), [program], arguments, settings)
+        for use in uses_of_definition(script, match.start()):
+            yield Call(Kind.RUNS, use.start(), words_in(use[0]), _arguments_after(match) + _arguments_after(use))
 
 
 def inclusions_in(script: ScriptText) -> Iterator[Call]:
@@ -120,8 +128,12 @@ def _command_at(name: re.Match[str], text: str) -> tuple[str, list[tuple[str, st
     *leading, program = _BEFORE_COMMAND.sub("", " ".join(["", *words])).split() or [""]
     if not all(map(_LEADING_WORD.fullmatch, leading)):
         return None
-    arguments = _ARGUMENTS.match(text, name.end())
-    return program.lstrip("@+-"), _settings_in(leading), arguments_in(arguments[0]) if arguments else []
+    return program.lstrip("@+-"), _settings_in(leading), _arguments_after(name)
+
+
+def _arguments_after(program: re.Match[str]) -> list[str]:
+    arguments = _ARGUMENTS.match(program.string, program.end())
+    return arguments_in(arguments[0]) if arguments else []
 
 
 def _settings_in(words: Sequence[str]) -> list[tuple[str, str]]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 
 from vaplint.model.records import record
+from vaplint.sources.scripts.arguments import with_joined_options
 from vaplint.sources.scripts.shell_syntax import SHELL_WORD, SHELL_WORDS, is_program_at
 from vaplint.sources.scripts.text import ScriptText
 from vaplint.sources.scripts.words import ALL_ARGUMENTS, JOINED_ARGUMENTS
@@ -46,7 +47,7 @@ def arguments_for(parameter: str, arguments: Sequence[str], *, is_shifted: bool)
     if parameter == "0":
         return []
     if is_shifted or not parameter.isdigit():
-        return arguments
+        return with_joined_options(arguments)
     for before, argument in enumerate(arguments[: int(parameter)]):
         if _HANDED_ON.fullmatch(argument):
             return [f"${{{int(parameter) - before}}}"]

@@ -35,7 +35,7 @@ class Installs:
 
     def unread(self) -> Iterator[Unread]:
         yield from gate_patches(self._script, self._names_file)
-        for command in self._script.commands:
+        for command in self._output.reading.commands:
             if command.program == "helm":
                 yield from self._of_helm(command)
             elif command.program in ("flux", "argocd"):

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from itertools import islice
 from operator import attrgetter
 
-from vaplint.sources.scripts.arguments import DRY_RUN, applies, files_of, own_words, values_of
+from vaplint.sources.scripts.arguments import DRY_RUN, applies, files_of, named_paths, own_words
 from vaplint.sources.scripts.blocks import Block, blocks_around
 from vaplint.sources.scripts.pipe_ends import CAPTURE, inputs_of, outputs_of, prints, programs_in
 from vaplint.sources.scripts.pipes import Pipe, Pipes
@@ -44,7 +44,7 @@ class AppliedOutput:
 
     @cached_property
     def applying(self) -> list[Command]:
-        return [own for own in self.script.commands if own.program == "kubectl" and applies(own.text)]
+        return [own for own in self.reading.commands if own.program == "kubectl" and applies(own.text)]
 
     @cached_property
     def pipes(self) -> set[Pipe]:
@@ -141,9 +141,7 @@ class AppliedOutput:
     def _applied_paths(self) -> set[str]:
         paths: set[str] = set()
         for command in self.applying:
-            words = own_words(command)
-            named = [*files_of(words), *values_of(words, "-k", "--kustomize")]
-            paths |= self.reading.variables.names_of_paths(named, command.start)
+            paths |= self.reading.variables.names_of_paths(named_paths(own_words(command)), command.start)
         return paths
 
     def _find_paths_read_by(self, pipe: Pipe) -> set[str]:

@@ -2,13 +2,14 @@
 
 from functools import cache, cached_property, partial
 
+from vaplint.sources.scripts.assembled import assembled_commands
 from vaplint.sources.scripts.assignments import Assignments
 from vaplint.sources.scripts.blocks import Blocks
 from vaplint.sources.scripts.copies import Copies
 from vaplint.sources.scripts.folders import Folders
 from vaplint.sources.scripts.groups import Groups
 from vaplint.sources.scripts.recipes import Recipes
-from vaplint.sources.scripts.text import ScriptText
+from vaplint.sources.scripts.text import Command, ScriptText
 from vaplint.sources.scripts.variables import Variables
 
 
@@ -20,6 +21,10 @@ class Reading:
         self.variables = Variables(lambda: self.assignments)
         self.paths_of = self.variables.paths
         self.folders_at = cache(partial(self.folders.paths_at, self.paths_of))
+
+    @cached_property
+    def commands(self) -> list[Command]:
+        return assembled_commands(self.script, self.variables)
 
     @cached_property
     def blocks(self) -> Blocks:

@@ -13,7 +13,13 @@ from vaplint.parse import Index
 from vaplint.parse.clues import contains, contains_any, looks_like_manifest
 from vaplint.parse.source import decode
 from vaplint.sources.files import Files
-from vaplint.sources.layout import is_in_fixture, is_other_code, is_program, is_program_or_template, is_script
+from vaplint.sources.layout import (
+    is_in_fixture,
+    is_other_code,
+    is_program,
+    is_program_or_template,
+    is_script,
+)
 from vaplint.sources.scripts.argument_lists import may_list_apply, may_list_install
 from vaplint.sources.scripts.other_clients import may_have_other_client
 from vaplint.sources.scripts.pipeline_steps import commands_of_steps, may_have_steps
@@ -32,6 +38,7 @@ _DEPLOYER_OPTIONS = (b"--chart", b"--helm-")  # of flux and of argocd
 _SENDING_OPTIONS = (b"create -", b"replace -", b"--path")
 _CLIENTS = (b"kubectl", b"KUBECTL", b"helm ", b"HELM")
 _RENDERERS = (b"kustomize ", b"KUSTOMIZE", b"helm template", b"HELM", b"envsubst")
+_VERB_IN_VARIABLE = (b"kubectl $", b'kubectl "$', b"oc $", b'oc "$', b"KUBECTL")
 _CLIENT_IN_LIST = (b"kubectl", b"- oc", b"[oc", b'"oc"', b"'oc'", b"bin/oc")
 _GATE_NAMES = (b"ookconfiguration", b"ookConfiguration", b"dmissionpolic", b"dmissionPolic", b"/webhooks/")
 _PATCH_BY_CLUE = (
@@ -136,7 +143,7 @@ def may_hold_command(content: bytes) -> bool:
 
 def _may_run_or_render(content: bytes) -> bool:
     """What a script only renders may be applied by another."""
-    return may_run_command(content) or contains_any(content, _RENDERERS)
+    return may_run_command(content) or contains_any(content, (*_RENDERERS, *_VERB_IN_VARIABLE))
 
 
 def may_run_command(content: bytes) -> bool:

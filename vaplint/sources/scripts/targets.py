@@ -8,16 +8,27 @@ from functools import cache, partial
 
 from vaplint.model.locations import Location
 from vaplint.model.records import record
-from vaplint.sources.scripts.arguments import DRY_RUN, applies, arguments_after, files_of, own_words, values_of
+from vaplint.sources.scripts.arguments import (
+    APPLYING_VERBS,
+    DRY_RUN,
+    KUSTOMIZE_OPTIONS,
+    VALUES_OPTIONS,
+    applies,
+    arguments_after,
+    files_of,
+    named_paths,
+    own_words,
+    values_of,
+)
 from vaplint.sources.scripts.here_documents import written_deployers
 from vaplint.sources.scripts.output import AppliedOutput
 from vaplint.sources.scripts.pipe_ends import files_read_by, inputs_of
 from vaplint.sources.scripts.text import Command
-from vaplint.sources.scripts.words import STATES_NOTHING, UNKNOWN, PathsOf, listed_by, pipe_before
+from vaplint.sources.scripts.words import STATES_NOTHING, UNKNOWN, PathsOf, names_handed_on
 from vaplint.sources.walk import MANIFEST_SUFFIXES
 
+_RECURSIVE = ("-R", "--recursive", "--recursive=true")
 _MAKES_DEPLOYER = re.compile(r"\s(?:create\s+(?:kustomization|ks)|bootstrap|app\s+create)\s")
-_HANDS_ON_NAMES = re.compile(r"\bxargs\b|\s-exec\s")
 
 
 class Reads(Enum):
@@ -48,14 +59,14 @@ class Targets:
         self._folders_at = cache(partial(output.reading.folders.paths_at, paths_of))
 
     def __iter__(self) -> Iterator[Target]:
-        for command in self._script.commands:
+        for command in self._reading.commands:
             words = own_words(command)
             for reads, word in self._named_by(command, words):
-                values = self._values_files(words, command.start) if reads is Reads.CHART else ()
-                yield Target(reads, self._paths([word], command.start), self._folders_at(command.start), values)
-                yield from self._copied(reads, word, command.start, values)
-                if reads is Reads.CHART:
-                    yield from self._packaged(word, command.start, values)
+                for values in self._values_choices(words, command.start) if reads is Reads.CHART else [()]:
+                    yield Target(reads, self._paths([word], command.start), self._folders_at(command.start), values)
+                    yield from self._copied(reads, word, command.start, values)
+                    if reads is Reads.CHART:
+                        yield from self._packaged(word, command.start, values)
         yield from self._piped_files()
         for deployer in written_deployers(self._script):
             if self._output.includes(deployer.start):
@@ -63,7 +74,7 @@ class Targets:
 
     def unknown(self) -> Iterator[tuple[Reads, Location]]:
         """Yields the commands that may apply anything, since no file states their path."""
-        for command in self._script.commands:
+        for command in self._reading.commands:
             for reads, word in self._named_by(command, own_words(command)):
                 if self._is_unknown(reads, word, command.start):
                     yield reads, command.location
@@ -100,12 +111,15 @@ class Targets:
                 yield from self._applied_by(command, words)
 
     def _applied_by(self, command: Command, words: Sequence[str]) -> Iterator[tuple[Reads, str]]:
-        before = pipe_before(self._script.text, command.start)
-        if _HANDS_ON_NAMES.search(before):
-            names = ",".join(listed_by(before)) or UNKNOWN
+        if names := ",".join(names_handed_on(self._script.text, command.start)):
             words = [word.replace("{}", names) for word in words] if "{}" in command.text else [*words, names]
-        yield from ((Reads.KUSTOMIZATION, word) for word in values_of(words, "-k", "--kustomize"))
-        is_recursive = any(word in ("-R", "-Rf", "--recursive", "--recursive=true") for word in words)
+        values = self._values_in_place_of_options(words, command.start)
+        # With no path and no kind of its own, a command gets its path from a variable.
+        lacks_path = not named_paths(words) and all("%" in word for word in arguments_after(words, APPLYING_VERBS))
+        unknown = ["-f", UNKNOWN] if lacks_path and UNKNOWN in values else []
+        words = [*words, *unknown, *_options_among(values)]
+        yield from ((Reads.KUSTOMIZATION, word) for word in values_of(words, *KUSTOMIZE_OPTIONS))
+        is_recursive = any(word in _RECURSIVE for word in words) or "-Rf" in (word.partition("=")[0] for word in words)
         files = files_of(words)
         yield from ((Reads.FILES_BELOW if is_recursive else Reads.FILES, word) for word in files if word != "-")
 
@@ -126,15 +140,29 @@ class Targets:
     def _packaged(self, word: str, position: int, values: tuple[str, ...]) -> Iterator[Target]:
         """Yields the charts that the script packages, if the word names an archive that one of them may become."""
         archives = tuple(posixpath.basename(own) for own in self._paths([word], position) if own.endswith(".tgz"))
-        for command in (own for own in self._script.commands if archives and own.program == "helm"):
+        for command in (own for own in self._reading.commands if archives and own.program == "helm"):
             if charts := arguments_after(own_words(command), ["package"]):
                 paths = self._paths(charts, command.start)
                 yield Target(Reads.CHART, paths, self._folders_at(command.start), values, archives)
 
+    def _values_in_place_of_options(self, words: Sequence[str], position: int) -> tuple[str, ...]:
+        """Returns the values of each variable that is an argument by itself, as `"$@"` and `$FLAGS` are."""
+        return self._paths([word for word in arguments_after(words, words[:1]) if "%" in word], position)
+
+    def _values_choices(self, words: Sequence[str], position: int) -> set[tuple[str, ...]]:
+        """A variable with further options may be empty in some runs."""
+        further = _options_among(self._values_in_place_of_options(words, position))
+        return {self._values_files(own, position) for own in (words, [*words, *further])}
+
     def _values_files(self, words: Sequence[str], position: int) -> tuple[str, ...]:
-        named = values_of(words, "-f", "--values")
+        named = values_of(words, *VALUES_OPTIONS)
         copied = (own for word in named for own in self._copied(Reads.FILES, word, position))
         return (*self._paths(named, position), *(path for own in copied for path in own.paths))
 
     def _paths(self, words: Sequence[str], position: int) -> tuple[str, ...]:
         return tuple(path for word in words for path in self._paths_of(word, position))
+
+
+def _options_among(values: Sequence[str]) -> list[str]:
+    """Leaves out those that would take the next word for their value."""
+    return [own for own in values if own in _RECURSIVE or (own.startswith("-") and "=" in own)]

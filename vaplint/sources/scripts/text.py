@@ -24,6 +24,7 @@ _PROGRAM = r"helm|HELM|kubectl|KUBECTL|oc(?<![\w-]oc)|flux|FLUX|argocd|ARGOCD|ku
 # A variable that holds a program may be called `HELM_BIN`, and may be an array.
 _AFTER_PROGRAM = r"""(?:3|\.exe|_?(?i:bin|binary|cmd|command))?(?:\[@\])?["')}]*[ \t]"""
 _COMMAND = re.compile(rf"({_PROGRAM}){_AFTER_PROGRAM}{_REST}{_PIPED_TO}")
+_REST_AND_PIPE = re.compile(_REST + _PIPED_TO)
 # What these print is the input of the command around them, which is found first and would hide them.
 _SUBSTITUTED = re.compile(
     r"""(?:<|(?:<<<|echo) *"?\$)\( *[\w./]{0,99}?((helm|kustomize|kubectl) (?:[^()]|\([^()]*\)){0,2000}+)\)"""
@@ -50,6 +51,8 @@ _ASSIGNMENT = re.compile(r"(?m)^[ \t]*(?:(?:export|local|readonly) |\$)?(\w+)[ \
 _VARIABLE = re.compile(r"(?:\$[({]*(?: *env\.)?|\{\{ *\.?)(\w+)")
 # The bars in `{{ dir | default('a') }}` and `${{ inputs.dir || 'a' }}` are no pipes.
 _FILTERED_VARIABLE = re.compile(r"\{\{ *+[\w.-]++ *+\|[^{}\n]{0,200}+\}\}")
+# Nor are the angles around a parameter of CircleCI redirections.
+_IN_ANGLES = re.compile(r"<< *(?:pipeline\.)?(parameters\.[\w-]+) *>>")
 _LONGEST_LINE = 2000  # how far back a comment is looked for, since JSON may be all in one line
 
 
@@ -74,6 +77,7 @@ class ScriptText:
         `mappings` parses a pipeline, and returns what stands at the top of its documents.
         """
         text = io.TextIOWrapper(io.BytesIO(utf8), "utf-8", "replace").read()
+        text = _IN_ANGLES.sub(r"${{ \1 }}", text)
         self.text = _FILTERED_VARIABLE.sub(lambda own: own[0].replace("|", " "), text)
         self.shown, self.mappings, self._steps = shown, mappings, steps
 
@@ -98,6 +102,11 @@ class ScriptText:
     def start_of(self, location: Location) -> int:
         """Returns the position at which the location's line starts. YAML knows more line ends than a script does."""
         return self._line_starts[min(location.line, len(self._line_starts)) - 1]
+
+    def rest_of_command(self, position: int) -> str:
+        """Returns the text from a position to the end of its command, and the commands that this is piped to."""
+        rest = _REST_AND_PIPE.match(self.text, position)
+        return rest[0] + rest[1] if rest else ""
 
     def location_of(self, position: int) -> Location:
         return Location(self.shown, bisect(self._line_starts, position))

@@ -66,6 +66,7 @@ _BRACES = re.compile(r"\{([\w./*%-]*+(?:,[\w./*%-]*+)++)\}")
 _WORD = re.compile(r"[^\s<>()`]+")
 # A line goes on after a backslash or a bar.
 _PIPE_START = re.compile(r"&&|\|\||;|(?<![\\|])\n(?![ \t]*\|)")
+_HANDS_ON_NAMES = re.compile(r"\bxargs\b|\s-exec\s")
 _LISTING = re.compile(rf"(?<![\w./-])({'|'.join(_LISTERS)}) ((?:(?! -exec| \d?>)[^|])*)")
 
 
@@ -114,6 +115,12 @@ def _each_in(pattern: str, words: str) -> str:
 def pipe_before(text: str, position: int) -> str:
     """Returns what stands before a command in its pipe."""
     return _PIPE_START.split(text[max(position - _LONGEST_PIPE, 0) : position])[-1]
+
+
+def names_handed_on(text: str, position: int) -> list[str]:
+    """Returns globs for the names that `xargs` or `find` gives to a command, if either runs it."""
+    before = pipe_before(text, position)
+    return (listed_by(before) or [UNKNOWN]) if _HANDS_ON_NAMES.search(before) else []
 
 
 def listed_by(pipe: str) -> list[str]:
