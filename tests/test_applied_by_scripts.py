@@ -199,6 +199,19 @@ def test_a_file_that_a_script_does_not_apply(text):
             "DIRS = other \\\n  infra/guard\nup:\n\t@for d in $(DIRS); do \\\n\t  oc apply -f $$d; \\\n\tdone",
         ),
         ("Makefile", "ALL := $(wildcard infra/*/*.yaml)\nup:\n\tfor f in $(ALL); do kubectl apply -f $$f; done"),
+        ("azure-pipelines.yml", "steps:\n- script: kubectl apply -f .\n  workingDirectory: infra/guard"),
+        (".circleci/config.yml", "run:\n  working_directory: infra/guard\n  command: kubectl apply -f ."),
+        (".circleci/config.yml", "parameters:\n  a: {default: infra/guard}\nrun: kubectl apply -f << parameters.a >>"),
+        ("site.yml", "- shell: kubectl apply -f .\n  args:\n    chdir: infra/guard"),
+        ("site.yml", "- shell: kubectl apply -f . chdir=infra/guard"),
+        ("mise.toml", '[tasks.up]\ndir = "infra/guard"\nrun = "kubectl apply -f ."'),
+        ("up.ps1", "Set-Location -Path infra/guard\nkubectl apply -f ."),
+        ("up.py", 'run(["kubectl", "apply", "-f", "."], cwd="infra/guard", check=True)'),
+        ("up.py", 'os.chdir("infra/guard")\nos.system("kubectl apply -f .")'),
+        (
+            "Jenkinsfile",
+            "dir('infra') {\n  dir('a') { sh 'ls' }\n  dir('guard') {\n    sh 'kubectl apply -f .'\n  }\n}",
+        ),
         ("UP.BAT", "kubectl apply -f infra\\guard"),
         ("package.json", '{"scripts": {"up": "kubectl apply -f infra/guard"}}'),
         ("infra/guard/Makefile", "up:\n\tkubectl apply -f ."),
@@ -250,6 +263,11 @@ def test_the_languages_of_scripts(script, text):
 def test_code_that_applies_nothing_known(text):
     unreached_hazard(GUARD)
     assert after(text, "up.py") == NOT_APPLIED
+
+
+def test_the_folder_of_a_block_holds_only_there():
+    unreached_hazard(GUARD)
+    assert after("dir('infra/guard') {\n  sh 'yamllint .'\n}\nsh 'kubectl apply -f .'", "Jenkinsfile") == NOT_APPLIED
 
 
 def test_the_names_that_are_piped_to_xargs_are_not_looked_for_in_the_current_folder():

@@ -13,10 +13,16 @@ from vaplint.sources.scripts.recipes import Recipes
 from vaplint.sources.scripts.text import ScriptText
 from vaplint.sources.scripts.words import PathsOf, words_in
 
-_FOLDER_KEY = r"(?:working-directory|dir):"  # of a step in a pipeline
-_CHANGES_FOLDER = re.compile(rf"(?<![\w/.-])(cd|pushd|{_FOLDER_KEY})[ \t]+(?:--[ \t]+)?([^\n;&|]+)")
+_FOLDER_KEY = r"(?:working(?:[-_]d|D)ir(?:ectory)?|chdir|dir)(?::| +=)"  # of a step in a pipeline or a program
+_CHANGES_FOLDER = re.compile(
+    rf"(?<![\w/.-])(?:(?:cd|pushd|(?:Set|Push)-Location|(?P<key>{_FOLDER_KEY}))[ \t]+(?:(?:--|-Path)[ \t]+)?"
+    r"|os\.chdir\(|(?P<block>dir) ?\((?=.*\{))(?P<folder>(?(block)[^\n)]+|[^\n;&|]+))"
+)
 # A step may state its folder after its commands, and ends at the next item or at an empty line.
-_FOLDER_LATER = re.compile(rf".{{0,2000}}+(?:\n(?![ \t]*- ).+){{0,50}}?\n[ \t]*{_FOLDER_KEY}[ \t]+(.+)")
+_FOLDER_LATER = re.compile(
+    r"(?:.{0,2000}? (?:cwd|chdir)="
+    rf"|.{{0,2000}}+(?:\n(?![ \t]*- ).+){{0,50}}?\n[ \t]*(?:{_FOLDER_KEY} |cwd=))([^\n,]+)"
+)
 _RELATIVE = re.compile(r"""["']?[\w.]""")
 _MOST_JOINED = 4
 
@@ -59,8 +65,12 @@ class Folders:
         for match, _ in self._script.search(_CHANGES_FOLDER):
             start = match.start()
             holder = next(blocks_around(self._groups.subshells, start), None) or self._recipes.at(start)
+            if match["block"]:  # as in a Jenkinsfile
+                holder = next(
+                    blocks_around(self._groups.braces, self._script.text.find("{", match.end("folder"))), None
+                )
             end = holder.end if holder else len(self._script.text)
-            is_relative = not match[1].endswith(":") and _RELATIVE.match(match[2]) is not None
+            is_relative = not match["key"] and _RELATIVE.match(match["folder"]) is not None
             outer = next(blocks_around(changes, start), None)
-            changes += (_Change(start, end, word, is_relative, outer) for word in words_in(match[2])[:1])
+            changes += (_Change(start, end, word, is_relative, outer) for word in words_in(match["folder"])[:1])
         return changes

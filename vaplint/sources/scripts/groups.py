@@ -37,6 +37,10 @@ class Groups:
     def subshells(self) -> list[Block]:
         return self._nested(lambda start, _: self._text[start] == "(")
 
+    @cached_property
+    def braces(self) -> list[Block]:
+        return self._nested(lambda start, _: self._text[start] == "{")
+
     def _nested(self, is_wanted: Callable[[int, int], bool]) -> list[Block]:
         groups: list[Block] = []
         for start, end in self._spans:
