@@ -281,9 +281,18 @@ def test_the_folder_of_the_script_goes_before_the_top():
     assert after(f"kubectl apply -f {GUARD}") == NOT_APPLIED
 
 
-def test_the_script_of_a_test_applies_nothing():
+@pytest.mark.parametrize(
+    "script", ["test/up.sh", "ci/tests/up.sh", "docs/ci/up.sh", "hack/run-e2e.sh", "ci/kind/up.py"]
+)
+def test_the_script_of_a_test_applies_nothing(script):
     unreached_hazard(GUARD)
-    assert after(f"kubectl apply -f {GUARD}", "test/up.sh") == NOT_APPLIED
+    assert after(f"kubectl apply -f {GUARD}", script) == NOT_APPLIED
+
+
+@pytest.mark.parametrize("script", ["ci/deploy.sh", "hack/latest.sh", ".gitlab/ci/deploy.yml", "scripts/ci/up.py"])
+def test_a_script_among_tools_may_deploy(script):
+    unreached_hazard(GUARD)
+    assert after(f"- kubectl apply -f {GUARD}", script) == APPLIED
 
 
 def test_an_example_stays_one():

@@ -59,6 +59,17 @@ def is_in_fixture(path: str, root: str) -> bool:
     return is_fixture(folders_of(os.path.dirname(path), root))
 
 
+def may_deploy(script: str, root: str) -> bool:
+    """Says whether a script stands outside the fixtures below `root`, or among tools and is not named as a test."""
+    folders, rules = folders_of(os.path.dirname(script), root), read_rules("layout")
+    if not (fixture := fixture_of(folders)):
+        return True
+    below = folders[len(fixture) - 1 :]
+    words = re.split(r"[\W_]+", " ".join((*below, os.path.basename(script))).lower())
+    is_among_tools = not is_fixture(tuple(name for name in below if name not in rules["tooling_folders"]))
+    return is_among_tools and set(words).isdisjoint(rules["test_words"])
+
+
 def is_part(folders: Sequence[str]) -> bool:
     return any(name in read_rules("layout")["parts"] for name in folders)
 

@@ -19,6 +19,7 @@ from vaplint.sources.layout import (
     is_program,
     is_program_or_template,
     is_script,
+    may_deploy,
 )
 from vaplint.sources.scripts.argument_lists import may_list_apply, may_list_install
 from vaplint.sources.scripts.other_clients import may_have_other_client
@@ -61,9 +62,9 @@ ScriptsOf = Callable[[Listing], Scripts]
 
 def scripts_in(listing: Listing, files: Files) -> Scripts:
     scripts = (path for path in listing.others if is_script(path) or _starts_as_script(path, files))
-    paths = [path for path in scripts if not is_in_fixture(path, listing.root)]
+    paths = [path for path in scripts if may_deploy(path, listing.root)]
     settings = (path for path in listing.manifests if not looks_like_manifest(files.as_utf8(path)))
-    other_yaml = [path for path in settings if not is_in_fixture(path, listing.root)]
+    other_yaml = [path for path in settings if may_deploy(path, listing.root)]
     with_commands = [path for path in paths if _may_run_or_render(files.as_utf8(path))]
     return _linked(paths, [*with_commands, *_pipelines(other_yaml, files)], other_yaml, listing, files)
 
@@ -124,7 +125,7 @@ def programs_with_commands(listing: Listing, files: Files) -> Iterator[str]:
 def programs_that_apply(listing: Listing, files: Files) -> Scripts:
     """Returns the programs with a hook or a provisioner that may send a file to a cluster."""
     code = (path for path in listing.others if is_program(path) or is_other_code(path))
-    programs = (path for path in code if not is_in_fixture(path, listing.root))
+    programs = (path for path in code if may_deploy(path, listing.root))
     senders = [path for path in programs if _may_send_file(files.as_utf8(path))]
     return _linked(senders, senders, (), listing, files)
 

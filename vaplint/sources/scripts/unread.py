@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from vaplint.model.locations import Unread
+from vaplint.sources.layout import is_in_fixture
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.scripts.pipeline_steps import faults_of_steps
 from vaplint.sources.scripts.selection import Scripts, manifests_with_commands, programs_with_commands
@@ -21,10 +22,12 @@ def script_commands(
     """`charts` are by their folders. `listed` has the files that are already not read, as they are shown."""
     # Terraform's reader lists a provisioner itself.
     programs = (path for path in programs_with_commands(listing, setup.files) if setup.files.show(path) not in listed)
-    for path in dict.fromkeys((*scripts.with_commands, *manifests_with_commands(listing, setup.files), *programs)):
+    # Most tools that install a chart set up a cluster for tests.
+    own = [path for path in scripts.with_commands if not is_in_fixture(path, listing.root)]
+    for path in dict.fromkeys((*own, *manifests_with_commands(listing, setup.files), *programs)):
         script = scripts.with_commands.get(path) or ScriptText.of_file(path, setup.files)
         yield from unread_commands(script, path, charts, setup)
-    for path in (path for path in scripts.with_commands if setup.files.show(path) not in listed):
+    for path in (path for path in own if setup.files.show(path) not in listed):
         yield from faults_of_steps(path, setup.files)
 
 
