@@ -117,7 +117,7 @@ def _unknown_commands(
         snapshot = analysis.cluster.snapshot
         commands = snapshot.possible_appliers.get(finding.location.path)
         if commands and (finding.rule, finding.gate) in errors_if_applied(snapshot):
-            yield from (Unread(command, _UNKNOWN_PATH, advice=_UNKNOWN_PATH_ADVICE) for command in commands)
+            yield from (Unread(at, _UNKNOWN_PATH, advice=_UNKNOWN_PATH_ADVICE, shows_gate=False) for at in commands)
 
 
 def _triage(

@@ -2,29 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
 from vaplint.sources.scripts.arguments import APPLYING_VERBS, arguments_after, named_paths, own_words
-from vaplint.sources.scripts.shorthands import uses_of_definition
+from vaplint.sources.scripts.shorthands import uses_of
 from vaplint.sources.scripts.text import Command, ScriptText
 from vaplint.sources.scripts.variables import Variables
 from vaplint.sources.scripts.words import UNKNOWN
 
-_MOST_USES = 2000  # each of many definitions may have many
-
 
 def assembled_commands(script: ScriptText, variables: Variables) -> list[Command]:
     """Returns the script's commands, and one for each use of a variable or an alias that holds the start of one."""
-    commands = (*script.commands, *islice(_shortened(script), _MOST_USES))
+    commands = (*script.commands, *_shortened(script))
     return [_with_verb(own) if _may_be_told_to_apply(own, variables) else own for own in commands]
 
 
 def _shortened(script: ScriptText) -> Iterator[Command]:
-    for command in script.commands:
-        start = command.text.strip().rstrip("\"')}")
-        for use in uses_of_definition(script, command.start):
-            text = start + script.rest_of_command(use.end())
-            yield Command(command.program, text, use.start(), script.location_of(use.start()))
+    for command, use in uses_of({own.start: own for own in script.commands}, script):
+        text = command.text.strip().rstrip("\"')}") + script.rest_of_command(use.end())
+        yield Command(command.program, text, use.start(), script.location_of(use.start()))
 
 
 def _may_be_told_to_apply(command: Command, variables: Variables) -> bool:

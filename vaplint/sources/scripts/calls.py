@@ -12,13 +12,13 @@ from vaplint.model.documents import text_at, value_at
 from vaplint.model.records import record
 from vaplint.settings.data import read_rules
 from vaplint.sources.scripts.arguments import values_of
-from vaplint.sources.scripts.functions import arguments_in
+from vaplint.sources.scripts.functions import written_arguments
 from vaplint.sources.scripts.pipeline_mappings import mappings_in
 from vaplint.sources.scripts.pipeline_variables import texts_of
-from vaplint.sources.scripts.shell_syntax import CASE_BRANCH, LEADING_WORD, SHELL_WORDS
-from vaplint.sources.scripts.shorthands import uses_of_definition
+from vaplint.sources.scripts.shell_syntax import CASE_BRANCH, LEADING_WORD
+from vaplint.sources.scripts.shorthands import uses_of
 from vaplint.sources.scripts.text import ScriptText
-from vaplint.sources.scripts.words import name_in_context, names_handed_on, words_in
+from vaplint.sources.scripts.words import name_in_context, with_names_handed_on, words_in
 
 # Each of these starts with plain text, which is found many times sooner than the start of a command.
 _SOURCING = (
@@ -26,7 +26,6 @@ _SOURCING = (
     re.compile(r"\.(?<![^\s;&|(@]\.)(?=[ \t](.{1,500}))"),
 )
 _INCLUDING = re.compile(r"""\n *+(?:[-s]?include |import\?? (?=['"]))([^#\n]+)""")
-_ARGUMENTS = re.compile(SHELL_WORDS)
 _SETTING = re.compile(r"""(?s)["']?(\w+)=(.*)""")
 _OPENS_COMMAND = re.compile(rf"{CASE_BRANCH}|<\(| -exec ")
 _LEADING_WORD = re.compile(rf"{LEADING_WORD}|[@+]+")
@@ -54,18 +53,16 @@ class Call:
 
 def runs_of(name: str, script: ScriptText) -> Iterator[Call]:
     """Yields the commands whose program is a file of this name."""
-    for match, _ in script.search_run(re.compile(rf"""{re.escape(name)}(?![\w./-])["']?""")):
+    pattern = re.compile(rf"""{re.escape(name)}(?![\w./-])["']?""")
+    matches = {match.start(): match for match, _ in script.search_run(pattern)}
+    for position, match in matches.items():
         program, settings, arguments = _command_at(match, script.text) or ("", [], [])
         if posixpath.basename(program) == name:
-            if names := " ".join(names_handed_on(script.text, match.start())):
-                arguments = (
-                    [own.replace("{}", names) for own in arguments]
-                    if "{}" in "".join(arguments)
-                    else [*arguments, names]
-                )
-            yield Call(Kind.RUNS, match.start(), [program], arguments, settings)
-        for use in uses_of_definition(script, match.start()):
-            yield Call(Kind.RUNS, use.start(), words_in(use[0]), _arguments_after(match) + _arguments_after(use))
+            yield Call(
+                Kind.RUNS, position, [program], with_names_handed_on(arguments, script.text, position, " "), settings
+            )
+    for match, use in uses_of(matches, script):
+        yield Call(Kind.RUNS, use.start(), words_in(use[0]), written_arguments(match) + written_arguments(use))
 
 
 def inclusions_in(script: ScriptText) -> Iterator[Call]:
@@ -128,12 +125,7 @@ def _command_at(name: re.Match[str], text: str) -> tuple[str, list[tuple[str, st
     *leading, program = _BEFORE_COMMAND.sub("", " ".join(["", *words])).split() or [""]
     if not all(map(_LEADING_WORD.fullmatch, leading)):
         return None
-    return program.lstrip("@+-"), _settings_in(leading), _arguments_after(name)
-
-
-def _arguments_after(program: re.Match[str]) -> list[str]:
-    arguments = _ARGUMENTS.match(program.string, program.end())
-    return arguments_in(arguments[0]) if arguments else []
+    return program.lstrip("@+-"), _settings_in(leading), written_arguments(name)
 
 
 def _settings_in(words: Sequence[str]) -> list[tuple[str, str]]:

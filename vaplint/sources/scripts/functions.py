@@ -13,6 +13,7 @@ from vaplint.sources.scripts.words import ALL_ARGUMENTS, JOINED_ARGUMENTS
 _OPTION_VALUE = "OPTARG"
 _SHIFTS = re.compile(r"\b(?:shift|getopts)\b")
 _HANDED_ON = re.compile(r"""["']?\$\{?[@*]\}?["']?""")
+_ARGUMENTS = re.compile(SHELL_WORDS)
 _REDIRECTION = re.compile(r"\d?[<>]")
 
 
@@ -24,14 +25,16 @@ class FunctionCall:
 
 
 def shell_calls(script: ScriptText, names: Collection[str]) -> Iterator[FunctionCall]:
-    calls = re.compile(rf"(?P<name>{'|'.join(names)})(?=[ \t]{SHELL_WORDS})")
+    calls = re.compile(rf"(?:{'|'.join(names)})(?=[ \t])")
     for match, _ in script.search(calls) if names else ():
-        if is_program_at(script.text, match.start()):
-            yield FunctionCall(match["name"], arguments_in(match["words"]), match.start("words"))
+        if is_program_at(script.text, match.start()) and (arguments := written_arguments(match)):
+            yield FunctionCall(match[0], arguments, match.end())
 
 
-def arguments_in(words: str) -> list[str]:
-    return list(takewhile(lambda word: not _REDIRECTION.match(word), SHELL_WORD.findall(words)))
+def written_arguments(program: re.Match[str]) -> list[str]:
+    """Returns them as they are written, up to the first redirection."""
+    words = _ARGUMENTS.match(program.string, program.end())
+    return list(takewhile(lambda word: not _REDIRECTION.match(word), SHELL_WORD.findall(words[0] if words else "")))
 
 
 def is_parameter(name: str) -> bool:

@@ -23,5 +23,10 @@ _LONGEST_LEAD = 200
 
 def is_program_at(text: str, position: int) -> bool:
     """Says whether the word that starts at a position is what its command runs."""
-    start = max(text.rfind("\n", 0, position) + 1, position - _LONGEST_LEAD)
-    return _BEFORE_PROGRAM.search(text, start, position) is not None
+    return _BEFORE_PROGRAM.search(text, lead_start(text, position), position) is not None
+
+
+def lead_start(text: str, position: int) -> int:
+    """Returns from where the line before a position is searched. A file may be all in one line."""
+    earliest = max(position - _LONGEST_LEAD, 0)
+    return max(text.rfind("\n", earliest, position) + 1, earliest)

@@ -24,7 +24,7 @@ from vaplint.sources.scripts.here_documents import written_deployers
 from vaplint.sources.scripts.output import AppliedOutput
 from vaplint.sources.scripts.pipe_ends import files_read_by, inputs_of
 from vaplint.sources.scripts.text import Command
-from vaplint.sources.scripts.words import STATES_NOTHING, UNKNOWN, PathsOf, names_handed_on
+from vaplint.sources.scripts.words import STATES_NOTHING, UNKNOWN, PathsOf, with_names_handed_on
 from vaplint.sources.walk import MANIFEST_SUFFIXES
 
 _RECURSIVE = ("-R", "--recursive", "--recursive=true")
@@ -111,8 +111,7 @@ class Targets:
                 yield from self._applied_by(command, words)
 
     def _applied_by(self, command: Command, words: Sequence[str]) -> Iterator[tuple[Reads, str]]:
-        if names := ",".join(names_handed_on(self._script.text, command.start)):
-            words = [word.replace("{}", names) for word in words] if "{}" in command.text else [*words, names]
+        words = with_names_handed_on(words, self._script.text, command.start, ",")
         values = self._values_in_place_of_options(words, command.start)
         # With no path and no kind of its own, a command gets its path from a variable.
         lacks_path = not named_paths(words) and all("%" in word for word in arguments_after(words, APPLYING_VERBS))

@@ -117,10 +117,12 @@ def pipe_before(text: str, position: int) -> str:
     return _PIPE_START.split(text[max(position - _LONGEST_PIPE, 0) : position])[-1]
 
 
-def names_handed_on(text: str, position: int) -> list[str]:
-    """Returns globs for the names that `xargs` or `find` gives to a command, if either runs it."""
-    before = pipe_before(text, position)
-    return (listed_by(before) or [UNKNOWN]) if _HANDS_ON_NAMES.search(before) else []
+def with_names_handed_on(words: Sequence[str], text: str, position: int, separator: str) -> Sequence[str]:
+    """Adds to the words of a command the names that `xargs` or `find` gives it, joined into one."""
+    if not _HANDS_ON_NAMES.search(before := pipe_before(text, position)):
+        return words
+    names = separator.join(listed_by(before)) or UNKNOWN
+    return [word.replace("{}", names) for word in words] if "{}" in "".join(words) else [*words, names]
 
 
 def listed_by(pipe: str) -> list[str]:
