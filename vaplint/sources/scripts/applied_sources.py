@@ -1,31 +1,27 @@
 """Tells which files, kustomizations and charts of a listing the commands of its scripts apply."""
 
-import fnmatch
-import glob
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
-from pathlib import PurePath
 
 from vaplint.model.locations import Location
 from vaplint.model.records import record
 from vaplint.sources.files import is_within
 from vaplint.sources.scripts.archives import may_become
+from vaplint.sources.scripts.globs import Globs, if_folder
 from vaplint.sources.scripts.inputs import Inputs
 from vaplint.sources.scripts.links import Links
 from vaplint.sources.scripts.output import AppliedOutput
 from vaplint.sources.scripts.selection import Scripts
 from vaplint.sources.scripts.targets import Reads, Target, Targets
-from vaplint.sources.scripts.words import ANY_DEPTH, OWN_FOLDER, STATES_NOTHING, UNKNOWN, UNKNOWN_START
+from vaplint.sources.scripts.words import OWN_FOLDER, STATES_NOTHING, UNKNOWN
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME, Listing, parents
 
-_UPWARDS = re.compile(r"^(?:\.\.?/)+")
 _RELATIVE = re.compile(rf"(?!{UNKNOWN}|{re.escape(OWN_FOLDER)}(?![^/]))")
 _PlaceOfCall = tuple[str, tuple[str, ...]]  # a script that calls another, and the folders that it has changed to
-Pick = Callable[[str], list[str]]  # returns what is wanted of a path that exists
 
 
 @record
@@ -41,7 +37,7 @@ class ScriptSources:
     def __init__(self, scripts: Scripts, listing: Listing, setup: Setup) -> None:
         self.listing, self._files, self._walker = listing, setup.files, setup.walker
         self._top = setup.repository.top_of(listing.root)
-        self._glob, self._ending_in = cache(self._matches), cache(self._find_ending_in)
+        self._globs = Globs(listing, self._top)
         self._sources = cache(self._sources_at)
         self.applied: set[str] = set()
         self.installs: set[Install] = set()
@@ -75,7 +71,7 @@ class ScriptSources:
     def _starts(self, script: str, folders: Sequence[str]) -> list[list[str]]:
         """No script says where it is started. That is mostly its own folder, or the top of the repository."""
         starts = [[folder] for folder in parents(script, self._top)]
-        return [self._find(folders, starts, _if_folder), *starts]
+        return [self._globs.find(folders, starts, if_folder), *starts]
 
     def _add_for_callers(self, target: Target, own_starts: Sequence[Sequence[str]], calls: set[_PlaceOfCall]) -> None:
         """A script that another calls starts in that one's folder. Only a plain relative path depends on this."""
@@ -84,65 +80,19 @@ class ScriptSources:
             for caller, changed_to in calls:
                 starts = self._starts(caller, changed_to)
                 if folders:
-                    starts = [self._find(folders, starts, _if_folder)]
+                    starts = [self._globs.find(folders, starts, if_folder)]
                 self._add(replace(target, paths=paths), starts, own_starts)
 
     def _add(self, target: Target, starts: Sequence[Sequence[str]], own_starts: Sequence[Sequence[str]] = ()) -> None:
-        sources = self._find(target.paths, starts, partial(self._sources, target.reads))
+        sources = self._globs.find(target.paths, starts, partial(self._sources, target.reads))
         if target.archives:
             sources = [chart for chart in sources if may_become(chart, target.archives, self._files)]
         if target.reads is not Reads.CHART:
             self.applied.update(sources)
         elif sources:
-            values = frozenset(self._find(target.values, [*starts, *own_starts], lambda path: [path]))
+            values = frozenset(self._globs.find(target.values, [*starts, *own_starts], lambda path: [path]))
             is_unknown = any(map(STATES_NOTHING.fullmatch, target.values))
             self.installs.update(Install(chart, values, is_unknown) for chart in sources)
-
-    def _find(self, patterns: Sequence[str], starts: Sequence[Sequence[str]], pick: Pick) -> list[str]:
-        """For each pattern, the first of the groups of folders counts from which it leads to something."""
-
-        def find(pattern: str) -> list[str]:
-            above, _, name = pattern.partition(ANY_DEPTH)
-            if name:
-                tops = self._find([above], starts, _if_folder)
-                return [own for top in tops for path in self._below(top, name) for own in pick(path)]
-            known = UNKNOWN_START.sub("", pattern)
-            as_glob = known.replace(UNKNOWN, "*")
-            for folders in starts:
-                if found := [own for folder in folders for path in self._glob(folder, as_glob) for own in pick(path)]:
-                    return found
-            return [own for path in self._ending_in(as_glob) for own in pick(path)] if known != pattern else []
-
-        return [own for pattern in patterns if not STATES_NOTHING.fullmatch(pattern) for own in find(pattern)]
-
-    def _matches(self, folder: str, pattern: str) -> list[str]:
-        below_top = os.path.relpath(os.path.join(folder, pattern), self._top)
-        if below_top.split(os.sep)[0] == os.pardir:
-            return []
-        found = (os.path.join(self._top, path) for path in glob.glob(below_top, root_dir=self._top))
-        return list(map(os.path.realpath, found))
-
-    def _below(self, folder: str, pattern: str) -> Iterator[str]:
-        """Searches the listing, since a recursive glob would enter every ignored folder and follow every link."""
-        name = os.path.join("*", pattern.replace(UNKNOWN, "*"))
-        return (path for path in self._all_paths if is_within(path, folder) and PurePath(path).match(name))
-
-    def _find_ending_in(self, pattern: str) -> list[str]:
-        """Returns the paths that the pattern leads to from any folder, if it starts with a name."""
-        ending = os.path.normpath(_UPWARDS.sub("", pattern))
-        # To compile a glob takes long, and most patterns have a part that no path has.
-        if ending.startswith("*") or not all(part in self._all_text for part in ending.split("*")):
-            return []
-        return fnmatch.filter(self._all_paths, os.path.join("*", ending))
-
-    @cached_property
-    def _all_text(self) -> str:
-        return "\n".join(self._all_paths)
-
-    @cached_property
-    def _all_paths(self) -> set[str]:
-        files = (*self.listing.manifests, *self.listing.kustomizations, *self.listing.charts)
-        return {*files, *(own for folder in set(map(os.path.dirname, files)) for own in (folder, *parents(folder)))}
 
     def _sources_at(self, reads: Reads, path: str) -> list[str]:
         kustomization = list(filter(None, [self._walker.kustomization_in(path)]))
@@ -158,7 +108,7 @@ class ScriptSources:
 
     def _manifests(self, path: str, *, is_recursive: bool) -> Iterator[str]:
         if not self._files.is_folder(path):
-            return iter([path] if path in self._all_paths else [])
+            return iter([path] if path in self._globs.all_paths else [])
         below = (own for own in self.listing.manifests if is_within(own, path))
         return below if is_recursive else (own for own in below if os.path.dirname(own) == path)
 
@@ -171,7 +121,3 @@ def _places_of_calls(script: str, links: Links) -> set[_PlaceOfCall]:
     staying = (link for link in links.to(script) if not link.call.moves and link.caller != script)
     places = {(link.caller, links.reading(link.caller).folders_at(link.call.position)) for link in staying}
     return {(caller, folders) for caller, folders in places if not any(map(STATES_NOTHING.fullmatch, folders))}
-
-
-def _if_folder(path: str) -> list[str]:
-    return [path] if os.path.isdir(path) else []

@@ -5,7 +5,9 @@ That spelling is `%NAME%`. A part that is one of two texts, such as a variable w
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, islice, pairwise, product, takewhile
+from itertools import accumulate, islice, product
+
+from vaplint.sources.scripts.listers import LISTERS, globs_of
 
 UNKNOWN = "~"  # as in a shell, where it is a folder that the script does not state
 STATES_NOTHING = re.compile(rf"[{UNKNOWN}/]+(?:\.\w+)?")
@@ -18,7 +20,6 @@ OWN_FOLDER = "./."  # the script's folder, which need not be the current one
 VALUE_OF = "^"  # stands before a word such as `--dir=a`, of which the part after the equals sign is meant
 REFERENCE = re.compile(r"%(\w+)%")
 CHOICE = re.compile("«([^«¦»]*)¦([^«¦»]*)»")
-ANY_DEPTH = "/**/"
 PathsOf = Callable[[str, int], list[str]]  # spells out a word that stands at a position
 _MOST_ROUNDS = 12
 _MOST_EXPANDED = 200
@@ -34,7 +35,6 @@ _IN_CONTEXT = re.compile(
     r"(matrix|inputs|parameters|variables|outputs)(?:\.[\w-]+)*\.([\w-]+)(?: +([\w./-]+))? *(?:\}\}|\]\])"
 )
 _STEM = re.compile(r"(%\w+%)|%")
-_LISTERS = ("find", "ls", "wildcard", "git ls-files", "git diff")
 # Each of these has no other inside it, so those that are nested are replaced from the inside out.
 _COMPUTED: Sequence[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = (
     (re.compile(r"`([^`\n]*)`"), r"$(\1)"),
@@ -54,7 +54,7 @@ _COMPUTED: Sequence[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
     (re.compile(r"\$\$?\{(\w+)%/[\w.*-]+\}"), rf"%\1%{FOLDER_OF}"),
     (re.compile(r"\$\$?\{(\w+)##?[\w*-]+=\}"), rf"{VALUE_OF}%\1%"),
     (re.compile(r"\{\{ *\.?(\w+) +default[ (]+([\w./-]+)\)? *\}\}"), r"«%\1%¦\2»"),
-    (re.compile(rf"\$\$?\((?:shell )?((?:{'|'.join(_LISTERS)}) [^()\n]*)\)"), lambda own: " ".join(listed_by(own[1]))),
+    (re.compile(rf"\$\$?\((?:shell )?((?:{'|'.join(LISTERS)}) [^()\n]*)\)"), lambda own: " ".join(listed_by(own[1]))),
     # Code such as Groovy and Python may compute a value in any way, so what it is seen to assign only adds to that.
     (re.compile(r"(?:\$\{env\.|(?<![${])\{(?:\w+\.)*)(\w+)\}"), rf"«%\1%¦{UNKNOWN}»"),
     (re.compile(r"\$\$?\([^()]*\)"), UNKNOWN),
@@ -67,7 +67,7 @@ _WORD = re.compile(r"[^\s<>()`]+")
 # A line goes on after a backslash or a bar.
 _PIPE_START = re.compile(r"&&|\|\||;|(?<![\\|])\n(?![ \t]*\|)")
 _HANDS_ON_NAMES = re.compile(r"\bxargs\b|\s-exec\s")
-_LISTING = re.compile(rf"(?<![\w./-])({'|'.join(_LISTERS)}) ((?:(?! -exec| \d?>)[^|])*)")
+_LISTING = re.compile(rf"(?<![\w./-])({'|'.join(LISTERS)}) ((?:(?! -exec| \d?>)[^|])*)")
 
 
 def words_in(text: str) -> list[str]:
@@ -127,36 +127,8 @@ def with_names_handed_on(words: Sequence[str], text: str, position: int, separat
 
 def listed_by(pipe: str) -> list[str]:
     """Returns globs for what the first `find`, `ls` or `git` in a text prints. What it then filters out is included."""
-    if not (match := _LISTING.search(pipe)):
-        return []
-    words = words_in(match[2])
-    if match[1].startswith("git "):
-        return [own for word in _pathspecs(match[1], words) for own in _tracked(word)]
-    if match[1] != "find":
-        return [word for word in words if not word.startswith("-")]
-    tests = [pair for before, pair in zip(["", *words], pairwise(words), strict=False) if before not in ("!", "-not")]
-    names = [value for test, value in tests if test in ("-name", "-iname")] or [
-        "*.*" if ("-type", "f") in tests else "*"
-    ]
-    depth = dict(tests).get("-maxdepth", "")
-    between = ["/" + "*/" * count for count in range(int(depth))] if re.fullmatch(r"\d", depth) else [ANY_DEPTH]
-    folders = takewhile(lambda word: not word.startswith(("-", "!")), words)
-    return [folder + below + name for folder in folders for below in between for name in names]
-
-
-def _pathspecs(command: str, words: Sequence[str]) -> Sequence[str]:
-    """Before two dashes, an argument of `git diff` is usually a revision."""
-    if "--" in words:
-        return words[words.index("--") + 1 :]
-    return [] if command == "git diff" else [word for word in words if not word.startswith("-")]
-
-
-def _tracked(pathspec: str) -> list[str]:
-    """For git, a star also stands for folders."""
-    folder, star, _ = pathspec.partition("*")
-    if not star:
-        return [pathspec, pathspec.rstrip("/") + ANY_DEPTH + "*.*"]
-    return [(folder.rpartition("/")[0] or ".") + ANY_DEPTH + pathspec.rpartition("/")[2]]
+    match = _LISTING.search(pipe)
+    return globs_of(match[1], words_in(match[2])) if match else []
 
 
 def folders_above(path: str) -> list[str]:
