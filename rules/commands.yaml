@@ -13,6 +13,12 @@
   clue: kpt live apply
   pattern: 'kpt live apply(?: +--\S+)*+ +(ARGUMENTS)'
   command: 'kubectl apply -R -f \1'
+- name: Google's gke-deploy, as a command or as a step of Cloud Build
+  clue: gke-deploy
+  pattern: >-
+    (?x) gke-deploy (?:(?!prepare|name:)[\s\S]){0,500}? [\s"'] (?:-f|--filename)
+    [="',\ ]*+ (?:\n\ *-\ +["']?)? ([^\s"',\]]+)
+  command: 'kubectl apply -f \1'
 - name: A copy into the folder that k3s, RKE2 or k0s applies
   clue: /var/lib/
   pattern: 'cp(?: +-\S+)*+ +(\S+) +\S*/var/lib/(?:rancher/(?:k3s|rke2)/server|k0s)/manifests'

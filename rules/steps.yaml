@@ -63,6 +63,11 @@
     valueFile: "-f {}"
     overrideValues: "--set {}"
     arguments: "{}"
+- name: The kubectl pipes of Bitbucket Pipelines
+  named_by: {pipe: kubectl-run}
+  inputs: [variables]
+  command: kubectl
+  arguments: {KUBECTL_COMMAND: "{}", RESOURCE_PATH: "-f {}"}
 - name: Ansible's k8s module
   inputs: &k8s_modules [k8s, kubernetes.core.k8s, community.kubernetes.k8s, community.okd.k8s, redhat.openshift.k8s]
   command: kubectl apply

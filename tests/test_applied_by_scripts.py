@@ -8,6 +8,7 @@ from tests.support import (
     checked,
     deployer_of_another_folder,
     flux,
+    git,
     guard_verdict,
     kustomize,
     local_chart,
@@ -212,6 +213,13 @@ def test_a_file_that_a_script_does_not_apply(text):
             "Jenkinsfile",
             "dir('infra') {\n  dir('a') { sh 'ls' }\n  dir('guard') {\n    sh 'kubectl apply -f .'\n  }\n}",
         ),
+        ("package.json", '{"scripts": {"up": "kubectl apply -f \\"infra/guard\\""}}'),
+        ("up.yml", "steps:\n- run: >-\n    kubectl\n    apply -f\n    infra/guard\n- run: ls"),
+        ("up.yml", "steps:\r\n- run: >\r\n    ls\r\n\r\n    kubectl apply -f\r\n    infra/guard\r"),
+        ("up.yml", "- pipe: a/kubectl-run:1\n  variables: {KUBECTL_COMMAND: apply, RESOURCE_PATH: infra/guard}"),
+        ("up.sh", "gke-deploy run -c prod -f infra/guard"),
+        ("cloudbuild.yaml", "steps:\n- name: gke-deploy\n  args:\n  - run\n  - --filename=infra/guard"),
+        ("cloudbuild.yaml", "steps:\n- name: gke-deploy\n  args: ['run', '-f', 'infra/guard']"),
         ("UP.BAT", "kubectl apply -f infra\\guard"),
         ("package.json", '{"scripts": {"up": "kubectl apply -f infra/guard"}}'),
         ("infra/guard/Makefile", "up:\n\tkubectl apply -f ."),
@@ -263,6 +271,31 @@ def test_the_languages_of_scripts(script, text):
 def test_code_that_applies_nothing_known(text):
     unreached_hazard(GUARD)
     assert after(text, "up.py") == NOT_APPLIED
+
+
+@pytest.mark.parametrize("block", ["|\n  kubectl apply -f\n  infra/guard", ">\n  kubectl apply -f\n\n  infra/guard"])
+def test_lines_that_yaml_does_not_fold_stay_apart(block):
+    unreached_hazard(GUARD)
+    assert after(f"run: {block}", "up.yml") == NOT_APPLIED
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        (f"https://raw.example.com/team/fleet/refs/heads/main/{GUARD}", APPLIED),
+        ("https://example.com/team/fleet.git//infra/guard?ref=release/1", APPLIED),
+        (f"https://raw.example.com/team/another/main/{GUARD}", NOT_APPLIED),
+        ("/opt/fleet/infra/guard", APPLIED),
+        ("/workspace/infra/guard", APPLIED),
+        ("/workspace/guard", NOT_APPLIED),
+        ("/workspace/*/*/*.yaml", NOT_APPLIED),
+    ],
+)
+def test_a_url_or_an_absolute_path_may_lead_into_the_repository(path, expected):
+    unreached_hazard(GUARD)
+    git("init")
+    git("remote", "add", "origin", "git@example.com:team/fleet.git")
+    assert after(f"kubectl apply -f '{path}'") == expected
 
 
 def test_the_folder_of_a_block_holds_only_there():
@@ -319,6 +352,13 @@ def test_an_example_stays_one():
         ('up() {\n  kustomize build "infra/$1" | kubectl apply -f -\n}\nup guard', APPLIED),
         ('up() {\n  kustomize build "infra/$1" | kubectl apply -f -\n}\nup other', NOT_APPLIED),
         ("flux bootstrap github --path infra/guard", APPLIED),
+        ("flux build kustomization a --path infra/guard | kubectl apply -f -", APPLIED),
+        ("flux build kustomization a --path infra/guard | kubeconform", NOT_APPLIED),
+        ("bin/kustomize-v5.4.1 build infra/guard | kubectl apply -f -", APPLIED),
+        ("for d in $(find infra -name kustomization.yaml -printf '%h '); do kubectl apply -k $d; done", APPLIED),
+        ("find infra -name kustomization.yaml | xargs dirname | xargs -n1 kubectl apply -k", APPLIED),
+        ("find infra -name kustomization.yaml -execdir kubectl apply -k . \\;", APPLIED),
+        ("find other -name kustomization.yaml -execdir kubectl apply -k . \\;", NOT_APPLIED),
         (f"kubectl apply -f {GUARD}", APPLIED),
         ("kustomize build infra/guard > /dev/null\nkubectl apply -f other.yaml", NOT_APPLIED),
         ("kustomize build infra/guard | kubectl apply --dry-run=server -f -", NOT_APPLIED),

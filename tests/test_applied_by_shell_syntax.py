@@ -37,6 +37,9 @@ EXPANSIONS = [
     (f'{APPLY} "$(readlink -f {DIR})"', "", True),
     (f'for d in {{infra,old}}/{{shop,guard}}; do {APPLY} "$d"; done', "", True),
     (f'for d in infra/{{shop,cart}}; do {APPLY} "$d"; done', "", False),
+    (f'for f in {DIR}/[a-c]*.y?ml; do {APPLY} "$f"; done', "", True),
+    (f'for f in {DIR}/[!a]*.yaml; do {APPLY} "$f"; done', "", False),
+    (f'shopt -s globstar\nfor f in **/all.yaml; do {APPLY} "$f"; done', "", True),
     (f"kubectl apply --filename={{other,{DIR}}}", "", True),
 ]
 VALUES = [
@@ -51,6 +54,10 @@ VALUES = [
     (f"for f in $(git ls-files 'infra/*.yaml'); do {APPLY} $f; done", "", True),
     (f"for f in $(git ls-files 'infra/*.json' other); do {APPLY} $f; done", "", False),
     (f"git diff --name-only HEAD~1 -- infra/ | xargs -n1 {APPLY}", "", True),
+    (f"ls -d infra/* | xargs -I DIR {APPLY} DIR --wait", "", True),
+    (f"ls -d infra/* | xargs -I% sh -c '{APPLY} %'", "", True),
+    (f"select d in infra/*; do {APPLY} $d; break; done <<< 1", "", True),
+    (f'PART=shop\nread -r -p "Which? " PART <<< guard\n{APPLY} "infra/$PART"', "", True),
     (f"git diff --name-only HEAD~1 -- other | xargs -n1 {APPLY}", "", False),
 ]
 SHORTHANDS = [
@@ -59,6 +66,7 @@ SHORTHANDS = [
     (f'FLAGS="--cache-dir {DIR} -f other"\nkubectl apply $FLAGS', "", False),
     (f'up() {{ kubectl apply --server-side "$@"; }}\nD={DIR}\nup -n a -f "$D"', "", True),
     (f'down() {{ kubectl delete "$@"; }}\nup() {{ kubectl apply "$@"; }}\ndown -f {DIR}\nup -f other', "", False),
+    (f"kubectl -f {DIR} apply", "", True),
     ('kubectl apply "$@"', f"-f {DIR}", True),
     (f'UP="kubectl apply --server-side"\n$UP -f {DIR}', "", True),
     (f'UP=({APPLY})\ncd infra && "${{UP[@]}}" guard', "", True),

@@ -22,7 +22,7 @@ class Repository:
         self._roots_above = cache(self._list_roots_above)
         self._has = cache(self._has_path)
         self._folder_of = cache(lambda shown: os.path.dirname(absolute(shown)) or os.getcwd())
-        self._remote_names = cache(self._names_of_remotes)
+        self.remote_names = cache(self._names_of_remotes)
         self._here = here = os.getcwd()
         # Nothing outside these is followed. The outermost comes first.
         self._bounds = sorted({git_root(f) or (here if is_within(f, here) else f) for f in folders}, key=len)
@@ -41,7 +41,7 @@ class Repository:
 
     def is_named_by(self, document: Document, url: str) -> bool | None:
         """Says whether a URL is one of this checkout's remotes. None means that it cannot be told."""
-        names = self._remote_names(_file_of(document))
+        names = self.remote_names(_file_of(document))
         return repository_name(url) in names if url and names and not has_placeholder(url) else None
 
     def _names_of_remotes(self, shown: str) -> frozenset[str]:

@@ -18,7 +18,7 @@ from vaplint.sources.scripts.selection import Scripts
 from vaplint.sources.scripts.targets import Reads, Target, Targets
 from vaplint.sources.scripts.words import OWN_FOLDER, STATES_NOTHING, UNKNOWN
 from vaplint.sources.setup import Setup
-from vaplint.sources.walk import CHART_NAME, Listing, parents
+from vaplint.sources.walk import CHART_NAME, KUSTOMIZATION_NAMES, Listing, parents
 
 _RELATIVE = re.compile(rf"(?!{UNKNOWN}|{re.escape(OWN_FOLDER)}(?![^/]))")
 _PlaceOfCall = tuple[str, tuple[str, ...]]  # a script that calls another, and the folders that it has changed to
@@ -37,7 +37,7 @@ class ScriptSources:
     def __init__(self, scripts: Scripts, listing: Listing, setup: Setup) -> None:
         self.listing, self._files, self._walker = listing, setup.files, setup.walker
         self._top = setup.repository.top_of(listing.root)
-        self._globs = Globs(listing, self._top)
+        self._globs = Globs(listing, setup.repository)
         self._sources = cache(self._sources_at)
         self.applied: set[str] = set()
         self.installs: set[Install] = set()
@@ -95,6 +95,9 @@ class ScriptSources:
             self.installs.update(Install(chart, values, is_unknown) for chart in sources)
 
     def _sources_at(self, reads: Reads, path: str) -> list[str]:
+        # A script that finds these files goes on to their folders, in one of many ways.
+        if reads in (Reads.KUSTOMIZATION, Reads.CHART) and os.path.basename(path) in (*KUSTOMIZATION_NAMES, CHART_NAME):
+            path = os.path.dirname(path)
         kustomization = list(filter(None, [self._walker.kustomization_in(path)]))
         chart = list(filter(self._files.is_file, [os.path.join(path, CHART_NAME)]))
         if reads is Reads.KUSTOMIZATION:

@@ -12,7 +12,7 @@ from vaplint.sources.scripts.words import words_in
 DRY_RUN = re.compile(r"""--(?<!\+--)(?<!\+["' ]--)(?:dry|diff)-run(?!=["']?(?:none|false|[${]))""")
 APPLYING_VERBS = ("apply", "create", "replace")
 KUSTOMIZE_OPTIONS, VALUES_OPTIONS = ("-k", "--kustomize"), ("-f", "--values")
-_APPLIES = re.compile(rf"\s(?:{'|'.join(APPLYING_VERBS)})\s")
+_APPLIES = re.compile(rf"\s(?:{'|'.join(APPLYING_VERBS)})(?!\S)")
 _FILE_OPTIONS = ("-f", "-Rf", "--filename", "--file")
 _SUBSTITUTION = re.compile(r"<\([^()]*\)")
 OUTPUT = re.compile(

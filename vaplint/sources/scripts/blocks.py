@@ -13,7 +13,8 @@ from vaplint.sources.scripts.words import listed_by, pipe_before, words_in
 
 _OPENING = re.compile(
     r"(?m)^[ \t]*(?:function +(?P<keyworded>[\w:-]+)|(?P<function>[\w:-]+) *\(\))"
-    r"|\bfor (?P<counter>\w+)(?: in (?P<items>(?:\$\([^()\n]*\)|[^;\n\\]|\\.|\\\n){1,5000}+))?(?=[;\s\\]*do\b)"
+    r"|\b(?:for|select) (?P<counter>\w+)"
+    r"(?: in (?P<items>(?:\$\([^()\n]*\)|[^;\n\\]|\\.|\\\n){1,5000}+))?(?=[;\s\\]*do\b)"
     r"|\bwhile +(?:IFS=\S* +)?read +(?:-\w+ +(?:\$?''|\"\"|\$'\\0')? *)*(?P<reader>\w+)"
 )
 _END_OF_FUNCTION = re.compile(r"(?m)(?:^[ \t]*|;[ \t]*)\}")

@@ -5,39 +5,54 @@ import glob
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import PurePath
 
 from vaplint.sources.files import is_within
+from vaplint.sources.repository import Repository, repository_name
 from vaplint.sources.scripts.listers import ANY_DEPTH
 from vaplint.sources.scripts.words import STATES_NOTHING, UNKNOWN, UNKNOWN_START
 from vaplint.sources.walk import Listing, parents
 
 _UPWARDS = re.compile(r"^(?:\.\.?/)+")
+_URL = re.compile(r"^(?:https?://[^/]*|github\.com)/")
+_WILDCARD = re.compile(r"[*?]|\[.*\]")
 Pick = Callable[[str], list[str]]  # returns what is wanted of a path that exists
 
 
 class Globs:
-    def __init__(self, listing: Listing, top: str) -> None:
-        self._listing, self._top = listing, top
+    def __init__(self, listing: Listing, repository: Repository) -> None:
+        self._listing, self._top = listing, repository.top_of(listing.root)
+        self._remote_names = partial(repository.remote_names, self._top)
         self._glob, self._ending_in = cache(self._matches), cache(self._find_ending_in)
 
     def find(self, patterns: Sequence[str], starts: Sequence[Sequence[str]], pick: Pick) -> list[str]:
         """For each pattern, the first of the groups of folders counts from which it leads to something."""
+        stated = (pattern for pattern in patterns if not STATES_NOTHING.fullmatch(pattern))
+        return [own for pattern in stated for own in self._found_by(pattern, starts, pick)]
 
-        def found_by(pattern: str) -> list[str]:
-            above, _, name = pattern.partition(ANY_DEPTH)
-            if name:
-                tops = self.find([above], starts, if_folder)
-                return [own for top in tops for path in self._below(top, name) for own in pick(path)]
-            known = UNKNOWN_START.sub("", pattern)
-            as_glob = known.replace(UNKNOWN, "*")
-            for folders in starts:
-                if found := [own for folder in folders for path in self._glob(folder, as_glob) for own in pick(path)]:
-                    return found
-            return [own for path in self._ending_in(as_glob) for own in pick(path)] if known != pattern else []
+    def _found_by(self, pattern: str, starts: Sequence[Sequence[str]], pick: Pick) -> list[str]:
+        if pattern.startswith("/") or _URL.match(pattern):
+            found = (self.find([own], [[self._top]], pick) for own in self._paths_from_top(pattern))
+            return next(filter(None, found), [])
+        above, _, name = (f"./{pattern}" if pattern.startswith("**/") else pattern).partition(ANY_DEPTH)
+        if name:
+            tops = self.find([above], starts, if_folder)
+            return [own for top in tops for path in self._below(top, name) for own in pick(path)]
+        known = UNKNOWN_START.sub("", pattern)
+        as_glob = known.replace(UNKNOWN, "*")
+        for folders in starts:
+            if picked := [own for folder in folders for path in self._glob(folder, as_glob) for own in pick(path)]:
+                return picked
+        return [own for path in self._ending_in(as_glob) for own in pick(path)] if known != pattern else []
 
-        return [own for pattern in patterns if not STATES_NOTHING.fullmatch(pattern) for own in found_by(pattern)]
+    def _paths_from_top(self, pattern: str) -> Iterator[str]:
+        """Yields the endings of a URL or an absolute path that may be a path of this repository, the longest first."""
+        names = list(filter(None, _URL.sub("", pattern).partition("?ref=")[0].split("/")))
+        own = [count for count, name in enumerate(names, 1) if repository_name(name) in self._remote_names()]
+        # The checkout may stand anywhere. If nothing names it, a single name says too little.
+        starts = range(own[0], len(names)) if own else () if _URL.match(pattern) else range(1, len(names) - 1)
+        return ("/".join(names[start:]) for start in starts if names[start][0] not in ("*", UNKNOWN))
 
     def _matches(self, folder: str, pattern: str) -> list[str]:
         below_top = os.path.relpath(os.path.join(folder, pattern), self._top)
@@ -55,7 +70,7 @@ class Globs:
         """Returns the paths that the pattern leads to from any folder, if it starts with a name."""
         ending = os.path.normpath(_UPWARDS.sub("", pattern))
         # To compile a glob takes long, and most patterns have a part that no path has.
-        if ending.startswith("*") or not all(part in self._all_text for part in ending.split("*")):
+        if ending.startswith("*") or not all(part in self._all_text for part in _WILDCARD.split(ending)):
             return []
         return fnmatch.filter(self.all_paths, os.path.join("*", ending))
 

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from vaplint.sources.scripts.shell_syntax import SHELL_WORD
 from vaplint.sources.scripts.text import ScriptText
 from vaplint.sources.scripts.words import name_in_context
 
 _DEFAULT = re.compile(r"\$\{(\w+):?=((?:[^{}\n]|\{[^{}\n]*+\})++)\}")
 _LINES = re.compile(r"(?:mapfile|readarray) (?:[^<\n]{0,80} )?(\w+) *< *<(\(.*)")
+_ASKED_FOR = re.compile(rf"read(?<![\w-]read)(?<!while read)(?: +(?!<){SHELL_WORD.pattern}){{0,9}} +(\w+)(?![^\s;])")
 _FOR_LATER_STEPS = re.compile(r"""echo +["']?([\w-]+)=(.{1,500}?)>> *"?\$\{?GITHUB_(ENV|OUTPUT)""")
 # Of code, only a string, a list of strings and the name of another variable are read.
 _STRING = re.compile(r""""[^"\n]*+"|'[^'\n]*+'""")
@@ -24,6 +26,8 @@ def indirect_assignments(script: ScriptText) -> Iterator[tuple[str, str, int]]:
         yield match[1], match[2], match.start()
     for match, _ in script.search(_LINES):
         yield match[1], f"${match[2]}", match.start()
+    for match, _ in script.search(_ASKED_FOR):
+        yield match[1], "", match.start()
     for match, _ in script.search(_FOR_LATER_STEPS):
         yield name_in_context("outputs" if match[3] == "OUTPUT" else "", match[1]), match[2], match.start()
     for match, _ in (*script.search(_IN_CODE), *script.search(_LOOP_IN_CODE)):

@@ -22,6 +22,7 @@ from vaplint.sources.layout import (
     may_deploy,
 )
 from vaplint.sources.scripts.argument_lists import may_list_apply, may_list_install
+from vaplint.sources.scripts.folded_lines import with_folds
 from vaplint.sources.scripts.other_clients import may_have_other_client
 from vaplint.sources.scripts.pipeline_steps import commands_of_steps, may_have_steps
 from vaplint.sources.scripts.text import ScriptText
@@ -87,7 +88,9 @@ def _text_of(path: str, files: Files) -> ScriptText:
         return ScriptText.of_file(path, files)
     if (index := files.index(path)).has_objects():
         return ScriptText(files.show(path), b"")
-    return ScriptText(files.show(path), files.as_utf8(path), commands_of_steps(path, files), index.other_mappings)
+    return ScriptText(
+        files.show(path), with_folds(files.as_utf8(path)), commands_of_steps(path, files), index.other_mappings
+    )
 
 
 def _starts_as_script(path: str, files: Files) -> bool:

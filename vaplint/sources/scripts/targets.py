@@ -29,6 +29,7 @@ from vaplint.sources.walk import MANIFEST_SUFFIXES
 
 _RECURSIVE = ("-R", "--recursive", "--recursive=true")
 _MAKES_DEPLOYER = re.compile(r"\s(?:create\s+(?:kustomization|ks)|bootstrap|app\s+create)\s")
+_BUILDS = re.compile(r"\sbuild\s+(?:kustomization|ks)\s")
 
 
 class Reads(Enum):
@@ -97,7 +98,8 @@ class Targets:
         if DRY_RUN.search(own) and not is_output_applied:
             return
         if command.program in ("flux", "argocd"):
-            if _MAKES_DEPLOYER.search(own) and ("--export" not in own or is_output_applied):
+            only_prints = "--export" in own or _BUILDS.search(own)
+            if (_MAKES_DEPLOYER.search(own) or _BUILDS.search(own)) and (is_output_applied or not only_prints):
                 yield from ((Reads.AS_A_DEPLOYER, word) for word in values_of(words, "--path"))
         elif command.program == "helm":
             verbs = ("install", "upgrade", "template") if is_output_applied else ("install", "upgrade")

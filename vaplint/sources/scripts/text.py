@@ -21,8 +21,8 @@ _MOST_PIPES = 16  # each command of a pipe is searched with those that follow it
 # A match stops before the pipe, since what a command is piped to is a command too.
 _PIPED_TO = rf"(?=((?:\|(?!\|){_REST}){{0,{_MOST_PIPES}}}))"
 _PROGRAM = r"helm|HELM|kubectl|KUBECTL|oc(?<![\w-]oc)|flux|FLUX|argocd|ARGOCD|kustomize|KUSTOMIZE|curl|wget"
-# A variable that holds a program may be called `HELM_BIN`, and may be an array.
-_AFTER_PROGRAM = r"""(?:3|\.exe|_?(?i:bin|binary|cmd|command))?(?:\[@\])?["')}]*[ \t]"""
+# A program's name may end in its version. A variable that holds one may be called `HELM_BIN`, and may be an array.
+_AFTER_PROGRAM = r"""(?:(?:[-_/]v?)?\d[\w.@]*+|\.exe|_?(?i:bin|binary|cmd|command))?(?:\[@\])?["')}]*[ \t]"""
 _COMMAND = re.compile(rf"({_PROGRAM}){_AFTER_PROGRAM}{_REST}{_PIPED_TO}")
 _REST_AND_PIPE = re.compile(_REST + _PIPED_TO)
 # What these print is the input of the command around them, which is found first and would hide them.

@@ -13,7 +13,7 @@ _MOST_SPELLINGS = 200
 _MOST_ALIASES = 50
 _MOST_STEPS = 2000  # for one word, since variables may be made of each other
 _LONGEST_SPELLING = 1000  # each step may double it
-_PATH = re.compile(rf"(?!/)[\w./*@+={UNKNOWN}-]{{1,500}}")  # glob recurses once for each folder
+_PATH = re.compile(rf"(?:https?:)?[\w./*?![\]@+={UNKNOWN}-]{{1,500}}")  # glob recurses once for each folder
 _UNKNOWNS = re.compile(f"{UNKNOWN}+")
 _OPTION_NAME = re.compile(rf"{re.escape(VALUE_OF)}(?:[\w-]*=|(?={UNKNOWN}))")
 _LAST_NAME = re.compile(rf"(?:^|/)[^/%]*{re.escape(FOLDER_OF)}(?![^/])")

@@ -25,7 +25,7 @@ _MOST_ROUNDS = 12
 _MOST_EXPANDED = 200
 _LONGEST_PIPE = 2000
 # Quotes are dropped, since a command may itself stand between quotes. So is the index of an array.
-_DROPPED = re.compile(r"""["']|[\\`][ \t]*\n|\\[()]|\[[^][{}\n]{1,80}\](?=\})""")
+_DROPPED = re.compile(r"""\\?"|'|[\\`][ \t]*\n|\\[()]|\[[^][{}\n]{1,80}\](?=\})""")
 _NAMED = re.compile(
     r"\$?\{\{ *(?:env)?\.?(\w+) *\}\}|\$\$?(?:\((\w+|[@*<^]D?)\)|\{(\w+|[@*<^])\}|(?:env:)?(\w+|[@*<^]))"
 )
@@ -66,7 +66,8 @@ _BRACES = re.compile(r"\{([\w./*%-]*+(?:,[\w./*%-]*+)++)\}")
 _WORD = re.compile(r"[^\s<>()`]+")
 # A line goes on after a backslash or a bar.
 _PIPE_START = re.compile(r"&&|\|\||;|(?<![\\|])\n(?![ \t]*\|)")
-_HANDS_ON_NAMES = re.compile(r"\bxargs\b|\s-exec\s")
+_HANDS_ON_NAMES = re.compile(r"\bxargs\b|\s-exec(?:dir)?\s")
+_PLACEHOLDER = re.compile(r"""\bxargs .*?-I *["']?([^\s"']+)""")
 _LISTING = re.compile(rf"(?<![\w./-])({'|'.join(LISTERS)}) ((?:(?! -exec| \d?>)[^|])*)")
 
 
@@ -122,7 +123,10 @@ def with_names_handed_on(words: Sequence[str], text: str, position: int, separat
     if not _HANDS_ON_NAMES.search(before := pipe_before(text, position)):
         return words
     names = separator.join(listed_by(before)) or UNKNOWN
-    return [word.replace("{}", names) for word in words] if "{}" in "".join(words) else [*words, names]
+    if " -execdir " in before:
+        words = ["{}" if word == "." else word for word in words]
+    placeholder = own[1] if (own := _PLACEHOLDER.search(before)) else "{}"
+    return [word.replace(placeholder, names) for word in words] if placeholder in "".join(words) else [*words, names]
 
 
 def listed_by(pipe: str) -> list[str]:
