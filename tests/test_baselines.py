@@ -38,7 +38,7 @@ def test_a_stored_baseline_still_opens(version):
     baseline = copy(f"v{version}")
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
     cli("check", "--write-baseline", "new.json")
-    assert json.loads(Path("new.json").read_text())["version"] == 16
+    assert json.loads(Path("new.json").read_text())["version"] == 17
 
 
 def test_only_an_older_baseline_lets_the_entry_of_a_test_accept_what_it_includes():
@@ -179,15 +179,22 @@ def test_an_older_baseline_accepts_its_finding_in_the_cluster_of_a_deployer_that
 
 @pytest.mark.parametrize(
     ("name", "version"),
-    [("v11-script", 11), ("v12-hook", 12), ("v13-output", 13), ("v14-copy", 14), ("v15-argument", 15)],
+    [
+        ("v11-script", 11),
+        ("v12-hook", 12),
+        ("v13-output", 13),
+        ("v14-copy", 14),
+        ("v15-argument", 15),
+        ("v16-branch", 16),
+    ],
 )
 def test_an_older_baseline_accepts_its_warning_in_the_cluster_to_which_a_script_applies_it(name, version):
-    """Releases 38baee8, 680f2f6, b0697be, b771da0 and b471231 wrote these baselines."""
+    """Releases 38baee8, 680f2f6, b0697be, b771da0, b471231 and 583b471 wrote these baselines."""
     baseline = copy(name)
     assert [entry["cluster"] for entry in baseline["findings"]] == ["prod (not applied)"]
     assert verdicts(checked()) == [("warning", "guard", "bootstrap/prod/all.yaml", "prod")]
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
-    assert not is_accepted(baseline | {"version": 16})
+    assert not is_accepted(baseline | {"version": 17})
 
 
 @pytest.mark.parametrize(
@@ -197,29 +204,31 @@ def test_an_older_baseline_accepts_its_warning_in_the_cluster_to_which_a_script_
         ("v13-rendered", 13, ["closes.sh"]),
         ("v14-handed-over", 14, ["closes.sh"]),
         ("v15-recipe", 15, ["Makefile"]),
+        ("v16-shorthand", 16, ["up.sh"]),
     ],
 )
 def test_an_older_baseline_accepts_the_one_command_that_it_knew_by_a_setting_or_a_chart(name, version, paths):
-    """Releases 680f2f6, b0697be, b771da0 and b471231 wrote these baselines."""
+    """Releases 680f2f6, b0697be, b771da0, b471231 and 583b471 wrote these baselines."""
 
     def not_accepted(version):
         Path("baseline.json").write_text(json.dumps(baseline | {"version": version}))
         return [entry.location.path for entry in checked(baseline="baseline.json").unread if not entry.accepted]
 
     baseline = copy(name)
-    assert (baseline["version"], not_accepted(version), not_accepted(16)) == (version, [], paths)
+    assert (baseline["version"], not_accepted(version), not_accepted(17)) == (version, [], paths)
     text = Path(paths[0]).read_text()
     Path(paths[0]).write_text(text + text.removeprefix("steps:"))
     assert not_accepted(version) == paths[:1]
 
 
-def test_an_older_baseline_accepts_a_finding_in_what_a_matrix_leaves_out():
-    """Release b471231 wrote this baseline."""
-    baseline = copy("v15-matrix")
+@pytest.mark.parametrize(("name", "version"), [("v15-matrix", 15), ("v16-narrowed", 16)])
+def test_an_older_baseline_accepts_a_finding_in_what_the_values_of_a_variable_leave_out(name, version):
+    """Releases b471231 and 583b471 wrote these baselines."""
+    baseline = copy(name)
     assert [entry["cluster"] for entry in baseline["findings"]] == ["prod"]
     assert verdicts(checked()) == [("warning", "guard", "bootstrap/prod/all.yaml", "prod (not applied)")]
-    assert (baseline["version"], is_accepted(baseline)) == (15, True)
-    assert not is_accepted(baseline | {"version": 16})
+    assert (baseline["version"], is_accepted(baseline)) == (version, True)
+    assert not is_accepted(baseline | {"version": 17})
 
 
 @pytest.mark.parametrize(("version", "lines"), [(15, []), (16, [2, 3])])

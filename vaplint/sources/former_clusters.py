@@ -57,11 +57,11 @@ def _hidden_until(
     hidden |= dict.fromkeys(_covered_deployers(roots, readable.keys()), 8)
     # Variants give their names to all that is not applied, and their deployers decide what that is.
     for_unapplied = 7 if for_deployers else 6 if charts else 0
-    # A variable of a recipe or a pipeline stood for any name, so a script seemed to apply more.
-    for_unapplied = 15 if has_scripts else for_unapplied
+    # A variable whose values were not read stood for any name, so a script seemed to apply more.
+    for_unapplied = 16 if has_scripts else for_unapplied
     for_all = 9 if any(_had_unknown_inputs(own.apply) for cluster in clusters for own in cluster.applied) else 0
     for_all = 10 if any(os.path.basename(root.entry.path) == UNIT_NAME for root in roots) else for_all
-    for_all = 15 if _scripts_decide(roots) else for_all
+    for_all = 16 if _scripts_decide(roots) else for_all
 
     def version_for(cluster: Arrivals) -> int:
         versions = (hidden.get(root, 0) for plan in cluster.plans for root in plan.roots)

@@ -18,9 +18,10 @@ _CHANGING = re.compile(
 _TOOL_FAILURE = re.compile(r"\b((?:helm|kustomize|kubectl) failed):.*", re.DOTALL)
 
 # Up to this format version, some commands were known only by a setting or a chart that they name.
-_LAST_WITH_FEWER_COMMANDS = 15
+_LAST_WITH_FEWER_COMMANDS = 16
 _SIGN_OF_COMMAND = "and vaplint does not see what applies it"
-_PLAYBOOK = "vaplint does not follow Ansible"  # which also stood for every command of its helm module
+_PLAYBOOK = "vaplint does not follow Ansible"
+_LAST_WITHOUT_HELM_MODULE = 15  # up to which that entry also stood for every command of the module
 _COMMAND = re.compile(r"^this (?:\w+ )?command .*")
 
 
@@ -72,7 +73,7 @@ def with_accepted(
         left[spot._replace(reason=_without_cause(spot.reason))] += stored.get("count", 1)
         if version <= _LAST_WITH_FEWER_COMMANDS and spot.reason.endswith(_SIGN_OF_COMMAND):
             left[spot._replace(reason=_SIGN_OF_COMMAND)] += 1
-        if version <= _LAST_WITH_FEWER_COMMANDS and spot.reason == _PLAYBOOK:
+        if version <= _LAST_WITHOUT_HELM_MODULE and spot.reason == _PLAYBOOK:
             left[spot._replace(reason=_SIGN_OF_COMMAND)] += len(unread)
 
     def take(entry: Unread) -> bool:

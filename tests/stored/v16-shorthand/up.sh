@@ -1,0 +1,2 @@
+UP="helm install"
+$UP guard example/guard --set failurePolicy=Fail
