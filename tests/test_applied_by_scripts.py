@@ -156,6 +156,7 @@ def test_a_file_that_a_script_applies(text):
         "for f in infra/*; do\n  yamllint $f\ndone\nfor f in other; do\n  kubectl apply -f $f\ndone",
         "for f in infra/*; do yamllint $f; done; kubectl apply -f $f",
         f'TEXT=$(cat <<END\npath: {GUARD}\nEND\n)\necho "$TEXT" | kubectl apply -f -',
+        f"show() {{\n  cat <<'END'\nkind: ConfigMap\ndata:\n  a: {GUARD}\nEND\n}}\nshow | kubectl apply -f -",
         "# for f in infra/*; do\nkubectl apply -f $f",
         'down() { kubectl delete -f "$1"; }\nup() { kubectl apply -f "$1"; }\ndown infra/guard\nup other',
         "down() {\n  local d\n  d=infra/guard\n}\nup() {\n  local d=$1\n  kubectl apply -f $d\n}\nup other",

@@ -8,6 +8,7 @@ import pytest
 from tests.support import (
     checked,
     cli,
+    deployer_of_another_folder,
     exported,
     local_chart,
     need,
@@ -362,3 +363,11 @@ def test_an_installer_that_names_a_known_chart_is_listed(version, kind, text, ch
     write("cluster.yaml", f"apiVersion: {version}\nkind: {kind}\nmetadata: {{name: a}}\n{text % chart}\n")
     reason = "it names the chart kyverno, and vaplint does not see what applies it"
     assert unread() == [("cluster.yaml:4", reason)] * (chart == "kyverno")
+
+
+def test_the_schema_of_a_crd_has_no_commands_and_keeps_its_lines():
+    deployer_of_another_folder()
+    schema = "  openAPIV3Schema:\n    description: |\n\n      helm install a kyverno/kyverno"
+    crd = f"kubectl apply -f - <<END\nkind: CustomResourceDefinition\nspec:\n{schema}\nEND"
+    write("up.sh", f"{crd}\nhelm install a kyverno/kyverno\n")
+    assert [place for place, _ in unread()] == ["up.sh:9"]

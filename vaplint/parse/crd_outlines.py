@@ -10,7 +10,7 @@ from vaplint.parse.objects import documents_of
 from vaplint.parse.source import Source
 
 # The key, and the lines that are blank or indented more deeply.
-_SCHEMA = re.compile(rb"(\n +)openAPIV3Schema:\r?(?:\1 .*|\n *\r?$)++", re.MULTILINE)
+SCHEMA = re.compile(rb"(\n +)openAPIV3Schema:\r?(?:\1 .*|\n *\r?$)++", re.MULTILINE)
 
 
 def outlines_in(entry: Entry) -> Sequence[Document]:
@@ -23,7 +23,7 @@ def outlines_in(entry: Entry) -> Sequence[Document]:
     if entry.source.exhaustive and (whole := documents_of(entry)):
         return whole
     if entry.outline is None:
-        text = _SCHEMA.sub(rb"\1openAPIV3Schema: {}", entry.source.content[entry.start : entry.end])
+        text = SCHEMA.sub(rb"\1openAPIV3Schema: {}", entry.source.content[entry.start : entry.end])
         # What is left does not parse if it uses an anchor of a schema.
         entry.outline = documents_of(Chunk(Source(entry.source.path, text), 0, len(text))) or documents_of(entry)
     return entry.outline

@@ -116,7 +116,7 @@ class AppliedOutput:
 
     @cached_property
     def _pipes(self) -> Pipes:
-        return Pipes(self.script.text)
+        return Pipes(self.script)
 
     def _piped_to_cluster(self) -> Iterator[Pipe]:
         verbs = (match for match, _ in self.script.search(_PIPED_TO_VERB) if not _NAMES_INPUT.search(match[0]))

@@ -11,6 +11,8 @@ from typing import Self
 from vaplint.model.documents import Document
 from vaplint.model.locations import Location
 from vaplint.model.records import record
+from vaplint.parse.clues import contains
+from vaplint.parse.crd_outlines import SCHEMA
 from vaplint.sources.files import Files
 from vaplint.sources.scripts.argument_lists import as_command, list_patterns
 from vaplint.sources.scripts.other_clients import other_clients_in
@@ -76,7 +78,7 @@ class ScriptText:
 
         `mappings` parses a pipeline, and returns what stands at the top of its documents.
         """
-        text = io.TextIOWrapper(io.BytesIO(utf8), "utf-8", "replace").read()
+        text = io.TextIOWrapper(io.BytesIO(_without_schemas(utf8)), "utf-8", "replace").read()
         text = _IN_ANGLES.sub(r"${{ \1 }}", text)
         self.text = _FILTERED_VARIABLE.sub(lambda own: own[0].replace("|", " "), text)
         self.shown, self.mappings, self._steps = shown, mappings, steps
@@ -156,6 +158,13 @@ class ScriptText:
         for match in _ASSIGNMENT.finditer(self.text):
             by_name[match[1]].append((match.start(), match[2]))
         return by_name
+
+
+def _without_schemas(content: bytes) -> bytes:
+    """An installer may hold megabytes of CRDs, in whose schemas no command is run. Each line keeps its number."""
+    if not contains(content, b"openAPIV3Schema"):
+        return content
+    return SCHEMA.sub(lambda schema: b"\n" * schema[0].count(b"\n"), content)
 
 
 def _program_of(command: re.Match[str]) -> str:
