@@ -56,6 +56,7 @@ VALUES = [
     (f"git diff --name-only HEAD~1 -- infra/ | xargs -n1 {APPLY}", "", True),
     (f"ls -d infra/* | xargs -I DIR {APPLY} DIR --wait", "", True),
     (f"ls -d infra/* | xargs -I% sh -c '{APPLY} %'", "", True),
+    (f'cat > a.yaml <<END\nkind: Pod\nspec:\n  path: {DIR}\nEND\n{APPLY} "$path"', "", False),
     (f"select d in infra/*; do {APPLY} $d; break; done <<< 1", "", True),
     (f'PART=shop\nread -r -p "Which? " PART <<< guard\n{APPLY} "infra/$PART"', "", True),
     (f"git diff --name-only HEAD~1 -- other | xargs -n1 {APPLY}", "", False),

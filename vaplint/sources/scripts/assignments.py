@@ -77,7 +77,7 @@ class Assignments:
         self._scopes = {name: sorted(own, key=attrgetter("start", "end")) for name, own in scopes.items()}
 
     def _read_shell_assignments(self) -> None:
-        for match, _ in self._script.search(_SHELL_ASSIGNMENTS):
+        for match in self._script.search_code(_SHELL_ASSIGNMENTS):
             position, words = match.start("words"), SHELL_WORD.findall(match["words"])
             words = words if match["keyword"] else list(takewhile(lambda word: "=" in word, words))
             functions = (block for block in self._blocks.around(position) if block.function)
@@ -88,7 +88,7 @@ class Assignments:
                 self._add(self._key_at(own[1], position), [text], position)
 
     def _read_other_assignments(self) -> None:
-        for match in _OTHER_ASSIGNMENT.finditer(self._script.text):
+        for match in self._script.outside_manifests(_OTHER_ASSIGNMENT):
             name, operator, value = match.groups()
             words = words_in(without_comments(value))[: 1 if operator == ": " else None]
             self._add(self._key_at(name, match.start()), words, match.start(), is_open="?" in operator)

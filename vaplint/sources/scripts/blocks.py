@@ -60,9 +60,9 @@ class Blocks:
 
     def __init__(self, script: ScriptText) -> None:
         self._text = script.text
-        self._ends = {pattern: list(pattern.finditer(script.text)) for pattern in (_END_OF_FUNCTION, _END_OF_LOOP)}
+        self._ends = {pattern: list(script.outside_manifests(pattern)) for pattern in (_END_OF_FUNCTION, _END_OF_LOOP)}
         self.all: list[Block] = []
-        for match, _ in script.search(_OPENING):
+        for match in script.search_code(_OPENING):
             self.all.append(self._block(match))
 
     def around(self, position: int) -> Iterator[Block]:

@@ -62,7 +62,7 @@ class Folders:
     @cached_property
     def _changes(self) -> list[_Change]:
         changes: list[_Change] = []
-        for match, _ in self._script.search(_CHANGES_FOLDER):
+        for match in self._script.search_code(_CHANGES_FOLDER):
             start = match.start()
             holder = next(blocks_around(self._groups.subshells, start), None) or self._recipes.at(start)
             if match["block"]:  # as in a Jenkinsfile

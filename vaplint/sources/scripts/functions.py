@@ -26,7 +26,7 @@ class FunctionCall:
 
 def shell_calls(script: ScriptText, names: Collection[str]) -> Iterator[FunctionCall]:
     calls = re.compile(rf"(?:{'|'.join(names)})(?=[ \t])")
-    for match, _ in script.search(calls) if names else ():
+    for match in script.search_code(calls) if names else ():
         if is_program_at(script.text, match.start()) and (arguments := written_arguments(match)):
             yield FunctionCall(match[0], arguments, match.end())
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from vaplint.sources.scripts.blocks import Block, blocks_around
+from vaplint.sources.scripts.text import ScriptText
 
 # A comment or a message is matched only to pass over it, since a bracket there need not have a partner.
 _TOKEN = re.compile(
@@ -21,8 +22,8 @@ _LOOK_BEHIND = 80
 class Groups:
     """Each group runs from the start of what opens it to the start of what closes it."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
+    def __init__(self, script: ScriptText) -> None:
+        self._script, self._text = script, script.text
 
     @cached_property
     def redirected(self) -> list[Block]:
@@ -54,7 +55,7 @@ class Groups:
 
     def _pairs(self) -> Iterator[tuple[int, int]]:
         unclosed: dict[str, list[int]] = defaultdict(list)
-        for match in _TOKEN.finditer(self._text):
+        for match in self._script.outside_manifests(_TOKEN):
             token, position = match[0], match.start()
             if token.isalpha() and not self._is_command(position):
                 continue

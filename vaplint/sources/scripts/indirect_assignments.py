@@ -22,13 +22,13 @@ _LOOP_IN_CODE = re.compile(rf"for(?:each)? *\(?(?:const |let |def |\$)?(\w+) (?:
 
 def indirect_assignments(script: ScriptText) -> Iterator[tuple[str, str, int]]:
     """Yields each name with its text and its position. Such a variable may have other values too."""
-    for match, _ in script.search(_DEFAULT):
+    for match in script.search_code(_DEFAULT):
         yield match[1], match[2], match.start()
-    for match, _ in script.search(_LINES):
+    for match in script.search_code(_LINES):
         yield match[1], f"${match[2]}", match.start()
-    for match, _ in script.search(_ASKED_FOR):
+    for match in script.search_code(_ASKED_FOR):
         yield match[1], "", match.start()
-    for match, _ in script.search(_FOR_LATER_STEPS):
+    for match in script.search_code(_FOR_LATER_STEPS):
         yield name_in_context("outputs" if match[3] == "OUTPUT" else "", match[1]), match[2], match.start()
-    for match, _ in (*script.search(_IN_CODE), *script.search(_LOOP_IN_CODE)):
+    for match in (*script.search_code(_IN_CODE), *script.search_code(_LOOP_IN_CODE)):
         yield match[1], f"${match['other']}" if match["other"] else " ".join(_STRING.findall(match[2])), match.start()

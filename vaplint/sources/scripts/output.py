@@ -163,7 +163,7 @@ class AppliedOutput:
 
     @cached_property
     def _writing(self) -> set[Pipe]:
-        return {self._pipes.at(match.start()) for match, _ in self.script.search(_MAY_WRITE)}
+        return {self._pipes.at(match.start()) for match in self.script.search_code(_MAY_WRITE)}
 
     @cached_property
     def _path_writers(self) -> dict[_Place, set[Pipe]]:

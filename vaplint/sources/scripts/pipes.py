@@ -2,11 +2,9 @@
 
 import re
 from bisect import bisect
-from itertools import chain
 from operator import attrgetter
 
 from vaplint.model.records import record
-from vaplint.sources.scripts.here_documents import manifest_spans
 from vaplint.sources.scripts.text import ScriptText
 
 # The program of a filter may have a `;` or a `#`, which otherwise ends a pipe or starts a comment.
@@ -32,11 +30,7 @@ class Pipe:
 
 class Pipes:
     def __init__(self, script: ScriptText) -> None:
-        """The lines of a manifest in a here-document are no pipes."""
-        bounds = [0, *chain.from_iterable(manifest_spans(script)), len(script.text)]
-        found = (
-            own for span in zip(bounds[::2], bounds[1::2], strict=True) for own in _PIPE.finditer(script.text, *span)
-        )
+        found = script.outside_manifests(_PIPE)
         self.all = [Pipe(own.start(), own.end() - 1, _without_comments(own[0])) for own in found]
 
     def at(self, position: int) -> Pipe:

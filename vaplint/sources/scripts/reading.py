@@ -16,7 +16,7 @@ from vaplint.sources.scripts.variables import Variables
 class Reading:
     def __init__(self, script: ScriptText) -> None:
         self.script = script
-        self.groups, self.recipes = Groups(script.text), Recipes(script)
+        self.groups, self.recipes = Groups(script), Recipes(script)
         self.folders = Folders(script, self.groups, self.recipes)
         self.variables = Variables(lambda: self.assignments)
         self.paths_of = self.variables.paths

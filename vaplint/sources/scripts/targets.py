@@ -20,11 +20,11 @@ from vaplint.sources.scripts.arguments import (
     own_words,
     values_of,
 )
-from vaplint.sources.scripts.here_documents import written_deployers
 from vaplint.sources.scripts.output import AppliedOutput
 from vaplint.sources.scripts.pipe_ends import files_read_by, inputs_of
 from vaplint.sources.scripts.text import Command
 from vaplint.sources.scripts.words import STATES_NOTHING, UNKNOWN, PathsOf, with_names_handed_on
+from vaplint.sources.scripts.written_deployers import written_deployers
 from vaplint.sources.walk import MANIFEST_SUFFIXES
 
 _RECURSIVE = ("-R", "--recursive", "--recursive=true")

@@ -15,6 +15,7 @@ from vaplint.parse.clues import contains
 from vaplint.parse.crd_outlines import SCHEMA
 from vaplint.sources.files import Files
 from vaplint.sources.scripts.argument_lists import as_command, list_patterns
+from vaplint.sources.scripts.here_documents import code_spans
 from vaplint.sources.scripts.other_clients import other_clients_in
 
 # A command goes on after a line that ends in a backslash or a backtick, and, as in folded YAML, before an option.
@@ -142,6 +143,17 @@ class ScriptText:
             line, counted = line + self.text.count("\n", counted, match.start()), match.start()
             if not _COMMENTED.match(self._line_before(match)):
                 yield match, Location(self.shown, line)
+
+    def search_code(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """Leaves out the matches in comments, and in the manifests that the script holds."""
+        return (match for match in self.outside_manifests(pattern) if not _COMMENTED.match(self._line_before(match)))
+
+    def outside_manifests(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        return (match for span in self._code_spans for match in pattern.finditer(self.text, *span))
+
+    @cached_property
+    def _code_spans(self) -> list[tuple[int, int]]:
+        return list(code_spans(self.text))
 
     def _line_before(self, match: re.Match[str]) -> str:
         return self.text[max(match.start() - _LONGEST_LINE, 0) : match.start()].rpartition("\n")[2]
