@@ -75,9 +75,17 @@ def test_a_kustomization_may_be_built():
     assert listed() == ["a.sh:1"]
 
 
+def test_a_kustomization_that_a_script_writes_may_include_anything():
+    unreached_hazard(GUARD)
+    kustomize("infra/guard", "all.yaml")
+    written = "cat > build/NAME <<END\nresources: [../infra/guard]\nEND\nkubectl apply -k build"
+    write_all({"a.sh": written.replace("NAME", "kustomization.yaml"), "b.sh": written.replace("NAME", "a.env")})
+    assert listed() == ["a.sh:4"]
+
+
 def test_a_chart_may_be_installed():
     unreached_chart(is_on_by_default=True)
-    write_all({"a.sh": 'helm install a "$1"', "b.sh": ANY_PATH})
+    write_all({"a.sh": 'helm install a "$1"', "b.sh": ANY_PATH, "c.sh": "helm install a example/shop $FLAGS"})
     assert listed() == ["a.sh:1"]
 
 

@@ -23,7 +23,7 @@ from vaplint.sources.scripts.arguments import (
 from vaplint.sources.scripts.output import AppliedOutput
 from vaplint.sources.scripts.pipe_ends import files_read_by, inputs_of
 from vaplint.sources.scripts.text import Command
-from vaplint.sources.scripts.words import STATES_NOTHING, UNKNOWN, PathsOf, with_names_handed_on
+from vaplint.sources.scripts.words import CHOICE, STATES_NOTHING, UNKNOWN, PathsOf, with_names_handed_on
 from vaplint.sources.scripts.written_deployers import written_deployers
 from vaplint.sources.walk import MANIFEST_SUFFIXES
 
@@ -76,15 +76,19 @@ class Targets:
     def unknown(self) -> Iterator[tuple[Reads, Location]]:
         """Yields the commands that may apply anything, since no file states their path."""
         for command in self._reading.commands:
-            for reads, word in self._named_by(command, own_words(command)):
-                if self._is_unknown(reads, word, command.start):
-                    yield reads, command.location
+            named = list(self._named_by(command, own_words(command)))
+            unknown = [reads for reads, word in named if self._is_unknown(reads, word, command.start)]
+            # After the chart, a variable can only hold options.
+            if not any(reads is Reads.CHART and "/" in CHOICE.sub("", word) for reads, word in named):
+                yield from ((reads, command.location) for reads in unknown)
         for pipe in self._output.pipes:
             if any(self._is_unknown(Reads.FILES, word, pipe.last) for word in files_read_by(pipe)):
                 yield Reads.FILES, self._script.location_of(pipe.start)
 
     def _is_unknown(self, reads: Reads, word: str, position: int) -> bool:
-        """What the script writes itself is as well known as the commands that write it."""
+        """What the script writes itself is as well known as the commands that write it, but for a kustomization."""
+        if reads is Reads.KUSTOMIZATION and self._output.writes(f"{word}/kustomization.yaml", position):
+            return True
         paths = self._paths([word], position)
         if paths == (".",):
             paths = self._folders_at(position)
