@@ -33,6 +33,7 @@ VALUES = [
     (f'UP=bin/apply.sh\nyamllint "$UP" {DIR}', TAKES_PATH, False),
     ("ls -d infra/* | xargs -n1 bin/apply.sh", TAKES_PATH, True),
     ("find infra -name '*.yaml' -exec bin/apply.sh {} \\;", TAKES_PATH, True),
+    (f"bin/2 {DIR}", {"bin/2": f'#!/bin/sh\n{APPLY} "$1"'}, True),
     (f"case a in\n  a | b) bin/apply.sh {DIR} ;;\nesac", TAKES_PATH, True),
     (f'for d in other {DIR}; do\n  timeout 60 bash -e "$(dirname "$0")/bin/apply.sh" "$d"\ndone', TAKES_PATH, True),
     (f'TOP=$(cd "$(dirname "$0")" && pwd)\nout=$("$TOP/bin/apply.sh" \\\n  "$TOP/{DIR}")', TAKES_PATH, True),

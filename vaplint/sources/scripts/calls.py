@@ -53,7 +53,9 @@ class Call:
 
 def runs_of(name: str, script: ScriptText) -> Iterator[Call]:
     """Yields the commands whose program is a file of this name."""
-    pattern = re.compile(rf"""{re.escape(name)}(?![\w./-])["']?""")
+    # With no folder before it, such a name is nearly always a value, of which data may have thousands.
+    is_common = name.isdigit() or ("." not in name and script.shown.endswith(".json"))
+    pattern = re.compile(rf"""{"/" * is_common}{re.escape(name)}(?![\w./-])["']?""")
     matches = {match.start(): match for match, _ in script.search_run(pattern)}
     for position, match in matches.items():
         program, settings, arguments = _command_at(match, script.text) or ("", [], [])
@@ -120,7 +122,7 @@ def _ways_to_pass() -> Iterator[tuple[str, Mapping[str, Any]]]:
 
 def _command_at(name: re.Match[str], text: str) -> tuple[str, list[tuple[str, str]], list[str]] | None:
     """Returns the program that ends in this name, its settings and its arguments, unless it is only an argument."""
-    line = re.split(r"(?<!\\)\n", text[max(name.start() - _LONGEST_LEAD, 0) : name.end()])[-1]
+    line = text[max(name.start() - _LONGEST_LEAD, 0) : name.end()].replace("\\\n", " ").rpartition("\n")[2]
     words = words_in(_OPENS_COMMAND.sub(";", line))
     *leading, program = _BEFORE_COMMAND.sub("", " ".join(["", *words])).split() or [""]
     if not all(map(_LEADING_WORD.fullmatch, leading)):

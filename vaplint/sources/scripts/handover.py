@@ -30,6 +30,7 @@ class _Handover:
         self._runnable, self._links, self._kept = runnable, links, kept
         self._goals = Goals(links)
         self._awaited: set[str] = set()
+        self._handed: dict[str, set[str]] = defaultdict(set)  # the paths that each script has been told of
 
     def settle(self) -> None:
         """Goes on until no script gains a pipe, so that the order of the scripts does not matter."""
@@ -40,7 +41,7 @@ class _Handover:
             for path in grown:
                 followed[path] = len(self.outputs[path].pipes)
                 self._follow(path, self.outputs[path])
-            _hand_over(self._awaited, self.outputs.values())
+            self._hand_over()
 
     def _output(self, path: str) -> AppliedOutput:
         if path not in self.outputs:
@@ -71,12 +72,13 @@ class _Handover:
             for recipe, file in self._goals.recipes_run(link).items() if output.includes(link.call.position) else ():
                 self._output(file).apply_what_is_printed(recipe.start, recipe.end)
 
-
-def _hand_over(paths: Iterable[str], outputs: Iterable[AppliedOutput]) -> None:
-    """A script that writes a path has at least its first name. It may put a variable before that."""
-    by_first_name: dict[str, list[str]] = defaultdict(list)
-    for path in (UNSTATED_START.sub("", own) for own in paths):
-        if name := _FIRST_NAME.search(path):
-            by_first_name[name[0]] += (path, f"{UNKNOWN}/{path}")
-    for output in outputs:
-        output.apply_files([path for name, own in by_first_name.items() if name in output.script.text for path in own])
+    def _hand_over(self) -> None:
+        """A script that writes a path has at least its first name. It may put a variable before that."""
+        by_first_name: dict[str, list[str]] = defaultdict(list)
+        for path in (UNSTATED_START.sub("", own) for own in self._awaited):
+            if name := _FIRST_NAME.search(path):
+                by_first_name[name[0]] += (path, f"{UNKNOWN}/{path}")
+        for script, output in self.outputs.items():
+            paths = {path for name, own in by_first_name.items() if name in output.script.text for path in own}
+            output.apply_files(paths - self._handed[script])
+            self._handed[script] = paths
