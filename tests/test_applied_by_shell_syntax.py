@@ -68,7 +68,7 @@ SHORTHANDS = [
     (f'up() {{ kubectl apply --server-side "$@"; }}\nD={DIR}\nup -n a -f "$D"', "", True),
     (f'down() {{ kubectl delete "$@"; }}\nup() {{ kubectl apply "$@"; }}\ndown -f {DIR}\nup -f other', "", False),
     (f"kubectl -f {DIR} apply", "", True),
-    ('kubectl apply "$@"', f"-f {DIR}", True),
+    ('kubectl apply --prune "$@"', f"-f {DIR}", True),
     (f'UP="kubectl apply --server-side"\n$UP -f {DIR}', "", True),
     (f'UP=({APPLY})\ncd infra && "${{UP[@]}}" guard', "", True),
     (f'UP="${{UP:-{APPLY}}}"\ncat {GUARD} | $UP -', "", True),

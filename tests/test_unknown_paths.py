@@ -85,7 +85,7 @@ def test_a_kustomization_that_a_script_writes_may_include_anything():
 
 def test_a_chart_may_be_installed():
     unreached_chart(is_on_by_default=True)
-    write_all({"a.sh": 'helm install a "$1"', "b.sh": ANY_PATH, "c.sh": "helm install a example/shop $FLAGS"})
+    write_all({"a.sh": 'helm install a "$1/$2"', "b.sh": ANY_PATH, "c.sh": "helm install a example/shop $FLAGS"})
     assert listed() == ["a.sh:1"]
 
 

@@ -18,9 +18,10 @@ _SUBSTITUTION = re.compile(r"<\([^()]*\)")
 OUTPUT = re.compile(
     r"(?:\s-o[\s=]|\s--output(?:-dir)?[\s=]|\btee(?:\s+-a)?\s|(?<!2)>>?)\s*((?:\{\{[^{}\n]*\}\}|[^\s|;])+)"
 )
-# The options of helm and kustomize that take no value. The word after any other is no path of a chart or a build.
+# The options of helm, kustomize and kubectl that take no value. The word after any other is no argument.
 _SWITCH = re.compile(
-    r"-[igu]|--(?:install|atomic|debug|devel|replace|verify|create-namespace|cleanup-on-fail|dependency-update"
+    r"-[iguR]|--(?:prune|recursive|validate|overwrite|record|save-config|warnings-as-errors"
+    r"|install|atomic|debug|devel|replace|verify|create-namespace|cleanup-on-fail|dependency-update"
     r"|generate-name|take-ownership|rollback-on-failure|(?:wait|force|reuse|reset|no|skip|include|enable|disable"
     r"|insecure|server-side|hide)(?:-.*)?)"
 )

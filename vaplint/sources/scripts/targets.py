@@ -23,7 +23,7 @@ from vaplint.sources.scripts.arguments import (
 from vaplint.sources.scripts.output import AppliedOutput
 from vaplint.sources.scripts.pipe_ends import files_read_by, inputs_of
 from vaplint.sources.scripts.text import Command
-from vaplint.sources.scripts.words import CHOICE, STATES_NOTHING, UNKNOWN, PathsOf, with_names_handed_on
+from vaplint.sources.scripts.words import STATES_NOTHING, UNKNOWN, PathsOf, with_names_handed_on
 from vaplint.sources.scripts.written_deployers import written_deployers
 from vaplint.sources.walk import MANIFEST_SUFFIXES
 
@@ -77,10 +77,10 @@ class Targets:
         """Yields the commands that may apply anything, since no file states their path."""
         for command in self._reading.commands:
             named = list(self._named_by(command, own_words(command)))
-            unknown = [reads for reads, word in named if self._is_unknown(reads, word, command.start)]
-            # After the chart, a variable can only hold options.
-            if not any(reads is Reads.CHART and "/" in CHOICE.sub("", word) for reads, word in named):
-                yield from ((reads, command.location) for reads in unknown)
+            unknown = {word: reads for reads, word in named if self._is_unknown(reads, word, command.start)}
+            # Beside the chart, a variable can only hold options.
+            if not any(reads is Reads.CHART and "/" in word and word not in unknown for reads, word in named):
+                yield from ((reads, command.location) for reads in unknown.values())
         for pipe in self._output.pipes:
             if any(self._is_unknown(Reads.FILES, word, pipe.last) for word in files_read_by(pipe)):
                 yield Reads.FILES, self._script.location_of(pipe.start)
