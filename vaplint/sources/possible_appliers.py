@@ -15,7 +15,7 @@ from vaplint.sources.follow import Follower
 from vaplint.sources.layout import is_fixture
 from vaplint.sources.roots import Root
 from vaplint.sources.scripts.applied_sources import ScriptSources
-from vaplint.sources.scripts.targets import Reads
+from vaplint.sources.scripts.operands import Reads
 
 
 def with_possible_appliers(

@@ -13,9 +13,10 @@ from vaplint.sources.scripts.archives import may_become
 from vaplint.sources.scripts.globs import Globs, if_folder
 from vaplint.sources.scripts.inputs import Inputs
 from vaplint.sources.scripts.links import Links
+from vaplint.sources.scripts.operands import Reads
 from vaplint.sources.scripts.output import AppliedOutput
 from vaplint.sources.scripts.selection import Scripts
-from vaplint.sources.scripts.targets import Reads, Target, Targets
+from vaplint.sources.scripts.targets import Target, Targets
 from vaplint.sources.scripts.words import OWN_FOLDER, STATES_NOTHING, UNKNOWN
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME, KUSTOMIZATION_NAMES, Listing, parents

@@ -66,9 +66,8 @@ class Folders:
             start = match.start()
             holder = next(blocks_around(self._groups.subshells, start), None) or self._recipes.at(start)
             if match["block"]:  # as in a Jenkinsfile
-                holder = next(
-                    blocks_around(self._groups.braces, self._script.text.find("{", match.end("folder"))), None
-                )
+                brace = self._script.text.find("{", match.end("folder"))
+                holder = next(blocks_around(self._groups.braces, brace), None)
             end = holder.end if holder else len(self._script.text)
             is_relative = not match["key"] and _RELATIVE.match(match["folder"]) is not None
             outer = next(blocks_around(changes, start), None)

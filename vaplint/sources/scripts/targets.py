@@ -1,45 +1,23 @@
 """Finds the local paths that the commands of a script send to a cluster."""
 
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
-from enum import Enum, auto
 from functools import cache, partial
 
 from vaplint.model.locations import Location
 from vaplint.model.records import record
 from vaplint.sources.scripts.arguments import (
-    APPLYING_VERBS,
-    DRY_RUN,
-    KUSTOMIZE_OPTIONS,
     VALUES_OPTIONS,
-    applies,
     arguments_after,
-    files_of,
-    named_paths,
     own_words,
     values_of,
 )
+from vaplint.sources.scripts.operands import Operands, Reads
 from vaplint.sources.scripts.output import AppliedOutput
 from vaplint.sources.scripts.pipe_ends import files_read_by, inputs_of
-from vaplint.sources.scripts.text import Command
-from vaplint.sources.scripts.words import STATES_NOTHING, UNKNOWN, PathsOf, with_names_handed_on
+from vaplint.sources.scripts.words import STATES_NOTHING, PathsOf
 from vaplint.sources.scripts.written_deployers import written_deployers
 from vaplint.sources.walk import MANIFEST_SUFFIXES
-
-_RECURSIVE = ("-R", "--recursive", "--recursive=true")
-_MAKES_DEPLOYER = re.compile(r"\s(?:create\s+(?:kustomization|ks)|bootstrap|app\s+create)\s")
-_BUILDS = re.compile(r"\sbuild\s+(?:kustomization|ks)\s")
-
-
-class Reads(Enum):
-    """What a command takes from a path."""
-
-    FILES = auto()  # the file, or those directly in the folder
-    FILES_BELOW = auto()
-    KUSTOMIZATION = auto()
-    CHART = auto()
-    AS_A_DEPLOYER = auto()  # the kustomization or the chart if there is one, and else all the files below
 
 
 @record
@@ -57,12 +35,13 @@ class Targets:
     def __init__(self, output: AppliedOutput, paths_of: PathsOf) -> None:
         self._script, self._output = output.script, output
         self._reading, self._paths_of = output.reading, paths_of
+        self._operands = Operands(output, paths_of)
         self._folders_at = cache(partial(output.reading.folders.paths_at, paths_of))
 
     def __iter__(self) -> Iterator[Target]:
         for command in self._reading.commands:
             words = own_words(command)
-            for reads, word in self._named_by(command, words):
+            for reads, word in self._operands.of(command, words):
                 for values in self._values_choices(words, command.start) if reads is Reads.CHART else [()]:
                     yield Target(reads, self._paths([word], command.start), self._folders_at(command.start), values)
                     yield from self._copied(reads, word, command.start, values)
@@ -76,7 +55,7 @@ class Targets:
     def unknown(self) -> Iterator[tuple[Reads, Location]]:
         """Yields the commands that may apply anything, since no file states their path."""
         for command in self._reading.commands:
-            named = list(self._named_by(command, own_words(command)))
+            named = list(self._operands.of(command, own_words(command)))
             unknown = {word: reads for reads, word in named if self._is_unknown(reads, word, command.start)}
             # Beside the chart, a variable can only hold options.
             if not any(reads is Reads.CHART and "/" in word and word not in unknown for reads, word in named):
@@ -96,37 +75,6 @@ class Targets:
             paths = ()
         copied = (path for target in self._copied(reads, word, position) for path in target.paths)
         return any(map(STATES_NOTHING.fullmatch, (*paths, *copied)))
-
-    def _named_by(self, command: Command, words: Sequence[str]) -> Iterator[tuple[Reads, str]]:
-        own, is_output_applied = command.text.partition("|")[0], self._output.includes(command.start)
-        if DRY_RUN.search(own) and not is_output_applied:
-            return
-        if command.program in ("flux", "argocd"):
-            only_prints = "--export" in own or _BUILDS.search(own)
-            if (_MAKES_DEPLOYER.search(own) or _BUILDS.search(own)) and (is_output_applied or not only_prints):
-                yield from ((Reads.AS_A_DEPLOYER, word) for word in values_of(words, "--path"))
-        elif command.program == "helm":
-            verbs = ("install", "upgrade", "template") if is_output_applied else ("install", "upgrade")
-            names = [] if values_of(words, "--repo") else arguments_after(words, verbs)
-            yield from ((Reads.CHART, word) for word in names[1:] or names)  # the first of two names the release
-        elif command.program in ("kustomize", "kubectl"):
-            verb = "build" if command.program == "kustomize" else "kustomize"
-            if verb in words[1:] and is_output_applied:
-                yield from ((Reads.KUSTOMIZATION, word) for word in arguments_after(words, [verb])[:1] or ["."])
-            elif command.program == "kubectl" and applies(own):
-                yield from self._applied_by(command, words)
-
-    def _applied_by(self, command: Command, words: Sequence[str]) -> Iterator[tuple[Reads, str]]:
-        words = with_names_handed_on(words, self._script.text, command.start, ",")
-        values = self._values_in_place_of_options(words, command.start)
-        # With no path and no kind of its own, a command gets its path from a variable.
-        lacks_path = not named_paths(words) and all("%" in word for word in arguments_after(words, APPLYING_VERBS))
-        unknown = ["-f", UNKNOWN] if lacks_path and UNKNOWN in values else []
-        words = [*words, *unknown, *_options_among(values)]
-        yield from ((Reads.KUSTOMIZATION, word) for word in values_of(words, *KUSTOMIZE_OPTIONS))
-        is_recursive = any(word in _RECURSIVE for word in words) or "-Rf" in (word.partition("=")[0] for word in words)
-        files = files_of(words)
-        yield from ((Reads.FILES_BELOW if is_recursive else Reads.FILES, word) for word in files if word != "-")
 
     def _piped_files(self) -> Iterator[Target]:
         """Such as the file in `envsubst < policy.yaml | kubectl apply -f -`."""
@@ -150,13 +98,9 @@ class Targets:
                 paths = self._paths(charts, command.start)
                 yield Target(Reads.CHART, paths, self._folders_at(command.start), values, archives)
 
-    def _values_in_place_of_options(self, words: Sequence[str], position: int) -> tuple[str, ...]:
-        """Returns the values of each variable that is an argument by itself, as `"$@"` and `$FLAGS` are."""
-        return self._paths([word for word in arguments_after(words, words[:1]) if "%" in word], position)
-
     def _values_choices(self, words: Sequence[str], position: int) -> set[tuple[str, ...]]:
         """A variable with further options may be empty in some runs."""
-        further = _options_among(self._values_in_place_of_options(words, position))
+        further = self._operands.further_options(words, position)
         return {self._values_files(own, position) for own in (words, [*words, *further])}
 
     def _values_files(self, words: Sequence[str], position: int) -> tuple[str, ...]:
@@ -166,8 +110,3 @@ class Targets:
 
     def _paths(self, words: Sequence[str], position: int) -> tuple[str, ...]:
         return tuple(path for word in words for path in self._paths_of(word, position))
-
-
-def _options_among(values: Sequence[str]) -> list[str]:
-    """Leaves out those that would take the next word for their value."""
-    return [own for own in values if own in _RECURSIVE or (own.startswith("-") and "=" in own)]
