@@ -218,6 +218,7 @@ def test_a_file_that_a_script_does_not_apply(text):
         ("up.yml", "steps:\n- run: >-\n    kubectl\n    apply -f\n    infra/guard\n- run: ls"),
         ("up.yml", "steps:\r\n- run: >\r\n    ls\r\n\r\n    kubectl apply -f\r\n    infra/guard\r"),
         ("up.yml", "- pipe: a/kubectl-run:1\n  variables: {KUBECTL_COMMAND: apply, RESOURCE_PATH: infra/guard}"),
+        ("up.yml", "steps:\r- run: >\r    kubectl apply -f\r    infra/guard"),
         ("up.sh", "gke-deploy run -c prod -f infra/guard"),
         ("cloudbuild.yaml", "steps:\n- name: gke-deploy\n  args:\n  - run\n  - --filename=infra/guard"),
         ("cloudbuild.yaml", "steps:\n- name: gke-deploy\n  args: ['run', '-f', 'infra/guard']"),

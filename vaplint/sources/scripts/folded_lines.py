@@ -2,14 +2,14 @@
 
 import re
 
-_FOLDED = re.compile(rb">(?<=[:-] >)[-+]?[ \t]*\r?\n( +)\S.*(?:\n\1.*|\n\r?$)*", re.MULTILINE)
+_FOLDED = re.compile(r"(?m)>(?<=[:-] >)[-+]?[ \t]*\n( +)\S.*(?:\n\1.*|\n$)*")
 
 
-def with_folds(content: bytes) -> bytes:
+def with_folds(text: str) -> str:
     """Each line keeps its number."""
-    return _FOLDED.sub(_continued, content)
+    return _FOLDED.sub(_continued, text)
 
 
-def _continued(block: re.Match[bytes]) -> bytes:
+def _continued(block: re.Match[str]) -> str:
     """YAML joins two lines only if neither is empty or indented further."""
-    return re.sub(rb"(?m)^(%s\S.*?)(?<!\\)\r?$(?=\n%s\S)" % (block[1], block[1]), rb"\1 \\", block[0])
+    return re.sub(rf"(?m)^({block[1]}\S.*)(?<!\\)$(?=\n{block[1]}\S)", r"\1 \\", block[0])

@@ -22,7 +22,6 @@ from vaplint.sources.layout import (
     may_deploy,
 )
 from vaplint.sources.scripts.argument_lists import may_list_apply, may_list_install
-from vaplint.sources.scripts.folded_lines import with_folds
 from vaplint.sources.scripts.other_clients import may_have_other_client
 from vaplint.sources.scripts.pipeline_steps import commands_of_steps, may_have_steps
 from vaplint.sources.scripts.text import ScriptText
@@ -89,7 +88,7 @@ def _text_of(path: str, files: Files) -> ScriptText:
     if (index := files.index(path)).has_objects():
         return ScriptText(files.show(path), b"")
     return ScriptText(
-        files.show(path), with_folds(files.as_utf8(path)), commands_of_steps(path, files), index.other_mappings
+        files.show(path), files.as_utf8(path), commands_of_steps(path, files), index.other_mappings, is_yaml=True
     )
 
 

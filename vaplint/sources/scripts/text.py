@@ -15,6 +15,7 @@ from vaplint.parse.clues import contains
 from vaplint.parse.crd_outlines import SCHEMA
 from vaplint.sources.files import Files
 from vaplint.sources.scripts.argument_lists import as_command, list_patterns
+from vaplint.sources.scripts.folded_lines import with_folds
 from vaplint.sources.scripts.here_documents import code_spans
 from vaplint.sources.scripts.other_clients import other_clients_in
 
@@ -74,13 +75,15 @@ class ScriptText:
         utf8: bytes,
         steps: Iterable[tuple[str, Location]] = (),
         mappings: Callable[[], Sequence[Document]] = tuple,
+        *,
+        is_yaml: bool = False,
     ) -> None:
         """`steps` are the commands that the file states in another form than a line of text.
 
         `mappings` parses a pipeline, and returns what stands at the top of its documents.
         """
         text = io.TextIOWrapper(io.BytesIO(_without_schemas(utf8)), "utf-8", "replace").read()
-        text = _IN_ANGLES.sub(r"${{ \1 }}", text)
+        text = _IN_ANGLES.sub(r"${{ \1 }}", with_folds(text) if is_yaml else text)
         self.text = _FILTERED_VARIABLE.sub(lambda own: own[0].replace("|", " "), text)
         self.shown, self.mappings, self._steps = shown, mappings, steps
 
