@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 _SHEBANG = re.compile(rb"#!.*[/ ](?:ba|da|k|z|a|fi|pw)?sh\b")
 _START_BYTES = 128
+_LARGE_BYTES = 1_000_000
 _VERBS = (b" install", b" upgrade", b" apply", b" create", b" replace", b" patch", b" app set ")
 _DEPLOYER_OPTIONS = (b"--chart", b"--helm-")  # of flux and of argocd
 _SENDING_OPTIONS = (b"create -", b"replace -", b"--path")
@@ -63,10 +64,16 @@ ScriptsOf = Callable[[Listing], Scripts]
 def scripts_in(listing: Listing, files: Files) -> Scripts:
     scripts = (path for path in listing.others if is_script(path) or _starts_as_script(path, files))
     paths = [path for path in scripts if may_deploy(path, listing.root)]
-    settings = (path for path in listing.manifests if not looks_like_manifest(files.as_utf8(path)))
+    settings = (path for path in listing.manifests if not _is_plainly_manifest(path, files))
     other_yaml = [path for path in settings if may_deploy(path, listing.root)]
     with_commands = [path for path in paths if _may_run_or_render(files.as_utf8(path))]
     return _linked(paths, [*with_commands, *_pipelines(other_yaml, files)], other_yaml, listing, files)
+
+
+def _is_plainly_manifest(path: str, files: Files) -> bool:
+    """To find one object in a large file, such as a dump in JSON, is quicker than to search it all for commands."""
+    content = files.as_utf8(path)
+    return looks_like_manifest(content) or (len(content) > _LARGE_BYTES and files.index(path).has_objects())
 
 
 def _linked(
