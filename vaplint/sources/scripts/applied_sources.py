@@ -50,7 +50,7 @@ class ScriptSources:
 
     def _add_script(self, path: str, output: AppliedOutput, links: Links, inputs: Inputs) -> None:
         """Anyone may run a script by hand, so what other files give it only adds to what it applies."""
-        targets = set(search := Targets(output, output.reading.paths_of))
+        targets = set(search := Targets(output, output.reading.variables.paths))
         if (targets or output.pipes) and (links.to(path) or links.included_by(path)):
             targets.update(search := Targets(output, partial(inputs.paths, path)))
         self._best_known.append(search)

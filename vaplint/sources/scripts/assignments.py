@@ -124,11 +124,8 @@ class Assignments:
 
     def _stated_values(self, key: str) -> list[str]:
         texts = (*self._texts.get(key, ()), *self.arguments_for(self.variable(key), self._calls))
-        return list(
-            dict.fromkeys(
-                self.with_keys(word, at) for text, at in texts for word in with_joined_options(words_in(text))
-            )
-        )
+        words = (self.with_keys(word, at) for text, at in texts for word in with_joined_options(words_in(text)))
+        return list(dict.fromkeys(words))
 
     def arguments_for(self, variable: Variable, calls: Iterable[FunctionCall]) -> Iterator[tuple[str, int]]:
         """Yields the values that calls give to a parameter of a function or of the script, with their positions."""

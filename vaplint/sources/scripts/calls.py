@@ -58,18 +58,17 @@ def runs_of(name: str, script: ScriptText) -> Iterator[Call]:
     pattern = re.compile(rf"""{"/" * is_common}{re.escape(name)}(?![\w./-])["']?""")
     matches = {match.start(): match for match, _ in script.search_run(pattern)}
     for position, match in matches.items():
-        program, settings, arguments = _command_at(match, script.text) or ("", [], [])
+        program, settings, arguments = _command_at(match) or ("", [], [])
         if posixpath.basename(program) == name:
-            yield Call(
-                Kind.RUNS, position, [program], with_names_handed_on(arguments, script.text, position, " "), settings
-            )
+            with_names = with_names_handed_on(arguments, script.text, position, " ")
+            yield Call(Kind.RUNS, position, [program], with_names, settings)
     for match, use in uses_of(matches, script):
         yield Call(Kind.RUNS, use.start(), words_in(use[0]), written_arguments(match) + written_arguments(use))
 
 
 def inclusions_in(script: ScriptText) -> Iterator[Call]:
     for match, _ in (own for pattern in _SOURCING for own in script.search_run(pattern)):
-        if _command_at(match, script.text):
+        if _command_at(match):
             files = [re.split("[;&|]", word)[0] for word in words_in(match[1])[:1]]
             yield Call(Kind.INCLUDES, match.start(), files)
     for match in _INCLUDING.finditer(f"\n{script.text}"):
@@ -79,7 +78,7 @@ def inclusions_in(script: ScriptText) -> Iterator[Call]:
 def runs_of_recipes(runner: _Runner, script: ScriptText) -> Iterator[Call]:
     """`runner` is an entry of `rules/runners.yaml`."""
     for match, _ in script.search_run(_program_pattern(*runner["programs"])):
-        command = _command_at(match, script.text)
+        command = _command_at(match)
         if command and posixpath.basename(command[0]).strip("%") in runner["programs"]:
             yield _run_of_recipes(runner, match.start(), *command[1:])
 
@@ -120,9 +119,9 @@ def _ways_to_pass() -> Iterator[tuple[str, Mapping[str, Any]]]:
     return ((rule["context"], way) for rule in read_rules("pipeline-variables") for way in rule.get("passed_by", ()))
 
 
-def _command_at(name: re.Match[str], text: str) -> tuple[str, list[tuple[str, str]], list[str]] | None:
+def _command_at(name: re.Match[str]) -> tuple[str, list[tuple[str, str]], list[str]] | None:
     """Returns the program that ends in this name, its settings and its arguments, unless it is only an argument."""
-    line = text[max(name.start() - _LONGEST_LEAD, 0) : name.end()].replace("\\\n", " ").rpartition("\n")[2]
+    line = name.string[max(name.start() - _LONGEST_LEAD, 0) : name.end()].replace("\\\n", " ").rpartition("\n")[2]
     words = words_in(_OPENS_COMMAND.sub(";", line))
     *leading, program = _BEFORE_COMMAND.sub("", " ".join(["", *words])).split() or [""]
     if not all(map(_LEADING_WORD.fullmatch, leading)):

@@ -73,9 +73,8 @@ class Copies:
 
     def _find_earlier(self, word: str, position: int, *, is_recursive: bool) -> list[_Placed]:
         paths = self._names(word, position)
-        return list(
-            dict.fromkeys(own for path in paths for own in self._one_copy_back(path, is_recursive=is_recursive))
-        )
+        earlier = (own for path in paths for own in self._one_copy_back(path, is_recursive=is_recursive))
+        return list(dict.fromkeys(earlier))
 
     def _add(self, copy: Copy, position: int) -> None:
         for name in self._names(copy.destination, position):

@@ -56,7 +56,7 @@ class Folders:
                 break
 
     def paths_at(self, paths_of: PathsOf, position: int) -> tuple[str, ...]:
-        """Returns each folder that those words may stand for, as a relative glob."""
+        """Returns each folder that those words may stand for, as a glob."""
         return tuple(path for word, at in self.at(position) for path in paths_of(word, at))
 
     @cached_property

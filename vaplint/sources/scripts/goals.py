@@ -49,7 +49,7 @@ class Goals:
 
 def _globs(reading: Reading, words: Sequence[str], position: int) -> list[str]:
     """A name that is wholly unknown would stand for every recipe."""
-    return [as_glob(own) for word in words for own in reading.paths_of(word, position) if own != UNKNOWN]
+    return [as_glob(own) for word in words for own in reading.variables.paths(word, position) if own != UNKNOWN]
 
 
 def _may_be(name: str, goal: str) -> bool:

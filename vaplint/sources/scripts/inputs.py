@@ -36,7 +36,7 @@ class Inputs:
         self._recipes_run = Goals(links).recipes_run
 
     def paths(self, script: str, word: str, position: int) -> list[str]:
-        """Returns relative globs, with `UNKNOWN` for each part that no file states."""
+        """Returns globs and URLs, with `UNKNOWN` for each part that no file states."""
         return list(self._paths_in([(script, word, position)], _MOST_CALLERS))
 
     def _paths_in(self, texts: Iterable[_Text], reach: int, included: Recipe | None = None) -> Iterator[str]:

@@ -99,7 +99,7 @@ class Links:
     def _files_named_by(self, caller: str, call: Call) -> list[str]:
         reading = self.reading(caller)
         folders = reading.folders_at(call.position)
-        words = [own for word in call.files for own in reading.paths_of(word, call.position)]
+        words = [own for word in call.files for own in reading.variables.paths(word, call.position)]
         # A runner looks for its file in the current folder, whichever of the usual names that has.
         return self._paths.called_by(words, folders, caller, only_nearby=call.kind is Kind.RUNS_RECIPES)
 

@@ -42,8 +42,9 @@ class Operands:
         if DRY_RUN.search(own) and not is_output_applied:
             return
         if command.program in ("flux", "argocd"):
-            only_prints = "--export" in own or _BUILDS.search(own)
-            if (_MAKES_DEPLOYER.search(own) or _BUILDS.search(own)) and (is_output_applied or not only_prints):
+            builds = _BUILDS.search(own)
+            only_prints = builds or "--export" in own
+            if (builds or _MAKES_DEPLOYER.search(own)) and (is_output_applied or not only_prints):
                 yield from ((Reads.AS_A_DEPLOYER, word) for word in values_of(words, "--path"))
         elif command.program == "helm":
             verbs = ("install", "upgrade", "template") if is_output_applied else ("install", "upgrade")
@@ -64,7 +65,7 @@ class Operands:
         unknown = ["-f", UNKNOWN] if lacks_path and UNKNOWN in values else []
         words = [*words, *unknown, *_options_among(values)]
         yield from ((Reads.KUSTOMIZATION, word) for word in values_of(words, *KUSTOMIZE_OPTIONS))
-        is_recursive = any(word in _RECURSIVE for word in words) or "-Rf" in (word.partition("=")[0] for word in words)
+        is_recursive = any(word in _RECURSIVE or word.partition("=")[0] == "-Rf" for word in words)
         files = files_of(words)
         yield from ((Reads.FILES_BELOW if is_recursive else Reads.FILES, word) for word in files if word != "-")
 

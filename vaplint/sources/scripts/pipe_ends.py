@@ -28,7 +28,9 @@ def inputs_of(pipe: Pipe) -> list[str]:
 
 def files_read_by(pipe: Pipe) -> list[str]:
     """Returns those of the inputs that surely name a file."""
-    return [word for text in _READ_FILE.findall(pipe.text) for word in words_in(text) if word in inputs_of(pipe)]
+    read = [word for text in _READ_FILE.findall(pipe.text) for word in words_in(text)]
+    inputs = inputs_of(pipe) if read else []
+    return [word for word in read if word in inputs]
 
 
 def outputs_of(pipe: Pipe) -> list[str]:

@@ -19,8 +19,7 @@ class Reading:
         self.groups, self.recipes = Groups(script), Recipes(script)
         self.folders = Folders(script, self.groups, self.recipes)
         self.variables = Variables(lambda: self.assignments)
-        self.paths_of = self.variables.paths
-        self.folders_at = cache(partial(self.folders.paths_at, self.paths_of))
+        self.folders_at = cache(partial(self.folders.paths_at, self.variables.paths))
 
     @cached_property
     def commands(self) -> list[Command]:

@@ -23,7 +23,7 @@ from vaplint.sources.walk import MANIFEST_SUFFIXES
 @record
 class Target:
     reads: Reads
-    paths: tuple[str, ...]  # each that the script may mean, as a relative glob
+    paths: tuple[str, ...]  # each that the script may mean, as a glob or a URL
     folders: tuple[str, ...]  # the same for the folder in which the script says that the command runs
     values: tuple[str, ...] = ()  # the same for a chart's values files
     archives: tuple[str, ...] = ()  # the names under which a chart is installed, if it is packaged first

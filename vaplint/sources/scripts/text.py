@@ -144,12 +144,12 @@ class ScriptText:
         line, counted = 1, 0
         for match in pattern.finditer(self.text):
             line, counted = line + self.text.count("\n", counted, match.start()), match.start()
-            if not _COMMENTED.match(self._line_before(match)):
+            if not self._is_commented(match):
                 yield match, Location(self.shown, line)
 
     def search_code(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         """Leaves out the matches in comments, and in the manifests that the script holds."""
-        return (match for match in self.outside_manifests(pattern) if not _COMMENTED.match(self._line_before(match)))
+        return (match for match in self.outside_manifests(pattern) if not self._is_commented(match))
 
     def outside_manifests(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         return (match for span in self._code_spans for match in pattern.finditer(self.text, *span))
@@ -157,6 +157,9 @@ class ScriptText:
     @cached_property
     def _code_spans(self) -> list[tuple[int, int]]:
         return list(code_spans(self.text))
+
+    def _is_commented(self, match: re.Match[str]) -> bool:
+        return _COMMENTED.match(self._line_before(match)) is not None
 
     def _line_before(self, match: re.Match[str]) -> str:
         return self.text[max(match.start() - _LONGEST_LINE, 0) : match.start()].rpartition("\n")[2]

@@ -30,7 +30,7 @@ class Variables:
         self._paths, self._aliases = cache(self._paths_of), cache(self._aliases_of)
 
     def paths(self, word: str, position: int) -> list[str]:
-        """Returns relative paths, with `UNKNOWN` for each part that the script does not state."""
+        """Returns globs and URLs, with `UNKNOWN` for each part that the script does not state."""
         return self._paths(self.with_keys(word, position))
 
     def aliases(self, word: str, position: int) -> list[str]:
