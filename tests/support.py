@@ -80,6 +80,11 @@ def verdicts(report):
     return sorted((f.severity, f.gate.name, f.location.path, *f.clusters) for f in report.findings)
 
 
+def clusters_with_errors():
+    """The clusters of each finding that is an error."""
+    return [own[3:] for own in verdicts(checked()) if own[0] == "error"]
+
+
 def git(*arguments):
     identity = "-c", "user.name=test", "-c", "user.email=test@example.com"
     subprocess.run(["git", *identity, *arguments], check=True, capture_output=True)

@@ -2,7 +2,17 @@
 
 import pytest
 
-from tests.support import checked, guard_verdict, unreached_chart, unreached_hazard, unread, verdicts, write, write_all
+from tests.support import (
+    checked,
+    clusters_with_errors,
+    guard_verdict,
+    unreached_chart,
+    unreached_hazard,
+    unread,
+    verdicts,
+    write,
+    write_all,
+)
 
 GUARD = "infra/guard/all.yaml"
 DIR = "infra/guard"
@@ -118,7 +128,7 @@ def test_another_file(path, text):
 def test_the_values_of_a_chart_in_an_array(name, clusters):
     unreached_chart()
     write("up.sh", f'FLAGS+=(--values guard/values-{name}.yaml)\nhelm install a guard "${{FLAGS[@]}}"\n')
-    assert [own[3:] for own in verdicts(checked()) if own[0] == "error"] == clusters
+    assert clusters_with_errors() == clusters
 
 
 def test_a_remote_chart_after_a_variable_is_listed():

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import (
     checked,
+    clusters_with_errors,
     guard_verdict,
     kustomize,
     need,
@@ -97,4 +98,4 @@ def test_a_kustomization(text, is_applied):
 def test_a_chart_is_installed_with_the_values_that_were_copied_with_it(name, clusters):
     unreached_chart()
     write("up.sh", f"cp -r guard /tmp/chart\nhelm upgrade -i a /tmp/chart -f /tmp/chart/values-{name}.yaml\n")
-    assert [own[3:] for own in verdicts(checked()) if own[0] == "error"] == clusters
+    assert clusters_with_errors() == clusters

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support import (
     checked,
+    clusters_with_errors,
     deployer_of_another_folder,
     guard_verdict,
     kustomize,
@@ -81,7 +82,7 @@ def test_the_helm_task_installs_a_chart_with_its_values(name, clusters):
     unreached_chart()
     step = task("HelmDeploy@1", command="upgrade", chartPath="guard", valueFile=f"guard/values-{name}.yaml")
     write("pipeline.yml", {"steps": [step]})
-    assert [own[3:] for own in verdicts(checked()) if own[0] == "error"] == clusters
+    assert clusters_with_errors() == clusters
 
 
 @pytest.mark.parametrize(
@@ -96,7 +97,7 @@ def test_the_helm_task_installs_a_chart_with_its_values(name, clusters):
 def test_the_helm_module_of_ansible_installs_a_chart_with_its_values(inputs, clusters):
     unreached_chart()
     write("site.yaml", json.dumps([{"tasks": [{"kubernetes.core.helm": {"chart_ref": "guard", **inputs}}]}], indent=1))
-    assert [own[3:] for own in verdicts(checked()) if own[0] == "error"] == clusters
+    assert clusters_with_errors() == clusters
 
 
 def bake(**inputs):
@@ -139,7 +140,7 @@ def test_a_chart_is_baked_with_its_values(name, clusters):
     unreached_chart()
     step = bake(renderEngine="helm", helmChart="./guard/", overrideFiles=f"guard/values-{name}.yaml")
     write("pipeline.yml", {"steps": [step, DEPLOY]})
-    assert [own[3:] for own in verdicts(checked()) if own[0] == "error"] == clusters
+    assert clusters_with_errors() == clusters
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import (
     checked,
+    clusters_with_errors,
     deployer_of_another_folder,
     guard_verdict,
     unreached_chart,
@@ -165,7 +166,7 @@ def test_a_test_that_calls_a_script_applies_nothing():
 def test_a_caller_names_the_chart_and_its_values(name, clusters):
     unreached_chart()
     write_all({"up.sh": f"bin/install.sh guard {name}", "bin/install.sh": 'helm install a "$1" -f "$1/values-$2.yaml"'})
-    assert [own[3:] for own in verdicts(checked()) if own[0] == "error"] == clusters
+    assert clusters_with_errors() == clusters
 
 
 def test_a_remote_chart_that_a_recipe_prints_is_listed():
