@@ -36,9 +36,9 @@ class Applied:
 
     @property
     def has_failed(self) -> bool:
-        """Whether its tool was needed, and did not run to its end."""
+        """Whether its tool was needed, and could not run or did not run to its end."""
         rendered = self.rendered if self.job.runs_tool and self.needed else None
-        return bool(rendered and rendered.text is None and rendered.unread)
+        return bool(rendered and rendered.text is None and (rendered.unread or self.job.lists_only))
 
     @property
     def switched_off(self) -> frozenset[str]:

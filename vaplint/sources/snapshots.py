@@ -130,7 +130,7 @@ def _is_unfollowed(text: str) -> bool:
 
 def _delivery(applied: Applied) -> Delivery:
     job = applied.job
-    is_read = not (applied.has_failed if job.runs_tool else job.lists_only)
+    is_read = not (applied.has_failed or job.lists_only)
     objects = applied.rendered.objects if applied.rendered else Index()
     paths = job.paths - applied.switched_off if applied.switched_off else job.paths
     return Delivery(applied.chain, objects, paths, job.release, is_read, _owner_labels(applied.apply))

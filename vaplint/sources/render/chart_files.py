@@ -212,6 +212,15 @@ def read_chart(path: str, setup: Setup, depth: int = 0) -> ChartFiles:
     return _assembled(_unpacked(ChartFile(setup.files.read(path), path), setup.files.show(path)), path, setup, depth)
 
 
+def loaded_files(path: str, setup: Setup) -> dict[str, ChartFile]:
+    """Returns the fixed parts of a chart's folder by their names, and parses none. An archive gives nothing."""
+    try:
+        files = _not_ignored(dict(_folder(path, "", frozenset(), setup, [])))
+    except InputError:
+        return {}
+    return {name: file for name, file in files.items() if _LOADED.fullmatch(name) or name == "requirements.yaml"}
+
+
 def packed_version(path: str) -> str:
     """Returns the version of the chart in an archive. Raises InputError when that is cut short or holds none."""
     import gzip

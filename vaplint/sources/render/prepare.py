@@ -28,7 +28,7 @@ from vaplint.sources.render.pulled_folders import members_of
 from vaplint.sources.render.stage import Runner
 from vaplint.sources.repository import without_credentials
 from vaplint.sources.setup import Setup
-from vaplint.sources.walk import CHART_NAME, Listing
+from vaplint.sources.walk import Listing
 
 
 class Preparer:
@@ -239,7 +239,8 @@ class Preparer:
         try:
             return read_chart(path, self._setup)
         except InputError as error:
-            return Unread(error.location or Location(self._setup.files.show(path)), error.reason)
+            location = error.location or Location(self._setup.files.show(path))
+            return Unread(location, error.reason, broken=error.as_unread().broken)
 
     def readable_charts(self, listing: Listing) -> dict[str, ChartFiles]:
         """Returns them by their folders."""
@@ -253,8 +254,9 @@ class Preparer:
         if source.path:
             chart = self.chart_files(source.path)
             if isinstance(chart, Unread):
-                paths = frozenset((os.path.join(source.path, CHART_NAME), *apply.uses))
-                return Job(key=chart, paths=paths, unread=(chart,), lists_only=True)
+                from vaplint.sources.render.unloadable_chart import unloadable_job
+
+                return unloadable_job(source.path, chart, apply.uses, self._setup)
             chart = self._pulled.completed(chart)
             apply, source = with_unknown_switches(apply, source, chart, self._setup)
             return _with_own(apply, self._rendered(apply, source, chart))
