@@ -80,6 +80,16 @@ def test_a_fault_in_a_base_names_that_base_and_its_file():
     )
 
 
+@pytest.mark.parametrize("is_in_root", [True, False])
+def test_the_working_directory_is_cut_only_from_the_start_of_a_path(is_in_root, monkeypatch):
+    need("kustomize")
+    here = Path.cwd()
+    write("app/all.yaml", webhook())
+    kustomize("app", "all.yaml", patches=[{"patch": text_of(obj("v1", "Secret", f"a{here}/b"))}])
+    monkeypatch.chdir(here.anchor if is_in_root else here)
+    assert f"Secret.v1.[noGrp]/a{here}/b.[noNs]" in reason_for(str(here / "app"))
+
+
 def test_a_key_that_stands_twice_is_named():
     need("kustomize")
     write("app/all.yaml", webhook())

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -217,5 +218,6 @@ def _run(stage: Stage) -> bytes:
 
 def _with_real_paths(error: ToolError, stage: Stage) -> ToolError:
     """The error may come from the cache, and so from a run in another folder."""
-    cause = str(error).replace(CHECKOUT, stage.checkout.rstrip(os.sep)).replace(os.path.join(os.getcwd(), ""), "")
+    cause = str(error).replace(CHECKOUT, stage.checkout.rstrip(os.sep))
+    cause = re.sub(rf"(?<![\w./-]){re.escape(os.getcwd() + os.sep)}", "", cause)
     return type(error)(cause if len(cause) < 300 else f"{stage.command[0]} failed: ...{cause[-280:]}")
