@@ -1,5 +1,7 @@
 """A Flux ArtifactGenerator composes what a Kustomization or a HelmRelease applies."""
 
+import json
+
 import pytest
 
 from tests.support import binding, checked, flux, kustomize, need, obj, policy, switched_chart, verdicts, write
@@ -10,6 +12,7 @@ SOURCES = [
     {"alias": "repo", "kind": "GitRepository", "name": "flux-system"},
     {"alias": "chart", "kind": "OCIRepository", "name": "gatekeeper"},
 ]
+NOT_LAID_OVER = "this copy was not laid over the other files of its artifact"
 SETTINGS = obj("v1", "ConfigMap", "settings")
 RELEASE = obj("helm.toolkit.fluxcd.io/v2", "HelmRelease", "shop", "flux-system", spec={"chartRef": ARTIFACT})
 
@@ -39,6 +42,9 @@ def result():
         ("@repo/infra/base", "deep/", "./deep/base"),
         ("@repo/", "", "./infra/base"),
         ("@repo/**", "all/", "./all/infra/base"),
+        ("@repo/infra/base/", "", "./"),
+        ("@repo/infra/base/", "infra/base/", "./infra/base"),
+        ("@repo/infra/base/**", "all/guard/", "./all"),
     ],
 )
 def test_a_copied_folder_leads_back_into_the_repository(source, target, path):
@@ -46,6 +52,35 @@ def test_a_copied_folder_leads_back_into_the_repository(source, target, path):
     write("infra/other/guard.yaml", SETTINGS)
     write(SYNC, generator(copy(source, target)), flux("shop", path, sourceRef=ARTIFACT))
     assert result() == ([("error", "guard", "infra/base/guard.yaml", "prod")], [])
+
+
+def test_each_folder_that_is_copied_below_the_path_is_applied_with_the_patches():
+    need("kustomize")
+    write("base/guard.yaml", policy(), binding())
+    kustomize("base", "guard.yaml")
+    write("more/guard.yaml", policy("other"), binding("other"))
+    write("most/guard.yaml", policy("opened"), binding("opened"))
+    write("spare/guard.yaml", policy("spare"), binding("spare"))
+    operation = [{"op": "add", "path": "/spec/failurePolicy", "value": "Ignore"}]
+    patches = [{"target": {"kind": "ValidatingAdmissionPolicy", "name": "opened"}, "patch": json.dumps(operation)}]
+    copies = copy("@repo/base/", ""), copy("@repo/more/**", "a/b/"), copy("@repo/most/", "a/")
+    write(SYNC, generator(*copies), flux("shop", "./", sourceRef=ARTIFACT, patches=patches))
+    assert result() == (
+        [
+            ("error", "guard", "base/guard.yaml", "prod"),
+            ("error", "other", "more/guard.yaml", "prod"),
+            ("warning", "spare", "spare/guard.yaml", "(not applied)"),
+        ],
+        [],
+    )
+
+
+def test_a_copied_file_may_be_the_kustomization_that_chooses_among_the_folders():
+    write("base/guard.yaml", policy(), binding())
+    kustomize("top", "base")
+    copies = copy("@repo/base/", ""), copy("@repo/top/kustomization.yaml", "")
+    write(SYNC, generator(*copies), flux("shop", "./", sourceRef=ARTIFACT))
+    assert [entry.reason for entry in checked().unread].count(NOT_LAID_OVER) == 2
 
 
 def test_a_copy_beside_the_applied_folder_is_not_listed():
@@ -72,7 +107,7 @@ def test_what_a_further_copy_adds_counts_as_applied(source, path):
     write(SYNC, generator(copy("@repo/base/**", ""), copy(source, "")), flux("shop", path, sourceRef=ARTIFACT))
     found, reasons = result()
     assert [verdict[:3] for verdict in found] == [("error", "guard", "more/guard.yaml")]
-    assert reasons == ["this copy was not laid over the other files of its artifact"]
+    assert reasons == [NOT_LAID_OVER]
 
 
 @pytest.mark.parametrize(

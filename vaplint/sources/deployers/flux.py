@@ -11,7 +11,14 @@ from vaplint.model.matching import is_encrypted
 from vaplint.model.releases import as_text
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Variables
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of, without_source
-from vaplint.sources.deployers.flux_sources import BOOTSTRAP_SOURCE, SourcePath, artifact_filter, included_below, trace
+from vaplint.sources.deployers.flux_sources import (
+    BOOTSTRAP_SOURCE,
+    SourcePath,
+    artifact_filter,
+    folders_gathered_in,
+    included_below,
+    trace,
+)
 from vaplint.sources.deployers.paths import elsewhere, with_kustomizations
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.inner import UNKNOWN
@@ -30,18 +37,26 @@ def _read(document: Document, context: Context) -> Iterator[Apply]:
     if document.kind == "FluxInstance" and value_at(spec, "sync"):
         yield _sync(spec.at("sync"), text_at(spec, "sync", "path"), label, context)
     elif value_at(spec, "sourceRef"):
-        yield _kustomization(spec, label, context)
+        yield from (_kustomization(spec, path, label, context) for path in _applied_paths(spec, context))
     elif document.kind == "Kustomization":
         yield from without_source(spec, label, "flux")
 
 
 def _repositories(document: Document, context: Context) -> Iterator[str]:
     spec = Place(document, ("spec",))
-    yield text_at(spec, "sync", "url") or _origin(spec, context).url
+    for path in _applied_paths(spec, context):
+        yield text_at(spec, "sync", "url") or trace(spec.at("sourceRef"), path, context).url
 
 
-def _origin(spec: Place, context: Context) -> SourcePath:
-    return trace(spec.at("sourceRef"), text_at(spec, "path") or ".", context)
+def _applied_paths(spec: Place, context: Context) -> list[str]:
+    """Flux applies all the folders below a path that has no kustomization. Components count from the path itself."""
+    path = _stated_path(spec)
+    gathered = [] if value_at(spec, "components") else folders_gathered_in(path, spec.at("sourceRef"), context)
+    return gathered or [path]
+
+
+def _stated_path(spec: Place) -> str:
+    return text_at(spec, "path") or "."
 
 
 def _read_release(apply: Apply, context: Context) -> Iterator[Apply]:
@@ -90,8 +105,8 @@ def _is_scanned(path: str) -> bool:
     return path.endswith((".yaml", ".yml", f"{os.sep}Kustomization"))
 
 
-def _kustomization(spec: Place, label: str, context: Context) -> Apply:
-    origin = _origin(spec, context)
+def _kustomization(spec: Place, path: str, label: str, context: Context) -> Apply:
+    origin = trace(spec.at("sourceRef"), path, context)
     apply = _with_copies(_path(origin, spec, label, context), origin)
     fields = {key: value_at(spec, key) for key in _PASSED_ON if value_at(spec, key)} | common_metadata(spec)
     if namespace := text_at(spec, "targetNamespace"):
@@ -103,7 +118,7 @@ def _kustomization(spec: Place, label: str, context: Context) -> Apply:
         fields["components"] = components
     return replace(
         apply,
-        edits=(Edits(fields, spec, in_place=True),) if fields else (),
+        edits=(Edits(fields, spec, in_place=path == _stated_path(spec)),) if fields else (),
         variables=_variables(spec.at("postBuild"), context) if value_at(spec, "postBuild") else None,
         destination=destination_of(spec),
         owner_labels=owner_labels(spec.document),

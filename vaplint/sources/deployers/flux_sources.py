@@ -77,6 +77,17 @@ def trace(reference: Place, path: str, context: Context) -> SourcePath:
     return replace(origin, main_copy=main, copies=tuple(copy for copy in copies if copy is not main))
 
 
+def folders_gathered_in(path: str, reference: Place, context: Context) -> list[str]:
+    """Returns the folders of an artifact below a path, if that path holds nothing but copies of whole folders."""
+    is_artifact = text_at(reference, "kind") == "ExternalArtifact"
+    all_copies = copies_into(text_at(reference, "name"), context) if is_artifact else ()
+    copies = [copy for copy in all_copies if copy.reaches(path)]
+    if not all(copy.is_folder and copy.path_of(path) is None for copy in copies):
+        return []
+    targets = sorted({copy.target for copy in copies})
+    return [own for own in targets if not any(path_below(own, other) for other in targets if other != own)]
+
+
 def trace_copy(copy: Copy, path: str, context: Context) -> SourcePath:
     return _in_source(copy.source, text_at(copy.source, "kind"), text_at(copy.source, "name"), path, context)
 
