@@ -4,7 +4,20 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import argo, binding, checked, cli, local_release, need, obj, policy, text_of, verdicts, write
+from tests.support import (
+    argo,
+    binding,
+    checked,
+    cli,
+    local_chart,
+    local_release,
+    need,
+    obj,
+    policy,
+    text_of,
+    verdicts,
+    write,
+)
 
 TEMPLATE = "charts/guard/templates/policy.yaml:10"
 ON = "guard:\n  enabled: true\n"
@@ -159,3 +172,12 @@ def test_fix_changes_the_value_in_the_file_that_sets_it():
     write("apps/guard.yaml", argo("guard", path="charts/guard", helm={"valueFiles": ["values-prod.yaml"]}))
     assert cli("fix", "--write", "--strategy", "ignore").exit_code == 0
     assert Path("charts/guard/values-prod.yaml").read_text() == "mode: Ignore\n"
+
+
+@pytest.mark.parametrize("above", ["home/dev", "clusters/east", "work"])
+@pytest.mark.parametrize("named", [".", "Chart.yaml"])
+def test_the_folders_above_the_input_name_no_cluster_for_a_chart_at_its_top(above, named, monkeypatch):
+    need("helm")
+    local_chart(f"{above}/guard", text_of(policy(), binding()))
+    monkeypatch.chdir(f"{above}/guard")
+    assert verdicts(checked(named)) == [("error", "guard", "templates/all.yaml")]

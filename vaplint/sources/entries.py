@@ -115,7 +115,7 @@ def kustomization_entry(path: str, listing: Listing, setup: Setup) -> Entry:
 
 def chart_entry(path: str, listing: Listing, setup: Setup) -> Entry:
     folder = os.path.dirname(path)
-    return Entry(path, folders_of(os.path.dirname(folder), listing.root), chart_apply(folder, (), setup), listing)
+    return Entry(path, folders_of(folder, listing.root)[:-1], chart_apply(folder, (), setup), listing)
 
 
 def manifest_entry(path: str, listing: Listing, aside: str = "") -> Entry:
