@@ -6,6 +6,7 @@ from tests.support import checked, guard_verdict, unreached_hazard, verdicts, wr
 
 GUARD = "infra/guard/all.yaml"
 APPLY = "kubectl apply -f"
+WITH_FLAGS = "up:\n\tkubectl apply $(FLAGS)"
 # A Makefile, and whether `make up` applies the gate.
 MAKEFILES = [
     (f"up: {GUARD} other.yaml\n\t{APPLY} $<", True),
@@ -41,9 +42,22 @@ MAKEFILES = [
     (f"define apply\n\t{APPLY} $(2)\nendef\nup:\n\t$(call apply,shop,infra/guard)", True),
     (f"apply = {APPLY} $1\nDIR = infra/guard\nup:\n\t$(call apply, $(DIR))", True),
     (f"apply = {APPLY} $1\nlint = yamllint $1\nup:\n\t$(call lint,infra/guard)\n\t$(call apply,other)", False),
+    (f"FLAGS = -n guard -f infra/guard\n{WITH_FLAGS}", True),
+    (f"FLAGS=-f other \\\n  -f infra/guard\n{WITH_FLAGS}", True),
+    (f"FLAGS = -f other\nFLAGS+=-f infra/guard\n{WITH_FLAGS}", True),
+    (f"FLAGS ?= -f infra/guard\n{WITH_FLAGS}", True),
+    (f"override FLAGS ::= -f infra/guard\n{WITH_FLAGS}", True),
+    (f"define FLAGS\n-f infra/guard\nendef\n{WITH_FLAGS}", True),
+    ("up:\n\t$(MAKE) apply FLAGS='-f infra/guard'\napply:\n\tkubectl apply $(FLAGS)", True),
+    (f"FLAGS=-f other # -f infra/guard\n{WITH_FLAGS}", False),
+    (f"FLAGS = -f other --cache-dir infra/guard\n{WITH_FLAGS}", False),
+    (f"export DIRS=other infra/guard\nup:\n\tfor d in $(DIRS); do {APPLY} $$d; done", True),
+    (f"DIRS != ls -d infra/*\nup:\n\tfor d in $(DIRS); do {APPLY} $$d; done", True),
+    (f"up:\n\tD=other ls infra/guard\n\tD=other; {APPLY} $$D", False),
 ]
 # The same for a justfile.
 JUSTFILES = [
+    ("flags := '-f infra/guard'\nup:\n  kubectl apply {{flags}}", True),
     (f"up dir='infra/guard':\n  {APPLY} {{{{dir}}}}", True),
     (f"top := 'infra/guard'\n\n[private]\n@up $dir=top:\n  true\n\n  {APPLY} $dir", True),
     (f"up: (apply 'a' \"infra/guard\")\napply name dir:\n  {APPLY} {{{{ dir }}}}", True),

@@ -275,6 +275,21 @@ def test_code_that_applies_nothing_known(text):
     assert after(text, "up.py") == NOT_APPLIED
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("steps.yml", 'steps:\n- run: "set -e\\nkubectl apply -f infra/guard\\necho \\"done\\"\\n"\n'),
+        ("steps.json", '{"script": "cd infra\\nkubectl apply -f guard\\n"}'),
+        ("steps.yml", 'steps:\n- pwsh: "kubectl apply -f infra\\\\new\\\\..\\\\guard"\n'),
+    ],
+)
+def test_an_escape_ends_a_line_inside_quotes(name, text):
+    unreached_hazard(GUARD)
+    write("infra/new/notes.txt", "")
+    write(name, text)
+    assert verdicts(checked()) == guard_verdict(GUARD, is_applied=True)
+
+
 @pytest.mark.parametrize("block", ["|\n  kubectl apply -f\n  infra/guard", ">\n  kubectl apply -f\n\n  infra/guard"])
 def test_lines_that_yaml_does_not_fold_stay_apart(block):
     unreached_hazard(GUARD)

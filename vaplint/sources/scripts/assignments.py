@@ -90,7 +90,7 @@ class Assignments:
     def _read_other_assignments(self) -> None:
         for match in self._script.outside_manifests(_OTHER_ASSIGNMENT):
             name, operator, value = match.groups()
-            words = words_in(without_comments(value))[: 1 if operator == ": " else None]
+            words = with_joined_options(words_in(without_comments(value)))[: 1 if operator == ": " else None]
             self._add(self._key_at(name, match.start()), words, match.start(), is_open="?" in operator)
 
     def _add(self, key: str, texts: Iterable[str], position: int, *, is_open: bool = False) -> None:

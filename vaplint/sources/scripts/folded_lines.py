@@ -1,13 +1,19 @@
-"""Marks the lines that YAML folds into one, as a shell would mark a command that goes on."""
+"""Marks the lines that YAML folds into one, and those that it parts inside quotes, as a shell would mark them."""
 
 import re
 
 _FOLDED = re.compile(r"(?m)>(?<=[:-] >)[-+]?[ \t]*\n( +)\S.*(?:\n\1.*|\n$)*")
+_QUOTED = re.compile(r'"(?<=[:-] ")(?:[^"\\\n]|\\.)*+"')
+_ESCAPE = re.compile(r"\\.")
 
 
 def with_folds(text: str) -> str:
     """Each line keeps its number."""
-    return _FOLDED.sub(_continued, text)
+    return _QUOTED.sub(_parted, _FOLDED.sub(_continued, text))
+
+
+def _parted(quoted: re.Match[str]) -> str:
+    return _ESCAPE.sub(lambda own: "; " if own[0] == r"\n" else own[0], quoted[0])
 
 
 def _continued(block: re.Match[str]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
 from vaplint.model.records import record
+from vaplint.sources.scripts.arguments import with_joined_options
 from vaplint.sources.scripts.assignments import Variable
 from vaplint.sources.scripts.bindings import Recipe
 from vaplint.sources.scripts.calls import Kind
@@ -43,7 +44,7 @@ class Inputs:
         """`included` is the recipe that needs the paths, if it stands in a file which that of the texts includes."""
         for script, written, position in texts:
             reading = self._links.reading(script)
-            for word in words_in(written):
+            for word in with_joined_options(words_in(written)):
                 keyed = reading.variables.with_keys(word, position)
                 yield from self._spelled(_Question(script, included or reading.recipes.at(position), reach), keyed)
 

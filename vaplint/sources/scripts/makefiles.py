@@ -18,6 +18,8 @@ _RULE = re.compile(
     rf"{_HEAD}(?:[^\n:=#;$%]*+%[^\n:=#;$]*+:)?(?P<needs>(?:{_EXPANSION}|\\\n|[^\n#;=])*+)(?!=){_REST_OF_LINE}{_COMMANDS}"
 )
 _VARIABLE_OF_TARGET = re.compile(rf"{_HEAD} *(?:(?:export|override) +)?(\w+) *[:?+]?=({_REST_OF_LINE})")
+_VARIABLE = re.compile(rf"(?m)^(?<!\\\n) *(?:(?:export|override) +)*(\w+)[ \t]*(:{{0,3}}|[?+!])=({_REST_OF_LINE})")
+_ONE_LINE_DEFINITION = re.compile(rf"(?m)^define +(\w+).*+\n({_REST_OF_LINE})\nendef")
 _FOREACH = re.compile(rf"\$\(foreach +(\w+) *,((?:{_EXPANSION}|[^,\n])*+),{_REST_OF_LINE}")
 _MACRO = re.compile(rf"(?m)^define +([\w.-]+).*+(?:\n(?!endef|define ).*+)*+|^([\w.-]+) *={_REST_OF_LINE}")
 _PARAMETER = re.compile(r"(?<!\$)\$[({]?(\d)")
@@ -31,6 +33,7 @@ def recipes_in(text: str) -> list[Recipe]:
 
 def bindings_in(text: str, recipes: Sequence[Recipe]) -> Iterator[Binding]:
     yield from _automatic_variables(recipes)
+    yield from _variables(text)
     # A target hands its variables on to all that it depends on, and any other target goes without them.
     for match in _VARIABLE_OF_TARGET.finditer(text):
         yield Binding(match[2], [without_comments(match[3])], match.start(), is_open=True)
@@ -44,6 +47,14 @@ def bindings_in(text: str, recipes: Sequence[Recipe]) -> Iterator[Binding]:
 
 def calls_in(text: str) -> Iterator[FunctionCall]:
     return (FunctionCall(call[1], _ARGUMENT.findall(call[2]), call.start()) for call in _CALL.finditer(text))
+
+
+def _variables(text: str) -> Iterator[Binding]:
+    """Unlike in a shell, a value goes on to the end of its line."""
+    for match in _VARIABLE.finditer(text):
+        value = without_comments(match[3])
+        yield Binding(match[1], [f"$({value.strip()})" if match[2] == "!" else value], match.start())
+    yield from (Binding(match[1], [match[2]], match.start()) for match in _ONE_LINE_DEFINITION.finditer(text))
 
 
 def _automatic_variables(recipes: Sequence[Recipe]) -> Iterator[Binding]:
