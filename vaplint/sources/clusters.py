@@ -29,12 +29,12 @@ class Plan:
 
 
 def plan_clusters(
-    roots: Sequence[Root], combined: Sequence[Root], named_by_unseen: Callable[[Sequence[Root]], set[Root]]
+    roots: Sequence[Root], combined: Sequence[Root], applied_otherwise: Callable[[Sequence[Root]], set[Root]]
 ) -> list[Plan]:
     """Files that a kustomization beside them leaves out are in no plan.
 
     `combined` are the variants with shared values. One may have deployers that its own file alone does not switch on.
-    `named_by_unseen` returns those of some roots that a deployer which was not read may apply.
+    `applied_otherwise` returns those of some roots that a deployer which was not followed may apply.
     """
     applied = [root for root in roots if not root.aside]
     unapplied = [root for root in roots if root.aside not in ("", LEFT_OUT)]
@@ -43,7 +43,7 @@ def plan_clusters(
         deploying = {_variant(root) for root in combined if root.folders}
         idle = (root for root in applied if not root.folders and _variant(root) not in deploying)
         left_over = [root for root in idle if _is_left_over(root, hubs)]
-        unreached = set(left_over) - named_by_unseen(left_over)
+        unreached = set(left_over) - applied_otherwise(left_over)
         unapplied += (replace(root, aside=NO_DEPLOYER) for root in left_over if root in unreached)
         applied = [root for root in applied if root not in unreached]
     plans = _grouped(applied)

@@ -36,6 +36,7 @@ from vaplint.sources.unapplied import worth_judging
 from vaplint.sources.unseen import named_by_unseen
 from vaplint.sources.variants import chart_apply
 from vaplint.sources.walk import CHART_NAME, Listing, Walker, patterns
+from vaplint.sources.whole_repository import applied_from_outside
 
 if TYPE_CHECKING:
     from vaplint.sources.scripts.applied_sources import ScriptSources
@@ -157,9 +158,12 @@ def _plans(
     )
     others = _other_roots(listings, taken, scripted, follower)
     single, combined = apart_from_combined(others)
-    detected = plan_clusters(
-        single, combined, lambda left_over: named_by_unseen(left_over, [*roots, *others], listings, follower)
-    )
+
+    def applied_otherwise(left_over: Sequence[Root]) -> set[Root]:
+        unseen = named_by_unseen(left_over, [*roots, *others], listings, follower)
+        return unseen | applied_from_outside([root for root in left_over if root not in unseen], follower)
+
+    detected = plan_clusters(single, combined, applied_otherwise)
     detected = without_fixture_data(with_definitions(detected, single, follower), follower)
     for plan in (*detected, *copies_with_shared_values(detected, combined)):
         plans.append(replace(plan, name=f"{plan.name} (detected)") if plan.name in stated else plan)
