@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, argo, binding, checked, cli, need, policy, verdicts, write
+from tests.support import ROOT, argo, binding, checked, cli, git, need, policy, verdicts, write
 
 STORED = ROOT / "tests" / "stored"
 
@@ -38,7 +38,7 @@ def test_a_stored_baseline_still_opens(version):
     baseline = copy(f"v{version}")
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
     cli("check", "--write-baseline", "new.json")
-    assert json.loads(Path("new.json").read_text())["version"] == 17
+    assert json.loads(Path("new.json").read_text())["version"] == 18
 
 
 def test_only_an_older_baseline_lets_the_entry_of_a_test_accept_what_it_includes():
@@ -186,15 +186,16 @@ def test_an_older_baseline_accepts_its_finding_in_the_cluster_of_a_deployer_that
         ("v14-copy", 14),
         ("v15-argument", 15),
         ("v16-branch", 16),
+        ("v17-make-options", 17),
     ],
 )
 def test_an_older_baseline_accepts_its_warning_in_the_cluster_to_which_a_script_applies_it(name, version):
-    """Releases 38baee8, 680f2f6, b0697be, b771da0, b471231 and 583b471 wrote these baselines."""
+    """Releases 38baee8, 680f2f6, b0697be, b771da0, b471231, 583b471 and 7ac3318 wrote these baselines."""
     baseline = copy(name)
     assert [entry["cluster"] for entry in baseline["findings"]] == ["prod (not applied)"]
     assert verdicts(checked()) == [("warning", "guard", "bootstrap/prod/all.yaml", "prod")]
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
-    assert not is_accepted(baseline | {"version": 17})
+    assert not is_accepted(baseline | {"version": 18})
 
 
 @pytest.mark.parametrize(
@@ -228,7 +229,28 @@ def test_an_older_baseline_accepts_a_finding_in_what_the_values_of_a_variable_le
     assert [entry["cluster"] for entry in baseline["findings"]] == ["prod"]
     assert verdicts(checked()) == [("warning", "guard", "bootstrap/prod/all.yaml", "prod (not applied)")]
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
-    assert not is_accepted(baseline | {"version": 17})
+    assert not is_accepted(baseline | {"version": 18})
+
+
+@pytest.mark.parametrize(
+    ("name", "folder", "before", "after"),
+    [
+        ("v17-artifact", ".", "prod", "prod (not applied)"),
+        ("v17-part", "apps", "prod (not applied)", "prod"),
+        ("v17-top-chart", "dev/guard", "dev", ""),
+    ],
+)
+def test_a_version_17_baseline_follows_a_warning_to_its_cluster(name, folder, before, after, monkeypatch):
+    """Release 7ac3318 wrote these baselines."""
+    need("helm")
+    shutil.copytree(STORED / name, ".", dirs_exist_ok=True)
+    git("init")
+    monkeypatch.chdir(folder)
+    baseline = json.loads(Path("baseline.json").read_text())
+    assert [entry["cluster"] for entry in baseline["findings"]] == [before]
+    assert [(finding.severity, "".join(finding.clusters)) for finding in checked().findings] == [("warning", after)]
+    assert (baseline["version"], is_accepted(baseline)) == (17, True)
+    assert not is_accepted(baseline | {"version": 18})
 
 
 @pytest.mark.parametrize(("version", "lines"), [(15, []), (16, [2, 3])])

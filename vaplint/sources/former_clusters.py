@@ -16,6 +16,7 @@ from vaplint.sources.entries import Entry
 from vaplint.sources.files import Files, is_within
 from vaplint.sources.follow import Follower
 from vaplint.sources.gate_keys import keys_of_own_gates
+from vaplint.sources.git import git_root
 from vaplint.sources.layout import folders_of, names_suggested_by
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.chart_folder import values_files
@@ -55,13 +56,15 @@ def _hidden_until(
     for_deployers = _variants_for_deployers(roots, follower)
     hidden |= dict.fromkeys((*_with_defaults(for_deployers, roots), *_combined_anew(roots, follower)), 7)
     hidden |= dict.fromkeys(_covered_deployers(roots, readable.keys()), 8)
+    # The folders above the input named the cluster of a chart at its top.
+    hidden |= {root: 17 for root in roots if root.entry.chart == root.entry.listing.root}
     # Variants give their names to all that is not applied, and their deployers decide what that is.
     for_unapplied = 7 if for_deployers else 6 if charts else 0
     # A variable whose values were not read stood for any name, so a script seemed to apply more.
-    for_unapplied = 16 if has_scripts else for_unapplied
+    for_unapplied = 17 if has_scripts else for_unapplied
     for_all = 9 if any(_had_unknown_inputs(own.apply) for cluster in clusters for own in cluster.applied) else 0
     for_all = 10 if any(os.path.basename(root.entry.path) == UNIT_NAME for root in roots) else for_all
-    for_all = 16 if _scripts_decide(roots) else for_all
+    for_all = 17 if _scripts_decide(roots) or _may_gain_deployers(roots, follower) else for_all
 
     def version_for(cluster: Arrivals) -> int:
         versions = (hidden.get(root, 0) for plan in cluster.plans for root in plan.roots)
@@ -74,6 +77,13 @@ def _scripts_decide(roots: Sequence[Root]) -> bool:
     """Says whether a script applies something that might otherwise count as not applied."""
     has_deployers = any(root.folders for root in roots)
     return any(root.entry.is_scripted and (root.entry.aside or has_deployers) for root in roots)
+
+
+def _may_gain_deployers(roots: Sequence[Root], follower: Follower) -> bool:
+    """Says whether deployers may reach a source from the rest of its repository, or below the path of an artifact."""
+    with_deployers = {root.entry.listing.root for root in roots if root.folders}
+    is_part = any(git_root(folder) not in (None, folder) for folder in with_deployers)
+    return is_part or bool(follower.setup.written("ArtifactGenerator", ""))
 
 
 def _had_unknown_inputs(apply: Apply) -> bool:

@@ -82,8 +82,7 @@ def load(
     if for_older_baseline:
         from vaplint.sources.former_clusters import with_history
 
-        has_scripts = any(scripts_of(listing).with_commands for listing in listings)
-        snapshots = tuple(with_history(snapshots, clusters, roots, follower, has_scripts=has_scripts))
+        snapshots = tuple(with_history(snapshots, clusters, roots, follower, has_scripts=bool(scripted)))
     account = account_for(listings, roots, clusters, snapshots, scripts_of, follower)
     if follower.preparer.cache:
         follower.preparer.cache.trim()

@@ -1,0 +1,3 @@
+FLAGS = -f bootstrap/prod
+up:
+	kubectl apply $(FLAGS)
