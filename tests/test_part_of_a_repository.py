@@ -41,6 +41,23 @@ def test_its_kustomization_chooses_among_the_folders(member, expected):
     assert [verdict[:3] for verdict in verdicts(checked("apps"))] == [verdict[:3] for verdict in expected]
 
 
+@pytest.mark.parametrize(
+    ("definition", "outside"),
+    [
+        ({"kind": "Component", "resources": ["all.yaml"]}, {"components": ["../apps/guard"]}),
+        ({"kind": "Kustomization", "resources": []}, {"resources": [f"../{GUARD}"]}),
+    ],
+)
+@pytest.mark.parametrize("is_included", [True, False])
+def test_a_kustomization_outside_may_include_a_component_or_a_file_that_is_left_out(definition, outside, is_included):
+    need("kustomize")
+    write("apps/guard/kustomization.yaml", definition)
+    write("overlay/kustomization.yaml", outside if is_included else {"resources": []})
+    write("clusters/prod/apps.yaml", flux("apps", "./overlay"))
+    errors = [verdict[:3] for verdict in verdicts(checked("apps")) if verdict[0] == "error"]
+    assert errors == APPLIED * is_included
+
+
 def test_the_gates_and_faults_of_the_rest_are_not_reported():
     write("clusters/prod/guard.yaml", argo("guard", path="apps/guard"), policy("other"), binding("other"))
     write("clusters/prod/kustomized/kustomization.yaml", "resources: [\n")

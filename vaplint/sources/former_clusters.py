@@ -81,8 +81,8 @@ def _scripts_decide(roots: Sequence[Root]) -> bool:
 
 def _may_gain_deployers(roots: Sequence[Root], follower: Follower) -> bool:
     """Says whether deployers may reach a source from the rest of its repository, or below the path of an artifact."""
-    with_deployers = {root.entry.listing.root for root in roots if root.folders}
-    is_part = any(git_root(folder) not in (None, folder) for folder in with_deployers)
+    folders = {root.entry.listing.root for root in roots if root.folders or root.entry.aside}
+    is_part = any(git_root(folder) not in (None, folder) for folder in folders)
     return is_part or bool(follower.setup.written("ArtifactGenerator", ""))
 
 

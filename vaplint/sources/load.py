@@ -36,7 +36,7 @@ from vaplint.sources.unapplied import worth_judging
 from vaplint.sources.unseen import named_by_unseen
 from vaplint.sources.variants import chart_apply
 from vaplint.sources.walk import CHART_NAME, Listing, Walker, patterns
-from vaplint.sources.whole_repository import applied_from_outside
+from vaplint.sources.whole_repository import WholeRepository
 
 if TYPE_CHECKING:
     from vaplint.sources.scripts.applied_sources import ScriptSources
@@ -155,12 +155,13 @@ def _plans(
     taken.update(
         *(job.paths for plan in plans for root in plan.roots for job in follower.preparer.jobs(root.entry.apply))
     )
-    others = _other_roots(listings, taken, scripted, follower)
+    whole = WholeRepository(follower)
+    others = whole.with_included(_other_roots(listings, taken, scripted, follower))
     single, combined = apart_from_combined(others)
 
     def applied_otherwise(left_over: Sequence[Root]) -> set[Root]:
         unseen = named_by_unseen(left_over, [*roots, *others], listings, follower)
-        return unseen | applied_from_outside([root for root in left_over if root not in unseen], follower)
+        return unseen | whole.applied_among([root for root in left_over if root not in unseen])
 
     detected = plan_clusters(single, combined, applied_otherwise)
     detected = without_fixture_data(with_definitions(detected, single, follower), follower)
