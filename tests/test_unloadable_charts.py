@@ -52,6 +52,16 @@ def test_a_dependency_matters_if_it_is_a_known_chart(name, dependency, is_broken
     assert unread() == [(f"addon/{name}", is_broken)]
 
 
+@pytest.mark.parametrize(
+    "dependencies", ["\r- name: gatekeeper\r", " [{name: gatekeeper}]", '\n- {"alias": "a","name": "gatekeeper"}']
+)
+def test_the_list_of_dependencies_may_have_any_form(dependencies):
+    local_chart("addon", SETTINGS)
+    write("addon/Chart.yaml", f"name: addon\ndependencies:{dependencies}")
+    damage("addon/values.yaml")
+    assert unread() == [("addon/values.yaml", True)]
+
+
 @pytest.mark.parametrize("path", ["addon/Chart.yaml", "addon/values.yaml", "guard/values.yaml"])
 def test_the_gate_may_be_in_a_linked_chart(path):
     switched_chart("guard")

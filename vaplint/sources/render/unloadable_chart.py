@@ -17,7 +17,7 @@ from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME
 
 _LINK = re.compile(r"""file://([^\s"',}]+)""")
-_NAME = re.compile(r"""(?m)^[ \t-]+name: *["']?([\w-]+)""")
+_NAME = re.compile(r"""[ {,]["']?name["']? *: *["']?([\w-]+)""")
 
 
 def unloadable_job(path: str, fault: Unread, uses: Sequence[str], setup: Setup) -> Job:
