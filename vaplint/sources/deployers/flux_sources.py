@@ -67,9 +67,8 @@ def _named_source(documents: Sequence[Document], question: Question) -> tuple[Do
 
 def trace(reference: Place, path: str, context: Context) -> SourcePath:
     kind, name = text_at(reference, "kind"), text_at(reference, "name")
-    if kind != "ExternalArtifact":
+    if not (copies := _copies_reaching(path, reference, context)):
         return _in_source(reference, kind, name, path, context)
-    copies = [copy for copy in copies_into(name, context) if copy.reaches(path)]
     origins = {copy: trace_copy(copy, inner, context) for copy in copies if (inner := copy.path_of(path)) is not None}
     # Of several folders that are copied over each other, only some may have the path.
     main = max(origins, key=lambda copy: origins[copy].root(reference.document, context) is not None, default=None)
@@ -79,13 +78,18 @@ def trace(reference: Place, path: str, context: Context) -> SourcePath:
 
 def folders_gathered_in(path: str, reference: Place, context: Context) -> list[str]:
     """Returns the folders of an artifact below a path, if that path holds nothing but copies of whole folders."""
-    is_artifact = text_at(reference, "kind") == "ExternalArtifact"
-    all_copies = copies_into(text_at(reference, "name"), context) if is_artifact else ()
-    copies = [copy for copy in all_copies if copy.reaches(path)]
+    copies = _copies_reaching(path, reference, context)
     if not all(copy.is_folder and copy.path_of(path) is None for copy in copies):
         return []
     targets = sorted({copy.target for copy in copies})
     return [own for own in targets if not any(path_below(own, other) for other in targets if other != own)]
+
+
+def _copies_reaching(path: str, reference: Place, context: Context) -> list[Copy]:
+    """Only an ExternalArtifact is made of copies."""
+    if text_at(reference, "kind") != "ExternalArtifact":
+        return []
+    return [copy for copy in copies_into(text_at(reference, "name"), context) if copy.reaches(path)]
 
 
 def trace_copy(copy: Copy, path: str, context: Context) -> SourcePath:
