@@ -1,5 +1,6 @@
 """Positions in the user's files, and what could not be read there."""
 
+import re
 from dataclasses import dataclass, field
 
 KeyPath = tuple[str | int, ...]
@@ -59,6 +60,11 @@ class Notice:
 
     location: Location
     message: str
+
+
+def without_path_prefix(message: str, prefix: str) -> str:
+    """Cuts a folder with its separator from each path that starts with it, and not from the middle of another."""
+    return re.sub(rf"(?<![\w./-]){re.escape(prefix)}", "", message)
 
 
 class InputError(Exception):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from vaplint.model.locations import Unread
+from vaplint.model.locations import Unread, without_path_prefix
 
 # A git revision, a digest, a version, or a position in a tool's message.
 _CHANGING = re.compile(
@@ -38,7 +38,7 @@ def _spot(entry: Unread, folder: str) -> _Spot:
         return _Spot(chart=_CHANGING.sub("*", entry.chart), shows_gate=entry.shows_gate)
     path, reason = entry.location.path, _without_cause(entry.reason)
     for shown in (os.path.realpath(folder), os.path.relpath(folder)):
-        reason = re.sub(rf"(?<![\w./-]){re.escape(shown)}/", "", reason)
+        reason = without_path_prefix(reason, f"{shown}/")
     if not path.startswith("<"):
         path = os.path.relpath(os.path.abspath(path), os.path.realpath(folder)).replace(os.sep, "/")
     # A vendored chart has its version in its file's name.

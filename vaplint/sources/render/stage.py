@@ -2,13 +2,13 @@
 
 import functools
 import os
-import re
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import field
 from typing import TypeVar
 
+from vaplint.model.locations import without_path_prefix
 from vaplint.model.records import record
 from vaplint.model.version import VERSION
 from vaplint.sources.render.cache import RenderCache, sha256
@@ -219,5 +219,5 @@ def _run(stage: Stage) -> bytes:
 def _with_real_paths(error: ToolError, stage: Stage) -> ToolError:
     """The error may come from the cache, and so from a run in another folder."""
     cause = str(error).replace(CHECKOUT, stage.checkout.rstrip(os.sep))
-    cause = re.sub(rf"(?<![\w./-]){re.escape(os.getcwd() + os.sep)}", "", cause)
+    cause = without_path_prefix(cause, os.getcwd() + os.sep)
     return type(error)(cause if len(cause) < 300 else f"{stage.command[0]} failed: ...{cause[-280:]}")
