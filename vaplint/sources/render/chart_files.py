@@ -31,6 +31,7 @@ _MAX_UNPACKED = 100 << 20  # helm's own limit
 _MUST_BE_TEXT = re.compile(r"(?:templates|crds)/.+\.(?:ya?ml|json|tpl)|values\.yaml")
 _NAMES_FILES = re.compile(rb'Files(?<=[."`]Files)\b')  # as a field, or as an argument of `index`
 _LOADED = re.compile(r"(?:charts/[^/]+/)*(?:(?:templates|crds)/.+|values\.yaml|Chart\.yaml|\.helmignore)", re.DOTALL)
+DEPENDENCY_LISTS = (CHART_NAME, "requirements.yaml")
 _MAX_DEPTH = 12
 # A schema can refer to a URL, which helm would fetch. It changes no output.
 _LEFT_OUT = ("values.schema.json", "Chart.lock", "requirements.lock")
@@ -218,7 +219,7 @@ def loaded_files(path: str, setup: Setup) -> dict[str, ChartFile]:
         files = _not_ignored(dict(_folder(path, "", frozenset(), setup, [])))
     except InputError:
         return {}
-    return {name: file for name, file in files.items() if _LOADED.fullmatch(name) or name == "requirements.yaml"}
+    return {name: file for name, file in files.items() if _LOADED.fullmatch(name) or name in DEPENDENCY_LISTS}
 
 
 def packed_version(path: str) -> str:
@@ -305,7 +306,7 @@ def _assembled(files: dict[str, ChartFile], path: str, setup: Setup, depth: int)
     chart.unread += (later_document(later.locate()) for later in defaults[1:] if later.data)
     _recode(chart, setup)
     chart.paths = {file.path for file in own.values()}
-    for name in filter(own.__contains__, (CHART_NAME, "requirements.yaml")):
+    for name in filter(own.__contains__, DEPENDENCY_LISTS):
         listed = Place(only_mapping(documents(name)), ("dependencies",))
         if not isinstance(value_at(listed) or [], list):
             raise InputError("dependencies: expected a list", listed.locate())

@@ -8,10 +8,10 @@ from dataclasses import replace
 from vaplint.model.locations import Unread
 from vaplint.parse.withheld import is_withheld
 from vaplint.sources.deployers import FOLLOWED_KINDS
-from vaplint.sources.files import resolved
+from vaplint.sources.files import absolute, resolved
 from vaplint.sources.gate_keys import first_known_chart
 from vaplint.sources.render.chart_emits import emits_of
-from vaplint.sources.render.chart_files import ChartFile, loaded_files
+from vaplint.sources.render.chart_files import DEPENDENCY_LISTS, ChartFile, loaded_files
 from vaplint.sources.render.job import Job
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import CHART_NAME
@@ -51,12 +51,12 @@ def _with_linked(path: str, setup: Setup) -> Iterator[Mapping[str, ChartFile]]:
 
 def _in_dependencies(pattern: re.Pattern[str], files: Mapping[str, ChartFile]) -> list[str]:
     """Searches the text of the files that list them, since those may not parse."""
-    lists = (files[name].text for name in (CHART_NAME, "requirements.yaml") if name in files)
+    lists = (files[name].text for name in DEPENDENCY_LISTS if name in files)
     return [found for text in lists for found in pattern.findall(text)]
 
 
 def _is_syntax_error(fault: Unread, setup: Setup) -> bool:
     """A checkout may lack the content of an archive or of an encrypted file, through no fault of the repository."""
-    path = os.path.abspath(fault.location.path)
+    path = absolute(fault.location.path)
     is_text = path.endswith(".yaml") and setup.files.is_file(path) and not is_withheld(setup.files.read(path))
     return fault.broken and is_text
