@@ -16,7 +16,7 @@ from vaplint.sources.entries import Entry
 from vaplint.sources.files import Files, is_within
 from vaplint.sources.follow import Follower
 from vaplint.sources.gate_keys import keys_of_own_gates
-from vaplint.sources.git import git_root
+from vaplint.sources.git import git_root_above
 from vaplint.sources.layout import folders_of, names_suggested_by
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.chart_folder import values_files
@@ -82,8 +82,7 @@ def _scripts_decide(roots: Sequence[Root]) -> bool:
 def _may_gain_deployers(roots: Sequence[Root], follower: Follower) -> bool:
     """Says whether deployers may reach a source from the rest of its repository, or below the path of an artifact."""
     folders = {root.entry.listing.root for root in roots if root.folders or root.entry.aside}
-    is_part = any(git_root(folder) not in (None, folder) for folder in folders)
-    return is_part or bool(follower.setup.written("ArtifactGenerator", ""))
+    return any(map(git_root_above, folders)) or bool(follower.setup.written("ArtifactGenerator", ""))
 
 
 def _had_unknown_inputs(apply: Apply) -> bool:

@@ -16,6 +16,11 @@ def git_root(path: str) -> str | None:
     return path
 
 
+def git_root_above(folder: str) -> str | None:
+    """Returns the top of the repository of which the folder is only a part."""
+    return top if (top := git_root(folder)) != folder else None
+
+
 class Checkout:
     def __init__(self, root: str) -> None:
         self.root = root

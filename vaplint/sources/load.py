@@ -26,7 +26,7 @@ from vaplint.sources.follow import Follower
 from vaplint.sources.kinds import gate_kinds
 from vaplint.sources.render.prepare import Preparer
 from vaplint.sources.repository import Repository
-from vaplint.sources.roots import Root, find_roots
+from vaplint.sources.roots import Root, files_of, find_roots
 from vaplint.sources.scripts.selection import ScriptsOf, programs_that_apply, scripts_in
 from vaplint.sources.secrets import Concealer, public_texts
 from vaplint.sources.setup import Setup
@@ -151,10 +151,7 @@ def _plans(
             roots += found
             plans.append(Plan(cluster.name, "the config names it", tuple(root for root in found if not root.aside)))
     stated = {plan.name for plan in plans}
-    taken = {path for plan in plans for root in plan.roots for path in root.paths}
-    taken.update(
-        *(job.paths for plan in plans for root in plan.roots for job in follower.preparer.jobs(root.entry.apply))
-    )
+    taken = {path for plan in plans for root in plan.roots for path in files_of(root, follower)}
     whole = WholeRepository(follower)
     others = whole.with_included(_other_roots(listings, taken, scripted, follower))
     single, combined = apart_from_combined(others)

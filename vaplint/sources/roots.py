@@ -59,6 +59,11 @@ def _may_deploy(entry: Entry, follower: Follower) -> bool:
     return entry.is_deployer_file or any(j.applies or j.emits.any_of(DEPLOYER_KINDS) for j in jobs)
 
 
+def files_of(root: Root, follower: Follower) -> frozenset[str]:
+    """Returns those that the root leads to, and those that its own kustomization or chart is made from."""
+    return root.paths.union(*(job.paths for job in follower.preparer.jobs(root.entry.apply)))
+
+
 def find_roots(entries: Sequence[Entry], follower: Follower, version: str) -> list[Root]:
     finder = _Finder(entries, follower, version)
     roots = finder.roots(entries)

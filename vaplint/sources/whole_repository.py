@@ -8,9 +8,9 @@ from vaplint.sources.assemble import settings_for
 from vaplint.sources.clusters import apart_from_combined, plan_clusters
 from vaplint.sources.entries import LEFT_OUT, UNUSED_COMPONENT, find_entries
 from vaplint.sources.follow import Follower
-from vaplint.sources.git import git_root
+from vaplint.sources.git import git_root_above
 from vaplint.sources.layout import is_fixture
-from vaplint.sources.roots import Root, find_roots
+from vaplint.sources.roots import Root, files_of, find_roots
 from vaplint.sources.unseen import named_by_unseen
 
 
@@ -25,7 +25,7 @@ class WholeRepository:
         That takes about as long as such a check, so it is worked out only if one of them may hold a gate.
         """
         folders = {root.entry.listing.root for root in roots if root.may_hold_gate}
-        tops = {top for folder in folders if (top := git_root(folder)) and top != folder}
+        tops = set(filter(None, map(git_root_above, folders)))
         return {root for top in sorted(tops) for root in roots if root.entry.path in self._applied_in(top)}
 
     def with_included(self, roots: Sequence[Root]) -> list[Root]:
@@ -41,5 +41,4 @@ class WholeRepository:
         plans = plan_clusters(*apart_from_combined(roots), unseen)
         for root in {root for plan in plans if not plan.doubt for root in plan.roots}:
             if not root.is_example and not is_fixture(root.entry.folders):
-                yield from root.paths
-                yield from (path for job in follower.preparer.jobs(root.entry.apply) for path in job.paths)
+                yield from files_of(root, follower)
