@@ -17,7 +17,7 @@ from vaplint.parse import FileOrigin, open_source
 from vaplint.parse.edits import CannotEdit
 from vaplint.sources import dump_info
 from vaplint.sources.files import path_of
-from vaplint.sources.render.origins import AbsentFileOrigin, KustomizeOrigin, PulledOrigin
+from vaplint.sources.render.origins import AbsentFileOrigin, HelmOrigin, KustomizeOrigin, PulledOrigin
 
 Target = tuple[str, GateName]  # a cluster and a gate
 
@@ -41,9 +41,15 @@ class Attempt:
     @cached_property
     def claims(self) -> frozenset[Hashable]:
         """Two attempts that share one of these are not made together."""
-        places = (change.place for change in self.changes if change.place.keys[-1] != "patches")
-        fields = ((place.document.locate(), place.keys) for place in places)
+        fields = (_written_field(change.place) for change in self.changes if change.place.keys[-1] != "patches")
         return frozenset((*fields, *([(self.target[0], self.engine)] if self.engine else ())))
+
+
+def _written_field(place: Place) -> Hashable:
+    """All the list items that a loop of a template puts out are written once."""
+    origin = place.document.origin
+    keys = origin.lines_of(place.keys).keys if isinstance(origin, HelmOrigin) else place.keys
+    return place.document.locate(), keys
 
 
 class Attempts:

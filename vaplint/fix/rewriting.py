@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from vaplint.model.changes import Change
+from vaplint.model.locations import KeyPath
 from vaplint.model.matching import has_placeholder
 from vaplint.parse import FileOrigin
 from vaplint.parse.chunks import Chunk, json_as_yaml
@@ -14,9 +15,11 @@ from vaplint.parse.limits import ParseError
 from vaplint.parse.spans import compose, find
 from vaplint.sources.files import path_of
 from vaplint.sources.render.origins import AbsentFileOrigin, HelmOrigin
+from vaplint.sources.render.template_lines import documents_in, lines_of
 
 _ACTION = re.compile(r"\{\{.*?\}\}", re.DOTALL)
 _ACTION_LINE = re.compile(r"^[ \t]*(?:\{\{(?:(?!\}\}).)*\}\}[ \t]*)+\r?$", re.MULTILINE | re.DOTALL)
+_NOT_FOLLOWED = "the template cannot be followed there"
 
 
 def rewrite(changes: Sequence[Change]) -> dict[str, bytes]:
@@ -31,9 +34,10 @@ def rewrite(changes: Sequence[Change]) -> dict[str, bytes]:
 
 
 def _rewritten(changes: list[Change]) -> bytes:
-    origin = changes[0].place.document.origin
-    if isinstance(origin, HelmOrigin):
-        return origin.as_saved(_template(origin, changes).encode())
+    # Where helm fails for one cluster, that cluster reads a template with no actions as a plain file.
+    for origin in (change.place.document.origin for change in changes):
+        if isinstance(origin, HelmOrigin):
+            return origin.as_saved(_template(origin.template, changes).encode())
     by_chunk: dict[Chunk, list[tuple[FileOrigin, Change]]] = defaultdict(list)
     for change in changes:
         origin = change.place.document.origin
@@ -65,17 +69,28 @@ def _edited(text: str, origin: FileOrigin, change: Change, as_yaml: Callable[[st
     return splice.apply(text)
 
 
-def _template(origin: HelmOrigin, changes: list[Change]) -> str:
-    """With its actions masked, a template is YAML with the same offsets."""
-    text = origin.template
+def _template(template: str, changes: list[Change]) -> str:
+    """A template may put out one field for several objects or clusters, and gets an edit of it only once."""
+    if "\ufffd" in template:
+        raise CannotEdit(_NOT_FOLLOWED)
+    documents = documents_in(template)
+    done = []
     for change in changes:
-        masked = _ACTION_LINE.sub(lambda match: re.sub(r"[^\r\n]", " ", match[0]), text)
-        masked = _ACTION.sub(lambda match: "x" * len(match[0]), masked)
-        roots = [root for root in compose(masked) if find(root, ("kind",), masked).value.text == origin.rendered.kind]
-        if len(roots) != 1 or "\ufffd" in text:
-            raise CannotEdit("the template cannot be followed there")
-        splice = plan(masked, roots[0], change.place.keys, change.action, change.value)
-        if "{{" in text[splice.start : splice.end]:
-            raise CannotEdit("a template action sets it")
-        text = splice.apply(text)
-    return text
+        lines = lines_of(template, change.place.document.data, change.place.keys)
+        if (edit := (lines.document, lines.keys, change.action, change.value)) not in done:
+            done.append(edit)
+            documents[lines.document] = _edited_template(documents[lines.document], lines.keys, change)
+    return "".join(documents)
+
+
+def _edited_template(text: str, keys: KeyPath, change: Change) -> str:
+    """With its actions masked, a document of a template is YAML with the same offsets."""
+    masked = _ACTION_LINE.sub(lambda match: re.sub(r"[^\r\n]", " ", match[0]), text)
+    masked = _ACTION.sub(lambda match: "x" * len(match[0]), masked)
+    roots = [root for root in compose(masked) if find(root, ("kind",), masked).value.text == change.place.document.kind]
+    if len(roots) != 1:
+        raise CannotEdit(_NOT_FOLLOWED)
+    splice = plan(masked, roots[0], keys, change.action, change.value)
+    if "{{" in text[splice.start : splice.end]:
+        raise CannotEdit("a template action sets it")
+    return splice.apply(text)

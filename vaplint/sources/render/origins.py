@@ -4,12 +4,15 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from vaplint.model.documents import Document, FixedOrigin, Inventory, Place, Provenance, dig, value_at
 from vaplint.model.locations import KeyPath, Location
 from vaplint.model.records import record
 from vaplint.model.releases import ValuesLayer
+
+if TYPE_CHECKING:
+    from vaplint.sources.render.template_lines import Lines
 
 
 @record(eq=False)
@@ -137,22 +140,20 @@ class HelmOrigin:
         return self._line_at(self.offset_of(keys))
 
     def offset_of(self, keys: KeyPath) -> int:
-        wanted = [rf"kind:\s*[\"']?{re.escape(self.rendered.kind)}\b"]
-        for depth, key in enumerate(keys):
-            name = _name_of(dig(self.rendered.data, *keys[: depth + 1]))
-            if isinstance(key, str):
-                wanted.append(rf"{re.escape(key)}:")
-            elif isinstance(name, str):
-                wanted.append(rf"\w+:\s*[\"']?{re.escape(name)}")
-        at = 0
-        for pattern in wanted:
-            if match := re.compile(rf"^[ \t-]*{pattern}", re.MULTILINE).search(self.template, at):
-                at = match.start()
-        return at
+        return self.lines_of(keys).start
+
+    def lines_of(self, keys: KeyPath) -> "Lines":
+        from vaplint.sources.render.template_lines import lines_of
+
+        return lines_of(self.template, self.rendered.data, keys)
 
     def comments(self) -> Sequence[tuple[str, Location]]:
-        comments = self.rendered.origin.comments()
-        return [(text, self._line_at(max(self.template.find(text), 0))) for text, _ in comments]
+        return [(text, self._line_at(self._offset_of_comment(text))) for text, _ in self.rendered.origin.comments()]
+
+    def _offset_of_comment(self, text: str) -> int:
+        """Another document of the template may have the same comment."""
+        separator = self.template.rfind("\n---", 0, self.offset_of(()))
+        return max(self.template.find(text, separator + 1), self.template.find(text), 0)
 
     def _line_at(self, at: int) -> Location:
         line = self.template[self.template.rfind("\n", 0, at) + 1 :].partition("\n")[0].rstrip()
