@@ -29,7 +29,7 @@ def write_chart(action):
         ("range .Values.password }}{{ end", "range can't iterate over"),
         ('mustToDate "2006" .Values.password', 'cannot parse "..." as "..."'),
         ('urlParse (printf "pg://me:%s@db:x/" .Values.password)', 'parse "...": invalid port "..." after host'),
-        ('include "absent" .', 'no template "absent" associated with template "gotpl"'),
+        ('template "absent" .', 'at <template "absent" .>: template "absent" not defined'),
         ('required "set the region" .Values.region', "set the region"),
         ('fail "set `region` to a literal name"', "set `region` to a literal name"),
         (r'fail "\n\nVALUES VALIDATION:\n  set the region\n"', "VALUES VALIDATION: set the region"),

@@ -15,6 +15,8 @@ _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 _GIVEN_TO_TPL = re.compile(f"(?:error during tpl function execution for|cannot parse template) {_QUOTED.pattern}: ")
 # A Go template names each call on the way to the action that failed.
 _CALL = re.compile(r': executing "[^"]*" at (?=<)')
+# The `template` action is quoted with its braces, which would be taken for data.
+_TEMPLATE_ACTION = re.compile(r"^<\{\{(template [^{}]*)\}\}>")
 # Apart from those that call a template, a function quotes the values that it was given.
 _FUNCTION_FAILED = re.compile(r"error calling (?!include:|tpl:)\w+: .*")
 
@@ -26,7 +28,8 @@ def cause_in(stderr: str) -> str:
         return _chart_message(lines[first:])
     message = _GIVEN_TO_TPL.sub("", _on_one_line(lines[first], lines[first + 1 :])).removeprefix("Error: ")
     place, *calls = _CALL.split(message)
-    message = f"{place.removeprefix('template: ')}: at {calls[-1]}" if calls else message
+    if calls:
+        message = f"{place.removeprefix('template: ')}: at " + _TEMPLATE_ACTION.sub(r"<\1>", calls[-1])
     message = _FUNCTION_FAILED.sub(lambda failure: _QUOTED.sub('"..."', failure[0]), message)
     return _DATA.split(message)[0].strip()
 
