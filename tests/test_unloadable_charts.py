@@ -106,3 +106,22 @@ def test_the_fault_of_a_chart_that_no_cluster_gets_is_only_listed():
     switched_chart("spare")
     damage("spare/values.yaml")
     assert unread() == [("spare/values.yaml", False)]
+
+
+@pytest.mark.parametrize("name", ["templates/all.yaml", "templates/other.yaml", "charts/inner/templates/all.yaml"])
+def test_a_merge_conflict_in_a_template_of_a_chart_with_a_gate_is_broken_input(name):
+    switched_chart("guard", {"guard": True})
+    local_chart("guard/charts/inner", SETTINGS)
+    write("guard/templates/other.yaml", SETTINGS + "# {{ .Chart.Name }}\n")
+    line = Path(f"guard/{name}").read_text().count("\n") + 1
+    damage(f"guard/{name}")
+    assert [(own.location.path, own.location.line) for own in checked().unread if own.broken] == [
+        (f"guard/{name}", line)
+    ]
+    assert cli("check").exit_code == 2
+
+
+def test_the_marks_of_a_conflict_are_no_fault_where_helm_does_not_put_them_out():
+    switched_chart("guard", {"guard": True})
+    write("guard/templates/_notes.tpl", f"{{{{/*\n{CONFLICT}*/}}}}\n")
+    assert (unread(), verdicts(checked())) == ([], [("error", "guard", "guard/templates/all.yaml")])
