@@ -14,6 +14,8 @@ skipped_folders: [.archive, .git, .hg, .terraform, .terragrunt-cache, .tox, .ven
 # No folder below one of these names a cluster.
 fixture_folders: [test, tests, unittests, testdata, fixtures, e2e, ci, hack, docs, example, examples, samples, vendor,
   upstream, third_party]
+# A file with one of these words in its name is an example wherever it stands.
+example_words: [example, sample]
 # A script in one of these may deploy all the same, unless its path from there on has a word of a test.
 tooling_folders: [ci, hack]
 test_words: [e2e, kind, lint, smoke, test, tests, validate, verify]

@@ -59,6 +59,13 @@ def is_in_fixture(path: str, root: str) -> bool:
     return is_fixture(folders_of(os.path.dirname(path), root))
 
 
+def example_of(path: str, root: str) -> tuple[str, ...]:
+    """Returns the fixture that a file belongs to, or the file itself if it is named as an example, or else nothing."""
+    folder, name = os.path.split(path)
+    is_named = not set(read_rules("layout")["example_words"]).isdisjoint(re.split(r"[\W_]+", name.lower()))
+    return fixture_of(folders := folders_of(folder, root)) or ((*folders, name) if is_named else ())
+
+
 def may_deploy(script: str, root: str) -> bool:
     """Says whether a script stands outside the fixtures below `root`, or among tools and is not named as a test."""
     folders, rules = folders_of(os.path.dirname(script), root), read_rules("layout")

@@ -9,6 +9,7 @@ from vaplint.model.documents import Document
 from vaplint.model.matching import has_placeholder
 from vaplint.sources.files import absolute, is_within, shown_path_of
 from vaplint.sources.git import git_root
+from vaplint.sources.layout import example_of
 from vaplint.sources.walk import Listing, Walker
 
 _MAX_LINKS = 10_000
@@ -22,6 +23,7 @@ class Repository:
         self._roots_above = cache(self._list_roots_above)
         self._has = cache(self._has_path)
         self._folder_of = cache(lambda shown: os.path.dirname(absolute(shown)) or os.getcwd())
+        self._example_of = cache(self._find_example_of)
         self.remote_names = cache(self._names_of_remotes)
         self._here = here = os.getcwd()
         # Nothing outside these is followed. The outermost comes first.
@@ -38,6 +40,15 @@ class Repository:
 
     def _holds(self, path: str) -> bool:
         return self.bound_of(self.walker.files.real(os.path.join(self._here, path))) is not None
+
+    def is_example_for(self, document: Document, deployer: Document) -> bool:
+        """Says whether an object belongs to a test or an example of which the deployer is no part."""
+        own = self._example_of(_file_of(document))
+        return bool(own) and own != self._example_of(_file_of(deployer))
+
+    def _find_example_of(self, shown: str) -> tuple[str, ...]:
+        path = absolute(shown)
+        return example_of(path, self.top_of(os.path.dirname(path)))
 
     def is_named_by(self, document: Document, url: str) -> bool | None:
         """Says whether a URL is one of this checkout's remotes. None means that it cannot be told."""

@@ -24,6 +24,7 @@ class Cluster:
     facts: Facts = field(default_factory=dict)
     has_all_labels: bool = False
     has_secret: bool = True
+    is_example: bool = False  # it is judged too, and says nothing of which other clusters there are
     # A Secret's address is only compared. It never reaches a template.
     address: str = field(default="", repr=False)
 
@@ -63,17 +64,20 @@ class Unknowns:
         return MARK.sub(lambda mark: f"${{{name}}}" if (name := self.name_of(mark[0])) else mark[0], text)
 
 
-def registered(context: Context) -> list[Cluster]:
+def registered(application_set: Document, context: Context) -> list[Cluster]:
     """Returns the clusters of the repository's Secrets and of the config, which wins."""
-    found = map(_from_secret, context.ask_anywhere(Question("Secret", SECRET_TYPE, _of_clusters)))
-    clusters = {cluster.facts.get("name", ""): cluster for cluster in found}
+    clusters: dict[str, Cluster] = {}
+    for secret in context.ask_anywhere(Question("Secret", SECRET_TYPE, _of_clusters)):
+        found = _from_secret(secret, is_example=context.setup.repository.is_example_for(secret, application_set))
+        if (name := found.facts.get("name", "")) not in clusters or not found.is_example:
+            clusters[name] = found
     stated = context.setup.config.clusters
     for own in stated if any(own.labels is not None for own in stated) else ():
         if own.labels is not None or own.name not in clusters:
             before = clusters.get(own.name, STAND_IN)
             facts = {key: text for key, text in before.facts.items() if not key.startswith(LABEL)}
             facts |= {"name": own.name, **STAND_IN.facts, **_as_facts(own.labels or {})}
-            clusters[own.name] = replace(before, facts=facts, has_all_labels=own.labels is not None)
+            clusters[own.name] = replace(before, facts=facts, has_all_labels=own.labels is not None, is_example=False)
     return list(clusters.values())
 
 
@@ -81,14 +85,14 @@ def _of_clusters(secrets: Sequence[Document], _: Question) -> tuple[Document, ..
     return tuple(secret for secret in secrets if secret.labels.get(SECRET_TYPE) == "cluster")
 
 
-def _from_secret(secret: Document) -> Cluster:
+def _from_secret(secret: Document, *, is_example: bool) -> Cluster:
     entries = {} if "sops" in secret.data else entries_of(secret) or {}
     name, server = (entries[key][0].strip() if key in entries else "" for key in ("name", "server"))
     facts = {"name": name or secret.name, **_as_facts(secret.labels)}
     if server.rstrip("/") == LOCAL_SERVER:
         facts["server"] = LOCAL_SERVER
     known = {key: text for key, text in facts.items() if not has_placeholder(text)}
-    return Cluster(known, has_all_labels=known == facts, address=server)
+    return Cluster(known, has_all_labels=known == facts, is_example=is_example, address=server)
 
 
 def _as_facts(labels: Mapping[str, str]) -> dict[str, str]:

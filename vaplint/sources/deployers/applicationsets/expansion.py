@@ -84,11 +84,13 @@ class _Expansion:
     def _drafts(self, generator: Place) -> tuple[list[_Draft], list[Cluster]]:
         """Returns a generator's Applications, and every cluster that was tried."""
         lists_clusters = "clusters" in texts_in(value_at(generator))
-        known = registered(self._context) if lists_clusters else []
+        known = registered(self._spec.document, self._context) if lists_clusters else []
         clusters = known if any(cluster.is_local for cluster in known) else [*known, LOCAL]
         drafts, tried = self._explore(generator, clusters)
+        real = [cluster for cluster in known if not cluster.is_example]
+        is_served = real and any(not (own.row.cluster and own.row.cluster.is_example) for own in drafts)
         # A repository that registers only the cluster that Argo CD runs in may have more of them elsewhere.
-        if lists_clusters and all(c.is_local for c in known) and not (known and drafts):
+        if lists_clusters and all(cluster.is_local for cluster in real) and not is_served:
             more, stand_ins = self._explore(generator, [STAND_IN])
             drafts, tried = drafts + more, tried + stand_ins
         return drafts, tried
