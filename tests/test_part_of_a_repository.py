@@ -63,3 +63,12 @@ def test_the_gates_and_faults_of_the_rest_are_not_reported():
     write("clusters/prod/kustomized/kustomization.yaml", "resources: [\n")
     report = checked("apps")
     assert (verdicts(report), report.unread) == (APPLIED, ())
+
+
+@pytest.mark.parametrize(("folder", "clusters"), [("guard", ()), ("clusters/prod", ("prod",))])
+def test_the_folders_above_the_repository_name_no_cluster(folder, clusters, monkeypatch):
+    write(f"clusters/home/fleet/{folder}/all.yaml", policy(), binding())
+    write("clusters/home/fleet/argocd/guard.yaml", argo("guard", path=folder))
+    monkeypatch.chdir("clusters/home/fleet")
+    git("init")
+    assert verdicts(checked("argocd")) == [("error", "guard", f"{folder}/all.yaml", *clusters)]

@@ -8,6 +8,7 @@ from dataclasses import replace
 from vaplint.model.records import record
 from vaplint.sources.entries import LEFT_OUT
 from vaplint.sources.files import is_within
+from vaplint.sources.git import git_root
 from vaplint.sources.layout import cluster_named_by, folders_of, is_fixture, is_part
 from vaplint.sources.roots import Root
 
@@ -201,12 +202,15 @@ def _name(root: Root, overlaps: bool) -> tuple[str, str]:
 def _name_of_hub(root: Root) -> tuple[str, str]:
     """What the deployers apply says more than the folder that they stand in, unless that is a cluster's own."""
     entry = root.entry
-    aimed = {
-        cluster_named_by(folders_of(folder, entry.listing.root), explicit_only=True) for folder in root.folders
-    } - {""}
+    aimed = {cluster_named_by(aimed_at(own, entry.listing.root), explicit_only=True) for own in root.folders} - {""}
     name = cluster_named_by(entry.folders, explicit_only=True) or (aimed.pop() if len(aimed) == 1 else "")
     name = name or cluster_named_by(entry.folders)
     return name, f"the deployers in {'/'.join(entry.folders) or 'the top folder'} say what it gets" if name else ""
+
+
+def aimed_at(folder: str, named: str) -> tuple[str, ...]:
+    """A deployer may apply a folder outside the named one. The folders above their repository say nothing of it."""
+    return folders_of(folder, named if is_within(folder, named) else git_root(named) or os.sep)
 
 
 def _alternatives(plan: Plan) -> Iterator[Plan]:
