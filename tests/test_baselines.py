@@ -38,7 +38,7 @@ def test_a_stored_baseline_still_opens(version):
     baseline = copy(f"v{version}")
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
     cli("check", "--write-baseline", "new.json")
-    assert json.loads(Path("new.json").read_text())["version"] == 18
+    assert json.loads(Path("new.json").read_text())["version"] == 19
 
 
 def test_only_an_older_baseline_lets_the_entry_of_a_test_accept_what_it_includes():
@@ -251,6 +251,35 @@ def test_a_version_17_baseline_follows_a_warning_to_its_cluster(name, folder, be
     assert [(finding.severity, "".join(finding.clusters)) for finding in checked().findings] == [("warning", after)]
     assert (baseline["version"], is_accepted(baseline)) == (17, True)
     assert not is_accepted(baseline | {"version": 18})
+
+
+@pytest.mark.parametrize(
+    ("name", "top", "named", "before", "after"),
+    [
+        ("v18-example-cluster", ".", ".", "(not applied)", "any registered cluster"),
+        ("v18-above", "clusters/home/fleet", "argocd", "home", ""),
+    ],
+)
+def test_a_version_18_baseline_follows_a_warning_to_its_cluster(name, top, named, before, after, monkeypatch):
+    """Release 07cfba2 wrote these baselines."""
+    shutil.copytree(STORED / name, ".", dirs_exist_ok=True)
+    monkeypatch.chdir(top)
+    git("init")
+    baseline = json.loads(Path("baseline.json").read_text())
+    assert (baseline["version"], [entry["cluster"] for entry in baseline["findings"]]) == (18, [before])
+    assert [(own.severity, "".join(own.clusters)) for own in checked(named).findings] == [("warning", after)]
+    assert not checked(named, baseline="baseline.json").findings
+    Path("baseline.json").write_text(json.dumps(baseline | {"version": 19}))
+    assert checked(named, baseline="baseline.json").findings
+
+
+@pytest.mark.parametrize(("version", "accepted"), [(18, [True, True]), (19, [True, False])])
+def test_an_older_baseline_accepts_each_object_of_a_template_that_it_counted_once(version, accepted):
+    """Release 07cfba2 wrote this baseline."""
+    need("helm")
+    baseline = copy("v18-template")
+    Path("baseline.json").write_text(json.dumps(baseline | {"version": version}))
+    assert (baseline["version"], [own.accepted for own in checked(baseline="baseline.json").unread]) == (18, accepted)
 
 
 @pytest.mark.parametrize(("version", "lines"), [(15, []), (16, [2, 3])])

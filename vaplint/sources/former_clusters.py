@@ -11,13 +11,15 @@ from vaplint.sources.applied import Applied, Contents
 from vaplint.sources.apply import Apply
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.capabilities import newest_version_in, stated_version
+from vaplint.sources.clusters import aimed_at
+from vaplint.sources.deployers.applicationsets.clusters import SECRET_TYPE
 from vaplint.sources.deployers.terraform.folders import UNIT_NAME
 from vaplint.sources.entries import Entry
 from vaplint.sources.files import Files, is_within
 from vaplint.sources.follow import Follower
 from vaplint.sources.gate_keys import keys_of_own_gates
 from vaplint.sources.git import git_root_above
-from vaplint.sources.layout import folders_of, names_suggested_by
+from vaplint.sources.layout import cluster_named_by, folders_of, names_suggested_by
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.chart_folder import values_files
 from vaplint.sources.render.chart_gates import gate_files
@@ -65,6 +67,7 @@ def _hidden_until(
     for_all = 9 if any(_had_unknown_inputs(own.apply) for cluster in clusters for own in cluster.applied) else 0
     for_all = 10 if any(os.path.basename(root.entry.path) == UNIT_NAME for root in roots) else for_all
     for_all = 17 if _scripts_decide(roots) or _may_gain_deployers(roots, follower) else for_all
+    for_all = 18 if _has_example_cluster(follower) or any(map(_was_named_from_above, roots)) else for_all
 
     def version_for(cluster: Arrivals) -> int:
         versions = (hidden.get(root, 0) for plan in cluster.plans for root in plan.roots)
@@ -83,6 +86,19 @@ def _may_gain_deployers(roots: Sequence[Root], follower: Follower) -> bool:
     """Says whether deployers may reach a source from the rest of its repository, or below the path of an artifact."""
     folders = {root.entry.listing.root for root in roots if root.folders or root.entry.aside}
     return any(map(git_root_above, folders)) or bool(follower.setup.written("ArtifactGenerator", ""))
+
+
+def _has_example_cluster(follower: Follower) -> bool:
+    """The cluster Secret of an example counted as listing all the clusters of an ApplicationSet."""
+    written, is_example_for = follower.setup.written, follower.setup.repository.is_example_for
+    secrets = written("Secret", SECRET_TYPE)
+    return any(is_example_for(secret, own) for secret in secrets for own in written("ApplicationSet", "clusters"))
+
+
+def _was_named_from_above(root: Root) -> bool:
+    """The folders above its repository counted for a folder that a deployer applies outside the named one."""
+    name_of, named = partial(cluster_named_by, explicit_only=True), root.entry.listing.root
+    return any(name_of(folders_of(folder, named)) != name_of(aimed_at(folder, named)) for folder in root.folders)
 
 
 def _had_unknown_inputs(apply: Apply) -> bool:

@@ -22,6 +22,7 @@ _LAST_WITH_FEWER_COMMANDS = 16
 _SIGN_OF_COMMAND = "and vaplint does not see what applies it"
 _PLAYBOOK = "vaplint does not follow Ansible"
 _LAST_WITHOUT_HELM_MODULE = 15  # up to which that entry also stood for every command of the module
+_LAST_WITH_SHARED_LINES = 18  # up to which the objects of one kind in a chart's template had the lines of the first
 _COMMAND = re.compile(r"^this (?:\w+ )?command .*")
 
 
@@ -75,6 +76,8 @@ def with_accepted(
             left[spot._replace(reason=_SIGN_OF_COMMAND)] += 1
         if version <= _LAST_WITHOUT_HELM_MODULE and spot.reason == _PLAYBOOK:
             left[spot._replace(reason=_SIGN_OF_COMMAND)] += len(unread)
+        if version <= _LAST_WITH_SHARED_LINES and "templates" in spot.path.split("/"):
+            left[spot._replace(reason=_without_cause(spot.reason))] += len(unread)
 
     def take(entry: Unread) -> bool:
         own = _spot(entry, folder)
