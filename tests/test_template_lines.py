@@ -111,7 +111,7 @@ def test_a_field_before_the_name_of_its_webhook_is_not_taken_from_the_next_webho
 def test_a_field_that_a_webhook_lacks_is_found_at_that_webhook():
     template = hooks(entry("one"), entry("two", matchPolicy="Exact"))
     data = next(yaml.safe_load_all(template))
-    assert lines_of(template, data, ("webhooks", 0, "matchPolicy")).start == template.index("- admissionReview")
+    assert lines_of(template, data, ("webhooks", 0, "matchPolicy")).start == template.index("  name: one.")
 
 
 def test_an_item_that_an_action_prints_is_found_at_its_list():
@@ -125,7 +125,7 @@ def test_a_webhook_after_one_that_is_switched_off_is_fixed_and_the_other_is_kept
     local_chart("chart", hooks(off, entry("harmless", rules=HARMLESS), entry("faulty")))
     before = template_text()
     assert list(places()) == ["faulty.example.com"]
-    assert places()["faulty.example.com"][1] >= lines_with("- admissionReview")[2]
+    assert places()["faulty.example.com"][1] == lines_with("faulty.example.com")[0]
     assert fixed().startswith(before[: before.rindex("- admissionReview")])
 
 
@@ -162,3 +162,10 @@ def test_an_unused_suppression_is_told_from_an_equal_one_in_another_document():
     report = checked(distributions=UPSTREAM)
     assert ([own.finding.gate.name for own in report.suppressed], report.findings) == (["one"], ())
     assert [own.location.line for own in report.notices if "unused" in own.message] == lines_with("ignore")[1:]
+
+
+@pytest.mark.parametrize(("index", "line"), [(0, "  - common.yaml"), (1, '  - "values-{{'), (2, "files:")])
+def test_a_string_in_a_list_is_found_by_its_text(index, line):
+    template = 'kind: A\nfiles:\n  - off.yaml\n  - common.yaml\n  - "values-{{ .Values.name }}.yaml"\n'
+    data = {"kind": "A", "files": ["common.yaml", "values-prod.yaml", "printed.yaml"]}
+    assert lines_of(template, data, ("files", index)).start == template.index(line)

@@ -93,7 +93,7 @@ def documents_in(template: str) -> list[str]:
 
 
 def lines_of(template: str, data: Mapping[str, Any], keys: KeyPath) -> Lines:
-    """`data` is the rendered object. The object itself is found at its kind."""
+    """`data` is the rendered object. The object itself is found at its kind, and a list item at its name."""
     documents, kind = _documents(template), str(data.get("kind"))
     objects = {own: number for number, document in enumerate(documents) for own in _objects_in(document)}
     block = _likeliest(_closest(list(objects), [_fit(own.below("kind"), kind) for own in objects]), data)
@@ -106,7 +106,7 @@ def lines_of(template: str, data: Mapping[str, Any], keys: KeyPath) -> Lines:
         if not candidates or (isinstance(key, int) and not _may_be_listed(value, candidates)):
             break
         block = _likeliest(candidates, value, key if isinstance(key, int) else 0)
-        start = block.start
+        start = block.names[0].start if block.key == _ITEM and block.names else block.start
         written.append(key if isinstance(key, str) else candidates.index(block))
     return Lines(start, (*written, *keys[len(written) :]), document)
 
@@ -124,12 +124,12 @@ def _objects_in(document: _Block) -> list[_Block]:
 
 def _may_be_listed(value: Any, items: Sequence[_Block]) -> bool:
     """An action may print further items."""
-    return value is not None and any(_fit(item.names, _name_of(value)) != _ANOTHER_NAME for item in items)
+    return value is not None and any(_fit_to(value, item) != _ANOTHER_NAME for item in items)
 
 
 def _likeliest(blocks: Sequence[_Block], value: Any, index: int = 0) -> _Block:
     """The name decides, then the words that a block shares with the rendered value, and then the position."""
-    named = _closest(blocks, [_fit(block.names, _name_of(value)) for block in blocks]) if blocks[1:] else blocks
+    named = _closest(blocks, [_fit_to(value, block) for block in blocks]) if blocks[1:] else blocks
     if not named[1:]:
         return named[0]
     words = set(_WORD.findall(text_of(value)))
@@ -148,5 +148,8 @@ def _fit(stated: Sequence[_Block], name: str) -> int:
     return max(fitting, default=_ANOTHER_NAME if stated else 0)
 
 
-def _name_of(value: Any) -> str:
-    return str(dig(value, "metadata", "name") or dig(value, "name") or "")
+def _fit_to(value: Any, block: _Block) -> int:
+    """A string is its own name."""
+    if isinstance(value, str):
+        return _fit([block], value)
+    return _fit(block.names, str(dig(value, "metadata", "name") or dig(value, "name") or ""))
