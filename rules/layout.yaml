@@ -41,5 +41,8 @@ installer_words: [extraManifests, addons_include, kubeone.k8c.io/, kubekey.kubes
 # A build writes the files with these endings, so a checkout may lack one that a kustomization names.
 # operator-sdk scaffolds config/manifests without its base, which `make bundle` adds.
 generated_suffixes: [.clusterserviceversion.yaml]
+# A controller makes Secrets from the objects of these kinds, so one of them may register a cluster with Argo CD.
+secret_makers: [SealedSecret, ExternalSecret, ClusterExternalSecret, SopsSecret, VaultStaticSecret, OnePasswordItem,
+  InfisicalSecret, ClusterPolicy, GeneratingPolicy, Composition]
 # The API groups of test definitions. The objects in them are not deployed.
 test_groups: [chainsaw.kyverno.io, cli.kyverno.io, kuttl.dev, test.gatekeeper.sh]

@@ -39,8 +39,10 @@ def with_history(
 ) -> Iterator[Snapshot]:
     """Yields the snapshot of each cluster, with what an older baseline needs to know of it."""
     hidden_until = _hidden_until(roots, clusters, follower, has_scripts=has_scripts)
+    has_moved = _may_gain_stand_in(snapshots, clusters, follower) or any(map(_was_named_from_above, roots))
     for snapshot, cluster in zip(snapshots, clusters, strict=True):
-        own = replace(snapshot, former_names=frozenset(_former_names(cluster)), hidden_until=hidden_until(cluster))
+        version = 18 if has_moved else hidden_until(cluster)
+        own = replace(snapshot, former_names=frozenset(_former_names(cluster)), hidden_until=version)
         data = [root.entry.path for plan in cluster.plans for root in plan.fixture_data if root.entry.is_plain]
         with_data = partial(_with_files, own, cluster.each_job_once(), data, follower.setup.files)
         yield replace(own, with_fixture_data=with_data) if data else own
@@ -67,7 +69,6 @@ def _hidden_until(
     for_all = 9 if any(_had_unknown_inputs(own.apply) for cluster in clusters for own in cluster.applied) else 0
     for_all = 10 if any(os.path.basename(root.entry.path) == UNIT_NAME for root in roots) else for_all
     for_all = 17 if _scripts_decide(roots) or _may_gain_deployers(roots, follower) else for_all
-    for_all = 18 if _has_example_cluster(follower) or any(map(_was_named_from_above, roots)) else for_all
 
     def version_for(cluster: Arrivals) -> int:
         versions = (hidden.get(root, 0) for plan in cluster.plans for root in plan.roots)
@@ -88,11 +89,12 @@ def _may_gain_deployers(roots: Sequence[Root], follower: Follower) -> bool:
     return any(map(git_root_above, folders)) or bool(follower.setup.written("ArtifactGenerator", ""))
 
 
-def _has_example_cluster(follower: Follower) -> bool:
-    """The cluster Secret of an example counted as listing all the clusters of an ApplicationSet."""
-    written, is_example_for = follower.setup.written, follower.setup.repository.is_example_for
-    secrets = written("Secret", SECRET_TYPE)
-    return any(is_example_for(secret, own) for secret in secrets for own in written("ApplicationSet", "clusters"))
+def _may_gain_stand_in(snapshots: Sequence[Snapshot], clusters: Sequence[Arrivals], follower: Follower) -> bool:
+    """Any cluster Secret counted as listing all the clusters of an ApplicationSet."""
+    if not any(own.pool for cluster in clusters for own in cluster.applied):
+        return False
+    rendered = (secret for snapshot in snapshots for secret in snapshot.objects.find(["Secret"], [SECRET_TYPE]))
+    return any(follower.setup.written("Secret", SECRET_TYPE)) or any(rendered)
 
 
 def _was_named_from_above(root: Root) -> bool:

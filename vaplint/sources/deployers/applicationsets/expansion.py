@@ -11,7 +11,15 @@ from vaplint.model.records import record
 from vaplint.model.releases import as_text, merge
 from vaplint.parse import load_data
 from vaplint.sources.apply import Pool
-from vaplint.sources.deployers.applicationsets.clusters import LOCAL, MARK, STAND_IN, Cluster, Unknowns, registered
+from vaplint.sources.deployers.applicationsets.clusters import (
+    LOCAL,
+    MARK,
+    STAND_IN,
+    Cluster,
+    Unknowns,
+    has_unlisted,
+    registered,
+)
 from vaplint.sources.deployers.applicationsets.generators import METADATA, Generators, Row, Scope, own_templates
 from vaplint.sources.deployers.applicationsets.naming import ANY_CLUSTER, title_of
 from vaplint.sources.deployers.applicationsets.origin import TemplateOrigin
@@ -87,13 +95,18 @@ class _Expansion:
         known = registered(self._spec.document, self._context) if lists_clusters else []
         clusters = known if any(cluster.is_local for cluster in known) else [*known, LOCAL]
         drafts, tried = self._explore(generator, clusters)
-        real = [cluster for cluster in known if not cluster.is_example]
-        is_served = real and any(not (own.row.cluster and own.row.cluster.is_example) for own in drafts)
-        # A repository that registers only the cluster that Argo CD runs in may have more of them elsewhere.
-        if lists_clusters and all(cluster.is_local for cluster in real) and not is_served:
+        if lists_clusters and self._may_have_others(known, drafts):
             more, stand_ins = self._explore(generator, [STAND_IN])
             drafts, tried = drafts + more, tried + stand_ins
         return drafts, tried
+
+    def _may_have_others(self, known: Sequence[Cluster], drafts: Sequence[_Draft]) -> bool:
+        """A repository that registers only the cluster that Argo CD runs in may have more of them elsewhere."""
+        real = [cluster for cluster in known if not cluster.is_example]
+        is_served = real and any(not (own.row.cluster and own.row.cluster.is_example) for own in drafts)
+        if not is_served and all(cluster.is_local for cluster in real):
+            return True
+        return has_unlisted(self._spec.document, self._context)
 
     def _explore(self, generator: Place, clusters: list[Cluster]) -> tuple[list[_Draft], list[Cluster]]:
         drafts: list[_Draft] = []

@@ -1,4 +1,6 @@
-"""The cluster Secret of a test or an example does not narrow what a real ApplicationSet applies."""
+"""The cluster Secrets that can be read are not always all the clusters of an ApplicationSet."""
+
+from pathlib import Path
 
 import pytest
 
@@ -24,8 +26,8 @@ def cluster_secret(name, server="https://far.example.com", **labels):
     return obj("v1", "Secret", name, "argocd", labels, stringData={"name": name, "server": server})
 
 
-def write_set(path="platform/set.yaml"):
-    spec = {"source": {"repoURL": URL, "path": "guard"}, "destination": {"name": "{{name}}"}}
+def write_set(path="platform/set.yaml", folder="guard"):
+    spec = {"source": {"repoURL": URL, "path": folder}, "destination": {"name": "{{name}}"}}
     generators = [{"clusters": {"selector": {"matchLabels": {"guarded": "yes"}}}}]
     own = {"generators": generators, "template": {"metadata": {"name": "guard"}, "spec": spec}}
     write(path, obj("argoproj.io/v1alpha1", "ApplicationSet", "guard", "argocd", spec=own))
@@ -57,4 +59,42 @@ def test_an_example_does_not_replace_the_real_secret_of_its_name():
 def test_the_secrets_that_belong_to_a_set_are_all_its_clusters(holder, path):
     write_set(f"{holder}/set.yaml")
     write(f"{path}/cluster.yaml", cluster_secret("prod"))
+    assert [verdict[:3] for verdict in judged()] == [("warning", "guard", GUARD)]
+
+
+LABELS = {"argocd.argoproj.io/secret-type": "cluster"}
+SEALED = obj("bitnami.com/v1alpha1", "SealedSecret", "edge", spec={"template": {"metadata": {"labels": LABELS}}})
+EXTERNAL = obj("external-secrets.io/v1", "ExternalSecret", "edge", labels=LABELS, spec={"dataFrom": []})
+SELECTING = obj("external-secrets.io/v1", "ExternalSecret", "edge", spec={"selector": {"matchLabels": LABELS}})
+
+
+@pytest.mark.parametrize(
+    ("path", "maker", "severity"),
+    [
+        ("argocd/edge.yaml", SEALED, "error"),
+        ("argocd/edge.yaml", EXTERNAL, "error"),
+        ("argocd/edge.yaml", SELECTING, "warning"),
+        ("docs/edge.yaml", SEALED, "warning"),
+    ],
+)
+def test_a_secret_that_a_controller_makes_may_register_another_cluster(path, maker, severity):
+    write_set()
+    write("argocd/cluster.yaml", cluster_secret("prod"))
+    write(path, maker)
+    clusters = "any registered cluster" if severity == "error" else "(not applied)"
+    assert judged() == [(severity, "guard", GUARD, clusters)]
+
+
+def test_the_folder_of_a_sealed_cluster_is_applied_beside_that_of_the_local_one():
+    write_set(folder="sites/{{name}}")
+    write("argocd/cluster.yaml", cluster_secret("hub", "https://kubernetes.default.svc", guarded="yes"), SEALED)
+    write("sites/hub/settings.yaml", obj("v1", "ConfigMap", "settings"))
+    Path("guard").rename("sites/edge")
+    assert judged() == [("error", "guard", "sites/edge/all.yaml", "edge")]
+
+
+def test_labels_in_the_config_settle_which_clusters_there_are():
+    write_set()
+    write("argocd/edge.yaml", SEALED)
+    write(".vaplint.yaml", {"version": 1, "clusters": [{"name": "edge", "labels": {"guarded": "no"}}]})
     assert [verdict[:3] for verdict in judged()] == [("warning", "guard", GUARD)]
