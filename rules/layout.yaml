@@ -44,5 +44,7 @@ generated_suffixes: [.clusterserviceversion.yaml]
 # A controller makes Secrets from the objects of these kinds, so one of them may register a cluster with Argo CD.
 secret_makers: [SealedSecret, ExternalSecret, ClusterExternalSecret, SopsSecret, VaultStaticSecret, OnePasswordItem,
   InfisicalSecret, ClusterPolicy, GeneratingPolicy, Composition]
+# Those of them that state all the labels of their Secret in one place, unless they have a `templateFrom`.
+secret_makers_with_all_labels: [SealedSecret, ExternalSecret]
 # The API groups of test definitions. The objects in them are not deployed.
 test_groups: [chainsaw.kyverno.io, cli.kyverno.io, kuttl.dev, test.gatekeeper.sh]

@@ -62,17 +62,28 @@ def test_the_secrets_that_belong_to_a_set_are_all_its_clusters(holder, path):
     assert [verdict[:3] for verdict in judged()] == [("warning", "guard", GUARD)]
 
 
-LABELS = {"argocd.argoproj.io/secret-type": "cluster"}
-SEALED = obj("bitnami.com/v1alpha1", "SealedSecret", "edge", spec={"template": {"metadata": {"labels": LABELS}}})
-EXTERNAL = obj("external-secrets.io/v1", "ExternalSecret", "edge", labels=LABELS, spec={"dataFrom": []})
-SELECTING = obj("external-secrets.io/v1", "ExternalSecret", "edge", spec={"selector": {"matchLabels": LABELS}})
+def made_secret(kind, **labels):
+    template = {"metadata": {"labels": {"argocd.argoproj.io/secret-type": "cluster", **labels}}}
+    return obj("example.com/v1", kind, "edge", spec={"target": {"template": template}})
+
+
+SEALED = made_secret("SealedSecret", guarded="yes")
+SELECTING = obj(
+    "example.com/v1", "Composition", "edge", spec={"matchLabels": cluster_secret("a")["metadata"]["labels"]}
+)
+WITH_FURTHER_LABELS = made_secret("ExternalSecret")
+WITH_FURTHER_LABELS["spec"]["target"]["template"]["templateFrom"] = [{"target": "Labels", "literal": "{{ .labels }}"}]
 
 
 @pytest.mark.parametrize(
     ("path", "maker", "severity"),
     [
         ("argocd/edge.yaml", SEALED, "error"),
-        ("argocd/edge.yaml", EXTERNAL, "error"),
+        ("argocd/edge.yaml", made_secret("SealedSecret"), "warning"),
+        ("argocd/edge.yaml", made_secret("ExternalSecret", guarded="no"), "warning"),
+        ("argocd/edge.yaml", made_secret("ExternalSecret", guarded="{{ .guarded }}"), "error"),
+        ("argocd/edge.yaml", WITH_FURTHER_LABELS, "error"),
+        ("argocd/edge.yaml", made_secret("Composition"), "error"),
         ("argocd/edge.yaml", SELECTING, "warning"),
         ("docs/edge.yaml", SEALED, "warning"),
     ],

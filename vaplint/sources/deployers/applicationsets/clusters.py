@@ -9,7 +9,6 @@ from typing import Any
 from vaplint.model.documents import Document, dig
 from vaplint.model.matching import Requirement, has_placeholder
 from vaplint.model.records import record
-from vaplint.settings.data import read_rules
 from vaplint.sources.deployers.deployer import Context, Question, entries_of
 from vaplint.sources.deployers.label_selectors import requirements
 
@@ -77,29 +76,9 @@ def registered(application_set: Document, context: Context) -> list[Cluster]:
         if own.labels is not None or own.name not in clusters:
             before = clusters.get(own.name, STAND_IN)
             facts = {key: text for key, text in before.facts.items() if not key.startswith(LABEL)}
-            facts |= {"name": own.name, **STAND_IN.facts, **_as_facts(own.labels or {})}
+            facts |= {"name": own.name, **STAND_IN.facts, **as_facts(own.labels or {})}
             clusters[own.name] = replace(before, facts=facts, has_all_labels=own.labels is not None, is_example=False)
     return list(clusters.values())
-
-
-def has_unlisted(application_set: Document, context: Context) -> bool:
-    """Says whether a controller makes the Secrets of further clusters. Labels in the config settle which there are."""
-    setup = context.setup
-    if any(own.labels is not None for own in setup.config.clusters):
-        return False
-    questions = (Question(kind, SECRET_TYPE, _making_clusters) for kind in read_rules("layout")["secret_makers"])
-    makers = (maker for question in questions for maker in context.ask_anywhere(question))
-    return any(not setup.repository.is_example_for(maker, application_set) for maker in makers)
-
-
-def _making_clusters(documents: Sequence[Document], _: Question) -> tuple[Document, ...]:
-    return tuple(document for document in documents if _gives_cluster_label(document.data))
-
-
-def _gives_cluster_label(value: Any) -> bool:
-    """A selector has the label below `matchLabels`, and so does not count."""
-    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return dig(value, "labels", SECRET_TYPE) == "cluster" or any(map(_gives_cluster_label, inner))
 
 
 def _of_clusters(secrets: Sequence[Document], _: Question) -> tuple[Document, ...]:
@@ -109,14 +88,14 @@ def _of_clusters(secrets: Sequence[Document], _: Question) -> tuple[Document, ..
 def _from_secret(secret: Document, *, is_example: bool) -> Cluster:
     entries = {} if "sops" in secret.data else entries_of(secret) or {}
     name, server = (entries[key][0].strip() if key in entries else "" for key in ("name", "server"))
-    facts = {"name": name or secret.name, **_as_facts(secret.labels)}
+    facts = {"name": name or secret.name, **as_facts(secret.labels)}
     if server.rstrip("/") == LOCAL_SERVER:
         facts["server"] = LOCAL_SERVER
     known = {key: text for key, text in facts.items() if not has_placeholder(text)}
     return Cluster(known, has_all_labels=known == facts, is_example=is_example, address=server)
 
 
-def _as_facts(labels: Mapping[str, str]) -> dict[str, str]:
+def as_facts(labels: Mapping[str, str]) -> dict[str, str]:
     return {LABEL + key: text for key, text in labels.items()}
 
 

@@ -11,16 +11,9 @@ from vaplint.model.records import record
 from vaplint.model.releases import as_text, merge
 from vaplint.parse import load_data
 from vaplint.sources.apply import Pool
-from vaplint.sources.deployers.applicationsets.clusters import (
-    LOCAL,
-    MARK,
-    STAND_IN,
-    Cluster,
-    Unknowns,
-    has_unlisted,
-    registered,
-)
+from vaplint.sources.deployers.applicationsets.clusters import LOCAL, MARK, STAND_IN, Cluster, Unknowns, registered
 from vaplint.sources.deployers.applicationsets.generators import METADATA, Generators, Row, Scope, own_templates
+from vaplint.sources.deployers.applicationsets.made_secrets import made_by_controllers
 from vaplint.sources.deployers.applicationsets.naming import ANY_CLUSTER, title_of
 from vaplint.sources.deployers.applicationsets.origin import TemplateOrigin
 from vaplint.sources.deployers.applicationsets.templates import ACTION, Templates, texts_in, with_texts
@@ -95,18 +88,18 @@ class _Expansion:
         known = registered(self._spec.document, self._context) if lists_clusters else []
         clusters = known if any(cluster.is_local for cluster in known) else [*known, LOCAL]
         drafts, tried = self._explore(generator, clusters)
-        if lists_clusters and self._may_have_others(known, drafts):
-            more, stand_ins = self._explore(generator, [STAND_IN])
+        if lists_clusters and (others := self._other_clusters(known, drafts)):
+            more, stand_ins = self._explore(generator, others)
             drafts, tried = drafts + more, tried + stand_ins
         return drafts, tried
 
-    def _may_have_others(self, known: Sequence[Cluster], drafts: Sequence[_Draft]) -> bool:
+    def _other_clusters(self, known: Sequence[Cluster], drafts: Sequence[_Draft]) -> list[Cluster]:
         """A repository that registers only the cluster that Argo CD runs in may have more of them elsewhere."""
         real = [cluster for cluster in known if not cluster.is_example]
         is_served = real and any(not (own.row.cluster and own.row.cluster.is_example) for own in drafts)
         if not is_served and all(cluster.is_local for cluster in real):
-            return True
-        return has_unlisted(self._spec.document, self._context)
+            return [STAND_IN]
+        return made_by_controllers(self._spec.document, self._context)
 
     def _explore(self, generator: Place, clusters: list[Cluster]) -> tuple[list[_Draft], list[Cluster]]:
         drafts: list[_Draft] = []

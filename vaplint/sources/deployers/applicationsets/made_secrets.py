@@ -1,0 +1,48 @@
+"""The clusters whose Secrets a controller makes, as from a SealedSecret. Only their labels can be read."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from vaplint.model.documents import Document, dig
+from vaplint.model.matching import has_placeholder
+from vaplint.model.releases import as_text
+from vaplint.settings.data import read_rules
+from vaplint.sources.deployers.applicationsets.clusters import SECRET_TYPE, STAND_IN, Cluster, as_facts
+from vaplint.sources.deployers.deployer import Context, Question
+
+
+def made_by_controllers(application_set: Document, context: Context) -> list[Cluster]:
+    """There are none if the config has labels, which settle what clusters there are."""
+    setup = context.setup
+    if any(own.labels is not None for own in setup.config.clusters):
+        return []
+    clusters: list[Cluster] = []
+    for kind in read_rules("layout")["secret_makers"]:
+        for maker in context.ask_anywhere(Question(kind, SECRET_TYPE, _of_clusters)):
+            if not setup.repository.is_example_for(maker, application_set) and (own := _cluster(maker)) not in clusters:
+                clusters.append(own)
+    return clusters
+
+
+def _of_clusters(documents: Sequence[Document], _: Question) -> tuple[Document, ...]:
+    return tuple(document for document in documents if any(_cluster_labels_in(document.data)))
+
+
+def _cluster(maker: Document) -> Cluster:
+    first, *others = _cluster_labels_in(maker.data)
+    facts = as_facts({key: as_text(value) for key, value in first.items()})
+    is_open = (
+        others or dig(maker.data, "spec", "target", "template", "templateFrom") or any(map(has_placeholder, facts))
+    )
+    if is_open or maker.doubt or maker.kind not in read_rules("layout")["secret_makers_with_all_labels"]:
+        return STAND_IN
+    known = {key: text for key, text in facts.items() if not has_placeholder(text)}
+    return Cluster(known, has_all_labels=known == facts)
+
+
+def _cluster_labels_in(value: Any) -> Iterator[Mapping[str, Any]]:
+    """A selector has the label below `matchLabels`, and so does not count."""
+    if dig(value, "labels", SECRET_TYPE) == "cluster":
+        yield value["labels"]
+    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from _cluster_labels_in(inner)
