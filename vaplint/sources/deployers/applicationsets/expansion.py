@@ -99,7 +99,7 @@ class _Expansion:
         is_served = real and any(not (own.row.cluster and own.row.cluster.is_example) for own in drafts)
         if not is_served and all(cluster.is_local for cluster in real):
             return [STAND_IN]
-        return made_by_controllers(self._spec.document, self._context)
+        return made_by_controllers(self._spec.document, self._context.setup)
 
     def _explore(self, generator: Place, clusters: list[Cluster]) -> tuple[list[_Draft], list[Cluster]]:
         drafts: list[_Draft] = []

@@ -1,6 +1,6 @@
 """The clusters whose Secrets a controller makes, as from a SealedSecret. Only their labels can be read."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from vaplint.model.documents import Document, dig
@@ -8,24 +8,22 @@ from vaplint.model.matching import has_placeholder
 from vaplint.model.releases import as_text
 from vaplint.settings.data import read_rules
 from vaplint.sources.deployers.applicationsets.clusters import SECRET_TYPE, STAND_IN, Cluster, as_facts
-from vaplint.sources.deployers.deployer import Context, Question
+from vaplint.sources.setup import Setup
 
 
-def made_by_controllers(application_set: Document, context: Context) -> list[Cluster]:
-    """There are none if the config has labels, which settle what clusters there are."""
-    setup = context.setup
+def made_by_controllers(application_set: Document, setup: Setup) -> list[Cluster]:
+    """There are none if the config has labels, which settle what clusters there are.
+
+    Only files are searched. To ask the cluster would render each chart that has an ExternalSecret.
+    """
     if any(own.labels is not None for own in setup.config.clusters):
         return []
+    found = (own for kind in read_rules("layout")["secret_makers"] for own in setup.written(kind, SECRET_TYPE))
     clusters: list[Cluster] = []
-    for kind in read_rules("layout")["secret_makers"]:
-        for maker in context.ask_anywhere(Question(kind, SECRET_TYPE, _of_clusters)):
-            if not setup.repository.is_example_for(maker, application_set) and (own := _cluster(maker)) not in clusters:
-                clusters.append(own)
+    for maker in (own for own in found if any(_cluster_labels_in(own.data))):
+        if not setup.repository.is_example_for(maker, application_set) and (own := _cluster(maker)) not in clusters:
+            clusters.append(own)
     return clusters
-
-
-def _of_clusters(documents: Sequence[Document], _: Question) -> tuple[Document, ...]:
-    return tuple(document for document in documents if any(_cluster_labels_in(document.data)))
 
 
 def _cluster(maker: Document) -> Cluster:
@@ -34,7 +32,7 @@ def _cluster(maker: Document) -> Cluster:
     is_open = (
         others or dig(maker.data, "spec", "target", "template", "templateFrom") or any(map(has_placeholder, facts))
     )
-    if is_open or maker.doubt or maker.kind not in read_rules("layout")["secret_makers_with_all_labels"]:
+    if is_open or maker.kind not in read_rules("layout")["secret_makers_with_all_labels"]:
         return STAND_IN
     known = {key: text for key, text in facts.items() if not has_placeholder(text)}
     return Cluster(known, has_all_labels=known == facts)
