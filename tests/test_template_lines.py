@@ -21,7 +21,7 @@ from tests.support import (
     webhook,
     write,
 )
-from vaplint.sources.render.template_lines import documents_in, lines_of
+from vaplint.sources.render.template_lines import WrittenObject, documents_in
 
 TEMPLATE = "chart/templates/all.yaml"
 UPSTREAM = ("kubernetes",)
@@ -104,20 +104,24 @@ def test_a_policy_in_a_list_is_found_at_its_item():
 def test_a_field_before_the_name_of_its_webhook_is_not_taken_from_the_next_webhook():
     template = hooks(entry("one"), entry("two"))
     data = next(yaml.safe_load_all(template))
-    first, second = (lines_of(template, data, ("webhooks", index, "failurePolicy")).start for index in (0, 1))
+    first, second = (
+        WrittenObject(template, data).lines_of(("webhooks", index, "failurePolicy")).start for index in (0, 1)
+    )
     assert (first, second) == (template.index("  failurePolicy"), template.rindex("  failurePolicy"))
 
 
 def test_a_field_that_a_webhook_lacks_is_found_at_that_webhook():
     template = hooks(entry("one"), entry("two", matchPolicy="Exact"))
     data = next(yaml.safe_load_all(template))
-    assert lines_of(template, data, ("webhooks", 0, "matchPolicy")).start == template.index("  name: one.")
+    assert WrittenObject(template, data).lines_of(("webhooks", 0, "matchPolicy")).start == template.index(
+        "  name: one."
+    )
 
 
 def test_an_item_that_an_action_prints_is_found_at_its_list():
     template = hooks(entry("one"), "{{ toYaml .Values.more }}\n")
     data = webhook() | {"webhooks": [{"name": "one.example.com"}, {"name": "more.example.com", "rules": []}]}
-    assert lines_of(template, data, ("webhooks", 1, "rules")).start == template.index("webhooks:")
+    assert WrittenObject(template, data).lines_of(("webhooks", 1, "rules")).start == template.index("webhooks:")
 
 
 def test_a_webhook_after_one_that_is_switched_off_is_fixed_and_the_other_is_kept():
@@ -168,4 +172,9 @@ def test_an_unused_suppression_is_told_from_an_equal_one_in_another_document():
 def test_a_string_in_a_list_is_found_by_its_text(index, line):
     template = 'kind: A\nfiles:\n  - off.yaml\n  - common.yaml\n  - "values-{{ .Values.name }}.yaml"\n'
     data = {"kind": "A", "files": ["common.yaml", "values-prod.yaml", "printed.yaml"]}
-    assert lines_of(template, data, ("files", index)).start == template.index(line)
+    assert WrittenObject(template, data).lines_of(("files", index)).start == template.index(line)
+
+
+def test_an_object_that_a_helper_prints_is_not_found_at_the_lines_of_another():
+    template = '{{ include "settings" . }}\nkind: Secret\ndata:\n  mode: aHVudGVyMg==\n'
+    assert WrittenObject(template, {"kind": "ConfigMap", "data": {"mode": "on"}}).lines_of(("data", "mode")).start == 0

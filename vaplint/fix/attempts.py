@@ -48,7 +48,7 @@ class Attempt:
 def _written_field(place: Place) -> Hashable:
     """All the list items that a loop of a template puts out are written once."""
     origin = place.document.origin
-    keys = origin.lines_of(place.keys).keys if isinstance(origin, HelmOrigin) else place.keys
+    keys = origin.written.lines_of(place.keys).keys if isinstance(origin, HelmOrigin) else place.keys
     return place.document.locate(), keys
 
 

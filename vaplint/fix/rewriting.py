@@ -15,7 +15,7 @@ from vaplint.parse.limits import ParseError
 from vaplint.parse.spans import compose, find
 from vaplint.sources.files import path_of
 from vaplint.sources.render.origins import AbsentFileOrigin, HelmOrigin
-from vaplint.sources.render.template_lines import documents_in, lines_of
+from vaplint.sources.render.template_lines import WrittenObject, documents_in
 
 _ACTION = re.compile(r"\{\{.*?\}\}", re.DOTALL)
 _ACTION_LINE = re.compile(r"^[ \t]*(?:\{\{(?:(?!\}\}).)*\}\}[ \t]*)+\r?$", re.MULTILINE | re.DOTALL)
@@ -76,10 +76,11 @@ def _template(template: str, changes: list[Change]) -> str:
     documents = documents_in(template)
     done = []
     for change in changes:
-        lines = lines_of(template, change.place.document.data, change.place.keys)
-        if (edit := (lines.document, lines.keys, change.action, change.value)) not in done:
+        written = WrittenObject(template, change.place.document.data)
+        number, keys = written.document, written.lines_of(change.place.keys).keys
+        if (edit := (number, keys, change.action, change.value)) not in done:
             done.append(edit)
-            documents[lines.document] = _edited_template(documents[lines.document], lines.keys, change)
+            documents[number] = _edited_template(documents[number], keys, change)
     return "".join(documents)
 
 

@@ -12,7 +12,7 @@ from vaplint.model.records import record
 from vaplint.model.releases import ValuesLayer
 
 if TYPE_CHECKING:
-    from vaplint.sources.render.template_lines import Lines
+    from vaplint.sources.render.template_lines import WrittenObject
 
 
 @record(eq=False)
@@ -140,12 +140,13 @@ class HelmOrigin:
         return self._line_at(self.offset_of(keys))
 
     def offset_of(self, keys: KeyPath) -> int:
-        return self.lines_of(keys).start
+        return self.written.lines_of(keys).start
 
-    def lines_of(self, keys: KeyPath) -> "Lines":
-        from vaplint.sources.render.template_lines import lines_of
+    @cached_property
+    def written(self) -> "WrittenObject":
+        from vaplint.sources.render.template_lines import WrittenObject
 
-        return lines_of(self.template, self.rendered.data, keys)
+        return WrittenObject(self.template, self.rendered.data)
 
     def comments(self) -> Sequence[tuple[str, Location]]:
         return [(text, self._line_at(self._offset_of_comment(text))) for text, _ in self.rendered.origin.comments()]

@@ -31,7 +31,6 @@ class Lines:
 
     start: int  # of its first line
     keys: KeyPath  # with each list index as the template counts, which may have more items or fewer
-    document: int  # the index among the `documents_in` the template
 
 
 @record(eq=False)
@@ -92,23 +91,28 @@ def documents_in(template: str) -> list[str]:
     return [template[block.start : block.end] for block in _documents(template)]
 
 
-def lines_of(template: str, data: Mapping[str, Any], keys: KeyPath) -> Lines:
-    """`data` is the rendered object. The object itself is found at its kind, and a list item at its name."""
-    documents, kind = _documents(template), str(data.get("kind"))
-    objects = {own: number for number, document in enumerate(documents) for own in _objects_in(document)}
-    block = _likeliest(_closest(list(objects), [_fit(own.below("kind"), kind) for own in objects]), data)
-    document = objects[block]
-    start = next((own.start for own in block.below("kind")), 0)
-    written: list[str | int] = []
-    for depth, key in enumerate(keys, 1):
-        value = dig(data, *keys[:depth])
-        candidates = block.below(key if isinstance(key, str) else _ITEM)
-        if not candidates or (isinstance(key, int) and not _may_be_listed(value, candidates)):
-            break
-        block = _likeliest(candidates, value, key if isinstance(key, int) else 0)
-        start = block.names[0].start if block.key == _ITEM and block.names else block.start
-        written.append(key if isinstance(key, str) else candidates.index(block))
-    return Lines(start, (*written, *keys[len(written) :]), document)
+class WrittenObject:
+    """The part of a template that puts out the rendered object `data`."""
+
+    def __init__(self, template: str, data: Mapping[str, Any]) -> None:
+        self._data, objects = data, _objects_of(template, str(data.get("kind")))
+        self._block = _likeliest(list(objects), data)
+        self.document = objects[self._block]  # the index among the `documents_in` the template
+
+    def lines_of(self, keys: KeyPath) -> Lines:
+        """The object itself is found at its kind, and a list item at its name."""
+        block = self._block
+        start = next((own.start for own in block.below("kind")), 0)
+        written: list[str | int] = []
+        for depth, key in enumerate(keys, 1):
+            value = dig(self._data, *keys[:depth])
+            candidates = block.below(key if isinstance(key, str) else _ITEM)
+            if not candidates or (isinstance(key, int) and not _may_be_listed(value, candidates)):
+                break
+            block = _likeliest(candidates, value, key if isinstance(key, int) else 0)
+            start = block.names[0].start if block.key == _ITEM and block.names else block.start
+            written.append(key if isinstance(key, str) else candidates.index(block))
+        return Lines(start, (*written, *keys[len(written) :]))
 
 
 @lru_cache(maxsize=256)
@@ -118,18 +122,24 @@ def _documents(template: str) -> list[_Block]:
     return [_Block(text, "", start, start, end) for start, end in pairwise(starts)]
 
 
-def _objects_in(document: _Block) -> list[_Block]:
-    return [document, *(item for listed in document.below("items") for item in listed.below(_ITEM))]
+@lru_cache(maxsize=256)
+def _objects_of(template: str, kind: str) -> dict[_Block, int]:
+    """Returns the blocks that may be of a kind, each with its document. A helper may print all of an object."""
+    objects = {_Block(template, "", 0, 0, 0): 0}
+    for number, document in enumerate(_documents(template)):
+        items = (item for listed in document.below("items") for item in listed.below(_ITEM))
+        objects |= dict.fromkeys((document, *items), number)
+    return {own: objects[own] for own in _closest(list(objects), [_fit(own.below("kind"), kind) for own in objects])}
 
 
 def _may_be_listed(value: Any, items: Sequence[_Block]) -> bool:
     """An action may print further items."""
-    return value is not None and any(_fit_to(value, item) != _ANOTHER_NAME for item in items)
+    return value is not None and max(_fits(value, items)) != _ANOTHER_NAME
 
 
 def _likeliest(blocks: Sequence[_Block], value: Any, index: int = 0) -> _Block:
     """The name decides, then the words that a block shares with the rendered value, and then the position."""
-    named = _closest(blocks, [_fit_to(value, block) for block in blocks]) if blocks[1:] else blocks
+    named = _closest(blocks, _fits(value, blocks)) if blocks[1:] else blocks
     if not named[1:]:
         return named[0]
     words = set(_WORD.findall(text_of(value)))
@@ -144,12 +154,13 @@ def _closest(blocks: Sequence[_Block], scores: Sequence[int]) -> list[_Block]:
 
 def _fit(stated: Sequence[_Block], name: str) -> int:
     """To state the name fits better than to state none, and the better, the more of it is spelled out."""
-    fitting = (1 + len(own.as_glob.replace("*", "")) for own in stated if fnmatchcase(name, own.as_glob))
-    return max(fitting, default=_ANOTHER_NAME if stated else 0)
+    fitting = [1 + len(own.as_glob.replace("*", "")) for own in stated if fnmatchcase(name, own.as_glob)]
+    return max(fitting) if fitting else _ANOTHER_NAME if stated else 0
 
 
-def _fit_to(value: Any, block: _Block) -> int:
+def _fits(value: Any, blocks: Sequence[_Block]) -> list[int]:
     """A string is its own name."""
     if isinstance(value, str):
-        return _fit([block], value)
-    return _fit(block.names, str(dig(value, "metadata", "name") or dig(value, "name") or ""))
+        return [_fit([block], value) for block in blocks]
+    name = str(dig(value, "metadata", "name") or dig(value, "name") or "")
+    return [_fit(block.names, name) for block in blocks]
