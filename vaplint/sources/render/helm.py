@@ -221,7 +221,7 @@ class Template:
         from vaplint.sources.render.merge_conflicts import first_conflict
 
         missing = isinstance(error, ToolMissing)
-        if self._shows_gate and not missing and (conflict := first_conflict(self._by_name, self.setup.files)):
+        if self._shows_gate and not missing and (conflict := first_conflict(self.chart, self.setup.files)):
             return Unread(conflict, "the chart was not rendered, since this template has a merge conflict", broken=True)
         return Unread(
             self._place.locate(),
