@@ -62,7 +62,7 @@ def is_in_fixture(path: str, root: str) -> bool:
 def example_of(path: str, root: str) -> tuple[str, ...]:
     """Returns the fixture that a file belongs to, or the file itself if it is named as an example, or else nothing."""
     folder, name = os.path.split(path)
-    is_named = not set(read_rules("layout")["example_words"]).isdisjoint(re.split(r"[\W_]+", name.lower()))
+    is_named = _has_word(name, read_rules("layout")["example_words"])
     return fixture_of(folders := folders_of(folder, root)) or ((*folders, name) if is_named else ())
 
 
@@ -72,9 +72,12 @@ def may_deploy(script: str, root: str) -> bool:
     if not (fixture := fixture_of(folders)):
         return True
     below = folders[len(fixture) - 1 :]
-    words = re.split(r"[\W_]+", " ".join((*below, os.path.basename(script))).lower())
     is_among_tools = not is_fixture(tuple(name for name in below if name not in rules["tooling_folders"]))
-    return is_among_tools and set(words).isdisjoint(rules["test_words"])
+    return is_among_tools and not _has_word(" ".join((*below, os.path.basename(script))), rules["test_words"])
+
+
+def _has_word(text: str, words: Sequence[str]) -> bool:
+    return any(word in words for word in re.split(r"[\W_]+", text.lower()))
 
 
 def is_part(folders: Sequence[str]) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import field, replace
 from functools import cache
 from typing import Any
 
+from vaplint.model.config import Config
 from vaplint.model.documents import Document, dig
 from vaplint.model.matching import Requirement, has_placeholder
 from vaplint.model.records import record
@@ -71,14 +72,19 @@ def registered(application_set: Document, context: Context) -> list[Cluster]:
         found = _from_secret(secret, is_example=context.setup.repository.is_example_for(secret, application_set))
         if (name := found.facts.get("name", "")) not in clusters or not found.is_example:
             clusters[name] = found
-    stated = context.setup.config.clusters
-    for own in stated if any(own.labels is not None for own in stated) else ():
+    config = context.setup.config
+    for own in config.clusters if states_labels(config) else ():
         if own.labels is not None or own.name not in clusters:
             before = clusters.get(own.name, STAND_IN)
             facts = {key: text for key, text in before.facts.items() if not key.startswith(LABEL)}
             facts |= {"name": own.name, **STAND_IN.facts, **as_facts(own.labels or {})}
             clusters[own.name] = replace(before, facts=facts, has_all_labels=own.labels is not None, is_example=False)
     return list(clusters.values())
+
+
+def states_labels(config: Config) -> bool:
+    """Only then are the config's clusters taken as registered."""
+    return any(own.labels is not None for own in config.clusters)
 
 
 def _of_clusters(secrets: Sequence[Document], _: Question) -> tuple[Document, ...]:
@@ -91,8 +97,13 @@ def _from_secret(secret: Document, *, is_example: bool) -> Cluster:
     facts = {"name": name or secret.name, **as_facts(secret.labels)}
     if server.rstrip("/") == LOCAL_SERVER:
         facts["server"] = LOCAL_SERVER
+    return replace(cluster_with(facts), is_example=is_example, address=server)
+
+
+def cluster_with(facts: Facts) -> Cluster:
+    """A fact that some tool will still fill in is not known."""
     known = {key: text for key, text in facts.items() if not has_placeholder(text)}
-    return Cluster(known, has_all_labels=known == facts, is_example=is_example, address=server)
+    return Cluster(known, has_all_labels=known == facts)
 
 
 def as_facts(labels: Mapping[str, str]) -> dict[str, str]:

@@ -7,7 +7,14 @@ from vaplint.model.documents import Document, dig
 from vaplint.model.matching import has_placeholder
 from vaplint.model.releases import as_text
 from vaplint.settings.data import read_rules
-from vaplint.sources.deployers.applicationsets.clusters import SECRET_TYPE, STAND_IN, Cluster, as_facts
+from vaplint.sources.deployers.applicationsets.clusters import (
+    SECRET_TYPE,
+    STAND_IN,
+    Cluster,
+    as_facts,
+    cluster_with,
+    states_labels,
+)
 from vaplint.sources.setup import Setup
 
 
@@ -16,7 +23,7 @@ def made_by_controllers(application_set: Document, setup: Setup) -> list[Cluster
 
     Only files are searched. To ask the cluster would render each chart that has an ExternalSecret.
     """
-    if any(own.labels is not None for own in setup.config.clusters):
+    if states_labels(setup.config):
         return []
     found = (own for kind in read_rules("layout")["secret_makers"] for own in setup.written(kind, SECRET_TYPE))
     clusters: list[Cluster] = []
@@ -34,8 +41,7 @@ def _cluster(maker: Document) -> Cluster:
     )
     if is_open or maker.kind not in read_rules("layout")["secret_makers_with_all_labels"]:
         return STAND_IN
-    known = {key: text for key, text in facts.items() if not has_placeholder(text)}
-    return Cluster(known, has_all_labels=known == facts)
+    return cluster_with(facts)
 
 
 def _cluster_labels_in(value: Any) -> Iterator[Mapping[str, Any]]:
