@@ -38,18 +38,21 @@ def with_history(
     has_scripts: bool,
 ) -> Iterator[Snapshot]:
     """Yields the snapshot of each cluster, with what an older baseline needs to know of it."""
-    hidden_until = _hidden_until(roots, clusters, follower, has_scripts=has_scripts)
-    has_moved = _may_gain_stand_in(snapshots, clusters, follower) or any(map(_was_named_from_above, roots))
+    hidden_until = _hidden_until(snapshots, roots, clusters, follower, has_scripts=has_scripts)
     for snapshot, cluster in zip(snapshots, clusters, strict=True):
-        version = 18 if has_moved else hidden_until(cluster)
-        own = replace(snapshot, former_names=frozenset(_former_names(cluster)), hidden_until=version)
+        own = replace(snapshot, former_names=frozenset(_former_names(cluster)), hidden_until=hidden_until(cluster))
         data = [root.entry.path for plan in cluster.plans for root in plan.fixture_data if root.entry.is_plain]
         with_data = partial(_with_files, own, cluster.each_job_once(), data, follower.setup.files)
         yield replace(own, with_fixture_data=with_data) if data else own
 
 
 def _hidden_until(
-    roots: Sequence[Root], clusters: Sequence[Arrivals], follower: Follower, *, has_scripts: bool
+    snapshots: Sequence[Snapshot],
+    roots: Sequence[Root],
+    clusters: Sequence[Arrivals],
+    follower: Follower,
+    *,
+    has_scripts: bool,
 ) -> Callable[[Arrivals], int]:
     """Returns a function that gives the last format version which did not know all of a cluster's roots, or 0."""
     hidden = _formerly_hidden(roots, follower)
@@ -69,6 +72,8 @@ def _hidden_until(
     for_all = 9 if any(_had_unknown_inputs(own.apply) for cluster in clusters for own in cluster.applied) else 0
     for_all = 10 if any(os.path.basename(root.entry.path) == UNIT_NAME for root in roots) else for_all
     for_all = 17 if _scripts_decide(roots) or _may_gain_deployers(roots, follower) else for_all
+    for_all = 18 if _may_gain_stand_in(snapshots, clusters, follower) else for_all
+    for_all = 18 if any(map(_was_named_from_above, roots)) else for_all
 
     def version_for(cluster: Arrivals) -> int:
         versions = (hidden.get(root, 0) for plan in cluster.plans for root in plan.roots)
