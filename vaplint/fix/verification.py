@@ -8,6 +8,7 @@ from vaplint.fix.losses import Loss, losses
 from vaplint.lint import Run
 from vaplint.model.findings import Finding
 from vaplint.remedies import gate_of, to_spare
+from vaplint.sources.render.origins import HelmOrigin
 
 _WORSE = "the change would bring a new finding, or could not be checked"
 
@@ -33,6 +34,15 @@ class Comparison:
         self.unexplained = _WORSE if len(after.report.unread) > len(before.report.unread) else ""
         self._compare_findings()
         self._compare_gates(is_named)
+        self.rejected |= {attempt: (_WORSE, False) for attempt in attempts if self._breaks_a_template(attempt)}
+
+    def _breaks_a_template(self, attempt: Attempt) -> bool:
+        """A chart in which another template fails is listed as not read already, so only the lost object shows it."""
+        cluster = self._new.get(attempt.target[0])
+        edited = (change.place.document for change in attempt.changes)
+        made = (document for document in edited if isinstance(document.origin, HelmOrigin))
+        # A kustomization may add a prefix to the name.
+        return cluster is not None and not all(any(cluster.snapshot.objects.find([d.kind], [d.name])) for d in made)
 
     def _causes(self, target: Target) -> list[Attempt]:
         """Returns the attempts that may have changed a gate, as few as can be told apart."""

@@ -17,9 +17,10 @@ from vaplint.sources.deployers import FOLLOWED_KINDS
 from vaplint.sources.kinds import NOTHING
 from vaplint.sources.render.chart_apis import asked_apis
 from vaplint.sources.render.chart_emits import emits_of
-from vaplint.sources.render.chart_files import ChartFile, ChartFiles
+from vaplint.sources.render.chart_files import ChartFile, ChartFiles, is_crd_file
 from vaplint.sources.render.chart_folder import rendered_paths
 from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself, named_files, subcharts_of
+from vaplint.sources.render.chart_helpers import templates_of
 from vaplint.sources.render.held_back import HeldBack, may_use, templates_making
 from vaplint.sources.render.helm_command import helm_stage
 from vaplint.sources.render.job import Capabilities, Job, Rendered
@@ -132,7 +133,7 @@ class Template:
         try:
             output = self.runner.run(self._stage(capabilities, served))
         except ToolError as error:
-            return Rendered(self._as_written(), (self._failure(error, capabilities),))
+            return self._after_failure(error, capabilities, served)
         objects = self._objects(output, "")
         deployers = templates_making(FOLLOWED_KINDS, self.chart)
         printed = _templates_in(output) if self._gate_files or deployers else set()
@@ -217,6 +218,35 @@ class Template:
     def _place(self) -> Place:
         return Place(self.chart.definition)
 
+    def _after_failure(self, error: ToolError, capabilities: Capabilities, served: frozenset[str]) -> Rendered:
+        failure = self._failure(error, capabilities)
+        as_written = Index.of([self.setup.files.index(file.path) for file in self._without_actions.values()])
+        if failure.broken or not self._templates_with_gates:
+            return Rendered(as_written, (failure,))
+        from vaplint.sources.render.failing_templates import FailingTemplates, without_deployers
+
+        templates = FailingTemplates(
+            chart=self.chart,
+            stage=self._stage(capabilities, served),
+            with_gates=self._templates_with_gates,
+            read_as_written=self._without_actions,
+            run=self.runner.run,
+        )
+        if not (rest := templates.rest(error)):
+            return Rendered(as_written, (failure,))
+        objects = without_deployers(self._objects(rest.output, rest.doubt))
+        failure = replace(failure, reason=f"{failure.reason}; only templates that do not fail were judged")
+        return Rendered(Index.of([as_written, objects]), (failure,))
+
+    @cached_property
+    def _templates_with_gates(self) -> set[ChartFile]:
+        """Any template may put out a gate that stands in the values or in a data file."""
+        gates = self.setup.gates
+        is_in_data = any(not is_crd_file(name) and "templates" not in name.split("/") for name in self._gate_files)
+        if is_in_data or self._values_show_gate or gates.shown_in(self.chart.default_values):
+            return set(templates_of(self.chart).values())
+        return set(templates_making(gates, self.chart).values())
+
     def _failure(self, error: ToolError, capabilities: Capabilities) -> Unread:
         from vaplint.sources.render.merge_conflicts import first_conflict
 
@@ -251,15 +281,15 @@ class Template:
             return True
         return False
 
-    def _as_written(self) -> Index:
+    @cached_property
+    def _without_actions(self) -> dict[str, ChartFile]:
         """A template with no action in it reads the same without helm, unless a condition leaves its subchart out."""
-        paths = (
-            file.path
+        return {
+            name: file
             for name, file in self.chart.files.items()
             if name.startswith(("templates/", "crds/")) and name.endswith((".yaml", ".yml", ".json"))
             if file.is_editable and b"{{" not in file.content
-        )
-        return Index.of([self.setup.files.index(path) for path in paths])
+        }
 
     def _traced(self, rendered: Document, doubt: str) -> Document:
         """Returns the object with the way back to its template."""

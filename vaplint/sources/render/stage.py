@@ -37,6 +37,7 @@ _VERSION_COMMANDS: dict[str, list[tuple[str, ...]]] = {
 }
 _TOOL_VARIABLES = ("HELM_", "KUSTOMIZE_", "JSONNET_")
 _PRINTED, _REFUSED = b"+", b"-"
+_KEPT_LENGTH = 180  # of each end of a long message
 _ENTRY_FORM = 5  # Commits of one version share a cache, so this goes up with each change to what an entry holds.
 
 
@@ -220,4 +221,7 @@ def _with_real_paths(error: ToolError, stage: Stage) -> ToolError:
     """The error may come from the cache, and so from a run in another folder."""
     cause = str(error).replace(CHECKOUT, stage.checkout.rstrip(os.sep))
     cause = without_path_prefix(cause, os.getcwd() + os.sep)
-    return type(error)(cause if len(cause) < 300 else f"{stage.command[0]} failed: ...{cause[-280:]}")
+    # helm starts with the template that failed, and kustomize ends with the cause.
+    return type(error)(
+        cause if len(cause) < 2 * _KEPT_LENGTH else f"{cause[:_KEPT_LENGTH]} ... {cause[-_KEPT_LENGTH:]}"
+    )

@@ -1,0 +1,199 @@
+"""A template that helm cannot render does not hide the gates in the chart's other templates."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support import (
+    argo,
+    backend,
+    behind,
+    binding,
+    checked,
+    cli,
+    clusters_with_errors,
+    depends,
+    kustomize,
+    local_chart,
+    local_release,
+    need,
+    not_in,
+    obj,
+    policy,
+    switched_chart,
+    text_of,
+    verdicts,
+    webhook,
+    write,
+)
+
+REQUIRED = '{{ required "set a password" .Values.password }}'
+SECRET = f"{text_of(obj('v1', 'Secret', 'login'))}stringData:\n  password: {REQUIRED}\n"
+ERROR = ("error", "guard", "guard/templates/all.yaml")
+JUDGED = "; only templates that do not fail were judged"
+
+
+@pytest.fixture(autouse=True)
+def _helm():
+    need("helm")
+
+
+def failures():
+    """The chart of each failure, and whether its other templates were judged."""
+    entries = (entry for entry in checked().unread if "was not rendered" in entry.reason)
+    return [(entry.location.path, entry.reason.endswith(JUDGED)) for entry in entries]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("secret.yaml", SECRET),
+        ("a folder/secret.yaml", SECRET),
+        ("tests/login.yaml", SECRET),
+        ("service.yaml", "name: {{ .Values.global.region }}\n"),
+        ("service.yaml", 'name: {{ include "common.names.fullname" . }}\n'),
+        ("service.yaml", "name: {{ .Values.host }}: {{ .Values.port }}:\n"),
+        ("service.yaml", f'{{{{ define "login" }}}}{REQUIRED}{{{{ end }}}}\nname: {{{{ include "login" . }}}}\n'),
+        ("NOTES.txt", '{{ fail "set a host" }}'),
+        ("check.yaml", f'{{{{ fail "{"set a host, " * 60}" }}}}'),
+    ],
+)
+def test_a_gate_is_judged_though_another_template_fails(name, text):
+    switched_chart("guard", {"guard": True})
+    write(f"guard/templates/{name}", text)
+    assert verdicts(checked()) == [ERROR]
+    assert failures() == [("guard/Chart.yaml", True)]
+    assert f"guard/templates/{name}" in checked().unread[0].reason
+
+
+def test_the_values_of_each_cluster_decide():
+    switched_chart("guard", {"guard": False})
+    write("guard/templates/secret.yaml", SECRET)
+    write("guard/values-prod.yaml", {"guard": True})
+    write("guard/values-dev.yaml", {"guard": False})
+    assert clusters_with_errors() == [("prod",)]
+
+
+def test_a_gate_that_is_switched_off_stays_listed():
+    switched_chart("guard", {"guard": False})
+    write("guard/templates/secret.yaml", SECRET)
+    assert verdicts(checked()) == []
+    assert [entry.shows_gate for entry in checked().unread] == [True]
+
+
+def test_a_gate_whose_own_template_fails_is_not_judged():
+    local_chart("guard", f"# {REQUIRED}\n{text_of(policy(), binding())}")
+    write("guard/templates/secret.yaml", SECRET)
+    assert verdicts(checked()) == []
+    assert failures() == [("guard/Chart.yaml", False)]
+
+
+def test_one_gate_does_not_hide_another():
+    switched_chart("guard", {"guard": True})
+    write("guard/templates/other.yaml", f"# {REQUIRED}\n{text_of(policy('other'), binding('other'))}")
+    assert verdicts(checked()) == [ERROR]
+
+
+def test_any_number_of_other_templates_may_fail():
+    switched_chart("guard", {"guard": True})
+    for number in range(30):
+        write(f"guard/templates/secret-{number}.yaml", SECRET)
+    assert verdicts(checked()) == [ERROR]
+
+
+def test_a_failing_template_still_defines_its_helpers_and_can_be_included():
+    checksum = '# {{ include (print $.Template.BasePath "/secret.yaml") . | sha256sum }}\n'
+    local_chart("guard", checksum + behind('include "is-on" .'))
+    write("guard/templates/secret.yaml", f'{{{{ define "is-on" }}}}yes{{{{ end }}}}\n{SECRET}')
+    assert verdicts(checked()) == [ERROR]
+
+
+def test_the_backend_of_a_webhook_is_rendered_too():
+    local_chart("hook", behind("true", text_of(webhook(namespaceSelector=not_in("kube-system")))))
+    write("hook/templates/backend.yaml", behind("true", text_of(*backend())))
+    whole = checked().findings
+    write("hook/templates/secret.yaml", SECRET)
+    assert [finding.severity for finding in whole] == ["error"]
+    assert checked().findings == whole
+
+
+@pytest.mark.parametrize("failing", ["parent", "guard"])
+@pytest.mark.parametrize("alias", [{}, {"alias": "second"}])
+def test_the_gate_of_a_dependency_is_judged(failing, alias):
+    switched_chart("guard", {"guard": True})
+    depends("parent", name="guard", version="1.0.0", repository="file://../guard", **alias)
+    write(f"{failing}/templates/secret.yaml", SECRET)
+    assert verdicts(checked()) == [ERROR]
+
+
+def test_a_gate_in_the_values_is_judged():
+    printing = "{{ range .Values.objects }}\n---\n{{ toYaml . }}\n{{ end }}\n"
+    local_chart("guard", printing, {"objects": [policy(), binding()]})
+    write("guard/templates/secret.yaml", SECRET)
+    assert [own[:2] for own in verdicts(checked())] == [("error", "guard")]
+
+
+def test_a_template_without_actions_is_judged_once():
+    local_chart("guard", text_of(policy(), binding()))
+    write("guard/templates/other.yaml", behind("true", text_of(policy("other"), binding("other"))))
+    write("guard/templates/secret.yaml", SECRET)
+    assert verdicts(checked()) == [ERROR, ("error", "other", "guard/templates/other.yaml")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        text_of(obj("v1", "Namespace", "kube-system")),
+        '{{ $_ := set .Values "guard" false }}\n',
+        '{{ $_ := set $ "Values" (dict "guard" false) }}\n',
+        '{{ define "profile" }}{{ $_ := mergeOverwrite $.Values (dict) }}{{ end }}{{ include "profile" . }}\n',
+    ],
+)
+def test_a_failing_template_that_could_change_the_verdict_leaves_a_warning(text):
+    switched_chart("guard", {"guard": True})
+    write("guard/templates/setup.yaml", f"{text}# {REQUIRED}\n")
+    assert verdicts(checked()) == [("warning", *ERROR[1:])]
+
+
+def test_a_deployer_that_may_lack_values_is_not_followed():
+    switched_chart("guard", {"guard": True})
+    write("guard/templates/secret.yaml", SECRET)
+    write("guard/templates/app.yaml", argo("app", path="apps/x{{ .Values.cluster }}"))
+    assert [entry.location.path for entry in checked().unread] == ["guard/Chart.yaml"]
+    assert verdicts(checked()) == [ERROR]
+
+
+@pytest.mark.parametrize(("reads", "severity"), [("true", "error"), (".Values.guard", "warning")])
+def test_unknown_values_weaken_only_the_gates_that_read_them(reads, severity):
+    local_chart("guard", behind(reads), {"guard": True})
+    write("guard/templates/secret.yaml", SECRET)
+    write("clusters/prod/guard.yaml", local_release("guard", valuesFrom=[{"kind": "Secret", "name": "login"}]))
+    assert verdicts(checked()) == [(severity, *ERROR[1:], "prod")]
+
+
+def test_a_patch_that_was_not_applied_leaves_a_warning():
+    need("kustomize")
+    switched_chart("app/charts/guard", {"guard": True})
+    write("app/charts/guard/templates/secret.yaml", SECRET)
+    patch = "- {op: add, path: /spec/failurePolicy, value: Ignore}"
+    patches = [{"target": {"kind": "ValidatingAdmissionPolicy"}, "patch": patch}]
+    kustomize("app", helmCharts=[{"name": "guard"}], patches=patches)
+    assert [own[:2] for own in verdicts(checked())] == [("warning", "guard")]
+
+
+def test_fix_repairs_the_gate():
+    switched_chart("guard", {"guard": True})
+    write("guard/templates/secret.yaml", SECRET)
+    cli("fix", "--write")
+    assert "[kube-node-lease, kube-system]" in Path("guard/templates/all.yaml").read_text()
+    assert verdicts(checked()) == [("warning", *ERROR[1:])]
+
+
+def test_fix_takes_no_edit_after_which_the_template_fails_too(monkeypatch):
+    switched_chart("guard", {"guard": True})
+    write("guard/templates/secret.yaml", SECRET)
+    path = Path("guard/templates/all.yaml").resolve()
+    template = path.read_bytes()
+    monkeypatch.setattr("vaplint.fix.planner.rewrite", lambda _: {str(path): template + b"key: value: value\n"})
+    assert cli("fix", "--write").exit_code == 1
+    assert path.read_bytes() == template

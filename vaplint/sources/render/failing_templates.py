@@ -1,0 +1,83 @@
+"""Renders a chart without the templates that fail, so that a missing password does not hide the chart's gates."""
+
+import posixpath
+import re
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from vaplint.model.records import record
+from vaplint.parse import Index
+from vaplint.sources.deployers import DEPLOYER_KINDS
+from vaplint.sources.render.chart_files import ChartFile, ChartFiles
+from vaplint.sources.render.chart_gates import is_run
+from vaplint.sources.render.chart_helpers import helpers_of, templates_of
+from vaplint.sources.render.stage import Stage
+from vaplint.sources.render.values_read import ACTION
+from vaplint.sources.tools import ToolError
+
+LEFT_OUT_MAY_MATTER = "a template that helm could not render makes a Namespace or changes the chart's values"
+# helm names the template that it ran, and only then any helper in which that failed.
+_TEMPLATE = re.compile(r"[^\s(/]+/((?:charts/[^/]+/)*templates/[^:]+):")
+_NAMESPACE = re.compile(r"""(?m)^kind: *["']?Namespace\b""")
+_CHANGE = re.compile(r"""\b(?:(?:un)?set|(?:m|mustM)erge(?:Overwrite)?)\s+(?:\(index )?[$.\w]*(?:\.| ")Values\b""")
+# helm stops at the first failure, so each failing template costs a run.
+_RUNS_ONE_BY_ONE, _MOST_RUNS = 8, 16
+
+
+@record
+class Rest:
+    output: bytes
+    doubt: str
+
+
+@record(eq=False, kw_only=True)
+class FailingTemplates:
+    chart: ChartFiles
+    stage: Stage  # that of the whole chart
+    with_gates: Collection[ChartFile]  # the templates that may put out a gate
+    read_as_written: Collection[str]  # the names of the files that are judged without helm
+    run: Callable[[Stage], bytes]
+
+    def rest(self, error: ToolError) -> Rest | None:
+        """Returns what the other templates make, or None if no template with a gate is among them."""
+        left_out: set[ChartFile] = set()
+        for runs in range(_MOST_RUNS):
+            named = _TEMPLATE.search(str(error))
+            if not named or named[1] not in self._templates:
+                break
+            left_out.add(self._templates[named[1]])
+            if runs == _RUNS_ONE_BY_ONE:
+                left_out.update(file for file in self._templates.values() if file not in self.with_gates)
+            if left_out.issuperset(self.with_gates):
+                break
+            try:
+                output = self.run(self._stage_without(left_out))
+            except ToolError as later:
+                error = later
+            else:
+                return Rest(output, LEFT_OUT_MAY_MATTER if any(map(self._may_matter, left_out)) else "")
+        return None
+
+    @cached_property
+    def _templates(self) -> Mapping[str, ChartFile]:
+        return {name: file for name, file in templates_of(self.chart).items() if is_run(name)}
+
+    def _stage_without(self, left_out: Collection[ChartFile]) -> Stage:
+        """A template stays as an empty file for others to include. Its text moves to one that is only parsed."""
+        files = {**self.stage.files, **{f"chart/{name}": b"" for name in self.read_as_written}}
+        for prefix, chart in self.chart.walk("chart/"):
+            for name in (name for name, file in chart.files.items() if file in left_out):
+                folder, own = posixpath.split(prefix + name)
+                files |= {f"{folder}/{own}": b"", f"{folder}/_{own}.left-out": chart.files[name].content}
+        return replace(self.stage, files=files)
+
+    def _may_matter(self, file: ChartFile) -> bool:
+        """A Namespace may have the label that exempts it from a gate."""
+        text = "\n".join((file.text, *helpers_of(self.chart).called_by(file.text).values()))
+        return bool(_NAMESPACE.search(text)) or any(map(_CHANGE.search, ACTION.findall(text)))
+
+
+def without_deployers(objects: Index) -> Index:
+    """The values that the failing templates lack are often those from which a deployer takes its path."""
+    return Index(chunk for chunk in objects.chunks if not any(DEPLOYER_KINDS.find(Index([chunk]))))
