@@ -155,6 +155,13 @@ def test_a_failing_template_that_could_change_the_verdict_leaves_a_warning(text)
     assert verdicts(checked()) == [("warning", *ERROR[1:])]
 
 
+@pytest.mark.parametrize(("key", "severity"), [("ingress", "error"), ("guard", "warning")])
+def test_a_change_of_values_matters_only_if_a_gate_reads_them(key, severity):
+    local_chart("guard", behind(".Values.guard.enabled"), {"guard": {"enabled": True}, "ingress": {"enabled": True}})
+    write("guard/templates/setup.yaml", f'{{{{ $_ := set .Values.{key} "enabled" false }}}}\n# {REQUIRED}\n')
+    assert verdicts(checked()) == [(severity, *ERROR[1:])]
+
+
 def test_a_deployer_that_may_lack_values_is_not_followed():
     switched_chart("guard", {"guard": True})
     write("guard/templates/secret.yaml", SECRET)

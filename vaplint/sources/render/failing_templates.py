@@ -10,17 +10,17 @@ from vaplint.model.records import record
 from vaplint.parse import Index
 from vaplint.sources.deployers import DEPLOYER_KINDS
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles
-from vaplint.sources.render.chart_gates import is_run
+from vaplint.sources.render.chart_gates import is_run, subcharts_of
 from vaplint.sources.render.chart_helpers import helpers_of, templates_of
 from vaplint.sources.render.stage import Stage
-from vaplint.sources.render.values_read import ACTION
+from vaplint.sources.render.values_read import ACTION, ALL_VALUES, values_named_by
 from vaplint.sources.tools import ToolError
 
 LEFT_OUT_MAY_MATTER = "a template that helm could not render makes a Namespace or changes the chart's values"
 # helm names the template that it ran, and only then any helper in which that failed.
 _TEMPLATE = re.compile(r"[^\s(/]+/((?:charts/[^/]+/)*templates/[^:]+):")
 _NAMESPACE = re.compile(r"""(?m)^kind: *["']?Namespace\b""")
-_CHANGE = re.compile(r"""\b(?:(?:un)?set|(?:m|mustM)erge(?:Overwrite)?)\s+(?:\(index )?[$.\w]*(?:\.| ")Values\b""")
+_CHANGE = re.compile(r"""\b(?:(?:un)?set|(?:m|mustM)erge\w*)\s+(?:\(index )?[$.\w]*(?:\.| ")Values\b\.?(\w*)""")
 # helm stops at the first failure, so each failing template costs a run.
 _RUNS_ONE_BY_ONE, _MOST_RUNS = 8, 16
 
@@ -74,8 +74,18 @@ class FailingTemplates:
 
     def _may_matter(self, file: ChartFile) -> bool:
         """A Namespace may have the label that exempts it from a gate."""
-        text = "\n".join((file.text, *helpers_of(self.chart).called_by(file.text).values()))
-        return bool(_NAMESPACE.search(text)) or any(map(_CHANGE.search, ACTION.findall(text)))
+        text = self._with_helpers(file)
+        changed = _CHANGE.findall(" ".join(ACTION.findall(text)))
+        return bool(_NAMESPACE.search(text)) or any(map(self._may_be_read_by_a_gate, changed))
+
+    def _may_be_read_by_a_gate(self, key: str) -> bool:
+        """The empty key stands for all the values. Those below the name of a dependency are that chart's own."""
+        read = {keys[:1] for file in self.with_gates for keys in values_named_by(self._with_helpers(file))}
+        dependencies = {name for template in self._templates for name in subcharts_of(template)}
+        return not key or key in dependencies or not read.isdisjoint([(key,), ALL_VALUES])
+
+    def _with_helpers(self, file: ChartFile) -> str:
+        return "\n".join((file.text, *helpers_of(self.chart).called_by(file.text).values()))
 
 
 def without_deployers(objects: Index) -> Index:
