@@ -74,6 +74,14 @@ def test_the_values_of_each_cluster_decide():
     assert clusters_with_errors() == [("prod",)]
 
 
+@pytest.mark.parametrize("path", ["guard/values-prod.yaml", "envs/prod/guard/values.yaml"])
+def test_defaults_that_fail_give_no_error_beside_a_values_file(path):
+    switched_chart("guard", {"guard": True})
+    write("guard/templates/secret.yaml", SECRET)
+    write(path, {"guard": False, "password": "one"})
+    assert verdicts(checked()) == [("warning", *ERROR[1:])]
+
+
 def test_a_gate_that_is_switched_off_stays_listed():
     switched_chart("guard", {"guard": False})
     write("guard/templates/secret.yaml", SECRET)

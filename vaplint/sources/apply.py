@@ -36,6 +36,7 @@ class Chart:
     api_versions: tuple[str, ...] = ()
     skip_crds: bool = False
     has_deployer: bool = True  # False for a chart that is judged only because it is in the repository
+    has_variants: bool = False  # it has only its defaults here, and is also judged with values files
     only_templates: bool = False  # the deployer runs `helm template`, with no `lookup` and no upgrade
     patches_hooks: Tri = YES  # whether the deployer's edits reach the chart's hooks
 

@@ -96,8 +96,11 @@ def _entries(
             yield kustomization_entry(path, listing, setup)
         elif any(map(setup.shows_gate, parts[path].resources)):
             yield replace(kustomization_entry(path, listing, setup), aside=UNUSED_COMPONENT)
-    yield from (chart_entry(path, listing, setup) for path in listing.charts)
     variants = list(_variants(listing, charts, used, setup))
+    varied = {variant.chart for variant in variants if not variant.aside}
+    yield from (
+        chart_entry(path, listing, setup, has_variants=os.path.dirname(path) in varied) for path in listing.charts
+    )
     yield from variants
     manifests = set(listing.manifests).difference(variant.path for variant in variants)
     for path in (*listing.manifests, *listing.others):
@@ -113,9 +116,10 @@ def kustomization_entry(path: str, listing: Listing, setup: Setup) -> Entry:
     return _entry(path, Apply(source=Manifests(kustomizations=(path,)), label=label), listing)
 
 
-def chart_entry(path: str, listing: Listing, setup: Setup) -> Entry:
+def chart_entry(path: str, listing: Listing, setup: Setup, *, has_variants: bool = False) -> Entry:
     folder = os.path.dirname(path)
-    return Entry(path, folders_of(folder, listing.root)[:-1], chart_apply(folder, (), setup), listing)
+    apply = chart_apply(folder, (), setup, has_variants=has_variants)
+    return Entry(path, folders_of(folder, listing.root)[:-1], apply, listing)
 
 
 def manifest_entry(path: str, listing: Listing, aside: str = "") -> Entry:

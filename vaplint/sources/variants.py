@@ -15,7 +15,9 @@ from vaplint.sources.values_names import WORD_VALUES, has_word_values
 from vaplint.sources.walk import CHART_NAME, Listing, is_beside_chart
 
 
-def chart_apply(folder: str, files: Sequence[str], setup: Setup, name: str = "", namespace: str = "") -> Apply:
+def chart_apply(
+    folder: str, files: Sequence[str], setup: Setup, name: str = "", namespace: str = "", *, has_variants: bool = False
+) -> Apply:
     """Returns the chart in `folder` with these values files."""
     show, values = setup.files.show, Values(setup.files)
     definition = Place(setup.files.stub(os.path.join(folder, CHART_NAME)))
@@ -30,7 +32,9 @@ def chart_apply(folder: str, files: Sequence[str], setup: Setup, name: str = "",
         values_place=values.layers[-1].place if values.layers else definition,
     )
     label = f"chart {show(folder)}" + (f" with {', '.join(map(show, files))}" if files else "")
-    source = Chart(replace(release, document=definition.document), folder, has_deployer=False)
+    source = Chart(
+        replace(release, document=definition.document), folder, has_deployer=False, has_variants=has_variants
+    )
     return Apply(source=source, label=label, uses=tuple(files), unread=tuple(values.unread))
 
 

@@ -34,6 +34,7 @@ from vaplint.sources.tools import ToolError, ToolMissing
 from vaplint.sources.walk import CHART_NAME
 
 VALUES_UNKNOWN = "some of the chart's values could not be read"
+_DEFAULTS_FAIL = "helm cannot render the chart without one of its values files"
 _SOURCE = re.compile(rb"# Source: [^/\n]+/([^\r\n]+)")
 
 
@@ -87,6 +88,7 @@ class Template:
             self.source.api_versions,
             self.source.skip_crds,
             self.source.only_templates,
+            self.source.has_variants,
             places,
         )
 
@@ -234,7 +236,9 @@ class Template:
         )
         if not (rest := templates.rest(error)):
             return Rendered(as_written, (failure,))
-        objects = without_deployers(self._objects(rest.output, rest.doubt))
+        objects = without_deployers(
+            self._objects(rest.output, _DEFAULTS_FAIL if self.source.has_variants else rest.doubt)
+        )
         failure = replace(failure, reason=f"{failure.reason}; only templates that do not fail were judged")
         return Rendered(Index.of([as_written, objects]), (failure,))
 
