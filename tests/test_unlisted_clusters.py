@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import checked, commit_all, obj, unreached_hazard, verdicts, write
+from tests.support import checked, commit_all, local_chart, need, obj, text_of, unreached_hazard, verdicts, write
 
 URL = "https://example.com/fleet.git"
 GUARD = "guard/all.yaml"
@@ -92,6 +92,24 @@ def test_a_secret_that_a_controller_makes_may_register_another_cluster(path, mak
     write_set()
     write("argocd/cluster.yaml", cluster_secret("prod"))
     write(path, maker)
+    clusters = "any registered cluster" if severity == "error" else "(not applied)"
+    assert judged() == [(severity, "guard", GUARD, clusters)]
+
+
+@pytest.mark.parametrize(
+    ("chart", "objects", "severity"),
+    [
+        ("charts/argocd", [made_secret("ExternalSecret", guarded="{{ .Values.guarded }}")], "error"),
+        ("charts/argocd", [obj("v1", "ConfigMap", "settings"), SEALED], "error"),
+        ("charts/argocd", [obj("example.com/v1", "ExternalSecret", "login"), cluster_secret("prod")], "warning"),
+        ("examples/argocd", [SEALED], "warning"),
+    ],
+)
+def test_a_chart_may_have_a_controller_register_another_cluster(chart, objects, severity):
+    need("helm")
+    write_set()
+    write("argocd/cluster.yaml", cluster_secret("prod"))
+    local_chart(chart, text_of(*objects))
     clusters = "any registered cluster" if severity == "error" else "(not applied)"
     assert judged() == [(severity, "guard", GUARD, clusters)]
 

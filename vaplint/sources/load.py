@@ -13,6 +13,7 @@ from vaplint.model.identity import cached_by_identity
 from vaplint.model.locations import CLUSTER, Location, Unread
 from vaplint.model.snapshot import Loaded
 from vaplint.parse import Index
+from vaplint.parse.clues import contains
 from vaplint.parse.joined import Joined
 from vaplint.sources.accounting import account_for
 from vaplint.sources.ahead import building_ahead
@@ -64,8 +65,9 @@ def load(
         engines=engines,
         gates=gate_kinds(engines),
         written=_written(listings, files),
+        templates_with=cache(lambda name: tuple(_templates_with(name, listings, follower.preparer))),
     )
-    follower = Follower(setup, Preparer(setup))
+    follower: Follower = Follower(setup, Preparer(setup))
     scripts_of = cached_by_identity(partial(scripts_in, files=files))
     with building_ahead(listings, follower):
         scripted = _script_sources(listings, scripts_of, setup)
@@ -134,6 +136,13 @@ def _written(listings: Sequence[Listing], files: Files) -> Callable[[str, str], 
         return Joined(files.index(path) for listing in listings for path in listing.manifests)
 
     return cache(lambda kind, name: tuple(everything().find([kind], [name] if name else ())))
+
+
+def _templates_with(name: str, listings: Sequence[Listing], preparer: Preparer) -> Iterator[tuple[str, str]]:
+    charts = (chart for listing in listings for chart in preparer.readable_charts(listing).values())
+    for chart in (chart for chart in charts if contains(chart.templates, name)):
+        own = (file for path, file in chart.files.items() if path.startswith("templates/"))
+        yield from ((file.path, file.text) for file in own if name in file.text)
 
 
 def _plans(

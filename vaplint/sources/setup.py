@@ -29,6 +29,8 @@ class Setup:
     gates: Kinds
     # Returns the objects of a kind that mention a name, as they are written in any file of the input.
     written: Callable[[str, str], tuple[Document, ...]]
+    # Returns the path and the text of each template in the input's charts that mentions a name.
+    templates_with: Callable[[str], tuple[tuple[str, str], ...]]
     _shown: dict[str, bool] = field(default_factory=dict)
 
     def stand_ins(self, url: str) -> list[dict[str, Any]]:

@@ -1,5 +1,6 @@
 """The clusters whose Secrets a controller makes, as from a SealedSecret. Only their labels can be read."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -17,11 +18,13 @@ from vaplint.sources.deployers.applicationsets.clusters import (
 )
 from vaplint.sources.setup import Setup
 
+_CLUSTER_LABEL = re.compile(rf"""(?m)^[^#\n]*{re.escape(SECRET_TYPE)}["']?: *["']?cluster\b""")
+
 
 def made_by_controllers(application_set: Document, setup: Setup) -> list[Cluster]:
     """There are none if the config has labels, which settle what clusters there are.
 
-    Only files are searched. To ask the cluster would render each chart that has an ExternalSecret.
+    A chart is searched by its text. To ask the cluster would render each chart that has an ExternalSecret.
     """
     if states_labels(setup.config):
         return []
@@ -30,7 +33,18 @@ def made_by_controllers(application_set: Document, setup: Setup) -> list[Cluster
     for maker in (own for own in found if any(_cluster_labels_in(own.data))):
         if not setup.repository.is_example_for(maker, application_set) and (own := _cluster(maker)) not in clusters:
             clusters.append(own)
+    if STAND_IN not in clusters and any(templates_that_register(setup, application_set)):
+        clusters.append(STAND_IN)
     return clusters
+
+
+def templates_that_register(setup: Setup, application_set: Document) -> Iterator[str]:
+    """Yields the paths of the chart templates that show such an object. Their values may give it any labels."""
+    kinds = re.compile(rf"(?m)^kind: *(?:{'|'.join(read_rules('layout')['secret_makers'])})\b")
+    for path, text in setup.templates_with(SECRET_TYPE):
+        is_example = setup.repository.is_example_for(setup.files.stub(path), application_set)
+        if not is_example and any(kinds.search(own) and _CLUSTER_LABEL.search(own) for own in text.split("\n---")):
+            yield path
 
 
 def _cluster(maker: Document) -> Cluster:
