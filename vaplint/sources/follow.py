@@ -1,5 +1,6 @@
 """Follows deployers from some files, kustomizations and charts to all that they apply."""
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -23,6 +24,7 @@ from vaplint.sources.render.stage import NotCached
 from vaplint.sources.setup import Setup
 from vaplint.sources.tools import in_parallel
 from vaplint.sources.turns import in_turns, wait_for
+from vaplint.sources.walk import CHART_NAME
 
 _MAX_ROUNDS = 200
 _MAX_DEPTH = 30
@@ -171,6 +173,8 @@ def _stands_for(applied: Applied, start: Apply, path: str) -> bool:
     """A chart or a deployer may read a file without putting out its objects. Nothing puts out a helmfile."""
     if path not in applied.job.paths or isinstance(start.source, DeployerFile):
         return False
+    if isinstance(start.source, Chart):
+        return os.path.join(start.source.path, CHART_NAME) in applied.job.paths  # `path` may be a values file
     applies_the_file = isinstance(applied.apply.source, Manifests) and path not in applied.apply.uses
     return applies_the_file or not isinstance(start.source, Manifests)
 

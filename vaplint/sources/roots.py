@@ -15,6 +15,7 @@ from vaplint.sources.entries import BESIDE_TEMPLATES, TEST_VALUES, Entry
 from vaplint.sources.files import is_within
 from vaplint.sources.follow import Follower, Search
 from vaplint.sources.layout import cluster_named_by, is_fixture
+from vaplint.sources.values_only_read import only_read
 
 STRAY = "it is inside a folder that a deployer applies, and that deployer does not reach it"
 
@@ -24,6 +25,7 @@ class Root:
     entry: Entry
     paths: frozenset[str]  # every file that it is made from or leads to
     unrendered: frozenset[str] = frozenset()  # the files of the renderings that failed, and of no other
+    only_read: frozenset[str] = frozenset()  # values files that its deployers read, and that it does not stand for
     bases: frozenset[str] = frozenset()
     folders: tuple[str, ...] = ()  # those that its deployers keep some cluster in step with
     deployers: frozenset[str] = frozenset()  # the labels of the deployers that it holds itself
@@ -84,6 +86,7 @@ class _Finder:
         for entry in (entry for entry in entries if entry.is_plain and not entry.aside):
             self._beside[os.path.dirname(entry.path)].append(entry)
         self._deployer_files = frozenset(entry.path for entry in entries if entry.is_deployer_file)
+        self._variants = [entry for entry in entries if entry.environment and not entry.aside]
         self._context_in = cache(self._files_without_deployers)
 
     def roots(self, entries: Sequence[Entry]) -> list[Root]:
@@ -117,7 +120,13 @@ class _Finder:
         self._roots |= {entry: self._unfollowed(entry) for entry in entries}
         hubs = [e for e in entries if not _is_for_a_charts_tests(e) and _may_deploy(e, follower)]
         for entry, applied in zip(hubs, follower.follow(list(map(self._search, hubs))), strict=True):
-            self._roots[entry] = _with_deployed(self._roots[entry], applied, self._deployer_files)
+            root = _with_deployed(self._roots[entry], applied, self._deployer_files)
+            self._roots[entry] = self._without_values_only_read(root, applied)
+
+    def _without_values_only_read(self, root: Root, applied: Sequence[Applied]) -> Root:
+        variants = [own for own in self._variants if own.path in root.paths and own.path != root.entry.path]
+        read = frozenset(only_read(variants, applied, self._follower.preparer, self._follower.setup))
+        return replace(root, paths=root.paths - read, only_read=read) if read else root
 
     def _unfollowed(self, entry: Entry) -> Root:
         setup, paths = self._follower.setup, frozenset([entry.path])
