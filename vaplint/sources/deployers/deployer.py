@@ -13,6 +13,7 @@ from vaplint.model.locations import Unread
 from vaplint.model.records import record
 from vaplint.parse.clues import contains
 from vaplint.sources.apply import Apply
+from vaplint.sources.deployers.generated_values import place_of_values
 from vaplint.sources.fields import misshapen_fields
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.stage import Runner
@@ -75,6 +76,7 @@ class Context:
 
     def add_values(self, values: Values, kind: str, text: str, place: Place) -> None:
         """Adds the first YAML document of a text of values that stands in an object of this kind."""
+        place = place_of_values(text, place, self.setup.files)
         parsed = values.parsed(text, place)
         values.add(self.setup.concealer.value(parsed) if kind == "Secret" else parsed, place)
 

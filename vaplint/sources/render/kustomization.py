@@ -50,6 +50,7 @@ class Kustomization:
     other_files: list[str] = field(default_factory=list)
     plugins: list[Mapping[str, Any]] = field(default_factory=list)  # the built-in ones, which are kept
     generated: list[Document] = field(default_factory=list)  # a sketch of each generator's object, with its texts
+    entry_files: list[tuple[str, str, str]] = field(default_factory=list)  # a ConfigMap's name, a key and its file
     charts: list[Apply] = field(default_factory=list)
     stand_ins: list[tuple[Place, list[dict[str, Any]]]] = field(default_factory=list)
     pulled: dict[str, Place] = field(default_factory=dict)  # the entry that names each downloaded file or folder
@@ -218,6 +219,13 @@ class _Reader:
         paths = [self._pull(name, place).path if self._is_remote(name) else self._path(name) for name in names]
         self._result.other_files += filter(os.path.isfile, paths)
         self._result.generated.append(self._sketch(kind, entry, paths, place))
+        for key, _, name in (
+            own.rpartition("=") for own in _texts(_respelt(entry).get("files")) if kind == "ConfigMap"
+        ):
+            if not self._is_remote(name) and not self._checkout:
+                self._result.entry_files.append(
+                    (str(entry.get("name")), key or os.path.basename(name), self._path(name))
+                )
         if all(os.path.isfile(path) and b"ENC[" not in self._setup.files.content(path) for path in paths):
             kept = self._with_files(entry, place, [])
             return [] if kept is None else [kept]

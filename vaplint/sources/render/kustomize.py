@@ -281,7 +281,9 @@ class Build:
             files = self.setup.files
             return Document(data, origin(top, written_in=files.index(path)), made_from=files.show(path))
         owner = next((part.place for part in self.parts if part.folder == os.path.dirname(path)), None)
-        return Document(data, origin(owner or top))
+        entries = (entry for part in self.parts for entry in part.entry_files if rendered.kind == "ConfigMap")
+        entry_files = [(key, file) for name, key, file in entries if name in rendered.name]
+        return Document(data, origin(owner or top, entry_files=entry_files))
 
     def _stand_in_entry(self, rendered: Document) -> Place | None:
         entries = (entry for part in self.parts for entry in part.stand_ins)

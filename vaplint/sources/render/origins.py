@@ -23,6 +23,7 @@ class KustomizeOrigin:
     provenance: Provenance = "kustomize"
     written_in: Inventory | None = None  # the file that holds it; None when it is remote or generated
     patch_files: Inventory | None = None  # outermost first
+    entry_files: Sequence[tuple[str, str]] = ()  # for a generated ConfigMap, the key and the path of each of its files
 
     @cached_property
     def source(self) -> Document | None:
