@@ -47,11 +47,12 @@ class KustomizeOrigin:
 
     def written_at(self, keys: KeyPath) -> Place | None:
         """Where in the user's files a field is written, or would be."""
-        value = dig(self.data, *keys)
-        if value is not None and not isinstance(value, dict | list):
-            for document in filter(None, (self.source, *self.patches)):
+        # A patch replaces a list whole, so a field that it lacks belongs in the patch too.
+        for depth in range(len(keys), 0, -1):
+            value = dig(self.data, *keys[:depth])
+            for document in filter(None, (self.source, *self.patches)) if value is not None else ():
                 own = _translated(keys, self.data, document.data)
-                if len(own) == len(keys) and dig(document.data, *own) == value:
+                if len(own) == len(keys) and dig(document.data, *own[:depth]) == value:
                     return Place(document, own)
         return Place(self.source, _translated(keys, self.data, self.source.data)) if self.source else None
 
@@ -108,6 +109,8 @@ def _translated(keys: KeyPath, rendered: Any, source: Any) -> KeyPath:
 
 
 def _name_of(item: Any) -> Any:
+    if manifest := dig(item, "metadata", "name"):
+        return item.get("kind"), manifest
     return dig(item, "name") or dig(item, "engine")
 
 
