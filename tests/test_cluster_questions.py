@@ -83,7 +83,7 @@ def test_both_an_install_and_an_upgrade_count(first, later):
 
 def test_a_manifest_in_a_value_may_ask_for_an_upgrade():
     report = by_flux("{{ tpl .Values.extra . }}", values={"extra": behind(".Release.IsUpgrade")})
-    assert verdicts(report) == found("error")
+    assert verdicts(report) == [("error", "guard", "release.yaml")]
 
 
 def test_an_upgrade_that_helm_refuses_is_listed_and_the_install_is_judged():

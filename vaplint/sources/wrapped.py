@@ -5,6 +5,7 @@ from typing import Any
 
 from vaplint.model.documents import Document, Place, dig, list_items, text_at
 from vaplint.model.locations import InputError, Unread
+from vaplint.model.releases import ValuesLayer
 from vaplint.parse import Index, load_value, open_source
 from vaplint.parse.chunks import Chunk
 from vaplint.parse.embedded import masked
@@ -44,6 +45,12 @@ def is_deployer(document: Document) -> bool:
 
 def holds_any(holder: Document, kinds: Kinds) -> bool:
     return any(_walk(Place(holder), holder.data, kinds))
+
+
+def place_among(values: Iterable[ValuesLayer], gate: Document, gates: Kinds) -> Place | None:
+    """Returns where the first of these values that has the gate holds it."""
+    held = (found for layer in values for found in _walk(layer.place, layer.values, gates))
+    return next((place.parent() for place, data in held if _identity(data) == (gate.kind, gate.name)), None)
 
 
 def marks_of(documents: Iterable[Document]) -> Marks:

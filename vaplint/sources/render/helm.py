@@ -21,10 +21,11 @@ from vaplint.sources.render.chart_files import ChartFile, ChartFiles, is_crd_fil
 from vaplint.sources.render.chart_folder import rendered_paths
 from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself, named_files, subcharts_of
 from vaplint.sources.render.chart_helpers import templates_of
+from vaplint.sources.render.dependency_values import ChartValues
 from vaplint.sources.render.held_back import HeldBack, may_use, templates_making
 from vaplint.sources.render.helm_command import helm_stage
 from vaplint.sources.render.job import Capabilities, Job, Rendered
-from vaplint.sources.render.origins import HelmOrigin, KustomizeOrigin, PulledOrigin
+from vaplint.sources.render.origins import DerivedOrigin, HelmOrigin, KustomizeOrigin, PulledOrigin
 from vaplint.sources.render.release_places import places_of
 from vaplint.sources.render.second_renderings import SecondRenderings
 from vaplint.sources.render.stage import Runner, Stage
@@ -32,6 +33,7 @@ from vaplint.sources.render.values_read import values_read_by
 from vaplint.sources.setup import Setup
 from vaplint.sources.tools import ToolError, ToolMissing
 from vaplint.sources.walk import CHART_NAME
+from vaplint.sources.wrapped import place_among
 
 VALUES_UNKNOWN = "some of the chart's values could not be read"
 _DEFAULTS_FAIL = "helm cannot render the chart without one of its values files"
@@ -107,6 +109,11 @@ class Template:
     @cached_property
     def _values_show_gate(self) -> bool:
         return self.setup.gates.shown_in(self._searchable_values)
+
+    @cached_property
+    def _values_hold_gate(self) -> bool:
+        """The chart's defaults count here too."""
+        return self._values_show_gate or self.setup.gates.shown_in(self.chart.default_values)
 
     @cached_property
     def _asked_apis(self) -> frozenset[str]:
@@ -198,7 +205,7 @@ class Template:
     def _may_hold_back_a_gate(self, found: Index) -> bool:
         """Says whether the values hold a gate, or a template that shows one asks for an API or has put out none."""
         gates = self.setup.gates
-        if self._values_show_gate or gates.shown_in(self.chart.default_values):
+        if self._values_hold_gate:
             return True
         if not self._gate_files:
             return False
@@ -245,11 +252,10 @@ class Template:
     @cached_property
     def _templates_with_gates(self) -> set[ChartFile]:
         """Any template may put out a gate that stands in the values or in a data file."""
-        gates = self.setup.gates
         is_in_data = any(not is_crd_file(name) and "templates" not in name.split("/") for name in self._gate_files)
-        if is_in_data or self._values_show_gate or gates.shown_in(self.chart.default_values):
+        if is_in_data or self._values_hold_gate:
             return set(templates_of(self.chart).values())
-        return set(templates_making(gates, self.chart).values())
+        return set(templates_making(self.setup.gates, self.chart).values())
 
     def _failure(self, error: ToolError, capabilities: Capabilities) -> Unread:
         from vaplint.sources.render.merge_conflicts import first_conflict
@@ -306,6 +312,8 @@ class Template:
             file = self._by_name.get(name)
         if not release.values_complete and (file is None or self._may_depend_on_unknown(name, file)):
             doubt = doubt or VALUES_UNKNOWN
+        if held := self._place_in_values(rendered):
+            return Document(rendered.data, DerivedOrigin(held, "helm"), doubt=doubt or release.doubt)
         if file is None or (file.is_packed and not file.named_at):
             place = release.values_place if release.values_place.document.data else self._place
             return Document(rendered.data, KustomizeOrigin(rendered.data, place, place, "helm"), doubt=doubt)
@@ -316,6 +324,18 @@ class Template:
         own = HelmOrigin(rendered, self._shown(name, file), file.text, values, release.layers, subcharts, file.as_saved)
         traced = PulledOrigin(own, file.named_at) if file.named_at else own
         return Document(rendered.data, traced, doubt=doubt or release.doubt)
+
+    def _place_in_values(self, rendered: Document) -> Place | None:
+        """A template that prints whole manifests has no line of theirs. It may have a suppression for them, though."""
+        gates = self.setup.gates
+        if not self._values_hold_gate or not gates.has(rendered.group, rendered.kind) or rendered.origin.comments():
+            return None
+        layers = (
+            self.source.release.layers
+            if self._pulled
+            else ChartValues.of(self.chart, self.source.release.layers).layers
+        )
+        return place_among(reversed(layers), rendered, gates)
 
     def _may_depend_on_unknown(self, name: str, file: ChartFile) -> bool:
         is_known = self.source.release.is_known
