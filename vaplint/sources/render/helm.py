@@ -1,15 +1,14 @@
 """Renders a chart with the real helm."""
 
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from vaplint.model.documents import Document, Place
+from vaplint.model.documents import Place
 from vaplint.model.locations import Unread
 from vaplint.model.records import record
-from vaplint.parse import FileOrigin, Index, open_source
+from vaplint.parse import Index, open_source
 from vaplint.parse.clues import text_of
 from vaplint.parse.escapes import with_escapes_resolved
 from vaplint.sources.apply import Apply, Chart
@@ -19,25 +18,21 @@ from vaplint.sources.render.chart_apis import asked_apis
 from vaplint.sources.render.chart_emits import emits_of
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles, is_crd_file
 from vaplint.sources.render.chart_folder import rendered_paths
-from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself, named_files, subcharts_of
+from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself
 from vaplint.sources.render.chart_helpers import templates_of
-from vaplint.sources.render.dependency_values import ChartValues
 from vaplint.sources.render.held_back import HeldBack, may_use, templates_making
 from vaplint.sources.render.helm_command import helm_stage
+from vaplint.sources.render.helm_tracing import Tracer, templates_in
 from vaplint.sources.render.job import Capabilities, Job, Rendered
-from vaplint.sources.render.origins import DerivedOrigin, HelmOrigin, KustomizeOrigin, PulledOrigin
+from vaplint.sources.render.origins import HelmOrigin, PulledOrigin
 from vaplint.sources.render.release_places import places_of
 from vaplint.sources.render.second_renderings import SecondRenderings
 from vaplint.sources.render.stage import Runner, Stage
-from vaplint.sources.render.values_read import values_read_by
 from vaplint.sources.setup import Setup
 from vaplint.sources.tools import ToolError, ToolMissing
 from vaplint.sources.walk import CHART_NAME
-from vaplint.sources.wrapped import place_among
 
-VALUES_UNKNOWN = "some of the chart's values could not be read"
 _DEFAULTS_FAIL = "helm cannot render the chart without one of its values files"
-_SOURCE = re.compile(rb"# Source: [^/\n]+/([^\r\n]+)")
 
 
 @record(eq=False)
@@ -120,9 +115,14 @@ class Template:
         return asked_apis(self.chart, self._values_text)
 
     @cached_property
-    def _by_name(self) -> Mapping[str, ChartFile]:
-        """The chart's files, by the names that helm prints for them."""
-        return dict(named_files(self.chart, ""))
+    def _tracer(self) -> Tracer:
+        return Tracer(
+            release=self.source.release,
+            chart=self.chart,
+            is_pulled=bool(self._pulled),
+            values_hold_gate=self._values_hold_gate,
+            setup=self.setup,
+        )
 
     @cached_property
     def _gate_files(self) -> Mapping[str, ChartFile]:
@@ -145,11 +145,11 @@ class Template:
             return self._after_failure(error, capabilities, served)
         objects = self._objects(output, "")
         deployers = templates_making(FOLLOWED_KINDS, self.chart)
-        printed = _templates_in(output) if self._gate_files or deployers else set()
+        printed = templates_in(output) if self._gate_files or deployers else set()
         held_back = HeldBack(self.chart, printed, self.source.only_templates, self.setup)
         second = self._second_renderings(capabilities, served, objects)
         with_all_apis = second.output_with_all_apis if deployers.keys() - printed else b""
-        unread = (*held_back.gates(self._gate_files), *held_back.deployers(deployers, _templates_in(with_all_apis)))
+        unread = (*held_back.gates(self._gate_files), *held_back.deployers(deployers, templates_in(with_all_apis)))
         try:
             extra = tuple(second.after_an_upgrade())
         except ToolError as error:
@@ -183,7 +183,7 @@ class Template:
             output,
             "helm",
             exhaustive=self.setup.options.exhaustive,
-            finish=lambda document: self._traced(document, doubt),
+            finish=lambda document: self._tracer.traced(document, doubt),
         )
 
     def _second_renderings(self, capabilities: Capabilities, served: frozenset[str], first: Index) -> SecondRenderings:
@@ -214,10 +214,7 @@ class Template:
         origins = (document.origin for document in gates.find(found))
         templates = (origin.chart if isinstance(origin, PulledOrigin) else origin for origin in origins)
         rendered = {origin.path for origin in templates if isinstance(origin, HelmOrigin)}
-        return any(self._shown(name, file) not in rendered for name, file in self._gate_files.items())
-
-    def _shown(self, name: str, file: ChartFile) -> str:
-        return name if file.named_at else self.setup.files.show(file.path)
+        return any(self._tracer.shown(name, file) not in rendered for name, file in self._gate_files.items())
 
     def _stage(self, capabilities: Capabilities, served: frozenset[str], *, is_upgrade: bool = False) -> Stage:
         needed = self.chart.staged if self.setup.options.exhaustive else self.chart.needed_with(self._values_text)
@@ -300,48 +297,3 @@ class Template:
             if name.startswith(("templates/", "crds/")) and name.endswith((".yaml", ".yml", ".json"))
             if file.is_editable and b"{{" not in file.content
         }
-
-    def _traced(self, rendered: Document, doubt: str) -> Document:
-        """Returns the object with the way back to its template."""
-        origin, release = rendered.origin, self.source.release
-        file = None
-        if isinstance(origin, FileOrigin):
-            content = origin.chunk.source.content
-            source = _SOURCE.match(content, max(content.rfind(b"# Source: ", 0, origin.chunk.end), 0))
-            name = source[1].decode(errors="replace") if source else ""
-            file = self._by_name.get(name)
-        if not release.values_complete and (file is None or self._may_depend_on_unknown(name, file)):
-            doubt = doubt or VALUES_UNKNOWN
-        if held := self._place_in_values(rendered):
-            return Document(rendered.data, DerivedOrigin(held, "helm"), doubt=doubt or release.doubt)
-        if file is None or (file.is_packed and not file.named_at):
-            place = release.values_place if release.values_place.document.data else self._place
-            return Document(rendered.data, KustomizeOrigin(rendered.data, place, place, "helm"), doubt=doubt)
-        values = release.values_place
-        if not values.document.data and not release.layers and self.chart.defaults and not self._pulled:
-            values = Place(self.chart.defaults)
-        subcharts = subcharts_of(name)
-        own = HelmOrigin(rendered, self._shown(name, file), file.text, values, release.layers, subcharts, file.as_saved)
-        traced = PulledOrigin(own, file.named_at) if file.named_at else own
-        return Document(rendered.data, traced, doubt=doubt or release.doubt)
-
-    def _place_in_values(self, rendered: Document) -> Place | None:
-        """A template that prints whole manifests has no line of theirs. It may have a suppression for them, though."""
-        gates = self.setup.gates
-        if not self._values_hold_gate or not gates.has(rendered.group, rendered.kind) or rendered.origin.comments():
-            return None
-        layers = (
-            self.source.release.layers
-            if self._pulled
-            else ChartValues.of(self.chart, self.source.release.layers).layers
-        )
-        return place_among(reversed(layers), rendered, gates)
-
-    def _may_depend_on_unknown(self, name: str, file: ChartFile) -> bool:
-        is_known = self.source.release.is_known
-        return name.startswith("charts/") or not all(is_known(*keys) for keys in values_read_by(file.text))
-
-
-def _templates_in(output: bytes) -> set[str]:
-    """Returns the names of the templates of which helm made something."""
-    return {name.decode(errors="replace") for name in _SOURCE.findall(output)}
