@@ -34,6 +34,7 @@ class Root:
     is_app_of_apps: bool = False
     open_ended: bool = False
     may_hold_gate: bool = False
+    installs_known_chart: bool = False  # a remote one, whose gates an engine tells from its values
     has_objects: bool = True  # False for a file that is no manifest, such as a chart's values
     aside: str = ""  # why it is probably not applied
 
@@ -174,6 +175,7 @@ def _with_deployed(root: Root, applied: Sequence[Applied], deployer_files: froze
         destinations=frozenset(own.destination for own in filling),
         applies_itself=applies_itself,
         is_app_of_apps=is_app_of_apps,
+        installs_known_chart=any(own.job.release for own in applied),
         open_ended=any(own.apply.open_ended for own in deployed),
         # The first Application of a repository is applied by hand, so no kustomization need list it.
         aside="" if applies_itself or is_app_of_apps or applies_own_chart else root.aside,

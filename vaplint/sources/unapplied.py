@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from vaplint.model.releases import ChartRelease
 from vaplint.sources.applied import Applied, Contents
 from vaplint.sources.assemble import Arrivals
 from vaplint.sources.entries import TEST_VALUES
@@ -16,8 +17,12 @@ def worth_judging(clusters: list[Arrivals], gates: Kinds) -> list[Arrivals]:
     judged = {path for own in real for path in own.job.gate_files}
     known = cache(lambda: set(map(form_of, gates.find(Contents(real).objects))))
 
+    installed = cache(lambda: [_form_of_release(own.job.release) for own in real if own.job.release])
+
     def changes_a_gate(own: Applied) -> bool:
-        """Other values or patches can change or switch on a gate whose file is judged elsewhere."""
+        """Other values or patches can change or switch on a gate whose file is judged elsewhere, or is remote."""
+        if own.job.release and _form_of_release(own.job.release) not in installed():
+            return True
         if not own.job.runs_tool or not own.job.gate_files or own.job.unread or own.has_failed or not own.rendered:
             return False
         return any(form_of(gate) not in known() for gate in gates.find(own.rendered.objects))
@@ -34,3 +39,7 @@ def worth_judging(clusters: list[Arrivals], gates: Kinds) -> list[Arrivals]:
 
     kept = [cluster for cluster in clusters if not cluster.doubt or adds_a_gate(cluster)]
     return kept or clusters[:1]
+
+
+def _form_of_release(release: ChartRelease) -> tuple[str, str, object]:
+    return release.chart, release.version, release.value()

@@ -24,7 +24,7 @@ class WholeRepository:
 
         That takes about as long as such a check, so it is worked out only if one of them may hold a gate.
         """
-        folders = {root.entry.listing.root for root in roots if root.may_hold_gate}
+        folders = {root.entry.listing.root for root in roots if root.may_hold_gate or root.installs_known_chart}
         tops = set(filter(None, map(git_root_above, folders)))
         return {root for top in sorted(tops) for root in roots if root.entry.path in self._applied_in(top)}
 
