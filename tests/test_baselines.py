@@ -38,7 +38,7 @@ def test_a_stored_baseline_still_opens(version):
     baseline = copy(f"v{version}")
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
     cli("check", "--write-baseline", "new.json")
-    assert json.loads(Path("new.json").read_text())["version"] == 19
+    assert json.loads(Path("new.json").read_text())["version"] == 20
 
 
 def test_only_an_older_baseline_lets_the_entry_of_a_test_accept_what_it_includes():
@@ -271,6 +271,33 @@ def test_a_version_18_baseline_follows_a_warning_to_its_cluster(name, top, named
     assert not checked(named, baseline="baseline.json").findings
     Path("baseline.json").write_text(json.dumps(baseline | {"version": 19}))
     assert checked(named, baseline="baseline.json").findings
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [("v19-chart-secret", "(not applied)", "any registered cluster"), ("v19-read-values", "east", "east/guard.edge")],
+)
+def test_a_version_19_baseline_follows_a_warning_to_its_cluster(name, before, after):
+    """Release a68cdb2 wrote these baselines."""
+    need("helm")
+    baseline = copy(name)
+    git("init")
+    assert (baseline["version"], [entry["cluster"] for entry in baseline["findings"]]) == (19, [before])
+    assert any(after in own.clusters for own in checked().findings)
+    assert is_accepted(baseline)
+    assert not is_accepted(baseline | {"version": 20})
+
+
+@pytest.mark.parametrize(("version", "accepted"), [(19, [True, False]), (20, [False, False])])
+def test_a_version_19_baseline_follows_one_unread_gate_from_its_template_to_its_values(version, accepted):
+    """Release a68cdb2 wrote this baseline."""
+    need("helm")
+    baseline = copy("v19-moved-place")
+    shutil.copytree("guard", "second")
+    Path("baseline.json").write_text(json.dumps(baseline | {"version": version}))
+    unread = checked(baseline="baseline.json").unread
+    assert [own.location.path for own in unread] == ["guard/values.yaml", "second/values.yaml"]
+    assert (baseline["version"], [own.accepted for own in unread]) == (19, accepted)
 
 
 @pytest.mark.parametrize(("version", "accepted"), [(18, [True, True]), (19, [True, False])])

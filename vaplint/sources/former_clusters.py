@@ -69,11 +69,15 @@ def _hidden_until(
     for_unapplied = 7 if for_deployers else 6 if charts else 0
     # A variable whose values were not read stood for any name, so a script seemed to apply more.
     for_unapplied = 17 if has_scripts else for_unapplied
+    # A cluster that is now judged for a known chart may take the number of another.
+    has_charts = any(own.job.release for cluster in clusters if cluster.doubt for own in cluster.applied)
+    for_unapplied = 19 if has_charts else for_unapplied
     for_all = 9 if any(_had_unknown_inputs(own.apply) for cluster in clusters for own in cluster.applied) else 0
     for_all = 10 if any(os.path.basename(root.entry.path) == UNIT_NAME for root in roots) else for_all
     for_all = 17 if _scripts_decide(roots) or _may_gain_deployers(roots, follower) else for_all
     for_all = 18 if _may_gain_stand_in(snapshots, clusters, follower) else for_all
     for_all = 18 if any(map(_was_named_from_above, roots)) else for_all
+    for_all = 19 if _may_gain_sources(roots, clusters, follower) else for_all
 
     def version_for(cluster: Arrivals) -> int:
         versions = (hidden.get(root, 0) for plan in cluster.plans for root in plan.roots)
@@ -100,6 +104,15 @@ def _may_gain_stand_in(snapshots: Sequence[Snapshot], clusters: Sequence[Arrival
         return False
     rendered = (secret for snapshot in snapshots for secret in snapshot.objects.find(["Secret"], [SECRET_TYPE]))
     return any(follower.setup.written("Secret", SECRET_TYPE)) or any(rendered)
+
+
+def _may_gain_sources(roots: Sequence[Root], clusters: Sequence[Arrivals], follower: Follower) -> bool:
+    """Says whether a values file, the cluster of a chart's Secret, or a deployer outside a named folder was missed."""
+    if any(root.only_read for root in roots):
+        return True
+    if any(own.pool for cluster in clusters for own in cluster.applied) and follower.setup.templates_with(SECRET_TYPE):
+        return True
+    return any(map(git_root_above, {root.entry.listing.root for root in roots if root.installs_known_chart}))
 
 
 def _was_named_from_above(root: Root) -> bool:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -23,6 +23,7 @@ _SIGN_OF_COMMAND = "and vaplint does not see what applies it"
 _PLAYBOOK = "vaplint does not follow Ansible"
 _LAST_WITHOUT_HELM_MODULE = 15  # up to which that entry also stood for every command of the module
 _LAST_WITH_SHARED_LINES = 18  # up to which the objects of one kind in a chart's template had the lines of the first
+_LAST_WITH_OUTER_PLACES = 19  # up to which a field was found at the template, base or kustomization around its own file
 _COMMAND = re.compile(r"^this (?:\w+ )?command .*")
 
 
@@ -69,9 +70,12 @@ def with_accepted(
 ) -> tuple[Unread, ...]:
     """A chart is accepted wherever it is used. Other entries cover as many places in their file as they count."""
     left: Counter[_Spot] = Counter()
+    movable: Counter[str] = Counter()
     for stored in entries:
         spot = _Spot(**{key: value for key, value in stored.items() if key != "count"})
         left[spot._replace(reason=_without_cause(spot.reason))] += stored.get("count", 1)
+        if version <= _LAST_WITH_OUTER_PLACES and spot.shows_gate and not spot.chart:
+            movable[_without_cause(spot.reason)] += stored.get("count", 1)
         if version <= _LAST_WITH_FEWER_COMMANDS and spot.reason.endswith(_SIGN_OF_COMMAND):
             left[spot._replace(reason=_SIGN_OF_COMMAND)] += 1
         if version <= _LAST_WITHOUT_HELM_MODULE and spot.reason == _PLAYBOOK:
@@ -89,4 +93,15 @@ def with_accepted(
             left[spot] -= 1
         return spot is not None
 
-    return tuple(replace(e, accepted=True) if left and can_be_accepted(e) and take(e) else e for e in unread)
+    marked = [replace(e, accepted=True) if left and can_be_accepted(e) and take(e) else e for e in unread]
+    return tuple(_with_moved(marked, movable, folder) if movable else marked)
+
+
+def _with_moved(unread: Sequence[Unread], movable: Counter[str], folder: str) -> Iterator[Unread]:
+    """An entry that its own file has not used accepts its reason in another file. `movable` counts the reasons."""
+    spare = movable - Counter(_spot(entry, folder).reason for entry in unread if entry.accepted)
+    for entry in unread:
+        reason = _spot(entry, folder).reason
+        has_moved = not entry.accepted and can_be_accepted(entry) and spare[reason] > 0 and entry.location.line > 0
+        spare[reason] -= has_moved
+        yield replace(entry, accepted=True) if has_moved else entry

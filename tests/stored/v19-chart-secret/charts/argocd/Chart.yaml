@@ -1,0 +1,3 @@
+apiVersion: v2
+name: argocd
+version: 1.0.0

@@ -1,0 +1,20 @@
+apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata:
+  name: guard
+  namespace: argocd
+spec:
+  generators:
+    - clusters:
+        selector:
+          matchLabels:
+            guarded: "yes"
+  template:
+    metadata:
+      name: guard
+    spec:
+      source:
+        repoURL: https://example.com/fleet.git
+        path: guard
+      destination:
+        name: '{{name}}'
