@@ -66,6 +66,14 @@ def test_a_gate_is_judged_though_another_template_fails(name, text):
     assert f"guard/templates/{name}" in checked().unread[0].reason
 
 
+def test_a_page_template_among_the_data_of_the_chart_is_no_syntax_error():
+    switched_chart("guard", {"guard": True})
+    write("guard/templates/pages.yaml", f'# {{{{ (.Files.Glob "files/**").AsConfig | sha256sum }}}}\n{SECRET}')
+    write("guard/files/templates/login.html", "<h1>{{ static_url(page) }}</h1>\n")
+    assert [entry.broken for entry in checked().unread] == [False]
+    assert verdicts(checked()) == [ERROR]
+
+
 def test_the_values_of_each_cluster_decide():
     switched_chart("guard", {"guard": False})
     write("guard/templates/secret.yaml", SECRET)

@@ -45,9 +45,14 @@ def gate_files(chart: ChartFiles, gates: Kinds) -> dict[str, ChartFile]:
     return files
 
 
+def is_parsed(name: str) -> bool:
+    """Says whether helm takes the file for a template. A folder `templates` among a chart's data has none."""
+    return _SUBCHARTS.sub("", name).startswith("templates/")
+
+
 def is_run(name: str) -> bool:
     """Says whether helm runs the file as a template, and prints what it makes."""
-    return _SUBCHARTS.sub("", name).startswith("templates/") and not posixpath.basename(name).startswith("_")
+    return is_parsed(name) and not posixpath.basename(name).startswith("_")
 
 
 def is_put_out_itself(name: str, file: ChartFile) -> bool:

@@ -18,7 +18,7 @@ from vaplint.sources.render.chart_apis import asked_apis
 from vaplint.sources.render.chart_emits import emits_of
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles, is_crd_file
 from vaplint.sources.render.chart_folder import rendered_paths
-from vaplint.sources.render.chart_gates import gate_files, is_put_out_itself
+from vaplint.sources.render.chart_gates import gate_files, is_parsed, is_put_out_itself
 from vaplint.sources.render.chart_helpers import templates_of
 from vaplint.sources.render.held_back import HeldBack, may_use, templates_making
 from vaplint.sources.render.helm_command import helm_stage
@@ -249,7 +249,7 @@ class Template:
     @cached_property
     def _templates_with_gates(self) -> set[ChartFile]:
         """Any template may put out a gate that stands in the values or in a data file."""
-        is_in_data = any(not is_crd_file(name) and "templates" not in name.split("/") for name in self._gate_files)
+        is_in_data = any(not is_crd_file(name) and not is_parsed(name) for name in self._gate_files)
         if is_in_data or self._values_hold_gate:
             return set(templates_of(self.chart).values())
         return set(templates_making(self.setup.gates, self.chart).values())
@@ -280,7 +280,7 @@ class Template:
             capabilities, frozenset()
         )
         files = {"chart/Chart.yaml": b'{"apiVersion": "v2", "name": "syntax", "version": "1.0.0"}'}
-        templates = (text for name, text in stage.files.items() if "templates" in name.split("/") and b"\0" not in text)
+        templates = (text for name, text in self.chart.staged.items() if is_parsed(name) and b"\0" not in text)
         files |= {f"chart/templates/_{number}.tpl": text for number, text in enumerate(templates)}
         try:
             self.runner.run(replace(stage, files=files))
