@@ -284,3 +284,11 @@ def test_a_file_that_a_template_reads_is_not_judged_as_a_manifest():
     assert severities() == []
     write("values.gotmpl", "example: none\n")
     assert severities() == ["error"]
+
+
+@pytest.mark.parametrize("name", ["{{`{{ .Release.Name }}`}}", '{{ "{{" }} .Release.Name }}'])
+def test_an_action_that_is_escaped_for_helmfile_0_names_a_values_file(name):
+    write("helmfile.yaml", f"{RELEASE}  missingFileHandler: Warn\n  values:\n  - apps/{name}/east.yaml\n")
+    write("apps/guard/east.yaml", {"guard": True})
+    report = checked()
+    assert (verdicts(report), report.unread) == ([("error", "guard", TEMPLATE)], ())

@@ -120,7 +120,11 @@ class _Release:
         return next(places, self._top.at(key))
 
     def _text(self, key: str) -> str:
-        return str(self._evaluated(as_text(value_at(self._place(key)))))
+        return self._plain(as_text(value_at(self._place(key))))
+
+    def _plain(self, text: str) -> str:
+        """Before version 1, helmfile rendered the whole file first, so an action in a name or a path was escaped."""
+        return str(self._evaluated(self._evaluated(text)))
 
     def _evaluated(self, value: Any) -> Any:
         """Evaluates the templates in a release's field."""
@@ -151,7 +155,7 @@ class _Release:
         return None if self._scope.lacks(keys) else dig(self._scope.values, *keys) is True
 
     def _paths(self, entry: Place) -> list[str] | None:
-        name = self._text("valuesPathPrefix") + self._evaluated(text_at(entry))
+        name = self._text("valuesPathPrefix") + self._plain(text_at(entry))
         return self._loader.paths(self._state.folder, name)
 
     @cached_property
