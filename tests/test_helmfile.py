@@ -292,3 +292,22 @@ def test_an_action_that_is_escaped_for_helmfile_0_names_a_values_file(name):
     write("apps/guard/east.yaml", {"guard": True})
     report = checked()
     assert (verdicts(report), report.unread) == ([("error", "guard", TEMPLATE)], ())
+
+
+@pytest.mark.parametrize("path", ["helmfile.yaml", "shop.yaml", "shop.yaml.gotmpl"])
+def test_a_gate_in_the_values_of_a_remote_chart_is_judged(path):
+    values = {"extraObjects": [policy(), binding()]}
+    write(path, values)
+    entry = values if path == "helmfile.yaml" else path
+    write("helmfile.yaml", {"releases": [{"name": "shop", "chart": "example/shop", "values": [entry]}]})
+    report = checked()
+    assert verdicts(report) == [("error", "guard", path)]
+    assert [entry.chart for entry in report.unread] == ["shop of example"]
+
+
+def test_the_applications_in_the_values_of_argocd_apps_are_followed():
+    source = {"repoURL": "https://charts.example.com", "chart": "gatekeeper", "targetRevision": "3.22.0"}
+    source["helm"] = {"valuesObject": {"validatingWebhookFailurePolicy": "Fail"}}
+    write("apps.yaml", {"applications": {"gatekeeper": {"source": source}}})
+    write("helmfile.yaml", {"releases": [{"name": "apps", "chart": "argo/argocd-apps", "values": ["apps.yaml"]}]})
+    assert ("error", "gatekeeper-validating-webhook-configuration", "apps.yaml") in verdicts(checked())

@@ -14,8 +14,9 @@ from vaplint.model.documents import Document, Place, dig, text_at, value_at
 from vaplint.model.locations import ON_PATH, FirstItem, InputError, Keys, Location, Unread
 from vaplint.model.objects import MANAGED_BY_HELM
 from vaplint.model.releases import as_text
-from vaplint.parse import dump_yaml
+from vaplint.parse import dump_json, dump_yaml
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects
+from vaplint.sources.deployers import FOLLOWED_KINDS
 from vaplint.sources.deployers.deployer import Context, Deployer
 from vaplint.sources.deployers.helmfile_actions import UNKNOWN, Scope, is_unknown
 from vaplint.sources.deployers.helmfile_arguments import add_arguments, arguments_of, names_post_renderer
@@ -30,6 +31,7 @@ from vaplint.sources.render.origins import derived
 from vaplint.sources.turns import in_turns
 from vaplint.sources.values import Values, names_in
 from vaplint.sources.walk import CHART_NAME
+from vaplint.sources.wrapper_table import TABLE
 
 _INSTALL = "install helmfile: https://helmfile.readthedocs.io/en/latest/#installation"
 _MAY_BE_OFF = "whether helmfile installs the release depends on a value that is not in the input"
@@ -162,7 +164,16 @@ class _Release:
     def _needs_values(self) -> bool:
         setup, release = self._context.setup, self._source(self._context.values()).release
         may_render = bool(self._path) or setup.options.allow_network or has_downloads()
-        return may_render or setup.models_chart(release)
+        return may_render or setup.models_chart(release) or self._values_hold_objects(release.chart)
+
+    def _values_hold_objects(self, chart: str) -> bool:
+        """A remote chart may put out the gates and the deployers in its values."""
+        entries = items_of(self._fields, "valuesTemplate", "values")
+        inline = [dump_json(value_at(entry)) for entry in entries if isinstance(value_at(entry), dict)]
+        files = [self._templates.read("", path) or "" for entry in entries for path in self._paths(entry) or ()]
+        kinds = self._context.setup.gates, FOLLOWED_KINDS
+        text = "\n".join((*inline, *files)).encode(errors="replace")
+        return chart in TABLE["chart_specs"] or any(own.shown_in(text) for own in kinds)
 
     def prepare(self) -> None:
         wanted = self._is_installed() is not False and self._needs_values
