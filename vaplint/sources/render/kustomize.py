@@ -27,6 +27,7 @@ from vaplint.sources.render.kustomization import GENERATORS, WRAPPER, Kustomizat
 from vaplint.sources.render.lost_documents import lost_documents
 from vaplint.sources.render.marks import marked_path, numbered, without_marks, without_origin
 from vaplint.sources.render.origins import KustomizeOrigin
+from vaplint.sources.render.orphan_generators import without_orphans
 from vaplint.sources.render.patches import UNPATCHED, Patch, patch_documents, patch_text, patches_in
 from vaplint.sources.render.quick_build import QuickBuild
 from vaplint.sources.render.stage import Runner, Shortcut, Stage, staged
@@ -197,15 +198,19 @@ class Build:
             added = [os.path.basename(p) for p in inner if p in files and os.path.dirname(p) == part.folder]
             added += [_STAND_INS] if stand_ins else []
             files |= {path: self.setup.files.read(path) for path in (*part.resources, *part.patches, *part.other_files)}
-            files[file_in(part.folder)] = self._kustomization_file(part, added, incomplete)
+            files[file_in(part.folder)] = self._kustomization_file(part, added, inner, incomplete)
         return files
 
-    def _kustomization_file(self, part: Kustomization, added: Sequence[str], incomplete: bool) -> bytes:
+    def _kustomization_file(
+        self, part: Kustomization, added: Sequence[str], inner: Mapping[str, Rendered], incomplete: bool
+    ) -> bytes:
         changes: dict[str, Any] = {"buildMetadata": ["originAnnotations"]} if part is self.parts[0] else {}
         if added:
             changes["resources"] = [*(part.safe.get("resources") or ()), *added]
         if incomplete and (part.safe.get("patches") or part.safe.get("patchesStrategicMerge")):
             changes |= {"patches": list(_with_targets(part.safe, self._patch_texts(part))), "patchesStrategicMerge": []}
+        if incomplete:
+            changes |= without_orphans(part, self.parts, [self._resources, *(own.objects for own in inner.values())])
         return as_file(part.safe | changes) if changes else part.safe_file
 
     def _resource_files(self, files: Mapping[str, bytes], inner: Mapping[str, Rendered]) -> set[str]:
