@@ -149,6 +149,14 @@ def test_a_gate_in_the_values_is_judged():
     assert [own[:2] for own in verdicts(checked())] == [("error", "guard")]
 
 
+def test_a_gate_in_a_data_file_is_judged_however_many_other_templates_fail():
+    local_chart("guard", '{{ .Files.Get "files/gate.yaml" }}')
+    write("guard/files/gate.yaml", policy(), binding())
+    for number in range(20):
+        write(f"guard/templates/secret-{number}.yaml", SECRET)
+    assert [own[:2] for own in verdicts(checked())] == [("error", "guard")]
+
+
 def test_a_template_without_actions_is_judged_once():
     local_chart("guard", text_of(policy(), binding()))
     write("guard/templates/other.yaml", behind("true", text_of(policy("other"), binding("other"))))

@@ -248,11 +248,15 @@ class Template:
 
     @cached_property
     def _templates_with_gates(self) -> set[ChartFile]:
-        """Any template may put out a gate that stands in the values or in a data file."""
+        """Any template may put out a gate that stands in the values, and any that reads files one in a data file."""
+        templates = templates_of(self.chart)
+        if self._values_hold_gate:
+            return set(templates.values())
         is_in_data = any(not is_crd_file(name) and not is_parsed(name) for name in self._gate_files)
-        if is_in_data or self._values_hold_gate:
-            return set(templates_of(self.chart).values())
-        return set(templates_making(self.setup.gates, self.chart).values())
+        readers = (
+            file for name, file in templates.items() if is_in_data and may_use(("Files",), {name: file}, self.chart)
+        )
+        return {*templates_making(self.setup.gates, self.chart).values(), *readers}
 
     def _failure(self, error: ToolError, capabilities: Capabilities) -> Unread:
         from vaplint.sources.render.merge_conflicts import first_conflict
