@@ -56,3 +56,17 @@ def test_the_file_is_spent_only_on_a_chart_that_is_known(source, clusters):
     write("bootstrap/addons.yaml", application_set(**source))
     commit_all(URL)
     assert clusters_with_errors() == clusters
+
+
+@pytest.mark.parametrize(("later", "clusters"), [({"host": "a"}, [("east",)]), ({"guard": False}, [])])
+def test_the_file_is_judged_with_the_source_of_a_published_chart_unless_other_values_undo_it(later, clusters):
+    helm = {"valueFiles": [f"$values/{VALUES}"], "valuesObject": later}
+    write("bootstrap/addons.yaml", application_set(repoURL="https://charts.example.com", chart="guard", helm=helm))
+    commit_all(URL)
+    assert clusters_with_errors() == clusters
+
+
+def test_a_helmfile_gives_the_file_to_the_published_chart():
+    need("helmfile")
+    write("helmfile.yaml", {"releases": [{"name": "guard", "chart": "example/guard", "values": [VALUES]}]})
+    assert clusters_with_errors() == [("east",)]

@@ -126,7 +126,7 @@ class _Finder:
 
     def _without_values_only_read(self, root: Root, applied: Sequence[Applied]) -> Root:
         variants = [own for own in self._variants if own.path in root.paths and own.path != root.entry.path]
-        read = frozenset(only_read(variants, applied, self._follower.preparer, self._follower.setup))
+        read = frozenset(only_read(variants, applied, self._follower))
         return replace(root, paths=root.paths - read, only_read=read) if read else root
 
     def _unfollowed(self, entry: Entry) -> Root:

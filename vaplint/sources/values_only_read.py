@@ -3,30 +3,47 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 
+from vaplint.model.locations import InputError
 from vaplint.model.matching import has_placeholder
+from vaplint.model.releases import ChartRelease, merge
 from vaplint.sources.applied import Applied
 from vaplint.sources.apply import Chart
 from vaplint.sources.entries import Entry
+from vaplint.sources.follow import Follower
 from vaplint.sources.gate_keys import keys_of_gates
 from vaplint.sources.render.chart_files import ChartFiles
-from vaplint.sources.render.prepare import Preparer
-from vaplint.sources.setup import Setup
-from vaplint.sources.values_keys import values_keys
+from vaplint.sources.values_keys import KEYS_OF_ANY_FILE
 
 
-def only_read(
-    variants: Iterable[Entry], deployed: Sequence[Applied], preparer: Preparer, setup: Setup
-) -> Iterator[str]:
-    """Yields the files that may switch a gate of their chart, and that the deployers give to no chart that is known.
+def only_read(variants: Iterable[Entry], deployed: Sequence[Applied], follower: Follower) -> Iterator[str]:
+    """Yields the files that may switch a gate of their chart, and with which the deployers have no chart judged.
 
     Terraform may take a host name from such a file, and an ApplicationSet may take its chart's path from a cluster.
     """
-    charts = [(own.apply, own.apply.source.release.chart) for own in deployed if isinstance(own.apply.source, Chart)]
-    given = {path for apply, name in charts if not has_placeholder(name) for path in apply.uses}
-    # A deployer of the same chart may work its values out from the file.
-    names = {os.path.basename(name) for _, name in charts}
-    for variant in (own for own in variants if own.path not in given and os.path.basename(own.chart) not in names):
-        chart = preparer.chart_files(variant.chart)
-        if isinstance(chart, ChartFiles) and chart.name not in names:
-            keys, _ = values_keys(variant.path, setup.files)
-            yield from [variant.path] if keys & keys_of_gates(chart, setup) else ()
+    releases = [(own, own.apply.source.release) for own in deployed if isinstance(own.apply.source, Chart)]
+    for variant in variants:
+        chart = follower.preparer.chart_files(variant.chart)
+        if isinstance(chart, ChartFiles) and (values := _values_of_gates(variant.path, chart, follower)):
+            names = chart.name, os.path.basename(variant.chart)
+            if not any(_spends(own, release, variant.path, names, values) for own, release in releases):
+                yield variant.path
+
+
+def _values_of_gates(path: str, chart: ChartFiles, follower: Follower) -> dict[str, object]:
+    keys = keys_of_gates(chart, follower.setup) - KEYS_OF_ANY_FILE
+    try:
+        documents = follower.setup.files.mappings(path) if keys else []
+    except InputError:
+        return {}
+    return {key: value for document in documents for key, value in document.data.items() if key in keys}
+
+
+def _spends(
+    applied: Applied, release: ChartRelease, path: str, names: Sequence[str], values: dict[str, object]
+) -> bool:
+    """A remote chart of the same name is probably the local one as it was published, and is not read."""
+    if release.chart not in names:
+        return path in applied.apply.uses and not has_placeholder(release.chart)
+    given = {key: value for key in values if (value := release.value(key)) is not None}
+    is_contradicted = merge(values, given) != merge(given, values)
+    return is_contradicted or not applied.job.lists_only
