@@ -275,11 +275,15 @@ def test_a_version_18_baseline_follows_a_warning_to_its_cluster(name, top, named
 
 @pytest.mark.parametrize(
     ("name", "before", "after"),
-    [("v19-chart-secret", "(not applied)", "any registered cluster"), ("v19-read-values", "east", "east/guard.edge")],
+    [
+        ("v19-chart-secret", "(not applied)", "any registered cluster"),
+        ("v19-read-values", "east", "east/guard.edge"),
+        ("v19-escaped-helmfile", "east", "prod"),
+    ],
 )
 def test_a_version_19_baseline_follows_a_warning_to_its_cluster(name, before, after):
     """Release a68cdb2 wrote these baselines."""
-    need("helm")
+    need("helm", "helmfile")
     baseline = copy(name)
     git("init")
     assert (baseline["version"], [entry["cluster"] for entry in baseline["findings"]]) == (19, [before])

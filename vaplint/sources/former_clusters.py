@@ -1,6 +1,7 @@
 """How the clusters differ from those that baselines of older format versions know."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import partial
@@ -27,6 +28,8 @@ from vaplint.sources.roots import Root
 from vaplint.sources.values_keys import KEYS_OF_ANY_FILE
 from vaplint.sources.values_names import has_word_values, is_for_an_environment
 from vaplint.sources.walk import is_dependency_folder, parents
+
+_ESCAPED_ACTION = re.compile(rb"""\{\{ *["`]\{\{""")
 
 
 def with_history(
@@ -108,11 +111,17 @@ def _may_gain_stand_in(snapshots: Sequence[Snapshot], clusters: Sequence[Arrival
 
 def _may_gain_sources(roots: Sequence[Root], clusters: Sequence[Arrivals], follower: Follower) -> bool:
     """Says whether a values file, the cluster of a chart's Secret, or a deployer outside a named folder was missed."""
-    if any(root.only_read for root in roots):
+    if any(root.only_read or _escapes_an_action(root, follower.setup.files) for root in roots):
         return True
     if any(own.pool for cluster in clusters for own in cluster.applied) and follower.setup.templates_with(SECRET_TYPE):
         return True
     return any(map(git_root_above, {root.entry.listing.root for root in roots if root.installs_known_chart}))
+
+
+def _escapes_an_action(root: Root, files: Files) -> bool:
+    """The values files that a helmfile named in that way were variants of their charts."""
+    paths = (root.entry.path, *(path for path in root.paths if "helmfile" in os.path.basename(path)))
+    return root.entry.is_deployer_file and any(_ESCAPED_ACTION.search(files.content(path)) for path in paths)
 
 
 def _was_named_from_above(root: Root) -> bool:
