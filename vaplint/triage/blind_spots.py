@@ -70,12 +70,12 @@ def with_accepted(
 ) -> tuple[Unread, ...]:
     """A chart is accepted wherever it is used. Other entries cover as many places in their file as they count."""
     left: Counter[_Spot] = Counter()
-    movable: Counter[str] = Counter()
+    movable: Counter[_Spot] = Counter()
     for stored in entries:
         spot = _Spot(**{key: value for key, value in stored.items() if key != "count"})
         left[spot._replace(reason=_without_cause(spot.reason))] += stored.get("count", 1)
-        if version <= _LAST_WITH_OUTER_PLACES and spot.shows_gate and not spot.chart:
-            movable[_without_cause(spot.reason)] += stored.get("count", 1)
+        if version <= _LAST_WITH_OUTER_PLACES and not spot.chart:
+            movable[spot._replace(path="", reason=_without_cause(spot.reason))] += stored.get("count", 1)
         if version <= _LAST_WITH_FEWER_COMMANDS and spot.reason.endswith(_SIGN_OF_COMMAND):
             left[spot._replace(reason=_SIGN_OF_COMMAND)] += 1
         if version <= _LAST_WITHOUT_HELM_MODULE and spot.reason == _PLAYBOOK:
@@ -97,11 +97,11 @@ def with_accepted(
     return tuple(_with_moved(marked, movable, folder) if movable else marked)
 
 
-def _with_moved(unread: Sequence[Unread], movable: Counter[str], folder: str) -> Iterator[Unread]:
-    """An entry that its own file has not used accepts its reason in another file. `movable` counts the reasons."""
-    spare = movable - Counter(_spot(entry, folder).reason for entry in unread if entry.accepted)
-    for entry in unread:
-        reason = _spot(entry, folder).reason
-        has_moved = not entry.accepted and can_be_accepted(entry) and spare[reason] > 0 and entry.location.line > 0
-        spare[reason] -= has_moved
+def _with_moved(unread: Sequence[Unread], movable: Counter[_Spot], folder: str) -> Iterator[Unread]:
+    """An entry that its own file has not used accepts its reason in another. The spots of `movable` have no paths."""
+    spots = [_spot(entry, folder)._replace(path="") for entry in unread]
+    spare = movable - Counter(spot for spot, entry in zip(spots, unread, strict=True) if entry.accepted)
+    for spot, entry in zip(spots, unread, strict=True):
+        has_moved = not entry.accepted and can_be_accepted(entry) and entry.location.line > 0 and spare[spot] > 0
+        spare[spot] -= has_moved
         yield replace(entry, accepted=True) if has_moved else entry
