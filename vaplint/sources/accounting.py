@@ -140,7 +140,10 @@ def _outside_objects(path: str, setup: Setup, users: Sequence[Snapshot], *, is_v
     index = setup.files.index(path)
     if index.has_objects():
         holders = index.other_mappings()  # the clusters have searched the objects
-    elif index.faults(setup.gates.names, groups=setup.gates.groups):
+    elif faults := index.faults(setup.gates.names, groups=setup.gates.groups):
+        # A cluster reports the faults of its manifests, and not those of all the files that its deployers read.
+        is_applied = any(not snapshot.doubt for snapshot in users)
+        yield from (replace(fault, broken=fault.broken and is_applied) for fault in faults if is_values)
         return
     else:
         try:

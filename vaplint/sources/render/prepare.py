@@ -12,6 +12,7 @@ from vaplint.model.locations import InputError, Location, Unread
 from vaplint.model.releases import ChartRelease
 from vaplint.parse import Index, TemplateError
 from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects, Remote, Variables
+from vaplint.sources.files import absolute
 from vaplint.sources.remote import GitChart, Installed, RemoteFolder
 from vaplint.sources.render.addresses import Target, chart_targets, path_targets
 from vaplint.sources.render.cache import RenderCache
@@ -259,7 +260,7 @@ class Preparer:
                 return unloadable_job(source.path, chart, apply.uses, self._setup)
             chart = self._pulled.completed(chart)
             apply, source = with_unknown_switches(apply, source, chart, self._setup)
-            return _with_own(apply, self._rendered(apply, source, chart))
+            return self._with_own(apply, self._rendered(apply, source, chart))
         asked = source.remote.revision if isinstance(source, GitChart) else release.version
         found = self._pulled.chart(_targets(apply), release.chart, asked, place)
         is_modelled = self._setup.models_chart(release)
@@ -269,10 +270,10 @@ class Preparer:
         if isinstance(found, ChartFiles):
             # An engine still reads the values, for the gates that the chart's controller makes at run time.
             known = replace(source.release, version=found.version) if is_modelled else None
-            return _with_own(apply, self._rendered(apply, source, found, known))
+            return self._with_own(apply, self._rendered(apply, source, found, known))
         failed = pull_failure(found, f"the chart {release.chart}", place)
         if is_modelled:
-            return _with_own(apply, _noted(self._modelled(apply, source), failed, ()))
+            return self._with_own(apply, _noted(self._modelled(apply, source), failed, ()))
         if release.document.stored:
             return Job(key=None)  # a dump has the chart's objects themselves
         reason = f"the chart {release.chart} is remote, and may install webhooks or policies"
@@ -281,7 +282,11 @@ class Preparer:
         chart_id = f"{release.chart} of {without_credentials(release.repository)}".removesuffix(" of ")
         unread = failed or (Unread(place.locate(), reason, advice=advice, shows_gate=False, chart=chart_id),)
         # A gate in the deployer's own fields is worth a line of its own. Unknown values add nothing here.
-        own_gates = tuple(entry for entry in apply.unread if entry.shows_gate and release.values_complete)
+        own_gates = tuple(
+            entry
+            for entry in apply.unread
+            if (entry.shows_gate and release.values_complete) or self._may_hide_gate(entry)
+        )
         return Job(
             key=(unread, apply.uses),
             variant=own_gates,
@@ -289,6 +294,16 @@ class Preparer:
             unread=(*unread, *own_gates),
             lists_only=True,
         )
+
+    def _with_own(self, apply: Apply, job: Job) -> Job:
+        """Adds the deployer's own files and faults to the job of its chart."""
+        matters = job.shows_gate or job.release is not None or any(map(self._may_hide_gate, apply.unread))
+        own = (replace(entry, broken=entry.broken and matters, shows_gate=matters) for entry in apply.unread)
+        return replace(job, key=(job.key, apply.unread), paths=job.paths.union(apply.uses), unread=(*job.unread, *own))
+
+    def _may_hide_gate(self, entry: Unread) -> bool:
+        """Says whether it is a syntax error in values that hold a gate themselves."""
+        return entry.broken and self._setup.shows_gate(absolute(entry.location.path))
 
     def _rendered(self, apply: Apply, source: Chart, chart: ChartFiles, release: ChartRelease | None = None) -> Job:
         from vaplint.sources.render.archived_files import unread_in_archives
@@ -340,10 +355,3 @@ def _noted(job: Job, unread: Sequence[Unread], assumptions: Sequence[str]) -> Jo
         unread=(*job.unread, *unread),
         assumptions=(*job.assumptions, *assumptions),
     )
-
-
-def _with_own(apply: Apply, job: Job) -> Job:
-    """Adds the deployer's own files and faults to the job of its chart."""
-    matters = job.shows_gate or job.release is not None
-    own = (replace(entry, broken=entry.broken and matters, shows_gate=matters) for entry in apply.unread)
-    return replace(job, key=(job.key, apply.unread), paths=job.paths.union(apply.uses), unread=(*job.unread, *own))
