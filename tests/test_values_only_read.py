@@ -70,3 +70,10 @@ def test_a_helmfile_gives_the_file_to_the_published_chart():
     need("helmfile")
     write("helmfile.yaml", {"releases": [{"name": "guard", "chart": "example/guard", "values": [VALUES]}]})
     assert clusters_with_errors() == [("east",)]
+
+
+def test_the_file_of_a_release_that_is_not_installed_gives_no_finding():
+    need("helmfile")
+    own = {"name": "guard", "chart": "./charts/guard", "installed": False, "values": [VALUES]}
+    write("helmfile.yaml", {"releases": [own]})
+    assert verdicts(checked()) == []

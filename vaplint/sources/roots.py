@@ -16,6 +16,7 @@ from vaplint.sources.files import is_within
 from vaplint.sources.follow import Follower, Search
 from vaplint.sources.layout import cluster_named_by, is_fixture
 from vaplint.sources.values_only_read import only_read
+from vaplint.sources.walk import CHART_NAME
 
 STRAY = "it is inside a folder that a deployer applies, and that deployer does not reach it"
 
@@ -125,7 +126,9 @@ class _Finder:
             self._roots[entry] = self._without_values_only_read(root, applied)
 
     def _without_values_only_read(self, root: Root, applied: Sequence[Applied]) -> Root:
-        variants = [own for own in self._variants if own.path in root.paths and own.path != root.entry.path]
+        """Deployers that lead to a chart answer for its values, even those of a release that they switch off."""
+        reached = (own for own in self._variants if own.path in root.paths and own.path != root.entry.path)
+        variants = [own for own in reached if os.path.join(own.chart, CHART_NAME) not in root.paths]
         read = frozenset(only_read(variants, applied, self._follower))
         return replace(root, paths=root.paths - read, only_read=read) if read else root
 
