@@ -24,6 +24,7 @@ from vaplint.sources.entries import Entry, find_entries
 from vaplint.sources.files import STDIN, Files, is_within
 from vaplint.sources.fixture_data import without_fixture_data
 from vaplint.sources.follow import Follower
+from vaplint.sources.ignore_patterns import patterns
 from vaplint.sources.kinds import gate_kinds
 from vaplint.sources.render.prepare import Preparer
 from vaplint.sources.repository import Repository
@@ -36,7 +37,7 @@ from vaplint.sources.support import render_support
 from vaplint.sources.unapplied import worth_judging
 from vaplint.sources.unseen import named_by_unseen
 from vaplint.sources.variants import chart_apply
-from vaplint.sources.walk import CHART_NAME, Listing, Walker, patterns
+from vaplint.sources.walk import CHART_NAME, Listing, Walker
 from vaplint.sources.whole_repository import WholeRepository
 
 if TYPE_CHECKING:

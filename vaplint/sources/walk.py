@@ -1,28 +1,22 @@
 """Walks a folder for files that may hold manifests, as git would see it."""
 
 import os
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from functools import cache, lru_cache, partial
-from typing import TYPE_CHECKING, Any
+from functools import cache
 
 from vaplint.model.locations import Location, Unread
 from vaplint.settings.data import read_rules
 from vaplint.sources.files import Files, is_within
 from vaplint.sources.git import Checkout, git_root
 from vaplint.sources.helmignore import HELMIGNORE, ignored_by
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+from vaplint.sources.ignore_patterns import Ignore, is_ignored_by, patterns
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 CHART_NAME = "Chart.yaml"
 MANIFEST_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".ndjson")
 _TEMPLATE_SUFFIXES = tuple(f"{a}{b}" for a in (".yaml", ".yml") for b in (".j2", ".tpl", ".tmpl", ".gotmpl"))
 _RENDERED_FOLDERS = ("templates", "crds")
-
-# Says whether a path is ignored, or None when it has no pattern for it. A folder's path ends in a slash.
-Ignore = Callable[[str], bool | None]
 
 
 @dataclass(slots=True)
@@ -39,25 +33,6 @@ class Listing:
     skipped: dict[str, str] = field(default_factory=dict)  # files and folders, each with the reason
     unread: list[Unread] = field(default_factory=list)
     named: bool = False  # the user named the one file itself
-
-
-def patterns(base: str, lines: Iterable[str]) -> Ignore:
-    """The lines are compiled when the first path is tested, which in a clean checkout is never."""
-    spec, prefix = cache(partial(_compiled, tuple(lines))), os.path.join(base, "")
-    return lambda path: spec().check_file(path[len(prefix) :]).include if path.startswith(prefix) else None
-
-
-@lru_cache(maxsize=1024)  # each Flux Kustomization of a source has the same lines
-def _compiled(lines: tuple[str, ...]) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec
-
-    valid: list[Any] = []
-    for line in lines:
-        try:
-            valid += GitIgnoreSpec.from_lines([line]).patterns
-        except ValueError:
-            continue  # git passes over a malformed pattern too
-    return GitIgnoreSpec(valid)
 
 
 def is_manifest(name: str) -> bool:
@@ -105,7 +80,7 @@ class Walker:
         tracked = self.checkout(top).tracked if top else frozenset()
         is_submodule = nearest in tracked and os.path.isdir(nearest) and not os.listdir(nearest)
         ignores = [rule for folder in parents(path, top) for rule in self.ignore_file(folder, ".gitignore")]
-        return path in tracked or is_submodule or _is_ignored(path, ignores) or _is_ignored(f"{path}/", ignores)
+        return path in tracked or is_submodule or is_ignored_by(path, ignores) or is_ignored_by(f"{path}/", ignores)
 
     def _ignore_file(self, folder: str, name: str) -> tuple[Ignore, ...]:
         text = self.files.content(os.path.join(folder, name)).decode("utf-8-sig", "replace")
@@ -150,7 +125,7 @@ class Walker:
                 listing.skipped[entry.path] = "the config excludes it"
             elif is_folder and name in self._skipped and not applied_from:
                 listing.skipped[entry.path] = f"no deployer applies it, and folders named {name} are passed over"
-            elif name != CHART_NAME and ignores and entry.path not in checkout.tracked and _is_ignored(path, ignores):
+            elif name != CHART_NAME and ignores and entry.path not in checkout.tracked and is_ignored_by(path, ignores):
                 listing.skipped[entry.path] = "git ignores it"
             elif is_folder:
                 below.append((entry.path, ignores))
@@ -201,10 +176,3 @@ def parents(path: str, top: str | None = None) -> list[str]:
     while path != top and path != (path := os.path.dirname(path)):
         parents.append(path)
     return parents
-
-
-def _is_ignored(path: str, ignores: Iterable[Ignore]) -> bool:
-    for ignore in ignores:
-        if (verdict := ignore(path)) is not None:
-            return verdict
-    return False

@@ -11,7 +11,7 @@ from vaplint.model.records import record
 from vaplint.sources.deployers.deployer import Context, Question
 from vaplint.sources.deployers.flux_artifacts import Copy, copies_into
 from vaplint.sources.deployers.paths import path_below
-from vaplint.sources.walk import patterns
+from vaplint.sources.ignore_patterns import is_ignored_by, patterns
 
 BOOTSTRAP_SOURCE = "flux-system"
 _REVISION_KEYS = ("commit", "name", "semver", "tag", "branch")  # the first that is set wins
@@ -129,7 +129,6 @@ def artifact_filter(source: Document | None, root: str, context: Context) -> Cal
         rules, folder = [last], path
         while folder != root and folder != (folder := os.path.dirname(folder)):
             rules += context.setup.walker.ignore_file(folder, ".sourceignore")
-        verdicts = (rule(path) for rule in (*rules, first))
-        return not next((verdict for verdict in verdicts if verdict is not None), False)
+        return not is_ignored_by(path, (*rules, first))
 
     return keeps
