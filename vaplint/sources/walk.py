@@ -10,7 +10,7 @@ from vaplint.settings.data import read_rules
 from vaplint.sources.files import Files, is_within
 from vaplint.sources.git import Checkout, git_root
 from vaplint.sources.helmignore import HELMIGNORE, ignored_by
-from vaplint.sources.ignore_patterns import Ignore, is_ignored_by, patterns
+from vaplint.sources.ignore_patterns import Ignore, git_patterns, is_ignored_by, patterns
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 CHART_NAME = "Chart.yaml"
@@ -80,18 +80,21 @@ class Walker:
         tracked = self.checkout(top).tracked if top else frozenset()
         is_submodule = nearest in tracked and os.path.isdir(nearest) and not os.listdir(nearest)
         ignores = [rule for folder in parents(path, top) for rule in self.ignore_file(folder, ".gitignore")]
-        return path in tracked or is_submodule or is_ignored_by(path, ignores) or is_ignored_by(f"{path}/", ignores)
+        forms = (path, *(f"{folder}/" for folder in (path, *parents(path, top))))
+        return path in tracked or is_submodule or any(is_ignored_by(own, ignores) for own in forms)
 
     def _ignore_file(self, folder: str, name: str) -> tuple[Ignore, ...]:
         text = self.files.content(os.path.join(folder, name)).decode("utf-8-sig", "replace")
-        return (patterns(folder, text.splitlines()),) if text else ()
+        read = git_patterns if name == ".gitignore" else patterns
+        return (read(folder, text.splitlines()),) if text else ()
 
     def _walk(self, root: str, applied_from: str = "") -> Listing:
         """`applied_from` is the repository from which a deployer applies the folder, whatever its parts are called."""
         top = git_root(root)
         inherited = (rule for folder in parents(root, top) for rule in self.ignore_file(folder, ".gitignore"))
         # A folder that the user named is wanted, even if git ignores it.
-        ignores = tuple(rule for rule in inherited if not rule(root + "/")) if top and top != root else ()
+        way = [f"{folder}/" for folder in (root, *parents(root, top)[:-1])]
+        ignores = tuple(rule for rule in inherited if not any(map(rule, way))) if top and top != root else ()
         listing, pending = Listing(root), [(root, ignores)]
         while pending:
             pending += self._visit(*pending.pop(), listing, applied_from, self.checkout(top or root))
