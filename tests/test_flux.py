@@ -101,6 +101,9 @@ def test_flux_objects_may_be_in_a_file_named_kustomization():
     ("ignored", "spec", "expected"),
     [
         ("/infra/a/", {}, []),
+        ("*\n!/clusters\n!/infra\n", {}, IN_INFRA),
+        ("", {"ignore": "*.yaml\n!/clusters/\n!/infra/\n"}, IN_INFRA),
+        ("", {"ignore": "!/infra/\n/infra/a/*.yaml\n"}, []),
         ("", {"sparseCheckout": ["clusters", "infra/b"]}, []),
         ("", {"sparseCheckout": ["clusters", "./infra/a"]}, IN_INFRA),
     ],

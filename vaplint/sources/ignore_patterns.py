@@ -6,17 +6,22 @@ from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+    from pathspec import PathSpec
 
 # Says whether a path is ignored, or None when it has no pattern for it. A folder's path ends in a slash.
 Ignore = Callable[[str], bool | None]
 _FILE_END, _FOLDER_END, _ANY_END = "\0f", "\0d", "\0?"  # no name has a zero byte
 
 
-def patterns(base: str, lines: Iterable[str]) -> Ignore:
+def patterns(base: str, lines: Iterable[str], *, last_wins: bool = False) -> Ignore:
     """The lines are compiled when the first path is tested, which in a clean checkout is never."""
-    spec, prefix = cache(partial(_compiled, tuple(lines))), os.path.join(base, "")
+    spec, prefix = cache(partial(_compiled, tuple(lines), last_wins)), os.path.join(base, "")
     return lambda path: spec().check_file(path[len(prefix) :]).include if path.startswith(prefix) else None
+
+
+def flux_patterns(base: str, lines: Iterable[str]) -> Ignore:
+    """Flux takes the last line that matches a file or a folder above it, so `!/apps` undoes `*` for all below."""
+    return patterns(base, lines, last_wins=True)
 
 
 def git_patterns(base: str, lines: Iterable[str]) -> Ignore:
@@ -39,8 +44,8 @@ def _to_the_end(line: str) -> str:
 
 
 @lru_cache(maxsize=1024)  # each Flux Kustomization of a source has the same lines
-def _compiled(lines: tuple[str, ...]) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec
+def _compiled(lines: tuple[str, ...], last_wins: bool) -> "PathSpec[Any]":
+    from pathspec import GitIgnoreSpec, PathSpec
 
     valid: list[Any] = []
     for line in lines:
@@ -48,7 +53,7 @@ def _compiled(lines: tuple[str, ...]) -> "GitIgnoreSpec":
             valid += GitIgnoreSpec.from_lines([line]).patterns
         except ValueError:
             continue  # git passes over a malformed pattern too
-    return GitIgnoreSpec(valid)
+    return PathSpec(valid) if last_wins else GitIgnoreSpec(valid)
 
 
 def is_ignored_by(path: str, ignores: Iterable[Ignore]) -> bool:

@@ -10,7 +10,7 @@ from vaplint.settings.data import read_rules
 from vaplint.sources.files import Files, is_within
 from vaplint.sources.git import Checkout, git_root
 from vaplint.sources.helmignore import HELMIGNORE, ignored_by
-from vaplint.sources.ignore_patterns import Ignore, git_patterns, is_ignored_by, patterns
+from vaplint.sources.ignore_patterns import Ignore, flux_patterns, git_patterns, is_ignored_by
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 CHART_NAME = "Chart.yaml"
@@ -85,7 +85,7 @@ class Walker:
 
     def _ignore_file(self, folder: str, name: str) -> tuple[Ignore, ...]:
         text = self.files.content(os.path.join(folder, name)).decode("utf-8-sig", "replace")
-        read = git_patterns if name == ".gitignore" else patterns
+        read = git_patterns if name == ".gitignore" else flux_patterns
         return (read(folder, text.splitlines()),) if text else ()
 
     def _walk(self, root: str, applied_from: str = "") -> Listing:

@@ -11,7 +11,7 @@ from vaplint.model.records import record
 from vaplint.sources.deployers.deployer import Context, Question
 from vaplint.sources.deployers.flux_artifacts import Copy, copies_into
 from vaplint.sources.deployers.paths import path_below
-from vaplint.sources.ignore_patterns import is_ignored_by, patterns
+from vaplint.sources.ignore_patterns import flux_patterns, is_ignored_by
 
 BOOTSTRAP_SOURCE = "flux-system"
 _REVISION_KEYS = ("commit", "name", "semver", "tag", "branch")  # the first that is set wins
@@ -118,8 +118,8 @@ def included_below(origin: SourcePath) -> Iterator[Unread]:
 def artifact_filter(source: Document | None, root: str, context: Context) -> Callable[[str], bool]:
     """Returns a test of whether a file is in the source's artifact."""
     own = value_at(Place(source), "spec", "ignore") if source else None
-    last = patterns(root, own.splitlines() if isinstance(own, str) else ())
-    first = patterns(root, () if isinstance(own, str) else _IGNORED_BY_DEFAULT.split())
+    last = flux_patterns(root, own.splitlines() if isinstance(own, str) else ())
+    first = flux_patterns(root, () if isinstance(own, str) else _IGNORED_BY_DEFAULT.split())
     sparse = items_at(Place(source), "spec", "sparseCheckout") if source else ()
     checked_out = tuple(os.path.normpath(f"{root}/{text_at(entry)}") for entry in sparse)
 
