@@ -10,11 +10,8 @@ from vaplint.sources.render.origins import KustomizeOrigin
 def place_of_values(text: str, entry: Place, files: Files) -> Place:
     """Returns the top of the file that has the text. If none has, as after a patch, it is the ConfigMap's `entry`."""
     origin = entry.document.origin
-    paths = (
-        [path for key, path in origin.entry_files if key == entry.keys[-1]]
-        if isinstance(origin, KustomizeOrigin)
-        else []
-    )
+    entry_files = origin.entry_files if isinstance(origin, KustomizeOrigin) else ()
+    paths = [path for key, path in entry_files if key == entry.keys[-1]]
     texts = {path: files.as_utf8(path).decode(errors="replace") for path in paths}
     same = (path for path in paths if texts[path].split() == text.split())
     # Flux fills in variables after the build. Of several files for one key, that of the outermost overlay is first.

@@ -219,18 +219,18 @@ class _Reader:
         paths = [self._pull(name, place).path if self._is_remote(name) else self._path(name) for name in names]
         self._result.other_files += filter(os.path.isfile, paths)
         self._result.generated.append(self._sketch(kind, entry, paths, place))
-        for key, _, name in (
-            own.rpartition("=") for own in _texts(_respelt(entry).get("files")) if kind == "ConfigMap"
-        ):
-            if not self._is_remote(name) and not self._checkout:
-                self._result.entry_files.append(
-                    (str(entry.get("name")), key or os.path.basename(name), self._path(name))
-                )
+        if kind == "ConfigMap" and not self._checkout:
+            self._result.entry_files += self._entry_files(entry)
         if all(os.path.isfile(path) and b"ENC[" not in self._setup.files.content(path) for path in paths):
             kept = self._with_files(entry, place, [])
             return [] if kept is None else [kept]
         self._result.incomplete = True
         return []
+
+    def _entry_files(self, generator: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
+        for key, _, name in (own.rpartition("=") for own in _texts(_respelt(generator).get("files"))):
+            if not self._is_remote(name):
+                yield str(generator.get("name")), key or os.path.basename(name), self._path(name)
 
     def _sketch(self, kind: str, generator: Mapping[str, Any], paths: Sequence[str], place: Place) -> Document:
         """Returns enough of a generator's ConfigMap or Secret to search it for gates without a build."""

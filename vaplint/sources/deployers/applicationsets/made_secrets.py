@@ -33,12 +33,12 @@ def made_by_controllers(application_set: Document, setup: Setup) -> list[Cluster
     for maker in (own for own in found if any(_cluster_labels_in(own.data))):
         if not setup.repository.is_example_for(maker, application_set) and (own := _cluster(maker)) not in clusters:
             clusters.append(own)
-    if STAND_IN not in clusters and any(templates_that_register(setup, application_set)):
+    if STAND_IN not in clusters and any(_templates_that_register(application_set, setup)):
         clusters.append(STAND_IN)
     return clusters
 
 
-def templates_that_register(setup: Setup, application_set: Document) -> Iterator[str]:
+def _templates_that_register(application_set: Document, setup: Setup) -> Iterator[str]:
     """Yields the paths of the chart templates that show such an object. Their values may give it any labels."""
     kinds = re.compile(rf"(?m)^kind: *(?:{'|'.join(read_rules('layout')['secret_makers'])})\b")
     for path, text in setup.templates_with(SECRET_TYPE):
