@@ -141,9 +141,9 @@ def _outside_objects(path: str, setup: Setup, users: Sequence[Snapshot], *, is_v
     if index.has_objects():
         holders = index.other_mappings()  # the clusters have searched the objects
     elif faults := index.faults(setup.gates.names, groups=setup.gates.groups):
-        # A cluster reports the faults of its manifests, and not those of all the files that its deployers read.
+        # A cluster reports the syntax errors of its manifests, and not those of all that its deployers read.
         is_applied = any(not snapshot.doubt for snapshot in users)
-        yield from (replace(fault, broken=fault.broken and is_applied) for fault in faults if is_values)
+        yield from (replace(fault, broken=is_applied) for fault in faults if is_values and fault.broken)
         return
     else:
         try:
