@@ -48,6 +48,10 @@ class Helpers:
                 pending += self._calls[name]
         return found
 
+    def with_called(self, text: str) -> str:
+        """Returns a text followed by those of all the helpers that it calls."""
+        return "\n".join((text, *self.called_by(text).values()))
+
     def leading_to(self, is_wanted: Callable[[str], bool]) -> set[str]:
         """Returns the names of the helpers whose text is wanted, and of all that call those."""
         found = {name for name, text in self._texts.items() if is_wanted(text)}

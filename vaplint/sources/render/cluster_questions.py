@@ -40,7 +40,7 @@ def deciding_question(
     """Returns a question on which an object of these kinds, or a field that decides a verdict, depends, or ""."""
 
     def is_deciding(text: str) -> bool:
-        whole = "\n".join((text, *helpers.called_by(text).values()))
+        whole = helpers.with_called(text)
         return kinds.shown_in(whole.encode()) or _DECIDING_WORD.search(whole) is not None
 
     def may_differ(block: Block) -> bool:

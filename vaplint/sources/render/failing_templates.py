@@ -74,18 +74,23 @@ class FailingTemplates:
 
     def _may_matter(self, file: ChartFile) -> bool:
         """A Namespace may have the label that exempts it from a gate."""
-        text = self._with_helpers(file)
+        text = helpers_of(self.chart).with_called(file.text)
         changed = _CHANGE.findall(" ".join(ACTION.findall(text)))
         return bool(_NAMESPACE.search(text)) or any(map(self._may_be_read_by_a_gate, changed))
 
     def _may_be_read_by_a_gate(self, key: str) -> bool:
         """The empty key stands for all the values. Those below the name of a dependency are that chart's own."""
-        read = {keys[:1] for file in self.with_gates for keys in values_named_by(self._with_helpers(file))}
-        dependencies = {name for template in self._templates for name in subcharts_of(template)}
-        return not key or key in dependencies or not read.isdisjoint([(key,), ALL_VALUES])
+        return not key or key in self._dependencies or not self._read_by_gates.isdisjoint([(key,), ALL_VALUES])
 
-    def _with_helpers(self, file: ChartFile) -> str:
-        return "\n".join((file.text, *helpers_of(self.chart).called_by(file.text).values()))
+    @cached_property
+    def _dependencies(self) -> set[str]:
+        return {name for template in self._templates for name in subcharts_of(template)}
+
+    @cached_property
+    def _read_by_gates(self) -> set[tuple[str, ...]]:
+        """The first key of each value that a template with a gate names, itself or through a helper."""
+        texts = (helpers_of(self.chart).with_called(file.text) for file in self.with_gates)
+        return {keys[:1] for text in texts for keys in values_named_by(text)}
 
 
 def without_deployers(objects: Index) -> Index:

@@ -36,7 +36,7 @@ def may_use(words: tuple[str, ...], files: Mapping[str, ChartFile], chart: Chart
     # Any template may put out a helper or a data file.
     if not all(is_put_out_itself(name, file) for name, file in files.items()):
         return True
-    texts = (text for file in files.values() for text in (file.text, *helpers_of(chart).called_by(file.text).values()))
+    texts = (helpers_of(chart).with_called(file.text) for file in files.values())
     return any(word in text for text in texts for word in words)
 
 
