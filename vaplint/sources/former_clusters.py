@@ -101,9 +101,13 @@ def _may_gain_deployers(roots: Sequence[Root], follower: Follower) -> bool:
     return any(map(git_root_above, folders)) or bool(follower.setup.written("ArtifactGenerator", ""))
 
 
+def _has_pool(clusters: Sequence[Arrivals]) -> bool:
+    return any(own.pool for cluster in clusters for own in cluster.applied)
+
+
 def _may_gain_stand_in(snapshots: Sequence[Snapshot], clusters: Sequence[Arrivals], follower: Follower) -> bool:
     """Any cluster Secret counted as listing all the clusters of an ApplicationSet."""
-    if not any(own.pool for cluster in clusters for own in cluster.applied):
+    if not _has_pool(clusters):
         return False
     rendered = (secret for snapshot in snapshots for secret in snapshot.objects.find(["Secret"], [SECRET_TYPE]))
     return any(follower.setup.written("Secret", SECRET_TYPE)) or any(rendered)
@@ -113,7 +117,7 @@ def _may_gain_sources(roots: Sequence[Root], clusters: Sequence[Arrivals], follo
     """Says whether a values file, the cluster of a chart's Secret, or a deployer outside a named folder was missed."""
     if any(root.only_read or _escapes_an_action(root, follower.setup.files) for root in roots):
         return True
-    if any(own.pool for cluster in clusters for own in cluster.applied) and follower.setup.templates_with(SECRET_TYPE):
+    if _has_pool(clusters) and follower.setup.templates_with(SECRET_TYPE):
         return True
     return any(map(git_root_above, {root.entry.listing.root for root in roots if root.installs_known_chart}))
 

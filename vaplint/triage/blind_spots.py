@@ -73,15 +73,16 @@ def with_accepted(
     movable: Counter[_Spot] = Counter()
     for stored in entries:
         spot = _Spot(**{key: value for key, value in stored.items() if key != "count"})
-        left[spot._replace(reason=_without_cause(spot.reason))] += stored.get("count", 1)
+        general, count = spot._replace(reason=_without_cause(spot.reason)), stored.get("count", 1)
+        left[general] += count
         if version <= _LAST_WITH_OUTER_PLACES and not spot.chart:
-            movable[spot._replace(path="", reason=_without_cause(spot.reason))] += stored.get("count", 1)
+            movable[general._replace(path="")] += count
         if version <= _LAST_WITH_FEWER_COMMANDS and spot.reason.endswith(_SIGN_OF_COMMAND):
             left[spot._replace(reason=_SIGN_OF_COMMAND)] += 1
         if version <= _LAST_WITHOUT_HELM_MODULE and spot.reason == _PLAYBOOK:
             left[spot._replace(reason=_SIGN_OF_COMMAND)] += len(unread)
         if version <= _LAST_WITH_SHARED_LINES and "templates" in spot.path.split("/"):
-            left[spot._replace(reason=_without_cause(spot.reason))] += len(unread)
+            left[general] += len(unread)
 
     def take(entry: Unread) -> bool:
         own = _spot(entry, folder)

@@ -47,13 +47,15 @@ class KustomizeOrigin:
 
     def written_at(self, keys: KeyPath) -> Place | None:
         """Where in the user's files a field is written, or would be."""
+        documents = filter(None, (self.source, *self.patches)) if keys else ()
+        translated = (Place(document, _translated(keys, self.data, document.data)) for document in documents)
+        places = [place for place in translated if len(place.keys) == len(keys)]
         # A patch replaces a list whole, so a field that it lacks belongs in the patch too.
         for depth in range(len(keys), 0, -1):
             value = dig(self.data, *keys[:depth])
-            for document in filter(None, (self.source, *self.patches)) if value is not None else ():
-                own = _translated(keys, self.data, document.data)
-                if len(own) == len(keys) and dig(document.data, *own[:depth]) == value:
-                    return Place(document, own)
+            for place in places:
+                if value is not None and dig(place.document.data, *place.keys[:depth]) == value:
+                    return place
         return Place(self.source, _translated(keys, self.data, self.source.data)) if self.source else None
 
     def locate(self, keys: KeyPath) -> Location:

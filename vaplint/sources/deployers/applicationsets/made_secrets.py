@@ -33,18 +33,19 @@ def made_by_controllers(application_set: Document, setup: Setup) -> list[Cluster
     for maker in (own for own in found if any(_cluster_labels_in(own.data))):
         if not setup.repository.is_example_for(maker, application_set) and (own := _cluster(maker)) not in clusters:
             clusters.append(own)
-    if STAND_IN not in clusters and any(_templates_that_register(application_set, setup)):
+    if STAND_IN not in clusters and _is_made_by_a_chart(application_set, setup):
         clusters.append(STAND_IN)
     return clusters
 
 
-def _templates_that_register(application_set: Document, setup: Setup) -> Iterator[str]:
-    """Yields the paths of the chart templates that show such an object. Their values may give it any labels."""
+def _is_made_by_a_chart(application_set: Document, setup: Setup) -> bool:
+    """Says whether a chart's template shows such an object. Its values may give it any labels."""
     kinds = re.compile(rf"(?m)^kind: *(?:{'|'.join(read_rules('layout')['secret_makers'])})\b")
     for path, text in setup.templates_with(SECRET_TYPE):
         is_example = setup.repository.is_example_for(setup.files.stub(path), application_set)
         if not is_example and any(kinds.search(own) and _CLUSTER_LABEL.search(own) for own in text.split("\n---")):
-            yield path
+            return True
+    return False
 
 
 def _cluster(maker: Document) -> Cluster:
