@@ -1,7 +1,7 @@
 """Walks a folder for files that may hold manifests, as git would see it."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -10,7 +10,7 @@ from vaplint.settings.data import read_rules
 from vaplint.sources.files import Files, is_within
 from vaplint.sources.git import Checkout, git_root
 from vaplint.sources.helmignore import HELMIGNORE, ignored_by
-from vaplint.sources.ignore_patterns import Ignore, flux_patterns, git_patterns, is_ignored_by
+from vaplint.sources.ignore_patterns import Ignore, git_patterns, is_ignored_by
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 CHART_NAME = "Chart.yaml"
@@ -79,19 +79,21 @@ class Walker:
         nearest = next(filter(os.path.lexists, parents(path)), path)
         tracked = self.checkout(top).tracked if top else frozenset()
         is_submodule = nearest in tracked and os.path.isdir(nearest) and not os.listdir(nearest)
-        ignores = [rule for folder in parents(path, top) for rule in self.ignore_file(folder, ".gitignore")]
+        ignores = [rule for folder in parents(path, top) for rule in self._gitignore_in(folder)]
         forms = (path, *(f"{folder}/" for folder in (path, *parents(path, top))))
         return path in tracked or is_submodule or any(is_ignored_by(own, ignores) for own in forms)
 
-    def _ignore_file(self, folder: str, name: str) -> tuple[Ignore, ...]:
+    def _gitignore_in(self, folder: str) -> tuple[Ignore, ...]:
+        return self.ignore_file(folder, ".gitignore", git_patterns)
+
+    def _ignore_file(self, folder: str, name: str, read: Callable[[str, list[str]], Ignore]) -> tuple[Ignore, ...]:
         text = self.files.content(os.path.join(folder, name)).decode("utf-8-sig", "replace")
-        read = git_patterns if name == ".gitignore" else flux_patterns
         return (read(folder, text.splitlines()),) if text else ()
 
     def _walk(self, root: str, applied_from: str = "") -> Listing:
         """`applied_from` is the repository from which a deployer applies the folder, whatever its parts are called."""
         top = git_root(root)
-        inherited = (rule for folder in parents(root, top) for rule in self.ignore_file(folder, ".gitignore"))
+        inherited = (rule for folder in parents(root, top) for rule in self._gitignore_in(folder))
         # A folder that the user named is wanted, even if git ignores it.
         way = [f"{folder}/" for folder in (root, *parents(root, top)[:-1])]
         ignores = tuple(rule for rule in inherited if not any(map(rule, way))) if top and top != root else ()
@@ -115,7 +117,7 @@ class Walker:
             listing.skipped[folder] = "it is a Python virtual environment"
             return []
         if ".gitignore" in entries:
-            ignores = (*self.ignore_file(folder, ".gitignore"), *ignores)
+            ignores = (*self._gitignore_in(folder), *ignores)
         below = []
         chart_parts = self._chart_parts(folder, entries, listing.root, applied_from)
         self.files.note_listing(folder, entries.values())

@@ -128,7 +128,7 @@ def artifact_filter(source: Document | None, root: str, context: Context) -> Cal
             return False
         rules, folder = [last], path
         while folder != root and folder != (folder := os.path.dirname(folder)):
-            rules += context.setup.walker.ignore_file(folder, ".sourceignore")
+            rules += context.setup.walker.ignore_file(folder, ".sourceignore", flux_patterns)
         return not is_ignored_by(path, (*rules, first))
 
     return keeps
