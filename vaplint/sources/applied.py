@@ -30,6 +30,11 @@ class Applied:
         return self.parent.start if self.parent else self.apply
 
     @property
+    def is_tentative(self) -> bool:
+        """All that a tentative source leads to is tentative too."""
+        return self.apply.is_tentative or bool(self.parent and self.parent.is_tentative)
+
+    @property
     def is_named_directly(self) -> bool:
         """Whether its objects are read as they stand in the input, with no deployer or renderer leading to them."""
         return self.parent is None and not self.job.runs_tool

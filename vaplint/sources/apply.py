@@ -97,3 +97,5 @@ class Apply:
     uses: tuple[str, ...] = ()  # further files that the deployer reads
     unread: tuple[Unread, ...] = ()
     open_ended: bool = False  # it may apply files of this repository, and vaplint cannot tell which
+    # It is the known part of a source that is listed as not read. Its files are also judged as if it were not there.
+    is_tentative: bool = False

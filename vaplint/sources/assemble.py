@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count
+from operator import attrgetter
 
 from vaplint.model.config import ClusterSettings
 from vaplint.model.documents import Document
@@ -35,8 +36,9 @@ class Arrivals:
         return self.plans[0].doubt
 
     def each_job_once(self) -> list[Applied]:
-        """Of the deployers that apply the same, the first is kept."""
-        return list({(own.job, own.capabilities): own for own in reversed(self.applied)}.values())[::-1]
+        """Of the deployers that apply the same, the first is kept. The tentative ones come last."""
+        applied = sorted(self.applied, key=attrgetter("is_tentative"))
+        return list({(own.job, own.capabilities): own for own in reversed(applied)}.values())[::-1]
 
 
 def settings_for(setup: Setup, *names: str) -> ClusterSettings:
@@ -148,7 +150,7 @@ def _send(applied: list[Applied], destination: str, plan: Plan, clusters: dict[s
 def _disagree(first: Sequence[Applied], second: Sequence[Applied]) -> bool:
     def jobs_by_label(applied: Sequence[Applied]) -> dict[str, set[object]]:
         jobs: dict[str, set[object]] = defaultdict(set)
-        for own in (own for own in applied if own.apply.destination):
+        for own in (own for own in applied if own.apply.destination and not own.is_tentative):
             jobs[own.apply.label].add(own.job.key)
         return jobs
 

@@ -237,7 +237,7 @@ class _Walk:
         later = [own for own in applied if own.parent and not own.destination and own.job not in self._tried_as_start]
         paths = set(self._starts.values())
         for own in later:
-            if paths.isdisjoint(own.job.paths) or own.start in examples:
+            if paths.isdisjoint(own.job.paths) or own.start in examples or own.is_tentative:
                 continue
             if covered := [start for start, path in self._starts.items() if _stands_for(own, start, path)]:
                 path = self._starts[covered[0]]
@@ -262,12 +262,13 @@ class _Walk:
 
     def _pass(self) -> list[Applied]:
         applied = [own for start in self._starts for own in self._applied(start, None)]
-        seen: set[tuple[Job, str]] = set()
+        seen: set[tuple[Job, str, bool]] = set()
         depths = dict.fromkeys(applied, 0)
         for own in applied:
+            step = own.job, own.destination, own.is_tentative
             # A deployer's file has no job of its own that would tell it from another.
-            is_new = (own.job, own.destination) not in seen or isinstance(own.apply.source, DeployerFile | Chart)
-            seen.add((own.job, own.destination))
+            is_new = step not in seen or isinstance(own.apply.source, DeployerFile | Chart)
+            seen.add(step)
             applies = list(self._children(own)) if is_new and depths[own] < _MAX_DEPTH else []
             if applies:
                 self._follower.preparer.prefetch(applies)

@@ -24,7 +24,7 @@ from vaplint.sources.follow import Follower
 from vaplint.sources.layout import is_fixture
 from vaplint.sources.roots import Root
 from vaplint.sources.support import syntax_faults
-from vaplint.sources.wrapped import holds_any, marks_of, wrapped_objects, wrappers_in
+from vaplint.sources.wrapped import Marks, holds_any, marks_of, wrapped_objects, wrappers_in
 
 
 class Freezer:
@@ -80,30 +80,35 @@ class Freezer:
         gates = list(self._setup.gates.find(objects))
         judged, is_dump = marks_of(gates), has_dumped_gates(objects, gates)
         for own in applied:
-            is_unused = own.apply in self._examples or (plan.is_guess and own.apply in self._optional)
-            is_optional = is_unused and own.job.runs_tool
-            yield from (
-                replace(e, broken=False, shows_gate=own.job.shows_gate) if is_optional else e for e in own.job.unread
-            )
-            if own.rendered and own.needed:
-                yield from own.rendered.unread
-                yield from self._faults(own.rendered.objects)
-                # Of plain files, only those that show a gate can wrap one.
-                is_files = isinstance(own.apply.source, Manifests) and not own.job.runs_tool
-                parts = map(self._setup.files.index, sorted(own.job.gate_files)) if is_files else [own.rendered.objects]
-                for holder in (holder for part in parts for holder in self._wrappers(part)):
-                    if not (is_dump and holder.stored):  # a dump has the inner gates themselves
-                        yield from wrapped_objects(holder, self._setup.gates, judged)
-            # A ConfigMap that was built has just been searched. A built Secret is in base64.
-            is_built = own.rendered and own.needed and own.rendered.text is not None
-            for holder in filter(self._holds_gate, own.job.generated):
-                if holder.kind == "Secret" or not is_built:
-                    yield from wrapped_objects(holder, self._setup.gates, judged)
+            entries = self._unread_of(own, plan, judged, is_dump=is_dump)
+            # What leads to a tentative source is listed already.
+            yield from (replace(e, broken=False) for e in entries if e.shows_gate) if own.is_tentative else entries
         if not is_dump:
             yield from unfollowed_exports(applied, self._follower)
         # What is not applied may be a chart's data, which need not parse.
         if not plan.doubt and (gates or any(own.job.release for own in applied)):
             yield from syntax_faults(objects, gates, self._setup)
+
+    def _unread_of(self, own: Applied, plan: Plan, judged: Marks, *, is_dump: bool) -> Iterator[Unread]:
+        is_unused = own.apply in self._examples or (plan.is_guess and own.apply in self._optional)
+        is_optional = is_unused and own.job.runs_tool
+        yield from (
+            replace(e, broken=False, shows_gate=own.job.shows_gate) if is_optional else e for e in own.job.unread
+        )
+        if own.rendered and own.needed:
+            yield from own.rendered.unread
+            yield from self._faults(own.rendered.objects)
+            # Of plain files, only those that show a gate can wrap one.
+            is_files = isinstance(own.apply.source, Manifests) and not own.job.runs_tool
+            parts = map(self._setup.files.index, sorted(own.job.gate_files)) if is_files else [own.rendered.objects]
+            for holder in (holder for part in parts for holder in self._wrappers(part)):
+                if not (is_dump and holder.stored):  # a dump has the inner gates themselves
+                    yield from wrapped_objects(holder, self._setup.gates, judged)
+        # A ConfigMap that was built has just been searched. A built Secret is in base64.
+        is_built = own.rendered and own.needed and own.rendered.text is not None
+        for holder in filter(self._holds_gate, own.job.generated):
+            if holder.kind == "Secret" or not is_built:
+                yield from wrapped_objects(holder, self._setup.gates, judged)
 
     def _faults_in(self, objects: Index) -> list[Unread]:
         gates = self._setup.gates

@@ -13,7 +13,7 @@ from vaplint.sources.render.forms import form_of
 
 def worth_judging(clusters: list[Arrivals], gates: Kinds) -> list[Arrivals]:
     """What nothing applies is judged only for the gates that no real cluster gets in that form."""
-    real = [own for cluster in clusters if not cluster.doubt for own in cluster.applied]
+    real = [own for cluster in clusters if not cluster.doubt for own in cluster.applied if not own.is_tentative]
     judged = {path for own in real for path in own.job.gate_files}
     known = cache(lambda: set(map(form_of, gates.find(Contents(real).objects))))
 

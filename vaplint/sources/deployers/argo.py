@@ -54,7 +54,8 @@ def _application_set(spec: Place, label: str, context: Context) -> Iterator[Appl
         for apply in applies:
             destination = apply.destination if own.destination is None else own.destination
             pool = own.pool if destination else None
-            yield replace(apply, destination=destination, pool=pool, uses=(*apply.uses, *own.uses))
+            uses = (*apply.uses, *own.uses)
+            yield replace(apply, destination=destination, pool=pool, uses=uses, is_tentative=own.needs_service)
     if unread := [*unread, *unknown_fields(spec, "argo", "ApplicationSet")]:
         yield Apply(source=None, label=label, place=spec, unread=tuple(unread), open_ended=True)
 

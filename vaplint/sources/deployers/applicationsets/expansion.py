@@ -16,6 +16,7 @@ from vaplint.sources.deployers.applicationsets.generators import METADATA, Gener
 from vaplint.sources.deployers.applicationsets.made_secrets import made_by_controllers
 from vaplint.sources.deployers.applicationsets.naming import ANY_CLUSTER, title_of
 from vaplint.sources.deployers.applicationsets.origin import TemplateOrigin
+from vaplint.sources.deployers.applicationsets.service_parameters import names_in
 from vaplint.sources.deployers.applicationsets.templates import ACTION, Templates, texts_in, with_texts
 from vaplint.sources.deployers.applicationsets.tree import Tree
 from vaplint.sources.deployers.deployer import Context
@@ -33,6 +34,7 @@ class Generated:
     destination: str | None  # None when the Application names it in full
     pool: Pool | None
     uses: tuple[str, ...]
+    needs_service: bool
 
 
 @record(eq=False)
@@ -75,7 +77,7 @@ class _Expansion:
         for generator in items_at(self._spec, "generators"):
             for own in self._finished(*self._drafts(generator)):
                 data = own.application.data
-                made.setdefault(repr((own.destination, data.get("metadata"), data.get("spec"))), own)
+                made.setdefault(repr((own.destination, own.needs_service, data.get("metadata"), data.get("spec"))), own)
         for fault in self._templates.faults[-1:]:
             advice = "install helm (https://helm.sh)" if isinstance(fault, ToolMissing) else "check its Applications"
             reason = f"its Go templates were not all evaluated: {self._unknowns.as_placeholders(str(fault))}"
@@ -122,8 +124,11 @@ class _Expansion:
         place = self._spec.at("template")
         template = merge(value_at(place), _without_blanks(value_at(override))) if override else value_at(place)
         texts = [template, text_at(self._spec, "templatePatch")]
-        self._try_conditions(rows, [dig(template, "spec"), texts[1]])
-        for row, filled in zip(rows, self._templates.fill([(texts, row.parameters) for row in rows]), strict=True):
+        conditions = self._conditions_in([dig(template, "spec"), texts[1]])
+        rows = [row for row in rows if not _is_decided_by_service(row, conditions)]
+        self._try_conditions(rows, conditions)
+        jobs = [(texts, self._generators.parameters_of(row)) for row in rows]
+        for row, filled in zip(rows, self._templates.fill(jobs), strict=True):
             if filled is None:
                 continue
             try:
@@ -136,10 +141,13 @@ class _Expansion:
             else:
                 yield _Draft(merge(filled[0], patch), TemplateOrigin(place, override=override, patch=patch), row)
 
-    def _try_conditions(self, rows: Sequence[Row], template: Any) -> None:
-        """A Go template may branch on an unknown fact. Each text that it compares the fact with is tried."""
+    def _conditions_in(self, template: Any) -> list[str]:
         actions = (a for text in texts_in(template) for a in ACTION.findall(text)) if self._templates.is_go else ()
-        for action in filter(_DECIDES.search, actions):
+        return list(filter(_DECIDES.search, actions))
+
+    def _try_conditions(self, rows: Sequence[Row], conditions: Sequence[str]) -> None:
+        """A Go template may branch on an unknown fact. Each text that it compares the fact with is tried."""
+        for action in conditions:
             names = [*_NAME.findall(action), *(f"metadata.{m[1]}.{m[2] or m[3]}" for m in METADATA.finditer(action))]
             values = re.findall(r'"([^"]*)"', METADATA.sub("", action)) or [""]
             for row, name in ((row, name) for row in rows for name in names):
@@ -186,12 +194,14 @@ class _Expansion:
         others = frozenset(titles.values()) - {ANY_CLUSTER}
         for draft in drafts:
             cluster, target = draft.row.cluster, list(texts_in(dig(draft.data, "spec", "destination")))
-            aims = (as_text(dig(draft.data, "spec", "destination", key)) for key in ("name", "server"))
+            aims = [as_text(dig(draft.data, "spec", "destination", key)) for key in ("name", "server")]
             names = [cluster.facts.get(key) for key in ("name", "server")] if cluster and target else []
             is_aimed = names and any(MARK.search(aim) or aim in names for aim in aims)
             title = titles[id(cluster)] if is_aimed else None
             pool = None if title == "" else Pool(_POOL, others if title == ANY_CLUSTER else None)
-            yield Generated(self._document(draft), title, pool, draft.row.files)
+            if draft.row.needs_service and not is_aimed and any(map(MARK.search, aims)):
+                title = ANY_CLUSTER  # the service chooses, so no other cluster of the pool is sure to get it
+            yield Generated(self._document(draft), title, pool, draft.row.files, draft.row.needs_service)
 
     def _document(self, draft: _Draft) -> Document:
         data = with_texts(draft.data, self._unknowns.as_placeholders)
@@ -201,6 +211,11 @@ class _Expansion:
         metadata = {"name": name, "namespace": owner.namespace}
         data |= {"apiVersion": owner.api_version, "kind": "Application", "metadata": metadata}
         return Document(data, draft.origin, doubt=owner.doubt, made_from=owner.made_from)
+
+
+def _is_decided_by_service(row: Row, conditions: list[str]) -> bool:
+    """A mark would take one branch of the template, and nothing says that the service's answer takes the same."""
+    return row.needs_service and any(dig(row.parameters, *keys) is None for keys in names_in(conditions, is_go=True))
 
 
 def _paths(application: dict[str, Any]) -> Iterator[_Path]:

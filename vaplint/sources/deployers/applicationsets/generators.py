@@ -4,10 +4,11 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import product
 from typing import Any
 
-from vaplint.model.documents import Place, dig
+from vaplint.model.documents import Place, dig, value_at
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.model.matching import Requirement, has_placeholder
 from vaplint.model.records import record
@@ -20,6 +21,7 @@ from vaplint.sources.deployers.applicationsets.clusters import (
     Facts,
     Unknowns,
 )
+from vaplint.sources.deployers.applicationsets.service_parameters import SERVICE_GENERATORS, unknown_parameters
 from vaplint.sources.deployers.applicationsets.templates import (
     Parameters,
     Templates,
@@ -45,6 +47,7 @@ class Row:
     parameters: Parameters
     cluster: Cluster | None = None
     files: tuple[str, ...] = ()
+    needs_service: bool = False  # it stands for all the rows of a service, which may give any further parameter
 
 
 @record
@@ -63,6 +66,7 @@ class Generators:
         texts = set(texts_in(spec.document.data["spec"]))
         mentions = (match for text in texts for match in METADATA.finditer(text))
         self._mentioned = sorted({f"metadata.{match[1]}.{match[2] or match[3]}" for match in mentions})
+        self._from_service = cache(partial(unknown_parameters, value_at(spec), unknowns, is_go=self._is_go))
         self._lists: dict[Place, tuple[Parameters, list[Row]]] = {}
         self.variants: list[Cluster] = []
         self.unread: dict[Unread, None] = {}
@@ -70,6 +74,10 @@ class Generators:
     def not_read(self, where: Place | Location, reason: str, advice: str = ADVICE) -> None:
         location = where.locate() if isinstance(where, Place) else where
         self.unread[Unread(location, reason, advice=advice, shows_gate=False)] = None
+
+    def parameters_of(self, row: Row) -> Parameters:
+        """Returns those that the row has, and a mark for each other that a service may give it."""
+        return merge(self._from_service(), row.parameters) if row.needs_service else row.parameters
 
     def rows(self, generator: Any, place: Place, scope: Scope) -> list[Row]:
         known = {"list": self._list, "clusters": self._clusters, "git": self._git}
@@ -85,12 +93,19 @@ class Generators:
                 self.not_read(place.at(kind), f"this {kind} generator is not a mapping", "correct it")
             elif kind != "selector":
                 self.not_read(place.at(kind), f"the {kind} generator needs a service, so its Applications are unknown")
+                if kind in SERVICE_GENERATORS and isinstance(body, dict):
+                    rows += self._with_values([Row({}, needs_service=True)], body, scope)
         if len(rows) > _MOST_ROWS:
             self.not_read(place, f"only the first {_MOST_ROWS} Applications of this generator were read")
         rows = rows[:_MOST_ROWS]
         if "selector" in generator and (terms := list(requirements(generator["selector"]))):
-            return [row for row in rows if self._selects(terms, flattened(row.parameters), row.cluster, scope)]
+            return [row for row in rows if self._may_select(terms, row, scope)]
         return rows
+
+    def _may_select(self, terms: Sequence[Requirement], row: Row, scope: Scope) -> bool:
+        values = flattened(row.parameters)
+        decided = [term for term in terms if term.key in values] if row.needs_service else terms
+        return self._selects(decided, values, row.cluster, scope)
 
     def _selects(self, terms: Sequence[Requirement], values: Facts, cluster: Cluster | None, scope: Scope) -> bool:
         undecided = [(self._unknowns.name_of(values.get(term.key)), term) for term in terms]
@@ -148,7 +163,7 @@ class Generators:
         if not isinstance(values := body.get("values"), dict) or not values:
             return rows
         texts = {"values": {key: as_text(value) for key, value in values.items()}}
-        filled = self._templates.fill([(texts, merge(row.parameters, scope.outer)) for row in rows])
+        filled = self._templates.fill([(texts, merge(self.parameters_of(row), scope.outer)) for row in rows])
         return [
             replace(row, parameters={**row.parameters, **(own if self._is_go else flattened(own))})
             for row, own in zip(rows, filled, strict=True)
@@ -214,7 +229,7 @@ class Generators:
             self.not_read(place, "a matrix needs exactly two generators", "correct it")
             return []
         firsts = self.rows(inner[0], place.at("generators", 0), scope)
-        filled = self._templates.fill([(_held_back(inner[1]), row.parameters) for row in firsts])
+        filled = self._templates.fill([(_held_back(inner[1]), self.parameters_of(row)) for row in firsts])
         rows: list[Row] = []
         for first, generator in zip(firsts, filled, strict=True):
             own = replace(scope, outer=merge(first.parameters, scope.outer))
@@ -254,7 +269,8 @@ class Generators:
 
 
 def _joined(base: Row, over: Row) -> Row:
-    return Row(merge(base.parameters, over.parameters), over.cluster or base.cluster, (*base.files, *over.files))
+    parameters, files = merge(base.parameters, over.parameters), (*base.files, *over.files)
+    return Row(parameters, over.cluster or base.cluster, files, base.needs_service or over.needs_service)
 
 
 def _held_back(generator: Any) -> Any:
@@ -285,5 +301,6 @@ def _nested(facts: Facts) -> Parameters:
 
 def own_templates(generator: Place) -> Iterator[Place]:
     """Yields the template of a top-level generator. Argo CD ignores that of a nested one."""
-    places = (generator.at(kind, "template") for kind in ("list", "clusters", "git", "matrix", "merge"))
+    kinds = ("list", "clusters", "git", "matrix", "merge", *SERVICE_GENERATORS)
+    places = (generator.at(kind, "template") for kind in kinds)
     return (place for place in places if dig(place.document.data, *place.keys))
