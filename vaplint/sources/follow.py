@@ -283,7 +283,9 @@ class _Walk:
     def _is_own_ancestor(apply: Apply, parent: Applied) -> bool:
         above: Applied | None = parent
         while above and above.parent:
-            if above.apply is apply:
+            # Each stand-in for a remote chart is new, also where such charts depend on each other.
+            is_same_stand_in = apply.is_tentative and above.apply.is_tentative and above.apply.label == apply.label
+            if above.apply is apply or is_same_stand_in:
                 return True
             above = above.parent
         return False

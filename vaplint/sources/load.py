@@ -26,7 +26,10 @@ from vaplint.sources.fixture_data import without_fixture_data
 from vaplint.sources.follow import Follower
 from vaplint.sources.ignore_patterns import patterns
 from vaplint.sources.kinds import gate_kinds
+from vaplint.sources.layout import is_in_fixture
+from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.render.prepare import Preparer
+from vaplint.sources.render.published_charts import versions_among
 from vaplint.sources.repository import Repository
 from vaplint.sources.roots import Root, files_of, find_roots
 from vaplint.sources.scripts.selection import ScriptsOf, programs_that_apply, scripts_in
@@ -56,7 +59,8 @@ def load(
     named = _named(paths, options, engines, files)
     walker = Walker(files, patterns(os.path.realpath(config.root), config.excludes) if config.excludes else None)
     listings = [_listing(path, walker, files) for path in named]
-    setup = Setup(
+    charts_by_name = cache(lambda: _charts_by_name(listings, follower.preparer))
+    setup: Setup = Setup(
         options=options,
         config=config,
         files=files,
@@ -67,6 +71,7 @@ def load(
         gates=gate_kinds(engines),
         written=_written(listings, files),
         templates_with=cache(lambda name: tuple(_templates_with(name, listings, follower.preparer))),
+        local_charts=cache(lambda name: versions_among(charts_by_name().get(name, ()), setup)),
     )
     follower: Follower = Follower(setup, Preparer(setup))
     scripts_of = cached_by_identity(partial(scripts_in, files=files))
@@ -144,6 +149,15 @@ def _templates_with(name: str, listings: Sequence[Listing], preparer: Preparer) 
     for chart in (chart for chart in charts if contains(chart.templates, name)):
         own = (file for path, file in chart.files.items() if path.startswith("templates/"))
         yield from ((file.path, file.text) for file in own if name in file.text)
+
+
+def _charts_by_name(listings: Sequence[Listing], preparer: Preparer) -> dict[str, list[ChartFiles]]:
+    by_name: dict[str, list[ChartFiles]] = {}
+    for listing in listings:
+        for chart in preparer.readable_charts(listing).values():
+            if not is_in_fixture(chart.path, listing.root):
+                by_name.setdefault(chart.name, []).append(chart)
+    return by_name
 
 
 def _plans(

@@ -31,6 +31,8 @@ class Setup:
     written: Callable[[str, str], tuple[Document, ...]]
     # Returns the path and the text of each template in the input's charts that mentions a name.
     templates_with: Callable[[str], tuple[tuple[str, str], ...]]
+    # Returns the folder and the version of each chart in the input that may stand in for a remote one of some name.
+    local_charts: Callable[[str], Sequence[tuple[str, str]]]
     _shown: dict[str, bool] = field(default_factory=dict)
 
     def stand_ins(self, url: str) -> list[dict[str, Any]]:

@@ -164,6 +164,7 @@ class _Release:
     def _needs_values(self) -> bool:
         setup, release = self._context.setup, self._source(self._context.values()).release
         may_render = bool(self._path) or setup.options.allow_network or has_downloads()
+        may_render = may_render or bool(setup.local_charts(release.chart))
         return may_render or setup.models_chart(release) or self._values_hold_objects(release.chart)
 
     def _values_hold_objects(self, chart: str) -> bool:

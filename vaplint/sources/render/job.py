@@ -47,7 +47,7 @@ class Job:
     shows_gate: bool = False
     asks_version: bool = False  # its output may depend on the cluster's version
     asks_apis: frozenset[str] = frozenset()  # its output may depend on whether the cluster serves these
-    applies: tuple[Apply, ...] = ()  # remote charts that it names
+    applies: tuple[Apply, ...] = ()  # remote charts that it names, or the local ones that stand in for it
     release: ChartRelease | None = None  # a remote chart that an engine judges by its values
     library_pointer: Place | None = None
     commented: tuple[Document, ...] = ()

@@ -24,6 +24,7 @@ from vaplint.sources.render.kustomization import WRAPPER, Kustomization, read_ku
 from vaplint.sources.render.notes import NETWORK_ADVICE, pull_failure, resolution
 from vaplint.sources.render.patches import UNPATCHED, patches_of, unknown_targets
 from vaplint.sources.render.predicted import as_defined, or_else, with_predicted, with_run_time_objects
+from vaplint.sources.render.published_charts import with_local_chart
 from vaplint.sources.render.pulled_charts import PulledCharts
 from vaplint.sources.render.pulled_folders import members_of
 from vaplint.sources.render.stage import Runner
@@ -287,9 +288,12 @@ class Preparer:
             for entry in apply.unread
             if (entry.shows_gate and release.values_complete) or self._may_hide_gate(entry)
         )
+        stand_ins = tuple(with_local_chart(apply, source, self._setup.local_charts(release.chart)))
+        their_jobs = [job for own in stand_ins for job in self.jobs(own)]
         return Job(
-            key=(unread, apply.uses),
-            variant=own_gates,
+            key=(unread, apply.uses, *(job.key for job in their_jobs)),
+            variant=(own_gates, *their_jobs),
+            applies=stand_ins,
             paths=frozenset(apply.uses),
             unread=(*unread, *own_gates),
             lists_only=True,
