@@ -79,10 +79,9 @@ class Freezer:
     def _unread(self, applied: list[Applied], objects: Joined, plan: Plan) -> Iterator[Unread]:
         gates = list(self._setup.gates.find(objects))
         judged, is_dump = marks_of(gates), has_dumped_gates(objects, gates)
-        for own in applied:
-            entries = self._unread_of(own, plan, judged, is_dump=is_dump)
-            # What leads to a tentative source is listed already.
-            yield from (replace(e, broken=False) for e in entries if e.shows_gate) if own.is_tentative else entries
+        # What leads to a tentative source is listed already.
+        for own in (own for own in applied if not own.is_tentative):
+            yield from self._unread_of(own, plan, judged, is_dump=is_dump)
         if not is_dump:
             yield from unfollowed_exports(applied, self._follower)
         # What is not applied may be a chart's data, which need not parse.
