@@ -77,3 +77,11 @@ def test_the_file_of_a_release_that_is_not_installed_gives_no_finding():
     own = {"name": "guard", "chart": "./charts/guard", "installed": False, "values": [VALUES]}
     write("helmfile.yaml", {"releases": [own]})
     assert verdicts(checked()) == []
+
+
+def test_an_environment_that_undoes_the_file_does_not_spend_it_for_the_others():
+    need("helmfile")
+    layers = {"prod": [VALUES], "dev": [VALUES, {"guard": False}]}
+    releases = [{"name": name, "chart": "example/guard", "values": values} for name, values in layers.items()]
+    write("helmfile.yaml", {"releases": releases})
+    assert any("east" in clusters for clusters in clusters_with_errors())

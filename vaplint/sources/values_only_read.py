@@ -25,7 +25,7 @@ def only_read(variants: Iterable[Entry], deployed: Sequence[Applied], follower: 
         chart = follower.preparer.chart_files(variant.chart)
         if isinstance(chart, ChartFiles) and (values := _values_of_gates(variant.path, chart, follower)):
             names = chart.name, os.path.basename(variant.chart)
-            if not any(_spends(own, release, variant.path, names, values) for own, release in releases):
+            if not _is_spent(variant.path, values, names, releases):
                 yield variant.path
 
 
@@ -38,12 +38,16 @@ def _values_of_gates(path: str, chart: ChartFiles, follower: Follower) -> dict[s
     return {key: value for document in documents for key, value in document.data.items() if key in keys}
 
 
-def _spends(
-    applied: Applied, release: ChartRelease, path: str, names: Sequence[str], values: dict[str, object]
+def _is_spent(
+    path: str, values: dict[str, object], names: Sequence[str], releases: Sequence[tuple[Applied, ChartRelease]]
 ) -> bool:
     """A remote chart of the same name is probably the local one as it was published, and is not read."""
-    if release.chart not in names:
-        return path in applied.apply.uses and not has_placeholder(release.chart)
-    given = {key: value for key in values if (value := release.value(key)) is not None}
-    is_contradicted = merge(values, given) != merge(given, values)
-    return is_contradicted or not applied.job.lists_only
+    namesakes = [(applied, release) for applied, release in releases if release.chart in names]
+    others = ((applied, release) for applied, release in releases if release.chart not in names)
+    if any(path in applied.apply.uses and not has_placeholder(release.chart) for applied, release in others):
+        return True
+    if not all(applied.job.lists_only for applied, _ in namesakes):
+        return True
+    given = [{key: value for key in values if (value := release.value(key)) is not None} for _, release in namesakes]
+    is_kept = any(merge(own, values) == own for own in given)
+    return not is_kept and any(merge(values, own) != merge(own, values) for own in given)
