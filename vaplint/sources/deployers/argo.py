@@ -14,11 +14,11 @@ from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Remote
 from vaplint.sources.deployers.argo_helm import helm_apply
 from vaplint.sources.deployers.argo_source import Source, sources_of
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of, without_source
-from vaplint.sources.deployers.doublestar import alternatives
 from vaplint.sources.deployers.jsonnet import jsonnet_applies
 from vaplint.sources.deployers.namespaces import created_namespace
 from vaplint.sources.deployers.paths import elsewhere, local_chart
 from vaplint.sources.fields import unknown_fields
+from vaplint.sources.go_globs import alternatives
 from vaplint.sources.remote import GitChart, RemoteFolder
 from vaplint.sources.repository import repository_name
 from vaplint.sources.turns import in_turns

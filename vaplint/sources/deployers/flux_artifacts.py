@@ -13,8 +13,8 @@ from functools import cached_property, lru_cache
 from vaplint.model.documents import Document, Place, items_at, text_at
 from vaplint.model.records import record
 from vaplint.sources.deployers.deployer import Context, Question
-from vaplint.sources.deployers.doublestar import alternatives, matches
 from vaplint.sources.deployers.paths import path_below
+from vaplint.sources.go_globs import alternatives, matches
 
 _CAPTURE = re.compile(r"\{(\w+)\}")
 # The source may be in another repository, so only its name tells a file from a folder.

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import chain, count
 
 from vaplint.model.locations import InputError, Location
-from vaplint.sources.deployers.doublestar import alternatives, matches
 from vaplint.sources.deployers.terraform.terms import UNKNOWN, Text, is_unknown
 from vaplint.sources.files import is_within
+from vaplint.sources.go_globs import alternatives, matches
 from vaplint.sources.setup import Setup
 
 _MAX_STEPS = 500_000
