@@ -1,7 +1,8 @@
 """Reads a chart's .helmignore."""
 
 from collections.abc import Callable
-from fnmatch import fnmatchcase
+
+from vaplint.sources.go_globs import matches_name
 
 HELMIGNORE = ".helmignore"
 
@@ -19,6 +20,6 @@ def _ignores(rule: str, name: str) -> bool:
     """A rule with no slash matches a name at any depth, and one that ends in a slash matches only folders."""
     parts = name.split("/")[: -1 if rule.endswith("/") else None]
     if "/" not in rule.rstrip("/"):
-        return any(fnmatchcase(part, rule.rstrip("/")) for part in parts)
+        return any(matches_name(part, rule.rstrip("/")) for part in parts)
     patterns = rule.strip("/").split("/")
-    return len(patterns) <= len(parts) and all(map(fnmatchcase, parts, patterns))
+    return len(patterns) <= len(parts) and all(map(matches_name, parts, patterns))

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +11,7 @@ from vaplint.model.records import record
 from vaplint.parse import dump_json, load_data
 from vaplint.sources.apply import Edits, Manifests
 from vaplint.sources.files import is_within, resolved
+from vaplint.sources.go_globs import matches_name
 from vaplint.sources.render.patches import patch_documents
 from vaplint.sources.setup import Setup
 from vaplint.sources.walk import Listing
@@ -55,7 +55,7 @@ class BundleFiles:
             lines = self.setup.files.content(os.path.join(folder, ".fleetignore")).decode(errors="replace").splitlines()
             patterns += (line.rstrip() for line in lines if not line.startswith("#"))
             folder = os.path.join(folder, name)
-            if any(fnmatchcase(name, own) or (own == f"{name}/*" and folder != path) for own in patterns):
+            if any(matches_name(name, own) or (own == f"{name}/*" and folder != path) for own in patterns):
                 return True
         return False
 
