@@ -170,7 +170,7 @@ class Build:
         try:
             files = self._files(inner, incomplete)
             resources = self._resource_files(files, inner)
-            output = self._run(files, resources)
+            output = self._run_without_bases(files, resources, inner) if incomplete else self._run(files, resources)
         except (ToolError, InputError) as error:
             objects = Index.of([self._as_written(), *(self._in_doubt(result.objects) for result in results)])
             return Rendered(objects, (*unread, self._failure(error, incomplete, shows_gate)))
@@ -217,6 +217,22 @@ class Build:
         """Returns the staged files that hold objects."""
         stand_ins = (os.path.join(part.folder, _STAND_INS) for part in self.parts if part.stand_ins)
         return files.keys() & chain(inner, stand_ins, *(part.resources for part in self.parts))
+
+    def _run_without_bases(self, files: dict[str, bytes], resources: set[str], inner: Mapping[str, Rendered]) -> bytes:
+        """Only a failure shows that a value is really missing, since a patch may have renamed its object."""
+        try:
+            return self._run(files, resources)
+        except ToolError:
+            from vaplint.sources.render.absent_sources import AbsentSources
+
+            absent = AbsentSources(self.parts, [self._resources, *(own.objects for own in inner.values())])
+            changed: dict[str, bytes] = {}
+            for number, part in enumerate(self.parts):
+                written = files[file_in(part.folder)]
+                changed |= absent.changed_files(part.folder, written, self._patch_texts(part), f"part-{number}")
+            if not changed:
+                raise
+            return self._run(files | changed, resources)
 
     def _run(self, files: Mapping[str, bytes], resources: set[str]) -> bytes:
         def shortcut(plain: Stage) -> Shortcut:

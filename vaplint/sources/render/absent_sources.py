@@ -1,0 +1,59 @@
+"""Lets a build go on when a replacement or a variable reads an object of a remote base, which was left out."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from vaplint.model.documents import dig
+from vaplint.parse import Index, dump_json, load_data
+from vaplint.sources.render.kustomization import GENERATORS, Kustomization, as_file, file_in
+
+_FILE, _KIND = "vaplint-unknown.yaml", "UnknownValue"
+_UNKNOWN = "$(REMOTE_VALUE)"  # unlike ${...}, Flux leaves it as it is
+
+
+class AbsentSources:
+    def __init__(self, parts: Sequence[Kustomization], objects: Sequence[Index]) -> None:
+        """`parts` and `objects` are all that the build has."""
+        self._present = [(own.kind, own.name) for index in objects for own in index.find(None)]
+        for key, kind in GENERATORS.items():
+            self._present += ((kind, str(dig(own, "name"))) for part in parts for own in part.safe.get(key) or ())
+
+    def changed_files(self, folder: str, staged: bytes, texts: Mapping[str, bytes], name: str) -> dict[str, bytes]:
+        """Returns the files with which a kustomization takes each such value as unknown. Raises InputError.
+
+        `texts` are the files that it names, and `name` tells it from the other kustomizations of the build.
+        """
+        data, files = json.loads(staged), {}
+        replacements = list(_replacements(data, texts))
+        if any(self._is_absent(dig(own, "source")) for own in replacements):
+            source = {"kind": _KIND, "name": name, "fieldPath": "value"}
+            data["replacements"] = [
+                {**own, "source": source} if self._is_absent(dig(own, "source")) else own for own in replacements
+            ]
+            data["resources"].append(_FILE)
+            files[os.path.join(folder, _FILE)] = _holder(name)
+        if isinstance(data.get("vars"), list):
+            data["vars"] = [own for own in data["vars"] if not self._is_absent(dig(own, "objref"))]
+        return {**files, file_in(folder): as_file(data)} if data != json.loads(staged) else {}
+
+    def _is_absent(self, selector: Any) -> bool:
+        """A base may have put a prefix or a suffix on the name."""
+        kind, name = dig(selector, "kind"), dig(selector, "name")
+        names = (own for own_kind, own in self._present if not kind or own_kind == kind)
+        return isinstance(selector, dict) and not any(not name or own in str(name) for own in names)
+
+
+def _replacements(data: Mapping[str, Any], texts: Mapping[str, bytes]) -> Iterator[Any]:
+    """A file holds one replacement, or a list of them."""
+    for entry in data.get("replacements") or ():
+        path = dig(entry, "path")
+        own = load_data(texts[path].decode(errors="replace")) if isinstance(path, str) and path in texts else entry
+        yield from own if isinstance(own, list) else [own]
+
+
+def _holder(name: str) -> bytes:
+    """kustomize does not print an object with this annotation."""
+    metadata = {"name": name, "annotations": {"config.kubernetes.io/local-config": "true"}}
+    return dump_json({"apiVersion": "v1", "kind": _KIND, "metadata": metadata, "value": _UNKNOWN}).encode()
