@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import COMPONENT, checked, kustomize, need, obj, text_of, webhook, workload, write
+from tests.support import COMPONENT, binding, checked, kustomize, need, obj, policy, text_of, webhook, workload, write
 
 SECRET = obj("v1", "Secret", "s", stringData={"password": "hunter2"})
 TARGET = {"version": "v1", "kind": "Secret", "name": "s"}
@@ -126,3 +126,17 @@ def test_a_path_that_can_name_no_file_is_reported(fields, reason):
     write("app/hook.yaml", webhook())
     write("app/kustomization.yaml", json.dumps({"resources": ["hook.yaml"], **fields}))
     assert [entry.location.path for entry in checked().unread if reason in entry.reason] == ["app/kustomization.yaml"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_broken"),
+    [("{% for name in names %}\nkind: Service\n{% endfor %}\n", False), ("kind: Service\nports: [\n", True)],
+)
+def test_a_build_that_fails_on_a_template_is_not_broken_input(text, is_broken):
+    need("kustomize")
+    write("skeleton/gate.yaml", policy(), binding())
+    write("skeleton/services.yaml", f"apiVersion: v1\n{text}")
+    kustomize("skeleton", "gate.yaml", "services.yaml")
+    report = checked()
+    assert [(entry.broken, entry.shows_gate) for entry in report.unread] == [(is_broken, True)]
+    assert [(own.severity, own.location.path) for own in report.findings] == [("error", "skeleton/gate.yaml")]

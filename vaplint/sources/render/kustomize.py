@@ -261,10 +261,13 @@ class Build:
     def _failure(self, error: Exception, incomplete: bool, shows_gate: bool) -> Unread:
         missing = isinstance(error, ToolMissing)
         fetches = any(part.pulled for part in self.parts)
+        # A pipeline or a scaffolder fills in a template before kustomize sees it.
+        faults = (*self._resources.all_faults(), *self._patch_files.all_faults()) if shows_gate else ()
+        is_unfinished = bool(faults) and not any(fault.broken for fault in faults)
         return Unread(
             self.parts[0].place.locate(),
             f"{error}; its files were read without their patches",
-            broken=shows_gate and not (missing or fetches or incomplete),
+            broken=shows_gate and not (missing or fetches or incomplete or is_unfinished),
             advice="install kustomize or kubectl" if missing else "",
             shows_gate=shows_gate,
         )
