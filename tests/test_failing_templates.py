@@ -20,6 +20,7 @@ from tests.support import (
     not_in,
     obj,
     policy,
+    release,
     switched_chart,
     text_of,
     verdicts,
@@ -186,7 +187,7 @@ def test_a_change_of_values_matters_only_if_a_gate_reads_them(key, severity):
     assert verdicts(checked()) == [(severity, *ERROR[1:])]
 
 
-def test_a_deployer_that_may_lack_values_is_not_followed():
+def test_what_a_deployer_does_not_find_for_lack_of_values_is_not_listed():
     switched_chart("guard", {"guard": True})
     write("guard/templates/secret.yaml", SECRET)
     write("guard/templates/app.yaml", argo("app", path="apps/x{{ .Values.cluster }}"))
@@ -228,3 +229,29 @@ def test_fix_takes_no_edit_after_which_the_template_fails_too(monkeypatch):
     monkeypatch.setattr("vaplint.fix.planner.rewrite", lambda _: {str(path): template + b"key: value: value\n"})
     assert cli("fix", "--write").exit_code == 1
     assert path.read_bytes() == template
+
+
+def failing_app_of_apps(*deployers):
+    """A template with no action would be read without helm."""
+    local_chart("apps", "{{/* an action */}}\n" + text_of(*deployers))
+    write("apps/templates/secret.yaml", SECRET)
+
+
+def test_a_known_chart_that_a_failing_chart_deploys_is_judged():
+    failing_app_of_apps(release(validatingWebhookFailurePolicy="Fail"))
+    errors = {(own.gate.webhook, own.location.path) for own in checked().findings if own.severity == "error"}
+    assert errors == {("validation.gatekeeper.sh", "apps/templates/all.yaml")}
+    assert failures() == [("apps/Chart.yaml", True)]
+
+
+@pytest.mark.parametrize(("default", "given"), [(False, True), (True, False)])
+def test_a_chart_that_a_failing_chart_deploys_is_judged_with_its_values_and_without(default, given):
+    switched_chart("guard", {"guard": default})
+    failing_app_of_apps(argo("guard", path="guard", helm={"valuesObject": {"guard": given}}))
+    assert verdicts(checked()) == [ERROR]
+
+
+def test_no_deployer_is_followed_from_defaults_that_a_values_file_completes():
+    failing_app_of_apps(release(validatingWebhookFailurePolicy='{{ .Values.mode | default "Fail" }}'))
+    write("apps/values-prod.yaml", {"password": "x", "mode": "Ignore"})
+    assert clusters_with_errors() == []

@@ -347,6 +347,11 @@ class _Walk:
         if own.rendered and follower.deployers_in(own.rendered.objects):
             objects, is_applied = own.rendered.objects, not own.is_named_directly
             yield from follower.read((objects, is_applied), partial(self._read_all, objects, is_applied), ask)
+        if own.rendered and (deployers := own.rendered.tentative):
+            yield from follower.read(deployers, partial(self._read_tentatively, deployers), ask)
+
+    def _read_tentatively(self, deployers: Index, context: Context) -> Iterator[Apply]:
+        return (replace(apply, is_tentative=True) for apply in self._read_all(deployers, True, context))
 
     def _read_all(self, objects: Index, is_applied: bool, context: Context) -> Iterator[Apply]:
         """Deployers that stand together mostly look up the same, so one test tells whether any has changed."""

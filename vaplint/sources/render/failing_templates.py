@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
+from operator import not_
 
 from vaplint.model.records import record
 from vaplint.parse import Index
@@ -35,7 +37,7 @@ class Rest:
 class FailingTemplates:
     chart: ChartFiles
     stage: Stage  # that of the whole chart
-    with_gates: Collection[ChartFile]  # the templates that may put out a gate
+    with_gates: Collection[ChartFile]  # the templates that may put out a gate, or else those that show a deployer
     read_as_written: Collection[str]  # the names of the files that are judged without helm
     run: Callable[[Stage], bytes]
 
@@ -93,6 +95,8 @@ class FailingTemplates:
         return {keys[:1] for text in texts for keys in values_named_by(text)}
 
 
-def without_deployers(objects: Index) -> Index:
-    """The values that the failing templates lack are often those from which a deployer takes its path."""
-    return Index(chunk for chunk in objects.chunks if not any(DEPLOYER_KINDS.find(Index([chunk]))))
+def apart_from_deployers(objects: Index) -> tuple[Index, Index]:
+    """Returns the other objects, and the deployers. Those may take their paths from the values that are missing."""
+    is_deployer = [any(DEPLOYER_KINDS.find(Index([chunk]))) for chunk in objects.chunks]
+    others = compress(objects.chunks, map(not_, is_deployer))
+    return Index(others), Index(compress(objects.chunks, is_deployer))

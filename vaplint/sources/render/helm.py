@@ -227,24 +227,24 @@ class Template:
     def _after_failure(self, error: ToolError, capabilities: Capabilities, served: frozenset[str]) -> Rendered:
         failure = self._failure(error, capabilities)
         as_written = Index.of([self.setup.files.index(file.path) for file in self._without_actions.values()])
-        if failure.broken or not self._templates_with_gates:
+        wanted = self._templates_with_gates or set(templates_making(FOLLOWED_KINDS, self.chart).values())
+        if failure.broken or not wanted:
             return Rendered(as_written, (failure,))
-        from vaplint.sources.render.failing_templates import FailingTemplates, without_deployers
+        from vaplint.sources.render.failing_templates import FailingTemplates, apart_from_deployers
 
         templates = FailingTemplates(
             chart=self.chart,
             stage=self._stage(capabilities, served),
-            with_gates=self._templates_with_gates,
+            with_gates=wanted,
             read_as_written=self._without_actions,
             run=self.runner.run,
         )
         if not (rest := templates.rest(error)):
             return Rendered(as_written, (failure,))
-        objects = without_deployers(
-            self._objects(rest.output, _DEFAULTS_FAIL if self.source.has_variants else rest.doubt)
-        )
+        doubt = _DEFAULTS_FAIL if self.source.has_variants else rest.doubt
+        objects, deployers = apart_from_deployers(self._objects(rest.output, doubt))
         failure = replace(failure, reason=f"{failure.reason}; only templates that do not fail were judged")
-        return Rendered(Index.of([as_written, objects]), (failure,))
+        return Rendered(Index.of([as_written, objects]), (failure,), tentative=None if doubt else deployers)
 
     @cached_property
     def _templates_with_gates(self) -> set[ChartFile]:
