@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import cli, flux, kustomize, need, obj, release, write
+from tests.support import cli, flux, kustomize, need, obj, release, text_of, write
 
 PASSWORD = "hunter2xyz"
 CLOSED = "validatingWebhookFailurePolicy: Fail\n"
@@ -47,4 +47,25 @@ def test_values_whose_variables_are_filled_in_go_into_no_patch():
     write("clusters/dev/all.yaml", flux("base", "./base", patches=[opening]))
     output, changed = fixed()
     assert "password: redacted" not in output + changed
-    assert "a variable is filled into that text" in output
+    assert "a variable may be filled into that text" in output
+
+
+WITH_VARIABLE = f"password: ${{PASSWORD}}\n{CLOSED}"
+OPERATION = {"op": "add", "path": "/data/values.yaml", "value": WITH_VARIABLE}
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"configMapGenerator": [{"name": "values", "behavior": "merge", "literals": [f"values.yaml={WITH_VARIABLE}"]}]},
+        {"patches": [{"patch": text_of(obj("v1", "ConfigMap", "values", data={"values.yaml": WITH_VARIABLE}))}]},
+        {"patches": [{"target": {"kind": "ConfigMap"}, "patch": text_of([OPERATION])}]},
+    ],
+)
+def test_a_variable_in_a_text_that_the_kustomization_brings_goes_into_no_patch(fields):
+    write_base("ConfigMap", obj("v1", "ConfigMap", "values", data={"other": "text"}))
+    kustomize("base", "all.yaml", "values.yaml", **fields)
+    write("clusters/prod/all.yaml", flux("base", "./base", postBuild={"substitute": {"PASSWORD": PASSWORD}}))
+    output, changed = fixed()
+    assert f"password: {PASSWORD}" not in output + changed
+    assert "validation.gatekeeper.sh" in output.partition("cannot fix")[2]

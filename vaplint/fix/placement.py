@@ -9,7 +9,6 @@ from vaplint.fix.changes import json_patch
 from vaplint.fix.template_values import value_after
 from vaplint.model.changes import Change
 from vaplint.model.documents import Document, dig, value_at
-from vaplint.model.matching import has_placeholder
 from vaplint.parse import FileOrigin, dump_yaml
 from vaplint.parse.edits import CannotEdit
 from vaplint.sources.deployers.applicationsets.origin import TemplateOrigin
@@ -71,10 +70,12 @@ def _as_patch(document: Document, origin: KustomizeOrigin, changes: Changes) -> 
     """Raises CannotEdit. A patch replaces a text of values as a whole, and so copies all that the text holds."""
     if document.kind == "Secret":
         raise CannotEdit("it is in a Secret")
-    for keys in (change.place.keys[:depth] for change in changes for depth in range(1, len(change.place.keys))):
+    holders = (change.place.keys[:depth] for change in changes for depth in range(1, len(change.place.keys)))
+    for keys in holders if origin.is_substituted else ():
         written = value_at(place) if (place := origin.written_at(keys)) else None
-        if isinstance(written, str) and has_placeholder(written) and written != dig(document.data, *keys):
-            raise CannotEdit("a variable is filled into that text")
+        # The text may come from a generator, a patch or a replacement, where its variables are not seen.
+        if isinstance(text := dig(document.data, *keys), str) and text != written:
+            raise CannotEdit("a variable may be filled into that text")
     target = {"kind": document.kind, "name": (origin.source or document).name}
     return Change(origin.top.at("patches"), "append", {"target": target, "patch": dump_yaml(json_patch(changes))})
 

@@ -170,20 +170,21 @@ class Build:
         try:
             files = self._files(inner, incomplete)
             resources = self._resource_files(files, inner)
-            output = self._run_without_bases(files, resources, inner) if incomplete else self._run(files, resources)
+            built = self._run_without_bases(files, resources, inner) if incomplete else self._run(files, resources)
         except (ToolError, InputError) as error:
             objects = Index.of([self._as_written(), *(self._in_doubt(result.objects) for result in results)])
             return Rendered(objects, (*unread, self._failure(error, incomplete, shows_gate)))
         for written in (self._resources, self._patch_files):
             unread += tuple(map(self._relocated, lost_documents(written, self.setup.gates)))
-        output = substitute(output, self.variables) if self.variables else output
+        output = substitute(built, self.variables) if self.variables else built
+        is_substituted = output != built
         by_mark = numbered(resources, self._checkout)
         objects = open_source(
             shown_path_of(self.parts[0].place.document),
             output,
             "kustomize",
             exhaustive=self.setup.options.exhaustive,
-            finish=lambda document: self._traced(document, inner, by_mark),
+            finish=lambda document: self._traced(document, inner, by_mark, is_substituted),
         )
         unprinted = tuple(self._doubted(document) for result in results for document in result.unprinted)
         indexes = [objects, *map(self._in_doubt, unbuilt), Index(documents=unprinted)]
@@ -289,11 +290,15 @@ class Build:
             document = Document(document.data, KustomizeOrigin(document.data, entry, self.parts[0].place))
         return replace(document, doubt=UNPATCHED if may_change else document.doubt, listed=False)
 
-    def _traced(self, rendered: Document, inner: Mapping[str, Rendered], by_mark: Mapping[int, str]) -> Document:
+    def _traced(
+        self, rendered: Document, inner: Mapping[str, Rendered], by_mark: Mapping[int, str], is_substituted: bool
+    ) -> Document:
         """Returns the object with the way back to the files that it was built from."""
         path, top = marked_path(rendered, by_mark, self.parts[0].folder, self._checkout), self.parts[0].place
         data = without_origin(rendered)
-        origin = partial(KustomizeOrigin, data, top=top, patch_files=self._own_patch_files)
+        origin = partial(
+            KustomizeOrigin, data, top=top, patch_files=self._own_patch_files, is_substituted=is_substituted
+        )
         if path in inner:
             traced = origin(top, written_in=inner[path].objects)
             return Document(data, traced, doubt=traced.source.doubt if traced.source else "")
