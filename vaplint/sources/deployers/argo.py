@@ -55,7 +55,7 @@ def _application_set(spec: Place, label: str, context: Context) -> Iterator[Appl
             destination = apply.destination if own.destination is None else own.destination
             pool = own.pool if destination else None
             uses = (*apply.uses, *own.uses)
-            yield replace(apply, destination=destination, pool=pool, uses=uses, is_tentative=own.needs_service)
+            yield replace(apply, destination=destination, pool=pool, uses=uses, is_tentative=own.is_unknown)
     if unread := [*unread, *unknown_fields(spec, "argo", "ApplicationSet")]:
         yield Apply(source=None, label=label, place=spec, unread=tuple(unread), open_ended=True)
 

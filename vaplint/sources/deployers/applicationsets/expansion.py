@@ -16,9 +16,9 @@ from vaplint.sources.deployers.applicationsets.generators import METADATA, Gener
 from vaplint.sources.deployers.applicationsets.made_secrets import made_by_controllers
 from vaplint.sources.deployers.applicationsets.naming import ANY_CLUSTER, title_of
 from vaplint.sources.deployers.applicationsets.origin import TemplateOrigin
-from vaplint.sources.deployers.applicationsets.service_parameters import names_in
 from vaplint.sources.deployers.applicationsets.templates import ACTION, Templates, texts_in, with_texts
 from vaplint.sources.deployers.applicationsets.tree import Tree
+from vaplint.sources.deployers.applicationsets.unknown_parameters import names_in
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.tools import ToolMissing
 
@@ -34,7 +34,7 @@ class Generated:
     destination: str | None  # None when the Application names it in full
     pool: Pool | None
     uses: tuple[str, ...]
-    needs_service: bool
+    is_unknown: bool
 
 
 @record(eq=False)
@@ -77,7 +77,7 @@ class _Expansion:
         for generator in items_at(self._spec, "generators"):
             for own in self._finished(*self._drafts(generator)):
                 data = own.application.data
-                made.setdefault(repr((own.destination, own.needs_service, data.get("metadata"), data.get("spec"))), own)
+                made.setdefault(repr((own.destination, own.is_unknown, data.get("metadata"), data.get("spec"))), own)
         for fault in self._templates.faults[-1:]:
             advice = "install helm (https://helm.sh)" if isinstance(fault, ToolMissing) else "check its Applications"
             reason = f"its Go templates were not all evaluated: {self._unknowns.as_placeholders(str(fault))}"
@@ -125,7 +125,7 @@ class _Expansion:
         template = merge(value_at(place), _without_blanks(value_at(override))) if override else value_at(place)
         texts = [template, text_at(self._spec, "templatePatch")]
         conditions = self._conditions_in([dig(template, "spec"), texts[1]])
-        rows = [row for row in rows if not _is_decided_by_service(row, conditions)]
+        rows = [row for row in rows if not _branches_on_unknown(row, conditions)]
         self._try_conditions(rows, conditions)
         jobs = [(texts, self._generators.parameters_of(row)) for row in rows]
         for row, filled in zip(rows, self._templates.fill(jobs), strict=True):
@@ -199,9 +199,9 @@ class _Expansion:
             is_aimed = names and any(MARK.search(aim) or aim in names for aim in aims)
             title = titles[id(cluster)] if is_aimed else None
             pool = None if title == "" else Pool(_POOL, others if title == ANY_CLUSTER else None)
-            if draft.row.needs_service and not is_aimed and any(map(MARK.search, aims)):
+            if draft.row.is_unknown and not is_aimed and any(map(MARK.search, aims)):
                 title = ANY_CLUSTER  # the service chooses, so no other cluster of the pool is sure to get it
-            yield Generated(self._document(draft), title, pool, draft.row.files, draft.row.needs_service)
+            yield Generated(self._document(draft), title, pool, draft.row.files, draft.row.is_unknown)
 
     def _document(self, draft: _Draft) -> Document:
         data = with_texts(draft.data, self._unknowns.as_placeholders)
@@ -213,9 +213,9 @@ class _Expansion:
         return Document(data, draft.origin, doubt=owner.doubt, made_from=owner.made_from)
 
 
-def _is_decided_by_service(row: Row, conditions: list[str]) -> bool:
+def _branches_on_unknown(row: Row, conditions: list[str]) -> bool:
     """A mark would take one branch of the template, and nothing says that the service's answer takes the same."""
-    return row.needs_service and any(dig(row.parameters, *keys) is None for keys in names_in(conditions, is_go=True))
+    return row.is_unknown and any(dig(row.parameters, *keys) is None for keys in names_in(conditions, is_go=True))
 
 
 def _paths(application: dict[str, Any]) -> Iterator[_Path]:

@@ -21,7 +21,6 @@ from vaplint.sources.deployers.applicationsets.clusters import (
     Facts,
     Unknowns,
 )
-from vaplint.sources.deployers.applicationsets.service_parameters import SERVICE_GENERATORS, unknown_parameters
 from vaplint.sources.deployers.applicationsets.templates import (
     Parameters,
     Templates,
@@ -31,6 +30,7 @@ from vaplint.sources.deployers.applicationsets.templates import (
     with_texts,
 )
 from vaplint.sources.deployers.applicationsets.tree import Tree
+from vaplint.sources.deployers.applicationsets.unknown_parameters import SERVICE_GENERATORS, unknown_parameters
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.deployers.label_selectors import is_met, requirements
 from vaplint.sources.repository import below
@@ -47,7 +47,7 @@ class Row:
     parameters: Parameters
     cluster: Cluster | None = None
     files: tuple[str, ...] = ()
-    needs_service: bool = False  # it stands for all the rows of a service, which may give any further parameter
+    is_unknown: bool = False  # it stands for all the rows of a service, which may give any further parameter
 
 
 @record
@@ -66,7 +66,7 @@ class Generators:
         texts = set(texts_in(spec.document.data["spec"]))
         mentions = (match for text in texts for match in METADATA.finditer(text))
         self._mentioned = sorted({f"metadata.{match[1]}.{match[2] or match[3]}" for match in mentions})
-        self._from_service = cache(partial(unknown_parameters, value_at(spec), unknowns, is_go=self._is_go))
+        self._marks = cache(partial(unknown_parameters, value_at(spec), unknowns, is_go=self._is_go))
         self._lists: dict[Place, tuple[Parameters, list[Row]]] = {}
         self.variants: list[Cluster] = []
         self.unread: dict[Unread, None] = {}
@@ -77,7 +77,7 @@ class Generators:
 
     def parameters_of(self, row: Row) -> Parameters:
         """Returns those that the row has, and a mark for each other that a service may give it."""
-        return merge(self._from_service(), row.parameters) if row.needs_service else row.parameters
+        return merge(self._marks(), row.parameters) if row.is_unknown else row.parameters
 
     def rows(self, generator: Any, place: Place, scope: Scope) -> list[Row]:
         known = {"list": self._list, "clusters": self._clusters, "git": self._git}
@@ -94,7 +94,7 @@ class Generators:
             elif kind != "selector":
                 self.not_read(place.at(kind), f"the {kind} generator needs a service, so its Applications are unknown")
                 if kind in SERVICE_GENERATORS and isinstance(body, dict):
-                    rows += self._with_values([Row({}, needs_service=True)], body, scope)
+                    rows += self._with_values([Row({}, is_unknown=True)], body, scope)
         if len(rows) > _MOST_ROWS:
             self.not_read(place, f"only the first {_MOST_ROWS} Applications of this generator were read")
         rows = rows[:_MOST_ROWS]
@@ -104,7 +104,7 @@ class Generators:
 
     def _may_select(self, terms: Sequence[Requirement], row: Row, scope: Scope) -> bool:
         values = flattened(row.parameters)
-        decided = [term for term in terms if term.key in values] if row.needs_service else terms
+        decided = [term for term in terms if term.key in values] if row.is_unknown else terms
         return self._selects(decided, values, row.cluster, scope)
 
     def _selects(self, terms: Sequence[Requirement], values: Facts, cluster: Cluster | None, scope: Scope) -> bool:
@@ -270,7 +270,7 @@ class Generators:
 
 def _joined(base: Row, over: Row) -> Row:
     parameters, files = merge(base.parameters, over.parameters), (*base.files, *over.files)
-    return Row(parameters, over.cluster or base.cluster, files, base.needs_service or over.needs_service)
+    return Row(parameters, over.cluster or base.cluster, files, base.is_unknown or over.is_unknown)
 
 
 def _held_back(generator: Any) -> Any:
