@@ -1,4 +1,4 @@
-"""An ApplicationSet whose generator asks a service is judged for what its template states."""
+"""An ApplicationSet is judged for what it states, also if its generator asks a service or reads another repository."""
 
 import pytest
 
@@ -123,3 +123,21 @@ def test_a_chart_that_fails_with_a_value_from_the_service_is_not_broken_input():
     application_set([{"plugin": {}}], {"path": "hook", "helm": {"valuesObject": {"hosts": "{{hosts}}"}}}, LOCAL)
     assert ("error", "hook", "hook/templates/all.yaml") in judged()
     assert not any(entry.broken for entry in checked().unread)
+
+
+@pytest.mark.parametrize("key", ["files", "directories"])
+@pytest.mark.parametrize(
+    ("url", "errors"), [("https://example.com/sites.git", [(GATEKEEPER, "apps.yaml", ANY)]), (URL, [])]
+)
+def test_a_git_generator_stands_for_clusters_only_if_it_reads_another_repository(key, url, errors):
+    generator = {"git": {"repoURL": url, key: [{"path": "sites/*"}]}}
+    application_set([generator], gatekeeper("Fail"), "{{path.basename}}")
+    assert [verdict[1:] for verdict in judged() if verdict[0] == "error"] == errors
+
+
+def test_what_fails_for_want_of_the_real_parameters_is_not_listed():
+    need("helm")
+    files = {"git": {"repoURL": "https://example.com/sites.git", "files": [{"path": "{{ .site }}/*.yaml"}]}}
+    generator = {"matrix": {"generators": [{"plugin": {}}, files]}}
+    application_set([generator], {"path": "{{ index .folders .site }}"}, LOCAL, goTemplate=True)
+    assert [entry.reason.partition(",")[0] for entry in checked().unread] == ["the plugin generator needs a service"]

@@ -60,15 +60,30 @@ class _Path:
 
 def expand(document: Document, context: Context) -> tuple[list[Generated], list[Unread]]:
     """Returns the Applications, and the reasons why there may be more."""
-    return _Expansion(Place(document, ("spec",)), context).run() if document.data.get("spec") else ([], [])
+    if not document.data.get("spec"):
+        return [], []
+    spec = Place(document, ("spec",))
+    known = _Expansion(spec, context, with_unknown_rows=False)
+    generated, unread = known.run()
+    if known.has_unknown_rows:
+        # Their generator is listed already, and what fails with their marks may work with real values.
+        more, _ = _Expansion(spec, context, with_unknown_rows=True).run()
+        generated += (own for own in more if own.is_unknown)
+    return generated, unread
 
 
 class _Expansion:
-    def __init__(self, spec: Place, context: Context) -> None:
+    def __init__(self, spec: Place, context: Context, *, with_unknown_rows: bool) -> None:
         self._spec, self._context, self._unknowns = spec, context, Unknowns()
         self._templates = Templates(value_at(spec, "goTemplate") is True, context.runner)
         self._tree = Tree(context.setup.repository, spec.document, self._unknowns)
-        self._generators = Generators(spec, context, self._templates, self._unknowns, self._tree)
+        self._generators = Generators(
+            spec, context, self._templates, self._unknowns, self._tree, with_unknown_rows=with_unknown_rows
+        )
+
+    @property
+    def has_unknown_rows(self) -> bool:
+        return self._generators.has_unknown_rows
 
     def run(self) -> tuple[list[Generated], list[Unread]]:
         made: dict[str, Generated] = {}
@@ -200,7 +215,7 @@ class _Expansion:
             title = titles[id(cluster)] if is_aimed else None
             pool = None if title == "" else Pool(_POOL, others if title == ANY_CLUSTER else None)
             if draft.row.is_unknown and not is_aimed and any(map(MARK.search, aims)):
-                title = ANY_CLUSTER  # the service chooses, so no other cluster of the pool is sure to get it
+                title = ANY_CLUSTER  # its name is unknown, so no other cluster of the pool is sure to get it
             yield Generated(self._document(draft), title, pool, draft.row.files, draft.row.is_unknown)
 
     def _document(self, draft: _Draft) -> Document:
@@ -214,7 +229,7 @@ class _Expansion:
 
 
 def _branches_on_unknown(row: Row, conditions: list[str]) -> bool:
-    """A mark would take one branch of the template, and nothing says that the service's answer takes the same."""
+    """A mark would take one branch of the template, and nothing says that the real value takes the same."""
     return row.is_unknown and any(dig(row.parameters, *keys) is None for keys in names_in(conditions, is_go=True))
 
 

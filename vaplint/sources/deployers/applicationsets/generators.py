@@ -47,7 +47,7 @@ class Row:
     parameters: Parameters
     cluster: Cluster | None = None
     files: tuple[str, ...] = ()
-    is_unknown: bool = False  # it stands for all the rows of a service, which may give any further parameter
+    is_unknown: bool = False  # it stands for all the rows that were not read, which may have any further parameter
 
 
 @record
@@ -60,7 +60,18 @@ class Scope:
 class Generators:
     """Where an unknown fact would change the rows, the cluster with that fact is added to `variants`."""
 
-    def __init__(self, spec: Place, context: Context, templates: Templates, unknowns: Unknowns, tree: Tree) -> None:
+    def __init__(
+        self,
+        spec: Place,
+        context: Context,
+        templates: Templates,
+        unknowns: Unknowns,
+        tree: Tree,
+        *,
+        with_unknown_rows: bool,
+    ) -> None:
+        self._with_unknown_rows = with_unknown_rows
+        self.has_unknown_rows = False
         self._context, self._templates, self._unknowns, self._tree = context, templates, unknowns, tree
         self._is_go = templates.is_go
         texts = set(texts_in(spec.document.data["spec"]))
@@ -75,8 +86,12 @@ class Generators:
         location = where.locate() if isinstance(where, Place) else where
         self.unread[Unread(location, reason, advice=advice, shows_gate=False)] = None
 
+    def _unknown_rows(self) -> list[Row]:
+        self.has_unknown_rows = True
+        return [Row({}, is_unknown=True)] if self._with_unknown_rows else []
+
     def parameters_of(self, row: Row) -> Parameters:
-        """Returns those that the row has, and a mark for each other that a service may give it."""
+        """Returns those that the row has, and a mark for each other that an unknown row may have."""
         return merge(self._marks(), row.parameters) if row.is_unknown else row.parameters
 
     def rows(self, generator: Any, place: Place, scope: Scope) -> list[Row]:
@@ -94,7 +109,7 @@ class Generators:
             elif kind != "selector":
                 self.not_read(place.at(kind), f"the {kind} generator needs a service, so its Applications are unknown")
                 if kind in SERVICE_GENERATORS and isinstance(body, dict):
-                    rows += self._with_values([Row({}, is_unknown=True)], body, scope)
+                    rows += self._with_values(self._unknown_rows(), body, scope)
         if len(rows) > _MOST_ROWS:
             self.not_read(place, f"only the first {_MOST_ROWS} Applications of this generator were read")
         rows = rows[:_MOST_ROWS]
@@ -178,20 +193,21 @@ class Generators:
         # Files are listed by git, for which a star also matches a slash.
         star = "[^/]*" if folders else ".*"
         roots: dict[str, str] = {}
+        rows: list[Row] = []
         for pattern, excludes in sorted(patterns, key=lambda entry: entry[1]):
             found = self._tree.matches(pattern, folders=folders, star=star) if is_own is not False else {}
-            root, is_unknown = self._tree.root_of(pattern), MARK.search(pattern)
+            root, has_mark = self._tree.root_of(pattern), MARK.search(pattern)
             if excludes:
-                roots = {path: own for path, own in roots.items() if is_unknown or path not in found}
-            elif is_unknown and is_own is not False and (guesses := self._tree.guesses([(pattern, folders)], star)[0]):
+                roots = {path: own for path, own in roots.items() if has_mark or path not in found}
+            elif has_mark and is_own is not False and (guesses := self._tree.guesses([(pattern, folders)], star)[0]):
                 for cluster in scope.clusters:
                     self._vary(cluster, guesses)
-            elif found and root and not is_unknown:
+            elif found and root and not has_mark:
                 roots |= dict.fromkeys(found, root)
-            elif not is_own or not root or has_placeholder(pattern) or (is_unknown and not Tree.can_search(pattern)):
+            elif not is_own or not root or has_placeholder(pattern) or (has_mark and not Tree.can_search(pattern)):
                 shown = self._unknowns.as_placeholders(pattern)
                 self.not_read(place, f"this generator reads {shown}, which is not in the input", "check that too")
-        rows = []
+                rows = [] if is_own else self._unknown_rows()
         for path, root in sorted(roots.items()):
             file = below(root, path)
             names = self._path_parameters(path, folders, as_text(body.get("pathParamPrefix")))

@@ -1,4 +1,4 @@
-"""Stands in for the parameters of a generator that asks a service, such as a plugin or a list of pull requests."""
+"""Stands in for the parameters of a generator that asks a service or reads another repository."""
 
 import re
 from collections.abc import Iterator
