@@ -63,3 +63,14 @@ def test_a_local_source_keeps_its_value(is_generated):
 def test_with_no_remote_base_the_build_is_broken():
     kustomize("base", "gate.yaml", replacements=[OWNER])
     assert [(entry.broken, "nothing selected" in entry.reason) for entry in checked().unread] == [(True, True)]
+
+
+@pytest.mark.parametrize(("prefix", "severity"), [("own-", "error"), ("other-", "warning")])
+def test_a_local_object_with_a_part_of_the_name_is_the_source_only_if_a_base_adds_the_rest(prefix, severity):
+    write("settings/map.yaml", obj("v1", "ConfigMap", "settings", data={"value": "Fail"}))
+    kustomize("settings", "map.yaml", namePrefix=prefix)
+    kustomize("base", REMOTE, "gate.yaml", "../settings")
+    absent = replacement("metadata.annotations.owner", {"kind": "Service"})
+    closing = replacement("spec.failurePolicy", SOURCE | {"name": "own-settings"})
+    kustomize("overlays/prod", "../../base", replacements=[absent, closing])
+    assert verdicts(checked()) == [(severity, *ERROR[1:])]

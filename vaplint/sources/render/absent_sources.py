@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -19,6 +20,7 @@ class AbsentSources:
         self._present = [(own.kind, own.name) for index in objects for own in index.find(None)]
         for key, kind in GENERATORS.items():
             self._present += ((kind, str(dig(own, "name"))) for part in parts for own in part.safe.get(key) or ())
+        self._prefixes, self._suffixes = (_any_number_of(key, parts) for key in ("namePrefix", "nameSuffix"))
 
     def changed_files(self, folder: str, staged: bytes, texts: Mapping[str, bytes], name: str) -> dict[str, bytes]:
         """Returns the files with which a kustomization takes each such value as unknown. Raises InputError.
@@ -39,10 +41,16 @@ class AbsentSources:
         return {**files, file_in(folder): as_file(data)} if data != json.loads(staged) else {}
 
     def _is_absent(self, selector: Any) -> bool:
-        """A base may have put a prefix or a suffix on the name."""
         kind, name = dig(selector, "kind"), dig(selector, "name")
         names = (own for own_kind, own in self._present if not kind or own_kind == kind)
-        return isinstance(selector, dict) and not any(not name or own in str(name) for own in names)
+        patterns = (f"{self._prefixes}{re.escape(own)}{self._suffixes}" for own in names)
+        return isinstance(selector, dict) and not any(not name or re.fullmatch(own, str(name)) for own in patterns)
+
+
+def _any_number_of(key: str, parts: Sequence[Kustomization]) -> str:
+    """Returns a pattern for what the kustomizations may add to one end of a name."""
+    texts = {re.escape(str(part.safe[key])) for part in parts if part.safe.get(key)}
+    return f"(?:{'|'.join(texts)})*"
 
 
 def _replacements(data: Mapping[str, Any], texts: Mapping[str, bytes]) -> Iterator[Any]:
