@@ -38,7 +38,7 @@ def test_a_stored_baseline_still_opens(version):
     baseline = copy(f"v{version}")
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
     cli("check", "--write-baseline", "new.json")
-    assert json.loads(Path("new.json").read_text())["version"] == 20
+    assert json.loads(Path("new.json").read_text())["version"] == 21
 
 
 def test_only_an_older_baseline_lets_the_entry_of_a_test_accept_what_it_includes():
@@ -289,7 +289,21 @@ def test_a_version_19_baseline_follows_a_warning_to_its_cluster(name, before, af
     assert (baseline["version"], [entry["cluster"] for entry in baseline["findings"]]) == (19, [before])
     assert any(after in own.clusters for own in checked().findings)
     assert is_accepted(baseline)
-    assert not is_accepted(baseline | {"version": 20})
+    assert not is_accepted(baseline | {"version": 21})
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [("v20-unknown-generator", "", "any registered cluster"), ("v20-published-chart", "(not applied)", "prod")],
+)
+def test_a_version_20_baseline_follows_a_warning_to_a_further_cluster(name, before, after):
+    """Release 828f01b wrote these baselines."""
+    need("helm")
+    baseline = copy(name)
+    assert (baseline["version"], [entry["cluster"] for entry in baseline["findings"]]) == (20, [before])
+    assert any(after in own.clusters for own in checked().findings)
+    assert is_accepted(baseline)
+    assert not is_accepted(baseline | {"version": 21})
 
 
 @pytest.mark.parametrize(("version", "accepted"), [(19, [True, False]), (20, [False, False])])

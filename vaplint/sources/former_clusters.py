@@ -81,6 +81,8 @@ def _hidden_until(
     for_all = 18 if _may_gain_stand_in(snapshots, clusters, follower) else for_all
     for_all = 18 if any(map(_was_named_from_above, roots)) else for_all
     for_all = 19 if _may_gain_sources(roots, clusters, follower) else for_all
+    has_tentative = any(own.is_tentative for cluster in clusters for own in cluster.applied)
+    for_all = 20 if has_tentative or any(root.only_read for root in roots) else for_all
 
     def version_for(cluster: Arrivals) -> int:
         versions = (hidden.get(root, 0) for plan in cluster.plans for root in plan.roots)
@@ -115,7 +117,7 @@ def _may_gain_stand_in(snapshots: Sequence[Snapshot], clusters: Sequence[Arrival
 
 def _may_gain_sources(roots: Sequence[Root], clusters: Sequence[Arrivals], follower: Follower) -> bool:
     """Says whether a values file, the cluster of a chart's Secret, or a deployer outside a named folder was missed."""
-    if any(root.only_read or _escapes_an_action(root, follower.setup.files) for root in roots):
+    if any(_escapes_an_action(root, follower.setup.files) for root in roots):
         return True
     if _has_pool(clusters) and follower.setup.templates_with(SECRET_TYPE):
         return True
