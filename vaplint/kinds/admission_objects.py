@@ -5,9 +5,10 @@ from itertools import chain
 
 from vaplint.kinds.fields import Fields, read_each
 from vaplint.kinds.policies import BINDING_KINDS, POLICY_KINDS, read_binding, read_policy
-from vaplint.kinds.webhooks import SCAFFOLD_SERVICE, WEBHOOK_KINDS, awaiting_rules, read_webhooks
+from vaplint.kinds.webhooks import SCAFFOLD_SERVICE, awaiting_rules, read_webhooks
 from vaplint.model.cluster import Objects
 from vaplint.model.documents import Document, Inventory
+from vaplint.model.gates import WEBHOOK_KINDS
 from vaplint.model.locations import Unread
 from vaplint.model.text import nearest, suggestion
 

@@ -9,7 +9,6 @@ from vaplint.model.locations import Unread
 from vaplint.model.objects import ObjectName
 from vaplint.model.tri import NO, Tri
 
-WEBHOOK_KINDS = ("ValidatingWebhookConfiguration", "MutatingWebhookConfiguration")
 # kubebuilder writes this, for a kustomization to replace.
 SCAFFOLD_SERVICE = ObjectName("system", "webhook-service")
 _REQUIRED_KEYS = {"sideEffects", "admissionReviewVersions"}  # a patch seldom has both

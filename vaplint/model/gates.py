@@ -13,6 +13,7 @@ from vaplint.model.releases import ChartRelease
 from vaplint.model.tri import YES, Tri
 
 HTTPS_PORT = 443
+WEBHOOK_KINDS = ("ValidatingWebhookConfiguration", "MutatingWebhookConfiguration")
 
 
 @dataclass(frozen=True, order=True)

@@ -15,7 +15,7 @@ from vaplint.boot.calls import collection_path
 from vaplint.kinds.admission_objects import GROUP
 from vaplint.kinds.manifests import Manifest
 from vaplint.kinds.policies import POLICY_KINDS
-from vaplint.kinds.webhooks import WEBHOOK_KINDS
+from vaplint.model.gates import WEBHOOK_KINDS
 from vaplint.rehearse.client import Answer
 from vaplint.rehearse.control_plane import ControlPlane, loopback_socket, mutating_policy_api
 from vaplint.settings.builtin_kinds import built_in_kinds
