@@ -37,6 +37,7 @@ from vaplint.sources.secrets import Concealer, public_texts
 from vaplint.sources.setup import Setup
 from vaplint.sources.snapshots import Freezer
 from vaplint.sources.support import render_support
+from vaplint.sources.tentative import with_tentative_apart
 from vaplint.sources.unapplied import worth_judging
 from vaplint.sources.unseen import named_by_unseen
 from vaplint.sources.variants import chart_apply
@@ -81,6 +82,7 @@ def load(
         clusters = renumbered(
             worth_judging(assemble(plans or [Plan("", "nothing was found", ())], follower), setup.gates)
         )
+        clusters = list(with_tentative_apart(clusters))
         render_support(clusters, follower)
     snapshots = tuple(map(Freezer(follower, roots).snapshot, clusters))
     if scripted:
