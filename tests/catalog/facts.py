@@ -10,9 +10,9 @@ from vaplint.engines.charts.expressions import Scope
 from vaplint.engines.charts.predict import predict
 from vaplint.engines.charts.values import nested
 from vaplint.engines.inputs import engine_inputs
-from vaplint.kinds.webhooks import WEBHOOK_KINDS
 from vaplint.kinds.workloads import WORKLOAD_KINDS
 from vaplint.model.documents import Document, FixedOrigin, Place, dig
+from vaplint.model.gates import WEBHOOK_KINDS
 from vaplint.model.locations import Location
 from vaplint.model.releases import ChartRelease, ValuesLayer, merge
 from vaplint.settings.data import read_rules

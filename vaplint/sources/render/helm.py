@@ -227,7 +227,9 @@ class Template:
     def _after_failure(self, error: ToolError, capabilities: Capabilities, served: frozenset[str]) -> Rendered:
         failure = self._failure(error, capabilities)
         as_written = Index.of([self.setup.files.index(file.path) for file in self._without_actions.values()])
-        wanted = self._templates_with_gates or set(templates_making(FOLLOWED_KINDS, self.chart).values())
+        # The values files of the chart show better what it deploys.
+        with_deployers = () if self.source.has_variants else templates_making(FOLLOWED_KINDS, self.chart).values()
+        wanted = self._templates_with_gates or set(with_deployers)
         if failure.broken or not wanted:
             return Rendered(as_written, (failure,))
         from vaplint.sources.render.failing_templates import FailingTemplates, apart_from_deployers
