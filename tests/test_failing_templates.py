@@ -241,7 +241,7 @@ def test_a_known_chart_that_a_failing_chart_deploys_is_judged():
     failing_app_of_apps(release(validatingWebhookFailurePolicy="Fail"))
     errors = {(own.gate.webhook, own.location.path) for own in checked().findings if own.severity == "error"}
     assert errors == {("validation.gatekeeper.sh", "apps/templates/all.yaml")}
-    assert failures() == [("apps/Chart.yaml", True)]
+    assert failures() == [("apps/Chart.yaml", False)]
 
 
 @pytest.mark.parametrize(("default", "given"), [(False, True), (True, False)])
@@ -255,3 +255,10 @@ def test_no_deployer_is_followed_from_defaults_that_a_values_file_completes():
     failing_app_of_apps(release(validatingWebhookFailurePolicy='{{ .Values.mode | default "Fail" }}'))
     write("apps/values-prod.yaml", {"password": "x", "mode": "Ignore"})
     assert clusters_with_errors() == []
+
+
+def test_a_deployer_gives_a_warning_if_a_template_that_was_left_out_may_change_its_values():
+    failing_app_of_apps(release(validatingWebhookFailurePolicy='{{ .Values.hook.mode | default "Fail" }}'))
+    write("apps/values.yaml", {"hook": {}})
+    write("apps/templates/setup.yaml", f'{{{{ $_ := set .Values.hook "mode" "Ignore" }}}}\n# {REQUIRED}\n')
+    assert {own.severity for own in checked().findings if own.gate.webhook == "validation.gatekeeper.sh"} == {"warning"}

@@ -179,6 +179,10 @@ def _stands_for(applied: Applied, start: Apply, path: str) -> bool:
     return applies_the_file or not isinstance(start.source, Manifests)
 
 
+def _has_variants(start: Apply) -> bool:
+    return isinstance(start.source, Chart) and start.source.has_variants
+
+
 def _read_object(deployer: Deployer, document: Document, context: Context) -> Iterable[Apply]:
     applies = deployer.read(document, context)
     return map(unless_encrypted, applies) if "sops" in document.data else applies
@@ -347,11 +351,12 @@ class _Walk:
         if own.rendered and follower.deployers_in(own.rendered.objects):
             objects, is_applied = own.rendered.objects, not own.is_named_directly
             yield from follower.read((objects, is_applied), partial(self._read_all, objects, is_applied), ask)
-        if own.rendered and (deployers := own.rendered.tentative):
+        # A chart's defaults often lack what it hands on, and its values files show better what is deployed.
+        if own.rendered and (deployers := own.rendered.tentative) and not _has_variants(own.start):
             yield from follower.read(deployers, partial(self._read_tentatively, deployers), ask)
 
-    def _read_tentatively(self, deployers: Index, context: Context) -> Iterator[Apply]:
-        return (replace(apply, is_tentative=True) for apply in self._read_all(deployers, True, context))
+    def _read_tentatively(self, deployers: Callable[[], Index], context: Context) -> Iterator[Apply]:
+        return (replace(apply, is_tentative=True) for apply in self._read_all(deployers(), True, context))
 
     def _read_all(self, objects: Index, is_applied: bool, context: Context) -> Iterator[Apply]:
         """Deployers that stand together mostly look up the same, so one test tells whether any has changed."""

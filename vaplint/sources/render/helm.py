@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from vaplint.model.documents import Place
 from vaplint.model.locations import Unread
@@ -225,15 +225,13 @@ class Template:
         return Place(self.chart.definition)
 
     def _after_failure(self, error: ToolError, capabilities: Capabilities, served: frozenset[str]) -> Rendered:
-        failure = self._failure(error, capabilities)
-        as_written = Index.of([self.setup.files.index(file.path) for file in self._without_actions.values()])
-        # The values files of the chart show better what it deploys.
-        with_deployers = () if self.source.has_variants else templates_making(FOLLOWED_KINDS, self.chart).values()
-        wanted = self._templates_with_gates or set(with_deployers)
-        if failure.broken or not wanted:
-            return Rendered(as_written, (failure,))
         from vaplint.sources.render.failing_templates import FailingTemplates, apart_from_deployers
 
+        failure = self._failure(error, capabilities)
+        as_written = Index.of([self.setup.files.index(file.path) for file in self._without_actions.values()])
+        wanted = self._templates_with_gates or set(templates_making(FOLLOWED_KINDS, self.chart).values())
+        if failure.broken or not wanted:
+            return Rendered(as_written, (failure,))
         templates = FailingTemplates(
             chart=self.chart,
             stage=self._stage(capabilities, served),
@@ -241,12 +239,21 @@ class Template:
             read_as_written=self._without_actions,
             run=self.runner.run,
         )
-        if not (rest := templates.rest(error)):
-            return Rendered(as_written, (failure,))
-        doubt = _DEFAULTS_FAIL if self.source.has_variants else rest.doubt
-        objects, deployers = apart_from_deployers(self._objects(rest.output, doubt))
+
+        @cache
+        def others() -> tuple[Index, Index] | None:
+            if not (rest := templates.rest(error)):
+                return None
+            doubt = _DEFAULTS_FAIL if self.source.has_variants else rest.doubt
+            return apart_from_deployers(self._objects(rest.output, doubt))
+
+        def deployers() -> Index:
+            return made[1] if (made := others()) else Index()
+
+        if not self._templates_with_gates or not (made := others()):
+            return Rendered(as_written, (failure,), tentative=deployers)
         failure = replace(failure, reason=f"{failure.reason}; only templates that do not fail were judged")
-        return Rendered(Index.of([as_written, objects]), (failure,), tentative=None if doubt else deployers)
+        return Rendered(Index.of([as_written, made[0]]), (failure,), tentative=deployers)
 
     @cached_property
     def _templates_with_gates(self) -> set[ChartFile]:

@@ -27,7 +27,8 @@ class Rendered:
     text: bytes | None = None  # what the tool printed; None when no tool ran to its end
     switched_off: frozenset[str] = frozenset()  # the files of a chart that show a gate which helm did not put out
     unprinted: tuple[Document, ...] = ()  # those of the objects that another rendering has, and `text` lacks
-    tentative: Index | None = None  # the deployers that a failing chart makes, which are not among the objects
+    # Returns the deployers that a failing chart makes, which are not among the objects. It may run helm again.
+    tentative: Callable[[], Index] | None = None
 
 
 @record(eq=False, kw_only=True)
