@@ -274,6 +274,8 @@ class _Walk:
             is_new = step not in seen or isinstance(own.apply.source, DeployerFile | Chart)
             seen.add(step)
             applies = list(self._children(own)) if is_new and depths[own] < _MAX_DEPTH else []
+            # A tentative source stands for no root, so the search for roots passes over it.
+            applies = [apply for apply in applies if self._with_gates or not apply.is_tentative]
             if applies:
                 self._follower.preparer.prefetch(applies)
             for apply in applies:
@@ -352,7 +354,8 @@ class _Walk:
             objects, is_applied = own.rendered.objects, not own.is_named_directly
             yield from follower.read((objects, is_applied), partial(self._read_all, objects, is_applied), ask)
         # A chart's defaults often lack what it hands on, and its values files show better what is deployed.
-        if own.rendered and (deployers := own.rendered.tentative) and not _has_variants(own.start):
+        deployers = own.rendered.tentative if own.rendered and self._with_gates else None
+        if deployers and not _has_variants(own.start):
             yield from follower.read(deployers, partial(self._read_tentatively, deployers), ask)
 
     def _read_tentatively(self, deployers: Callable[[], Index], context: Context) -> Iterator[Apply]:

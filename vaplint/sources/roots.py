@@ -121,8 +121,7 @@ class _Finder:
         follower = self._follower
         self._roots |= {entry: self._unfollowed(entry) for entry in entries}
         hubs = [e for e in entries if not _is_for_a_charts_tests(e) and _may_deploy(e, follower)]
-        for entry, followed in zip(hubs, follower.follow(list(map(self._search, hubs))), strict=True):
-            applied = [own for own in followed if not own.is_tentative]
+        for entry, applied in zip(hubs, follower.follow(list(map(self._search, hubs))), strict=True):
             root = _with_deployed(self._roots[entry], applied, self._deployer_files)
             self._roots[entry] = self._without_values_only_read(root, applied)
 
