@@ -89,7 +89,7 @@ def _search(plan: Plan, roots: Sequence[Root], follower: Follower) -> Search:
 
     starts = starts_of([root.entry for root in roots], follower)
     examples = frozenset(root.entry.apply for root in roots if root.is_example)
-    return Search(starts, DEPLOYER_KINDS | follower.setup.gates, version_of, examples)
+    return Search(starts, DEPLOYER_KINDS | follower.setup.gates, version_of, examples, with_tentative=not plan.doubt)
 
 
 def _send_on(plan: Plan, followed: Sequence[Applied], clusters: dict[str, Arrivals], setup: Setup) -> None:

@@ -37,6 +37,7 @@ class Search:
     wanted: Kinds
     version_of: Callable[[str], str]  # returns the version of the cluster with this name
     examples: frozenset[Apply] = frozenset()  # the starts whose deployers take the place of no other
+    with_tentative: bool = False  # whether tentative sources are followed
 
 
 class Follower:
@@ -75,7 +76,7 @@ class Follower:
 
     def _rounds(self, search: Search) -> Generator[list[Applied], None, list[Applied]]:
         """Yields what must be rendered before the search can go on, and returns all that is applied."""
-        walk = _Walk(self, dict(search.starts), search.wanted, search.version_of)
+        walk = _Walk(self, search)
         states: list[object] = [None]
         for _ in range(_MAX_ROUNDS):
             applied = walk.run()
@@ -208,12 +209,11 @@ def _deployers_in(objects: Index) -> list[tuple[Deployer, Document]]:
 class _Walk:
     """One pass from the starts through all that is rendered. Lookups are answered from the pass before."""
 
-    def __init__(
-        self, follower: Follower, starts: dict[Apply, str], wanted: Kinds, version_of: Callable[[str], str]
-    ) -> None:
-        self._follower, self._starts, self._version_of = follower, starts, version_of
-        self._with_gates = follower.setup.gates.pairs <= wanted.pairs
-        self._wanted: dict[str, Kinds] = defaultdict(lambda: wanted)
+    def __init__(self, follower: Follower, search: Search) -> None:
+        self._follower, self._starts, self._version_of = follower, dict(search.starts), search.version_of
+        self._with_gates = follower.setup.gates.pairs <= search.wanted.pairs
+        self._with_tentative = search.with_tentative
+        self._wanted: dict[str, Kinds] = defaultdict(lambda: search.wanted)
         self._contents: dict[str, Contents] = defaultdict(Contents)
         self._tried_as_start: set[Job] = set()
         self._known: dict[tuple[Job, str], Capabilities] = {}
@@ -274,8 +274,7 @@ class _Walk:
             is_new = step not in seen or isinstance(own.apply.source, DeployerFile | Chart)
             seen.add(step)
             applies = list(self._children(own)) if is_new and depths[own] < _MAX_DEPTH else []
-            # A tentative source stands for no root, so the search for roots passes over it.
-            applies = [apply for apply in applies if self._with_gates or not apply.is_tentative]
+            applies = [apply for apply in applies if self._with_tentative or not apply.is_tentative]
             if applies:
                 self._follower.preparer.prefetch(applies)
             for apply in applies:
@@ -354,7 +353,7 @@ class _Walk:
             objects, is_applied = own.rendered.objects, not own.is_named_directly
             yield from follower.read((objects, is_applied), partial(self._read_all, objects, is_applied), ask)
         # A chart's defaults often lack what it hands on, and its values files show better what is deployed.
-        deployers = own.rendered.tentative if own.rendered and self._with_gates else None
+        deployers = own.rendered.tentative if own.rendered and self._with_tentative else None
         if deployers and not _has_variants(own.start):
             yield from follower.read(deployers, partial(self._read_tentatively, deployers), ask)
 

@@ -27,7 +27,7 @@ def with_tentative_apart(clusters: Sequence[Arrivals]) -> Iterator[Arrivals]:
         name = f"{cluster.name} {_MARK}".strip()
         plans = [replace(plan, name=name) if plan.name == cluster.name else plan for plan in cluster.plans]
         applied = [own for own in cluster.applied if own.start not in displaced]
-        yield replace(cluster, name=name, reason=cluster.doubt or _REASON, plans=plans, applied=applied)
+        yield replace(cluster, name=name, reason=_REASON, plans=plans, applied=applied)
 
 
 def _displaced(applied: Sequence[Applied]) -> set[Apply]:
