@@ -74,3 +74,9 @@ def test_a_local_object_with_a_part_of_the_name_is_the_source_only_if_a_base_add
     closing = replacement("spec.failurePolicy", SOURCE | {"name": "own-settings"})
     kustomize("overlays/prod", "../../base", replacements=[absent, closing])
     assert verdicts(checked()) == [(severity, *ERROR[1:])]
+
+
+def test_a_file_of_replacements_that_does_not_parse_fails_in_kustomize():
+    write("base/owner.yaml", "source:\n\tkind: Service\n")
+    kustomize("base", REMOTE, "gate.yaml", replacements=[OWNER, {"path": "owner.yaml"}])
+    assert [entry.reason.startswith("kustomize failed") for entry in checked().unread if entry.shows_gate] == [True]

@@ -4,9 +4,11 @@ import json
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from vaplint.model.documents import dig
+from vaplint.model.locations import InputError
 from vaplint.parse import Index, dump_json, load_data
 from vaplint.sources.render.kustomization import GENERATORS, Kustomization, as_file, file_in
 
@@ -23,7 +25,7 @@ class AbsentSources:
         self._prefixes, self._suffixes = (_any_number_of(key, parts) for key in ("namePrefix", "nameSuffix"))
 
     def changed_files(self, folder: str, staged: bytes, texts: Mapping[str, bytes], name: str) -> dict[str, bytes]:
-        """Returns the files with which a kustomization takes each such value as unknown. Raises InputError.
+        """Returns the files with which a kustomization takes each such value as unknown.
 
         `texts` are the files that it names, and `name` tells it from the other kustomizations of the build.
         """
@@ -56,8 +58,10 @@ def _any_number_of(key: str, parts: Sequence[Kustomization]) -> str:
 def _replacements(data: Mapping[str, Any], texts: Mapping[str, bytes]) -> Iterator[Any]:
     """A file holds one replacement, or a list of them."""
     for entry in data.get("replacements") or ():
-        path = dig(entry, "path")
-        own = load_data(texts[path].decode(errors="replace")) if isinstance(path, str) and path in texts else entry
+        path, own = dig(entry, "path"), entry
+        if isinstance(path, str) and path in texts:
+            with suppress(InputError):  # kustomize reports the fault
+                own = load_data(texts[path].decode(errors="replace"))
         yield from own if isinstance(own, list) else [own]
 
 
