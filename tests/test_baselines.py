@@ -274,14 +274,14 @@ def test_a_version_18_baseline_follows_a_warning_to_its_cluster(name, top, named
 
 
 @pytest.mark.parametrize(
-    ("name", "before", "after"),
+    ("name", "before", "after", "first_without"),
     [
-        ("v19-chart-secret", "(not applied)", "any registered cluster"),
-        ("v19-read-values", "east", "east/guard.edge"),
-        ("v19-escaped-helmfile", "east", "prod"),
+        ("v19-chart-secret", "(not applied)", "any registered cluster", 20),
+        ("v19-read-values", "east", "east/guard.edge", 21),
+        ("v19-escaped-helmfile", "east", "prod", 20),
     ],
 )
-def test_a_version_19_baseline_follows_a_warning_to_its_cluster(name, before, after):
+def test_a_version_19_baseline_follows_a_warning_to_its_cluster(name, before, after, first_without):
     """Release a68cdb2 wrote these baselines."""
     need("helm", "helmfile")
     baseline = copy(name)
@@ -289,7 +289,7 @@ def test_a_version_19_baseline_follows_a_warning_to_its_cluster(name, before, af
     assert (baseline["version"], [entry["cluster"] for entry in baseline["findings"]]) == (19, [before])
     assert any(after in own.clusters for own in checked().findings)
     assert is_accepted(baseline)
-    assert not is_accepted(baseline | {"version": 21})
+    assert not is_accepted(baseline | {"version": first_without})
 
 
 @pytest.mark.parametrize(
