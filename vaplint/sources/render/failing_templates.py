@@ -5,11 +5,10 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import cached_property
-from itertools import compress
-from operator import not_
 
 from vaplint.model.records import record
 from vaplint.parse import Index
+from vaplint.parse.chunks import Chunk
 from vaplint.sources.deployers import DEPLOYER_KINDS
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.render.chart_gates import is_run, subcharts_of
@@ -37,12 +36,12 @@ class Rest:
 class FailingTemplates:
     chart: ChartFiles
     stage: Stage  # that of the whole chart
-    with_gates: Collection[ChartFile]  # the templates that may put out a gate, or else those that show a deployer
+    wanted: Collection[ChartFile]  # the templates that may put out a gate, or else those that show a deployer
     read_as_written: Collection[str]  # the names of the files that are judged without helm
     run: Callable[[Stage], bytes]
 
     def rest(self, error: ToolError) -> Rest | None:
-        """Returns what the other templates make, or None if no template with a gate is among them."""
+        """Returns what the other templates make, or None if no wanted template is among them."""
         left_out: set[ChartFile] = set()
         for runs in range(_MOST_RUNS):
             named = _TEMPLATE.search(str(error))
@@ -50,8 +49,8 @@ class FailingTemplates:
                 break
             left_out.add(self._templates[named[1]])
             if runs == _RUNS_ONE_BY_ONE:
-                left_out.update(file for file in self._templates.values() if file not in self.with_gates)
-            if left_out.issuperset(self.with_gates):
+                left_out.update(file for file in self._templates.values() if file not in self.wanted)
+            if left_out.issuperset(self.wanted):
                 break
             try:
                 output = self.run(self._stage_without(left_out))
@@ -90,13 +89,11 @@ class FailingTemplates:
 
     @cached_property
     def _read_by_gates(self) -> set[tuple[str, ...]]:
-        """The first key of each value that a template with a gate names, itself or through a helper."""
-        texts = (helpers_of(self.chart).with_called(file.text) for file in self.with_gates)
+        """The first key of each value that a wanted template names, itself or through a helper."""
+        texts = (helpers_of(self.chart).with_called(file.text) for file in self.wanted)
         return {keys[:1] for text in texts for keys in values_named_by(text)}
 
 
-def apart_from_deployers(objects: Index) -> tuple[Index, Index]:
-    """Returns the other objects, and the deployers. Those may take their paths from the values that are missing."""
-    is_deployer = [any(DEPLOYER_KINDS.find(Index([chunk]))) for chunk in objects.chunks]
-    others = compress(objects.chunks, map(not_, is_deployer))
-    return Index(others), Index(compress(objects.chunks, is_deployer))
+def holds_deployer(chunk: Chunk) -> bool:
+    """A deployer is kept apart from the other objects, since it may take its path from the values that are missing."""
+    return any(DEPLOYER_KINDS.find(Index([chunk])))

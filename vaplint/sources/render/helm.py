@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import filterfalse
 
 from vaplint.model.documents import Place
 from vaplint.model.locations import Unread
@@ -225,7 +226,7 @@ class Template:
         return Place(self.chart.definition)
 
     def _after_failure(self, error: ToolError, capabilities: Capabilities, served: frozenset[str]) -> Rendered:
-        from vaplint.sources.render.failing_templates import FailingTemplates, apart_from_deployers
+        from vaplint.sources.render.failing_templates import FailingTemplates, holds_deployer
 
         failure = self._failure(error, capabilities)
         as_written = Index.of([self.setup.files.index(file.path) for file in self._without_actions.values()])
@@ -235,25 +236,26 @@ class Template:
         templates = FailingTemplates(
             chart=self.chart,
             stage=self._stage(capabilities, served),
-            with_gates=wanted,
+            wanted=wanted,
             read_as_written=self._without_actions,
             run=self.runner.run,
         )
 
         @cache
-        def others() -> tuple[Index, Index] | None:
+        def made_by_the_rest() -> Index | None:
             if not (rest := templates.rest(error)):
                 return None
-            doubt = _DEFAULTS_FAIL if self.source.has_variants else rest.doubt
-            return apart_from_deployers(self._objects(rest.output, doubt))
+            return self._objects(rest.output, _DEFAULTS_FAIL if self.source.has_variants else rest.doubt)
 
         def deployers() -> Index:
-            return made[1] if (made := others()) else Index()
+            made = made_by_the_rest()
+            return Index() if made is None else Index(filter(holds_deployer, made.chunks))
 
-        if not self._templates_with_gates or not (made := others()):
+        if not self._templates_with_gates or (made := made_by_the_rest()) is None:
             return Rendered(as_written, (failure,), tentative=deployers)
         failure = replace(failure, reason=f"{failure.reason}; only templates that do not fail were judged")
-        return Rendered(Index.of([as_written, made[0]]), (failure,), tentative=deployers)
+        objects = Index(filterfalse(holds_deployer, made.chunks))
+        return Rendered(Index.of([as_written, objects]), (failure,), tentative=deployers)
 
     @cached_property
     def _templates_with_gates(self) -> set[ChartFile]:
