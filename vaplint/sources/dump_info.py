@@ -6,14 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from vaplint.model.documents import Place, items_at, text_at, value_at
+from vaplint.model.gates import WEBHOOK_KINDS
 from vaplint.model.locations import Location, Unread
 from vaplint.model.snapshot import Snapshot
 
 KIND = "VaplintDump"
 _MUTATING_POLICY = "MutatingAdmissionPolicy"
-_GATE_KINDS = frozenset(
-    {"ValidatingAdmissionPolicy", _MUTATING_POLICY, "ValidatingWebhookConfiguration", "MutatingWebhookConfiguration"}
-)
+_GATE_KINDS = frozenset({"ValidatingAdmissionPolicy", _MUTATING_POLICY, *WEBHOOK_KINDS})
 
 
 def record(

@@ -211,8 +211,11 @@ class Build:
         if incomplete and (part.safe.get("patches") or part.safe.get("patchesStrategicMerge")):
             changes |= {"patches": list(_with_targets(part.safe, self._patch_texts(part))), "patchesStrategicMerge": []}
         if incomplete:
-            changes |= without_orphans(part, self.parts, [self._resources, *(own.objects for own in inner.values())])
+            changes |= without_orphans(part, self.parts, self._objects_at_hand(inner))
         return as_file(part.safe | changes) if changes else part.safe_file
+
+    def _objects_at_hand(self, inner: Mapping[str, Rendered]) -> list[Index]:
+        return [self._resources, *(own.objects for own in inner.values())]
 
     def _resource_files(self, files: Mapping[str, bytes], inner: Mapping[str, Rendered]) -> set[str]:
         """Returns the staged files that hold objects."""
@@ -226,7 +229,7 @@ class Build:
         except ToolError:
             from vaplint.sources.render.absent_sources import AbsentSources
 
-            absent = AbsentSources(self.parts, [self._resources, *(own.objects for own in inner.values())])
+            absent = AbsentSources(self.parts, self._objects_at_hand(inner))
             changed: dict[str, bytes] = {}
             for number, part in enumerate(self.parts):
                 written = files[file_in(part.folder)]
