@@ -16,6 +16,7 @@ from vaplint.sources.values import Values
 from vaplint.sources.wrapper_table import TABLE
 
 
+@once_per_chart
 def keys_of_gates(chart: ChartFiles, setup: Setup) -> frozenset[str]:
     """A key that a deployer of the chart reads counts too, since it may decide on the gates of another source."""
     return keys_of_own_gates(chart, setup) | _keys_of(FOLLOWED_KINDS, chart, _deploying_dependencies(chart))

@@ -3,7 +3,6 @@
 import os
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
-from functools import cache
 
 from vaplint.model.documents import dig
 from vaplint.model.records import record
@@ -46,7 +45,6 @@ class _Search:
             if not chart.is_library and not is_in_fixture(chart.path, root):
                 for holder in (folder, *parents(folder, root)):
                     self._below[holder].append(folder)
-        self._gate_keys = cache(lambda folder: keys_of_gates(charts[folder], setup))
 
     def values_in(self, path: str) -> NearbyValues | None:
         if not self._is_candidate(path):
@@ -113,6 +111,9 @@ class _Search:
     def _known_keys(self, folder: str) -> frozenset[str]:
         """A dependency's condition may name a key that the chart's values and templates do not."""
         return self._charts[folder].known_keys | self._gate_keys(folder)
+
+    def _gate_keys(self, folder: str) -> frozenset[str]:
+        return keys_of_gates(self._charts[folder], self._setup)
 
     def _sets_known_global(self, path: str, near: list[str]) -> bool:
         """Says whether the file sets a global value whose name stands in a template."""
