@@ -1,13 +1,32 @@
 """Words such as `yes` and `off`, which kubectl takes for booleans and some other tools for text."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from vaplint.model.documents import Place, value_at
+from vaplint.model.documents import Document, Place, value_at
+from vaplint.model.locations import KeyPath
 from vaplint.parse.origins import FileOrigin
 
 _WORD = re.compile(r"(?im)[\s\[,](?:y|yes|n|no|on|off)[ \t\r]*(?:[,\]}#]|$)")
+
+
+def with_words_as_text(document: Document, below: frozenset[str] = frozenset()) -> Document:
+    """Returns the document with each such word as text, or only those that have a key of `below` above them."""
+    origin = document.origin
+    if not isinstance(origin, FileOrigin) or not _has_word(origin.chunk.text):
+        return document
+
+    def as_read(value: Any, keys: KeyPath) -> Any:
+        if isinstance(value, dict):
+            return {key: as_read(inner, (*keys, key)) for key, inner in value.items()}
+        if isinstance(value, list):
+            return [as_read(inner, (*keys, index)) for index, inner in enumerate(value)]
+        is_meant = isinstance(value, bool) and not (below and below.isdisjoint(keys))
+        return value_or_word(Place(document, keys)) if is_meant else value
+
+    return replace(document, data=as_read(document.data, ()))
 
 
 def value_or_word(place: Place) -> Any:
@@ -20,5 +39,5 @@ def value_or_word(place: Place) -> Any:
 
 
 @lru_cache(maxsize=1024)  # each environment of a helmfile reads the same files
-def has_word(text: str) -> bool:
+def _has_word(text: str) -> bool:
     return _WORD.search(text) is not None

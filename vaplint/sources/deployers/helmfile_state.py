@@ -18,10 +18,10 @@ from vaplint.model.documents import Document, Place, items_at, text_at, value_at
 from vaplint.model.locations import InputError, Location, Unread
 from vaplint.model.releases import merge, without_nulls
 from vaplint.parse import TemplateError, load_mappings
+from vaplint.parse.words import with_words_as_text
 from vaplint.sources.deployers.helmfile_actions import UNKNOWN, Scope, is_unknown
 from vaplint.sources.deployers.helmfile_templates import Templates
 from vaplint.sources.deployers.helmfile_values import unknown_keys
-from vaplint.sources.deployers.helmfile_words import with_words_as_text
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.setup import Setup
 
@@ -31,6 +31,8 @@ Fields = dict[str, list[Place]]  # each place that sets a field; the last wins, 
 ANY_ENVIRONMENT = "vaplint-other"
 # A call of another template, or an action that takes the whole context or the whole environment.
 _READS_ALL = re.compile(r"\b(include|template|tpl) +[^\n]*\}\}|\{\{[^}]*(?<![\w)])(\.|\$|\.Environment)[\s)|}]")
+# helmfile takes `yes` and `no` for text below these keys of a state file. Its own switches take them for booleans.
+_VALUE_KEYS = frozenset(("values", "valuesTemplate", "value"))
 # For each load, the environment values files that were evaluated, with the files that they read.
 _EVALUATED: WeakKeyDictionary[Setup, dict[object, tuple[Any, dict[str, None]]]] = WeakKeyDictionary()
 
@@ -191,7 +193,7 @@ class Loader:
 
     def _documents(self, path: str, part: str, state: State, *, is_whole: bool) -> list[Document]:
         """A `---` with a blank or a comment after it ends no part. It starts a YAML document within the part."""
-        files, as_read = self.templates.setup.files, partial(with_words_as_text, is_state=True)
+        files, as_read = self.templates.setup.files, partial(with_words_as_text, below=_VALUE_KEYS)
         if not path.endswith(".gotmpl"):
             # Before version 1, helmfile rendered every state file, whatever its name.
             with suppress(TemplateError):

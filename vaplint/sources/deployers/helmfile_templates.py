@@ -13,10 +13,10 @@ from vaplint.model.locations import InputError, KeyPath, Location
 from vaplint.model.records import record
 from vaplint.parse import load_mappings, only_mapping
 from vaplint.parse.withheld import is_withheld
+from vaplint.parse.words import with_words_as_text
 from vaplint.sources.deployers.deployer import Context
 from vaplint.sources.deployers.helmfile_actions import Offline, Scope, offline
 from vaplint.sources.deployers.helmfile_runs import evaluator_of
-from vaplint.sources.deployers.helmfile_words import with_words_as_text
 from vaplint.sources.setup import Setup
 
 _WORKING_FOLDER = re.compile(r'\b(?:env|requiredEnv) +"PWD"')
