@@ -53,6 +53,12 @@ def generate(*manifests, defaults=None, own=None, **fields):
     kustomize("policies", generators=["generator.yaml"])
 
 
+def spell(word):
+    config = Path("policies/generator.yaml")
+    config.write_text(config.read_text().replace("SPELLING", word))
+    return config
+
+
 def gates():
     return [own[:3] for own in verdicts(checked())]
 
@@ -113,9 +119,37 @@ def test_the_innermost_setting_decides_whether_a_manifest_is_enforced(defaults, 
 def test_a_switch_that_is_spelt_yes_or_no_counts_only_where_the_plugin_takes_it(defaults, own, spelling, expected):
     write(GATE, policy(), binding())
     generate("gate.yaml", defaults=defaults, own=own)
-    config = Path("policies/generator.yaml")
-    config.write_text(config.read_text().replace("SPELLING", spelling))
+    spell(spelling)
     assert verdicts(checked()) == expected
+
+
+@pytest.mark.parametrize(
+    ("defaults", "own", "spelling"),
+    [
+        ({}, {"orderManifests": True, "consolidateManifests": "SPELLING"}, "yes"),
+        ({"orderManifests": True, "consolidateManifests": "SPELLING"}, {}, "yes"),
+        ({"consolidateManifests": False}, {"consolidateManifests": "SPELLING"}, "on"),
+        ({"orderManifests": True}, {"orderManifests": "SPELLING"}, "false"),
+        ({}, {"orderManifests": "SPELLING"}, "yes"),
+        ({"consolidateManifests": True}, {"orderManifests": "SPELLING"}, "true"),
+    ],
+)
+def test_a_manifest_that_the_plugin_keeps_apart_has_its_own_action(defaults, own, spelling):
+    write(GATE, policy(), binding())
+    manifest = {"path": "gate.yaml", "remediationAction": "enforce"}
+    generate(manifest, defaults={"remediationAction": "inform", **defaults}, own=own)
+    spell(spelling)
+    assert gates() == ERROR
+
+
+@pytest.mark.parametrize(("spelling", "expected"), [("yes", ERROR), ("true", [])])
+def test_a_generator_that_is_written_in_the_kustomization_is_read_like_one_in_a_file(spelling, expected):
+    write(GATE, policy(), binding())
+    generate("gate.yaml", own={"disabled": "SPELLING"})
+    config = spell(spelling)
+    kustomize("policies", generators=[config.read_text()])
+    config.unlink()
+    assert gates() == expected
 
 
 @pytest.mark.parametrize("patch", [CLOSING, NAMED_CLOSING])

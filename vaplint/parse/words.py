@@ -24,12 +24,12 @@ def with_words_as_text(document: Document, below: frozenset[str] = frozenset()) 
         if isinstance(value, list):
             return [as_read(inner, (*keys, index)) for index, inner in enumerate(value)]
         is_meant = isinstance(value, bool) and not (below and below.isdisjoint(keys))
-        return value_or_word(Place(document, keys)) if is_meant else value
+        return _value_or_word(Place(document, keys)) if is_meant else value
 
     return replace(document, data=as_read(document.data, ()))
 
 
-def value_or_word(place: Place) -> Any:
+def _value_or_word(place: Place) -> Any:
     """Returns the value, or the word itself if a file spells a boolean with one."""
     value, origin = value_at(place), place.document.origin
     if not isinstance(value, bool) or not isinstance(origin, FileOrigin) or not (found := origin.find(place.keys)):

@@ -12,6 +12,7 @@ from vaplint.model.documents import Document, FixedOrigin, Place, dig
 from vaplint.model.locations import InputError, Unread
 from vaplint.model.matching import has_placeholder
 from vaplint.parse import dump_json, open_source
+from vaplint.parse.words import with_words_as_text
 from vaplint.sources.apply import Apply
 from vaplint.sources.files import is_within
 from vaplint.sources.named_paths import paths_named_in
@@ -287,7 +288,7 @@ class _Reader:
         text, files = str(entry), self._setup.files
         if "\n" in text or text.startswith("{"):
             inline = open_source("", text.encode(errors="replace")).find(None)
-            return [Place(Document(document.data, FixedOrigin(place.locate()))) for document in inline]
+            return [Place(Document(_as_handed_over(own).data, FixedOrigin(place.locate()))) for own in inline]
         path = self._path(text)
         if os.path.isdir(path) and (inner := self._setup.walker.kustomization_in(path)) and inner not in above:
             self._result.other_files.append(inner)
@@ -305,7 +306,7 @@ class _Reader:
         if not self._file(text, place, self._result.patches):
             return []
         self._result.unread += files.index(path).all_faults()
-        return list(map(Place, files.index(path).find(None)))
+        return [Place(_as_handed_over(own)) for own in files.index(path).find(None)]
 
     def _plugin(self, place: Place) -> list[Any]:
         config, result = place.document, self._result
@@ -340,6 +341,11 @@ class _Reader:
         result.may_apply += paths_named_in(settings, result.folder, self._setup.repository)
         reason = "this plugin is not run, so what it would add or change is not seen"
         return self._leave_out(place, reason, "check the built output")
+
+
+def _as_handed_over(config: Document) -> Document:
+    """kustomize gives words such as `yes` and `off` to an external plugin as text."""
+    return config if config.api_version == "builtin" else with_words_as_text(config)
 
 
 def _paths_in(entry: Mapping[str, Any]) -> Iterator[str]:

@@ -7,7 +7,6 @@ from typing import Any
 from vaplint.model.documents import Place, items_at, text_at, value_at
 from vaplint.model.records import record
 from vaplint.parse.scalars import plain_value
-from vaplint.parse.words import value_or_word
 from vaplint.sources.apply import Manifests
 from vaplint.sources.setup import Setup
 
@@ -32,18 +31,22 @@ class Settings:
     def switch(self, key: str, *, default: bool = False) -> Any:
         """Returns a boolean, or else what stands in its place, such as a variable.
 
-        kustomize hands words such as `yes` and `off` over as text. The plugin takes them only in the defaults, and
-        there only for a switch that is off unless stated.
+        The plugin takes a word such as `yes` only in the defaults, and there only for a switch that is off by default.
         """
         for place in self.places:
-            written = value_or_word(place.at(key))
-            if written in (None, ""):
-                continue
-            value = plain_value(written) if isinstance(written, str) else written
-            is_word = isinstance(written, str) and isinstance(value, bool)
-            if not is_word or (place is self.places[-1] and not default):
+            value = switch_at(place, key, takes_words=place is self.places[-1] and not default)
+            if value is not None:
                 return value
         return default
+
+
+def switch_at(place: Place, key: str, *, takes_words: bool) -> Any:
+    """Returns None if the place does not state the switch, or does so with a word that the plugin ignores."""
+    written = value_at(place, key)
+    if not isinstance(written, str):
+        return written
+    value = plain_value(written)
+    return None if isinstance(value, bool) and not takes_words else value
 
 
 @record(eq=False)

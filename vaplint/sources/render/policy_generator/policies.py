@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import field
 from typing import Any
 
-from vaplint.model.documents import Document, Place, dig, text_at, value_at
+from vaplint.model.documents import Document, Place, dig, text_at
 from vaplint.model.locations import KeyPath
 from vaplint.model.records import record
 from vaplint.settings.data import read_rules
 from vaplint.sources.inner import with_field
 from vaplint.sources.render.origins import AssembledOrigin
-from vaplint.sources.render.policy_generator.config import GROUP, Generator, Manifest, Policy, Settings
+from vaplint.sources.render.policy_generator.config import GROUP, Generator, Manifest, Policy, Settings, switch_at
 
 RAW = "object-templates-raw"
 _ENGINES: Mapping[str, Any] = read_rules("policy-generator")
@@ -70,10 +70,19 @@ def _templates(policy: Policy, members: Sequence[Member]) -> Iterator[_Template]
 
 
 def _consolidates(policy: Policy) -> bool:
-    stated = value_at(policy.place, "consolidateManifests")
-    if stated is None and policy.get("orderManifests"):
-        return False
-    return bool(policy.switch("consolidateManifests", default=True))
+    """At each level, `consolidateManifests` decides. Without it, `orderManifests` keeps the manifests apart."""
+    own, defaults = policy.places
+    for place, ordering in ((own, policy), (defaults, Settings((defaults,)))):
+        if (stated := switch_at(place, "consolidateManifests", takes_words=False)) is not None:
+            return bool(stated)
+        if _orders(ordering):
+            return False
+    return True
+
+
+def _orders(settings: Settings) -> bool:
+    stated = (switch_at(place, "orderManifests", takes_words=True) for place in settings.places)
+    return bool(next((value for value in stated if value is not None), False))
 
 
 def _needs_no_wrapper(document: Document, policy: Policy) -> bool:
