@@ -16,6 +16,8 @@ _REQUEST_FIELDS = tuple(own.name for own in fields(BootRequest))
 
 @dataclass(frozen=True)
 class Blocked:
+    """A boot request that a gate denies, or may deny."""
+
     request: BootRequest
     certainty: Certainty
 
@@ -59,6 +61,8 @@ class Related:
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
+    """One rule that one gate breaks."""
+
     rule: str
     severity: Severity
     gate: GateName
@@ -83,6 +87,8 @@ class Finding:
 
 @dataclass(frozen=True)
 class Suppressed:
+    """A finding that the user has accepted."""
+
     finding: Finding
     reason: str
     by: Literal["comment", "annotation", "baseline"]
@@ -90,6 +96,8 @@ class Suppressed:
 
 @dataclass(frozen=True)
 class ClusterSummary:
+    """What a cluster was judged as."""
+
     name: str
     distributions: tuple[str, ...]
     kubernetes_version: str
@@ -97,6 +105,8 @@ class ClusterSummary:
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
+    """What a run found, what it assumed, and what it could not read."""
+
     findings: tuple[Finding, ...] = ()
     assumptions: tuple[str, ...] = ()
     unread: tuple[Unread, ...] = ()

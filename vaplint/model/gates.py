@@ -18,6 +18,8 @@ WEBHOOK_KINDS = ("ValidatingWebhookConfiguration", "MutatingWebhookConfiguration
 
 @dataclass(frozen=True, order=True)
 class GateName:
+    """The name by which a report refers to a policy or a webhook."""
+
     kind: str
     name: str
     webhook: str = ""  # within a webhook configuration

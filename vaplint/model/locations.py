@@ -15,6 +15,8 @@ class FirstItem(int):
 
 @dataclass(frozen=True, order=True)
 class Location:
+    """A place in a file, or an object in a live cluster."""
+
     path: str
     line: int = 0  # from 1; 0 means the whole file
     column: int = 0  # from 1, in characters

@@ -18,6 +18,8 @@ MANAGED_BY_HELM = (("app.kubernetes.io/managed-by", "Helm"),)  # helm puts this 
 
 @dataclass(frozen=True, order=True)
 class ObjectName:
+    """The namespace and the name of an object."""
+
     namespace: str
     name: str
 

@@ -24,6 +24,8 @@ class Shape(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class BootRequest:
+    """A request that a cluster makes in order to come up."""
+
     id: str
     operation: str
     group: str

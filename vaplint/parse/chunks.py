@@ -32,6 +32,8 @@ def json_as_yaml(text: str) -> str:
 
 @dataclass(slots=True, eq=False)
 class Chunk:
+    """A range of bytes in a source, with what is known of it so far."""
+
     source: Source
     start: int
     end: int

@@ -18,6 +18,8 @@ class EncodingError(InputError):
 
 @dataclass(slots=True, eq=False)
 class Source:
+    """The text of a file, with the encoding in which it is saved."""
+
     path: str
     content: bytes
     encoding: str = "utf-8"

@@ -36,6 +36,8 @@ _VALUES_FILE = re.compile(r"(^|[/._-])values([._-][^/]*)?\.ya?ml$|/values/([^/]+
 
 @dataclass
 class Account:
+    """What became of the files that no snapshot answers for."""
+
     unread: list[Unread] = field(default_factory=list)
     not_applied: list[NotApplied] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)

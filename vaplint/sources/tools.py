@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 from vaplint.model.locations import ON_PATH
 from vaplint.parse import MAX_FILE_BYTES
-from vaplint.sources.tool_errors import cause_in
 
 if TYPE_CHECKING:
     import subprocess
@@ -74,6 +73,8 @@ def run_tool(
         if stderr is None:
             raise ToolError(f"{name} took more than {seconds:g} s")
         if process.returncode:
+            from vaplint.sources.tool_errors import cause_in
+
             message = f"{name} failed: {cause_in(stderr.decode(errors='replace'))}"
             is_refusal = process.returncode == 1 and not _PASSING_FAULT.search(stderr)
             raise ToolRefusal(message, stderr) if is_refusal else ToolError(message)

@@ -76,6 +76,8 @@ class ChartFile:
 
 @dataclass(eq=False)
 class ChartFiles:
+    """The files of a chart and of its subcharts, as helm would load them."""
+
     definition: Document  # its Chart.yaml
     defaults: Document | None  # its values.yaml
     files: dict[str, ChartFile]  # by their paths in the chart, without the subcharts

@@ -46,6 +46,8 @@ _SPELLING = {
 
 @dataclass(eq=False)
 class Kustomization:
+    """One kustomization, with the absolute paths of all that it names."""
+
     folder: str
     place: Place
     safe: dict[str, Any]  # without plugins, charts, missing files and anything remote
