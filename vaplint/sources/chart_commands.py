@@ -5,10 +5,9 @@ from itertools import islice
 
 from vaplint.model.locations import Unread
 from vaplint.sources.layout import is_in_fixture, is_script
-from vaplint.sources.loose_gates import is_for_installer, named_manifests
+from vaplint.sources.loose_gates import is_for_installer
 from vaplint.sources.render.chart_files import ChartFiles
 from vaplint.sources.scripts.selection import may_hold_command, may_run_command
-from vaplint.sources.scripts.text import ScriptText
 from vaplint.sources.scripts.unread import unread_commands
 from vaplint.sources.setup import Setup
 
@@ -32,7 +31,9 @@ def may_have_commands(chart: ChartFiles, name: str) -> bool:
 
 def commands_in(chart: ChartFiles, name: str, charts: Mapping[str, ChartFiles], setup: Setup) -> Iterator[Unread]:
     """`charts` are the local ones that a command may install, by their folders."""
+    from vaplint.sources.gate_signs import named_manifests
     from vaplint.sources.go_actions import without_messages
+    from vaplint.sources.scripts.text import ScriptText
 
     file = chart.files[name]
     text = without_messages(file.text).encode() if name.startswith("templates/") else file.content

@@ -24,13 +24,13 @@ from vaplint.sources.layout import (
 from vaplint.sources.scripts.argument_lists import may_list_apply, may_list_install
 from vaplint.sources.scripts.other_clients import may_have_other_client
 from vaplint.sources.scripts.pipeline_steps import commands_of_steps, may_have_steps
-from vaplint.sources.scripts.text import ScriptText
 from vaplint.sources.walk import Listing, is_manifest
 from vaplint.sources.wrapped import is_test_definition
 
 if TYPE_CHECKING:
     from vaplint.sources.scripts.links import Links
     from vaplint.sources.scripts.output import AppliedOutput
+    from vaplint.sources.scripts.text import ScriptText
 
 _SHEBANG = re.compile(rb"#!.*[/ ](?:ba|da|k|z|a|fi|pw)?sh\b")
 _START_BYTES = 128
@@ -89,7 +89,9 @@ def _linked(
     return Scripts(paths, outputs_of(with_commands, [*paths, *with_commands], links, listing), links)
 
 
-def _text_of(path: str, files: Files) -> ScriptText:
+def _text_of(path: str, files: Files) -> "ScriptText":
+    from vaplint.sources.scripts.text import ScriptText
+
     if not is_manifest(path):
         return ScriptText.of_file(path, files)
     if (index := files.index(path)).has_objects():
