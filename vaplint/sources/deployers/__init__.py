@@ -5,15 +5,18 @@ from operator import or_
 
 from vaplint.model.locations import Unread
 from vaplint.parse import Index
-from vaplint.sources.deployers import flux, unfollowed, wrappers
+from vaplint.sources.deployers import unfollowed
 from vaplint.sources.deployers.deployer import Deployer, on_demand
 from vaplint.sources.kinds import Kinds
 from vaplint.sources.setup import Setup
+from vaplint.sources.wrapper_table import WRAPPERS
 
+_FLUX = {"kustomize.toolkit.fluxcd.io": ["Kustomization"], "fluxcd.controlplane.io": ["FluxInstance"]}
+_WRAPPERS = {group: [kind for own, kind in WRAPPERS if own == group] for group, _ in WRAPPERS}
 _K0S = {"k0s.k0sproject.io": ["ClusterConfig"], "k0sctl.k0sproject.io": ["Cluster"], "helm.k0sproject.io": ["Chart"]}
 
 DEPLOYERS: tuple[Deployer, ...] = (
-    flux.DEPLOYER,
+    on_demand("flux", kinds=_FLUX, reads_releases=True),
     on_demand("flux_helm", kinds={"helm.toolkit.fluxcd.io": ["HelmRelease"]}),
     on_demand("argo", kinds={"argoproj.io": ["Application", "ApplicationSet"]}),
     on_demand("fleet", paths=r"fleet\.ya?ml$", kinds={"fleet.cattle.io": ["GitRepo"]}),
@@ -22,7 +25,7 @@ DEPLOYERS: tuple[Deployer, ...] = (
     on_demand("k0s", kinds=_K0S),
     on_demand("terraform", paths=r"\.(tf|tofu)$"),
     on_demand("terraform.terragrunt", paths=r"[/\\]terragrunt\.hcl$", lists_files=True),
-    wrappers.DEPLOYER,
+    on_demand("wrappers", kinds=_WRAPPERS, reads_releases=True),
     unfollowed.DEPLOYER,
 )
 DEPLOYER_KINDS = reduce(or_, (deployer.kinds for deployer in DEPLOYERS))

@@ -130,11 +130,13 @@ def on_demand(
     keys: Sequence[str] = (),
     kinds: Mapping[str, Sequence[str]] | None = None,
     lists_files: bool = False,
+    reads_releases: bool = False,
 ) -> Deployer:
     """Stands for the DEPLOYER of a module, which is imported when it is needed.
 
     It may own the files that `paths` matches, and YAML or JSON files that have one of the `keys`. `kinds` has the kinds
     that it reads, by their API groups. With `lists_files`, it has an `unread_in` for the files that `paths` matches.
+    With `reads_releases`, it has a `read_release`.
     """
     pattern = re.compile(paths)
 
@@ -162,4 +164,5 @@ def on_demand(
         repositories=lambda document, context: real().repositories(document, context),
         owns_file=owns_file if paths else None,
         read_file=lambda path, context: real().read_file(path, context),
+        read_release=lambda apply, context: real().read_release(apply, context) if reads_releases else (),
     )

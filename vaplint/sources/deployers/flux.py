@@ -22,7 +22,6 @@ from vaplint.sources.deployers.flux_sources import (
 from vaplint.sources.deployers.paths import elsewhere, with_kustomizations
 from vaplint.sources.fields import unknown_fields
 from vaplint.sources.inner import UNKNOWN
-from vaplint.sources.kinds import Kinds
 from vaplint.sources.remote import RemoteFolder
 from vaplint.sources.repository import below
 
@@ -158,9 +157,4 @@ def _variables(post_build: Place, context: Context) -> Variables:
     return Variables(tuple(pairs), complete, always=text_at(post_build, "substituteStrategy") == "Always")
 
 
-DEPLOYER = Deployer(
-    kinds=Kinds.of({"kustomize.toolkit.fluxcd.io": ["Kustomization"], "fluxcd.controlplane.io": ["FluxInstance"]}),
-    read=_read,
-    repositories=_repositories,
-    read_release=_read_release,
-)
+DEPLOYER = Deployer(read=_read, repositories=_repositories, read_release=_read_release)

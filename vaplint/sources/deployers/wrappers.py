@@ -11,7 +11,6 @@ from vaplint.sources.apply import Apply, Chart, Objects
 from vaplint.sources.deployers import chart_manifests, chart_sources, chart_specs, ocm, resource_sets
 from vaplint.sources.deployers.deployer import Context, Deployer, label_of
 from vaplint.sources.inner import Contents, each_text, with_field
-from vaplint.sources.kinds import Kinds
 from vaplint.sources.wrapper_table import WRAPPERS, held_in, misshapen_in
 
 
@@ -100,4 +99,4 @@ def _applies(contents: Contents, label: str, place: Place) -> Iterator[Apply]:
         )
 
 
-DEPLOYER = Deployer(kinds=Kinds(frozenset(WRAPPERS)), read=_read, read_release=_read_release)
+DEPLOYER = Deployer(read=_read, read_release=_read_release)
