@@ -1,9 +1,11 @@
 """The Policies of a PolicyGenerator are judged as if the plugin had put them out."""
 
+import threading
 from pathlib import Path
 
 import pytest
 
+import vaplint
 from tests.support import (
     ADMISSION,
     OCM,
@@ -26,6 +28,7 @@ from tests.support import (
     verdicts,
     write,
 )
+from vaplint.sources.render import stage
 
 GATE = "policies/gate.yaml"
 ERROR = [("error", "guard", GATE)]
@@ -169,6 +172,24 @@ def test_a_patch_opens_the_object_that_it_names_and_no_other():
     write(GATE, policy(), binding(), policy("second"), binding("second"))
     generate({"path": "gate.yaml", "patches": [NAMED_CLOSING | {"spec": {"failurePolicy": "Ignore"}}]})
     assert gates() == [("error", "second", GATE)]
+
+
+def test_patched_manifests_are_built_at_the_same_time_and_once(monkeypatch):
+    both, run, runs = threading.Barrier(2, timeout=60), stage._run, []
+
+    def in_pairs(own):
+        runs.append(own)
+        if len(runs) <= 2:
+            both.wait()
+        return run(own)
+
+    monkeypatch.setattr(stage, "_run", in_pairs)
+    for name in ("first", "second"):
+        write(f"policies/{name}.yaml", policy(name, failurePolicy="Ignore"))
+    write("policies/bindings.yaml", binding("first"), binding("second"))
+    generate(*({"path": f"{name}.yaml", "patches": [CLOSING]} for name in ("first", "second")), "bindings.yaml")
+    assert verdicts(vaplint.check()) == [("error", name, f"policies/{name}.yaml") for name in ("first", "second")]
+    assert len(runs) == 3  # the last builds the generator's own kustomization
 
 
 def test_a_patch_renames_the_only_object_of_a_file():

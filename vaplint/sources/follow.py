@@ -126,7 +126,16 @@ class Follower:
         # Threads would only slow down the reading of the cache.
         for key in labels if self.preparer.cache else ():
             self.render_from_cache(*key)
-        pending = [key for key in labels if key not in self._rendered]
+        missing = {key: label for key, label in labels.items() if key not in self._rendered}
+        # A job renders those that go into it one by one. Started here, they share the cores, and each tool runs once.
+        inner = {
+            (own, capabilities): label
+            for (job, capabilities), label in missing.items()
+            if len(job.first_runs) > 1
+            for own in job.first_runs
+        }
+        labels = inner | missing
+        pending = list(labels)
 
         def render(number: int) -> Rendered:
             job, capabilities = pending[number]
@@ -134,7 +143,8 @@ class Follower:
                 self.setup.options.progress(f"rendering {number + 1} of {len(pending)}: {labels[pending[number]]}")
             return job.render(capabilities)
 
-        self._rendered.update(zip(pending, in_parallel(render, range(len(pending))), strict=True))
+        results = zip(pending, in_parallel(render, range(len(pending))), strict=True)
+        self._rendered.update((key, result) for key, result in results if key in missing)
 
     def render_from_cache(self, job: Job, capabilities: Capabilities) -> NotCached | None:
         """Returns what would have to be run first, or None when the job is now rendered."""

@@ -41,6 +41,7 @@ class Job:
     variant: Hashable = None
     render: Callable[[Capabilities], Rendered] = lambda _: Rendered()
     runs_tool: bool = False
+    first_runs: tuple["Job", ...] = ()  # the jobs that go into it and run a tool, and into which no other such job goes
     kustomization: str = ""  # the file that it builds, if no deployer changes the build
     emits: Emits = NOTHING
     paths: frozenset[str] = frozenset()  # the files that it is made from
@@ -70,6 +71,7 @@ def made_from(own: Job, inner: Sequence[Job]) -> Job:
     return replace(
         own,
         runs_tool=any(job.runs_tool for job in jobs),
+        first_runs=tuple(own for job in inner if job.runs_tool for own in job.first_runs or (job,)),
         paths=frozenset[str]().union(*(job.paths for job in jobs)),
         pulled=tuple(chain(*(job.pulled for job in jobs))),
         may_apply=tuple(chain(*(job.may_apply for job in jobs))),
