@@ -46,7 +46,7 @@ def checks_nothing(gate: Gate, lost: Sequence[Writes]) -> bool:
 
 def _in_any_group(rule: Rule) -> Rule:
     """Under `apiGroups: ["*"]`, a resource's name is still meant for one group."""
-    return rule if any(resource.startswith("*") for resource in rule.resources) else replace(rule, groups=("*",))
+    return rule if any(resource.startswith("*") for resource in rule.resources) else rule._replace(groups=("*",))
 
 
 def _checked(gate: Gate) -> dict[str, Match]:

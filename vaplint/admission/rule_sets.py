@@ -1,7 +1,6 @@
 """Rules as sets of requests: what two have in common, and whether some contain another."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import product
 
 from vaplint.model.matching import Rule
@@ -32,7 +31,7 @@ def intersections(first: Sequence[Rule], second: Sequence[Rule]) -> tuple[Rule, 
 def uncovered(rule: Rule, others: Sequence[Rule]) -> Iterator[Rule]:
     """Yields each part of the rule, of one operation, group and resource, that none of the others contains."""
     for operation, group, resource in product(rule.operations, rule.groups, rule.resources):
-        part = replace(rule, operations=(operation,), groups=(group,), resources=(resource,))
+        part = rule._replace(operations=(operation,), groups=(group,), resources=(resource,))
         if not any(_contains(other, part) for other in others):
             yield part
 
@@ -43,7 +42,7 @@ def _contains(whole: Rule, part: Rule) -> bool:
     return (
         has_versions
         and common is not None
-        and replace(common, resources=part.resources) == part
+        and common._replace(resources=part.resources) == part
         and (part.resources[0] in common.resources)
     )
 

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import astuple, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from vaplint.model.changes import Change
 from vaplint.model.documents import Place, value_at
 from vaplint.model.gates import Binding
-from vaplint.model.matching import Match, has_placeholder
+from vaplint.model.matching import Match, Requirement, Rule, has_placeholder
 from vaplint.sources.render.origins import DerivedOrigin, HelmOrigin, KustomizeOrigin
 
+Term = TypeVar("Term", Rule, Requirement)
 _ACTION = re.compile(r"\{\{.*?\}\}", re.DOTALL)
 
 
@@ -38,8 +39,8 @@ def literal_match(binding: Binding) -> Match:
     """Returns what a binding selects, less the parts that a variable or a template may change."""
     match, place = binding.match, binding.place.at("matchResources")
 
-    def kept(items: tuple[Any, ...]) -> tuple[Any, ...]:
-        return tuple(item for item in items if all(_is_literal(word, place) for word in _words(astuple(item))))
+    def kept(items: tuple[Term, ...]) -> tuple[Term, ...]:
+        return tuple(item for item in items if all(_is_literal(word, place) for word in _words(item)))
 
     return replace(
         match,

@@ -1,6 +1,7 @@
 """Which requests a gate applies to, with the API's defaults filled in."""
 
 import re
+from typing import NamedTuple
 
 from vaplint.model.records import record
 
@@ -35,8 +36,7 @@ def is_encrypted(value: object) -> bool:
     return isinstance(value, str) and value.startswith("ENC[")
 
 
-@record
-class Requirement:
+class Requirement(NamedTuple):
     key: str
     operator: str  # In, NotIn, Exists or DoesNotExist; matchLabels become In
     values: tuple[str, ...] = ()
@@ -45,8 +45,9 @@ class Requirement:
 Selector = tuple[Requirement, ...]  # empty selects everything
 
 
-@record
-class Rule:
+class Rule(NamedTuple):
+    """It is a tuple because it is hashed for every request, which a tuple does in C."""
+
     operations: tuple[str, ...]
     groups: tuple[str, ...]
     versions: tuple[str, ...]

@@ -141,11 +141,11 @@ def _match(entry: Mapping[str, Any], settings: Fields, key: str, namespace: str)
     stock = stock_match(namespace)
     rule = stock.rules[0]
     if "only_resource" in entry:
-        rule = replace(rule, groups=("",), resources=(entry["only_resource"],))
+        rule = rule._replace(groups=("",), resources=(entry["only_resource"],))
         return replace(stock, rules=(rule,), namespace_selector=stock.namespace_selector[1:])
     validates = entry["name"] == VALIDATION_WEBHOOK
     operations = settings.choices("operations", OPERATIONS) or rule.operations
-    rule = replace(rule, operations=operations, resources=rule.resources if validates else ("*",))
+    rule = rule._replace(operations=operations, resources=rule.resources if validates else ("*",))
     # The mutating webhook takes every setting of spec.webhook but its rules.
     custom = tuple(map(read_rule, settings.children("rules"))) if validates or key != "webhook" else ()
     selector = settings.child("namespaceSelector")

@@ -74,7 +74,7 @@ def _match(template: Template, install: Install) -> tuple[Match, str]:
         return _WILDCARD, ""
     copied = install.webhook.match if install.webhook else stock_match(install.namespace)
     # Gatekeeper loses each rule's scope when it converts the policy to v1.
-    rules = [replace(rule, scope="*", operations=_overlap(rule, template)) for rule in copied.rules]
+    rules = [rule._replace(scope="*", operations=_overlap(rule, template)) for rule in copied.rules]
     if not all(rule.operations for rule in rules):
         return (copied, "the template's operations fit no webhook rule, so an earlier policy may stay as it was")
     return replace(copied, rules=tuple(rules)), ""

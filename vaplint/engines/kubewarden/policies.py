@@ -54,7 +54,7 @@ def _match(spec: Fields, own_namespace: str) -> Match:
     policy, match = spec.place.document, read_match(spec, "rules")
     if is_namespaced(policy):
         only = Requirement(NAMESPACE_NAME_LABEL, "In", (policy.namespace or "default",))
-        rules = tuple(replace(rule, scope="Namespaced") for rule in match.rules)
+        rules = tuple(rule._replace(scope="Namespaced") for rule in match.rules)
         return replace(match, rules=rules, namespace_selector=(only,))
     if spec.optional(_INSIDE, bool):
         return match

@@ -22,9 +22,9 @@ def cel_match(policy: Fields, versions: Versions) -> Match:
     """A webhook has no resourceNames and no excluded rules, so Kyverno drops both."""
     document, spec = policy.place.document, policy.child("spec")
     match = read_match(spec.child("matchConstraints"))
-    rules = [replace(rule, names=()) for rule in match.rules]
+    rules = [rule._replace(names=()) for rule in match.rules]
     if read_rules("kyverno")["cel_policies"][document.kind].get("generates"):
-        rules = [replace(rule, operations=ALL_OPERATIONS) for rule in rules]
+        rules = [rule._replace(operations=ALL_OPERATIONS) for rule in rules]
     else:
         rules += autogen_rules(spec)
     match = replace(match, rules=tuple(rules), excluded=())

@@ -156,7 +156,7 @@ def _rules(filters: list[Fields], *, excludes: bool) -> tuple[Rule, ...]:
             (rule,) = rules_for(kind, operations)
             # A kind joins the first rule of its API group, and takes that rule's operations and names.
             first = next((own for own in rules if own.groups == rule.groups != ("*",)), None)
-            rules.append(replace(first, resources=rule.resources) if first else replace(rule, names=names))
+            rules.append(first._replace(resources=rule.resources) if first else rule._replace(names=names))
         if excludes and entry.texts("namespaces"):  # this spares the Namespace objects, and nothing in them
             rules.append(Rule(operations, ("",), ("v1",), ("namespaces",), names=entry.texts("namespaces")))
     return tuple(rules)

@@ -86,7 +86,7 @@ def _of_rules(policy: Fields, install: Install) -> Iterator[Webhook]:
     conditions = read_conditions(settings)
     scope = "Namespaced" if policy.place.document.kind == "Policy" else "*"
     for phase, rules in webhook_rules(policy, install.versions).items():
-        match = Match(tuple(replace(rule, scope=scope) for rule in rules))
+        match = Match(tuple(rule._replace(scope=scope) for rule in rules))
         name = read_rules("kyverno")["webhooks"][phase]["name"]
         webhook = _webhook(phase, name, match, closed, spec.place.at("rules"), install, bool(conditions))
         yield replace(

@@ -157,7 +157,7 @@ class Generators:
         return [Row(own if self._is_go else flattened(own)) for own in elements if isinstance(own, dict)]
 
     def _clusters(self, body: Parameters, place: Place, scope: Scope) -> list[Row]:
-        terms = [replace(term, key=LABEL + term.key) for term in requirements(body.get("selector"))]
+        terms = [term._replace(key=LABEL + term.key) for term in requirements(body.get("selector"))]
         rows = []
         # The cluster that Argo CD runs in has no Secret by default, and any selector then leaves it out.
         for cluster in (cluster for cluster in scope.clusters if cluster.has_secret or not terms):
