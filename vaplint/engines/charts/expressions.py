@@ -121,6 +121,8 @@ class Scope:
         return Result(tried[-1].value, chosen.sources, doubts)
 
     def _text(self, text: str) -> Result:
+        if "${" not in text:
+            return Result(text)
         if whole := _REFERENCE.fullmatch(text):
             return self._reference(whole[1])
         parts = {names: self._reference(names) for names in _REFERENCE.findall(text)}
