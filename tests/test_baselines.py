@@ -38,7 +38,7 @@ def test_a_stored_baseline_still_opens(version):
     baseline = copy(f"v{version}")
     assert (baseline["version"], is_accepted(baseline)) == (version, True)
     cli("check", "--write-baseline", "new.json")
-    assert json.loads(Path("new.json").read_text())["version"] == 22
+    assert json.loads(Path("new.json").read_text())["version"] == 23
 
 
 def test_only_an_older_baseline_lets_the_entry_of_a_test_accept_what_it_includes():
@@ -317,6 +317,16 @@ def test_a_version_21_baseline_follows_a_warning_to_the_cluster_of_a_plugin():
     ]
     assert is_accepted(baseline)
     assert not is_accepted(baseline | {"version": 22})
+
+
+def test_a_version_22_baseline_follows_a_warning_to_the_cluster_of_a_policy_gen_template():
+    """Release 6dfb7d2 wrote this baseline."""
+    need("kustomize")
+    baseline = copy("v22-source-crs")
+    assert (baseline["version"], [entry["cluster"] for entry in baseline["findings"]]) == (22, ["(not applied)"])
+    assert [own.clusters for own in checked().findings] == [()]
+    assert is_accepted(baseline)
+    assert not is_accepted(baseline | {"version": 23})
 
 
 @pytest.mark.parametrize(("version", "is_covered"), [(21, True), (22, False)])

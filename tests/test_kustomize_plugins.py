@@ -57,6 +57,19 @@ def test_what_the_config_does_not_name_is_not_applied(path, expected):
     assert [severity for severity, _, _ in gates()] == expected
 
 
+def test_a_policy_gen_template_applies_the_files_that_it_names_in_source_crs():
+    for name in ("named", "other"):
+        write(f"policies/source-crs/guards/{name}.yaml", policy(name), binding(name))
+    spec = {"sourceFiles": [{"fileName": "guards/named.yaml", "policyName": "config"}]}
+    write("policies/common.yaml", obj("ran.openshift.io/v1", "PolicyGenTemplate", "common", spec=spec))
+    kustomize("policies", generators=["common.yaml"])
+    write("sync.yaml", argo("policies", path="policies"))
+    assert gates() == [
+        ("error", "named", "policies/source-crs/guards/named.yaml"),
+        ("warning", "other", "policies/source-crs/guards/other.yaml"),
+    ]
+
+
 def test_a_plugin_that_no_deployer_reaches_applies_nothing():
     write("policies/gate.yaml", policy(), binding())
     generate_policies("gate.yaml")

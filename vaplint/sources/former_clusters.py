@@ -84,6 +84,7 @@ def _hidden_until(
     has_tentative = any(own.is_tentative for cluster in clusters for own in cluster.applied)
     for_all = 20 if has_tentative or any(root.only_read for root in roots) else for_all
     for_all = 21 if any(_has_plugin(own) for cluster in clusters for own in cluster.applied) else for_all
+    for_all = 22 if any(_has_source_crs(own) for cluster in clusters for own in cluster.applied) else for_all
 
     def version_for(cluster: Arrivals) -> int:
         versions = (hidden.get(root, 0) for plan in cluster.plans for root in plan.roots)
@@ -142,6 +143,11 @@ def _has_plugin(applied: Applied) -> bool:
     place = applied.apply.place
     is_in_build = bool(applied.job.in_policies or applied.job.may_apply)
     return is_in_build or (place is not None and value_at(place, "plugin") is not None)
+
+
+def _has_source_crs(applied: Applied) -> bool:
+    """The files of a PolicyGenTemplate were looked for beside its kustomization."""
+    return any("source-crs" in path.split(os.sep) for path in applied.job.may_apply)
 
 
 def _had_unknown_inputs(apply: Apply) -> bool:

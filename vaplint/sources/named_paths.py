@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
+from vaplint.model.documents import Document
+from vaplint.settings.data import read_rules
 from vaplint.sources.files import resolved
 from vaplint.sources.repository import Repository
 
@@ -17,3 +19,10 @@ def paths_named_in(settings: Any, folder: str, repository: Repository) -> Iterat
         path = resolved(folder, settings)
         if os.path.exists(path) and repository.holds(path):
             yield path
+
+
+def paths_of_kustomize_plugin(config: Document, folder: str, repository: Repository) -> Iterator[str]:
+    """`folder` is that of the kustomization. Some plugins count their paths from a folder below it."""
+    below = read_rules("kustomize-plugins").get(config.group, {}).get(config.kind, "")
+    settings = {key: value for key, value in config.data.items() if key not in ("kind", "metadata")}
+    return paths_named_in(settings, os.path.join(folder, below), repository)

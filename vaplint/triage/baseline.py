@@ -17,7 +17,7 @@ from vaplint.settings.validation import load_checked
 from vaplint.triage import blind_spots
 
 _MILDEST_FIRST = ("window", "crash-loop", "deadlock")
-VERSION = 22
+VERSION = 23
 Key = tuple[str, GateName]
 
 

@@ -15,7 +15,7 @@ from vaplint.parse import dump_json, open_source
 from vaplint.parse.words import with_words_as_text
 from vaplint.sources.apply import Apply
 from vaplint.sources.files import is_within
-from vaplint.sources.named_paths import paths_named_in
+from vaplint.sources.named_paths import paths_of_kustomize_plugin
 from vaplint.sources.render.addresses import base_targets
 from vaplint.sources.render.copy_paths import relative_in_copy
 from vaplint.sources.render.downloads import Download, Downloads
@@ -339,8 +339,7 @@ class _Reader:
             result.policy_generators.append(generator)
             result.incomplete = True  # its Placements are not made
             return []
-        settings = {key: value for key, value in place.document.data.items() if key not in ("kind", "metadata")}
-        result.may_apply += paths_named_in(settings, result.folder, self._setup.repository)
+        result.may_apply += paths_of_kustomize_plugin(place.document, result.folder, self._setup.repository)
         reason = "this plugin is not run, so what it would add or change is not seen"
         return self._leave_out(place, reason, "check the built output")
 
