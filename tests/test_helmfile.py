@@ -230,6 +230,33 @@ def test_without_helmfile_the_file_is_listed(monkeypatch):
     ]
 
 
+@pytest.mark.parametrize(
+    ("arguments", "fields"),
+    [
+        ("--set-string KEY=WINS --set KEY=LOSES", ""),
+        ("--set KEY=LOSES", "setString: [{name: KEY, value: WINS}]"),
+        ("--set KEY=LOSES", "set: [{name: KEY, file: mode.txt}]"),
+        ("", "set: [{name: KEY, file: mode.txt}], setString: [{name: KEY, value: LOSES}]"),
+    ],
+)
+@pytest.mark.parametrize(("wins", "loses"), [("Fail", "Ignore"), ("Ignore", "Fail")])
+def test_the_flag_of_a_setting_decides_which_one_wins(arguments, fields, wins, loses):
+    def deploy(chart, key):
+        text = f"helmDefaults: {{args: [{arguments}]}}\nreleases: [{{name: own, chart: {chart}, {fields}}}]\n"
+        write("helmfile.yaml", text.replace("KEY", key).replace("WINS", wins).replace("LOSES", loses))
+
+    write("mode.txt", wins)
+    gate = text_of(policy(), binding())
+    local_chart("charts/guard", f'{{{{ if eq .Values.mode "Fail" }}}}\n{gate}{{{{ end }}}}\n', {"mode": loses})
+    deploy("./charts/guard", "mode")
+    assert helmfile_deploys_a_policy() == (wins == "Fail")
+    assert verdicts(checked()) == [("error", "guard", TEMPLATE)] * (wins == "Fail")
+    shutil.rmtree("charts")
+    deploy("gatekeeper/gatekeeper, version: 3.22.0", "validatingWebhookFailurePolicy")
+    closed = ("error", "gatekeeper-validating-webhook-configuration", "helmfile.yaml")
+    assert (closed in verdicts(checked())) == (wins == "Fail")
+
+
 def test_manifests_beside_a_helmfile_meet_each_environments_gatekeeper():
     write(
         "helmfile.yaml.gotmpl",

@@ -17,6 +17,8 @@ ARCHIVE_NAME = re.compile(r"(.+?)-v?(\d+\.\d+\.\d+.*)\.tgz")  # the chart and it
 _LONGEST_LIST = 65536  # helm's own limit for an index
 # A comma parts two settings, unless it is escaped or stands in a list.
 _SETTING = re.compile(r"([^=,]+)=(\{[^}]*\}|(?:\\,|[^,])*)")
+# In the order in which helm applies them, wherever they stand.
+SETTING_FLAGS = ("--set-json", "--set", "--set-string", "--set-file", "--set-literal")
 
 
 class Values:

@@ -13,10 +13,9 @@ from vaplint.sources.deployers.argo_helm import files_named, helm_apply
 from vaplint.sources.deployers.argo_plugin_settings import PluginSettings, adds_chart_to_kustomization, settings_of
 from vaplint.sources.deployers.argo_source import Source
 from vaplint.sources.deployers.deployer import Context
-from vaplint.sources.deployers.helm_arguments import SETTING_FLAGS
 from vaplint.sources.named_paths import paths_named_in
 from vaplint.sources.remote import RemoteFolder
-from vaplint.sources.values import Values, names_in
+from vaplint.sources.values import SETTING_FLAGS, Values, names_in
 
 _NOT_RUN = "this plugin is not run; what it changes beyond helm and kustomize is not seen"
 

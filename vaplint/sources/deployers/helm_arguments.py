@@ -6,10 +6,7 @@ from functools import cache
 
 from vaplint.model.matching import has_placeholder
 from vaplint.model.records import record
-from vaplint.sources.values import settings_in
-
-# In the order in which helm applies them, wherever they stand.
-SETTING_FLAGS = ("--set-json", "--set", "--set-string", "--set-file", "--set-literal")
+from vaplint.sources.values import SETTING_FLAGS, settings_in
 
 
 @record(kw_only=True)

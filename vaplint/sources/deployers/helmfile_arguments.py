@@ -1,6 +1,7 @@
 """The arguments that a helmfile's `helmDefaults` add to helm's command line for every release."""
 
 import re
+from collections.abc import Iterator
 
 from vaplint.model.documents import Place, items_at, text_at
 from vaplint.sources.deployers.helmfile_actions import UNKNOWN, is_unknown
@@ -18,12 +19,16 @@ def arguments_of(state: State) -> list[Place]:
     return [places[-1] for places in written if places]
 
 
-def add_arguments(values: Values, arguments: Place) -> None:
+def settings_of(arguments: Place) -> Iterator[tuple[str, str, str]]:
+    """Yields the flag, the path and the text of each setting that can be read."""
     for flag, given in _GIVES_VALUES.findall(_line(arguments)):
-        if flag in ("--set", "--set-string") and not is_unknown(given):
-            for name, text in settings_in(given):
-                values.setting(arguments, name, text, as_string=flag == "--set-string")
-        else:
+        yield from ((flag, *setting) for setting in settings_in(given) if _is_read(flag, given))
+
+
+def add_unknown(values: Values, arguments: Place) -> None:
+    """Adds the other arguments that give values, or may."""
+    for flag, given in _GIVES_VALUES.findall(_line(arguments)):
+        if not _is_read(flag, given):
             values.unknown(arguments, f"the argument {flag}")
     if UNKNOWN in _WITH_ITS_VALUE.sub("", _line(arguments)):
         values.unknown(arguments, "these arguments")
@@ -31,6 +36,10 @@ def add_arguments(values: Values, arguments: Place) -> None:
 
 def names_post_renderer(arguments: Place) -> bool:
     return "--post-renderer" in _line(arguments)
+
+
+def _is_read(flag: str, given: str) -> bool:
+    return flag in ("--set", "--set-string") and not is_unknown(given)
 
 
 def _line(arguments: Place) -> str:
