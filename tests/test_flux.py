@@ -151,6 +151,14 @@ def test_a_literal_value_is_text_and_so_true(literal, expected):
     assert unread("the field") == []
 
 
+@pytest.mark.parametrize(("first", "last", "expected"), [("'Ignore'", "Fail", IN_CHART), ("'Fail'", "Ignore", [])])
+def test_the_last_target_path_wins_also_over_a_quoted_value(first, last, expected):
+    chart()
+    references = [{"kind": "ConfigMap", "name": "v", "valuesKey": key, "targetPath": "mode"} for key in ("a", "b")]
+    write(SYNC, config_map("v", a=first, b=last), helm_release(valuesFrom=references))
+    assert errors() == expected
+
+
 def test_a_later_reference_from_a_sibling_wins_over_a_target_path():
     chart()
     first = {"kind": "ConfigMap", "name": "first", "valuesKey": "k", "targetPath": "mode"}

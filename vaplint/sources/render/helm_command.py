@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from vaplint.model.releases import ValuesLayer, merge
 from vaplint.parse import dump_json
 from vaplint.settings.data import read_rules
 from vaplint.settings.versions import lower_bound, parse_version, show
@@ -33,9 +34,9 @@ def helm_stage(
     ]
     files = {f"chart/{name}": content for name, content in chart_files.items()}
     layers = [layer for layer in release.layers if layer.unknown is None]
+    first_flag = _first_flag(layers)
     for number, layer in enumerate(layers):
-        # helm applies flags after all files, so a setting that a file follows is given as a file.
-        if all(later.flag for later in layers[number:]):
+        if number >= first_flag:
             command.append(layer.flag)
         else:
             files[f"{number}.json"] = dump_json(layer.values).encode(errors="replace")
@@ -43,6 +44,24 @@ def helm_stage(
     command += ["--", _valid_name(release.name), staged("chart")]
     environment = {"KUBECONFIG": os.devnull, "HELM_PLUGINS": staged("no-plugins")}
     return Stage(tuple(command), files, environment)
+
+
+def _first_flag(layers: Sequence[ValuesLayer]) -> int:
+    """Returns from which layer on helm can be given flags. Those before it must be files, to keep their order.
+
+    helm applies all files first, then each `--set`, and then each `--set-string`.
+    """
+    typed: list[ValuesLayer] = []
+    for number, layer in reversed(list(enumerate(layers))):
+        if layer.flag.startswith("--set="):
+            typed.append(layer)
+        elif not layer.flag or any(_conflict(layer, later) for later in typed):
+            return number + 1
+    return 0
+
+
+def _conflict(one: ValuesLayer, other: ValuesLayer) -> bool:
+    return bool(merge(one.values, other.values) != merge(other.values, one.values))
 
 
 def _valid_name(release: str) -> str:
