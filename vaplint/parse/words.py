@@ -9,7 +9,7 @@ from vaplint.model.documents import Document, Place, value_at
 from vaplint.model.locations import KeyPath
 from vaplint.parse.origins import FileOrigin
 
-_WORD = re.compile(r"(?im)[\s\[,](?:y|yes|n|no|on|off)[ \t\r]*(?:[,\]}#]|$)")
+_WORD = re.compile(r"(?i)[\s\[,:](?:y|yes|n|no|on|off)[ \t]*(?:[,\]}#\r\n\x85\u2028\u2029]|$)")
 
 
 def with_words_as_text(document: Document, below: frozenset[str] = frozenset()) -> Document:
