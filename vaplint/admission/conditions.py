@@ -1,5 +1,6 @@
 """matchConditions, taken together."""
 
+from vaplint.admission.cel import Result, evaluate
 from vaplint.model.matching import Condition
 from vaplint.model.records import record
 from vaplint.model.requests import BootRequest
@@ -19,8 +20,6 @@ _HOLD, _SKIP = Conditions(YES, NO, NO), Conditions(NO, YES, NO)
 def check_conditions(conditions: tuple[Condition, ...], request: BootRequest) -> Conditions:
     if not conditions:
         return _HOLD
-    from vaplint.admission.cel import Result, evaluate
-
     results = [evaluate(condition.expression, request) for condition in conditions]
     if Result.FALSE in results:
         return _SKIP
@@ -31,6 +30,4 @@ def check_conditions(conditions: tuple[Condition, ...], request: BootRequest) ->
 
 def failing_condition(conditions: tuple[Condition, ...], request: BootRequest) -> int:
     """The index of the first that is certain to end in an error."""
-    from vaplint.admission.cel import Result, evaluate
-
     return [evaluate(condition.expression, request) for condition in conditions].index(Result.ERROR)
