@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from vaplint.model.documents import Document, Place, value_at
+from vaplint.model.documents import Document
 from vaplint.model.locations import KeyPath
 from vaplint.parse.origins import FileOrigin
 
@@ -24,18 +24,12 @@ def with_words_as_text(document: Document, below: frozenset[str] = frozenset()) 
         if isinstance(value, list):
             return [as_read(inner, (*keys, index)) for index, inner in enumerate(value)]
         is_meant = isinstance(value, bool) and not (below and below.isdisjoint(keys))
-        return _value_or_word(Place(document, keys)) if is_meant else value
+        if not is_meant or not (found := origin.find(keys)):
+            return value
+        word = (found.value.target or found.value).text
+        return word if _WORD.match(f" {word}") else value
 
     return replace(document, data=as_read(document.data, ()))
-
-
-def _value_or_word(place: Place) -> Any:
-    """Returns the value, or the word itself if a file spells a boolean with one."""
-    value, origin = value_at(place), place.document.origin
-    if not isinstance(value, bool) or not isinstance(origin, FileOrigin) or not (found := origin.find(place.keys)):
-        return value
-    word = (found.value.target or found.value).text
-    return word if _WORD.match(f" {word}") else value
 
 
 @lru_cache(maxsize=1024)  # each environment of a helmfile reads the same files

@@ -22,7 +22,8 @@ def arguments_of(state: State) -> list[Place]:
 def settings_of(arguments: Place) -> Iterator[tuple[str, str, str]]:
     """Yields the flag, the path and the text of each setting that can be read."""
     for flag, given in _GIVES_VALUES.findall(_line(arguments)):
-        yield from ((flag, *setting) for setting in settings_in(given) if _is_read(flag, given))
+        if _is_read(flag, given):
+            yield from ((flag, *setting) for setting in settings_in(given))
 
 
 def add_unknown(values: Values, arguments: Place) -> None:

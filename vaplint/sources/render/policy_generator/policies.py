@@ -71,18 +71,14 @@ def _templates(policy: Policy, members: Sequence[Member]) -> Iterator[_Template]
 
 def _consolidates(policy: Policy) -> bool:
     """At each level, `consolidateManifests` decides. Without it, `orderManifests` keeps the manifests apart."""
-    own, defaults = policy.places
-    for place, ordering in ((own, policy), (defaults, Settings((defaults,)))):
+    own_order, default_order = (switch_at(place, "orderManifests", takes_words=True) for place in policy.places)
+    orders = (default_order if own_order is None else own_order, default_order)
+    for place, is_ordered in zip(policy.places, orders, strict=True):
         if (stated := switch_at(place, "consolidateManifests", takes_words=False)) is not None:
             return bool(stated)
-        if _orders(ordering):
+        if is_ordered:
             return False
     return True
-
-
-def _orders(settings: Settings) -> bool:
-    stated = (switch_at(place, "orderManifests", takes_words=True) for place in settings.places)
-    return bool(next((value for value in stated if value is not None), False))
 
 
 def _needs_no_wrapper(document: Document, policy: Policy) -> bool:
