@@ -257,6 +257,28 @@ def test_the_flag_of_a_setting_decides_which_one_wins(arguments, fields, wins, l
     assert (closed in verdicts(checked())) == (wins == "Fail")
 
 
+@pytest.mark.parametrize(
+    ("arguments", "fields", "is_certain"),
+    [
+        ("-f off.yaml --set guard=true", "", True),
+        ("--set guard=true --values=off.yaml", "", True),
+        ("-f off.yaml", "set: [{name: guard, value: true}]", True),
+        ("--set-json guard=false", "set: [{name: guard, value: true}]", True),
+        ("-f off.yaml", "values: [{guard: true}]", False),
+        ("-foff.yaml", "values: [{guard: true}]", False),
+        ("--set-file guard=empty.txt --set guard=true", "", False),
+    ],
+)
+def test_an_unread_argument_puts_in_doubt_only_what_it_could_override(arguments, fields, is_certain):
+    write("off.yaml", {"guard": False})
+    write("empty.txt", "")
+    write("helmfile.yaml", f"helmDefaults: {{args: [{arguments}]}}\n{RELEASE}  {fields}\n")
+    report = checked()
+    assert helmfile_deploys_a_policy() == is_certain
+    assert verdicts(report) == [("error" if is_certain else "warning", "guard", TEMPLATE)]
+    assert report.unread[0].reason.startswith("the chart values in the argument -")
+
+
 def test_manifests_beside_a_helmfile_meet_each_environments_gatekeeper():
     write(
         "helmfile.yaml.gotmpl",

@@ -4,7 +4,7 @@ import glob
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
@@ -19,7 +19,13 @@ from vaplint.sources.apply import Apply, Chart, Edits, Manifests, Objects
 from vaplint.sources.deployers import FOLLOWED_KINDS
 from vaplint.sources.deployers.deployer import Context, Deployer
 from vaplint.sources.deployers.helmfile_actions import UNKNOWN, Scope, is_unknown
-from vaplint.sources.deployers.helmfile_arguments import add_unknown, arguments_of, names_post_renderer, settings_of
+from vaplint.sources.deployers.helmfile_arguments import (
+    Giver,
+    arguments_of,
+    give_in_order,
+    givers_in,
+    names_post_renderer,
+)
 from vaplint.sources.deployers.helmfile_files import cluster_of, is_helmfile
 from vaplint.sources.deployers.helmfile_state import ANY_ENVIRONMENT, Fields, Loader, State, is_uncertain, items_of
 from vaplint.sources.deployers.helmfile_templates import Templates
@@ -29,13 +35,21 @@ from vaplint.sources.fields import unknown_fields
 from vaplint.sources.render.downloads import has_downloads
 from vaplint.sources.render.origins import derived
 from vaplint.sources.turns import in_turns
-from vaplint.sources.values import SETTING_FLAGS, Values, names_in
+from vaplint.sources.values import Values, names_in
 from vaplint.sources.walk import CHART_NAME
 from vaplint.sources.wrapper_table import TABLE
 
 _INSTALL = "install helmfile: https://helmfile.readthedocs.io/en/latest/#installation"
 _MAY_BE_OFF = "whether helmfile installs the release depends on a value that is not in the input"
-_VALUE_LISTS = ("valuesTemplate", "values", "secrets", "setTemplate", "set", "setString")
+# For each list of a release that gives values, the last of helm's flags that one of its entries can become.
+_LAST_FLAGS = {
+    "valuesTemplate": "--values",
+    "values": "--values",
+    "secrets": "--values",
+    "setTemplate": "--set-file",
+    "set": "--set-file",
+    "setString": "--set-file",
+}
 
 
 def _read_file(path: str, context: Context) -> Iterator[Apply]:
@@ -224,23 +238,20 @@ class _Release:
                 keys = dict.fromkeys(key for place in documents for key in value_at(place) if key != "sops")
                 for key in keys if documents else [""]:
                     values.unknown(entry, "this encrypted file", (key,) if key else ())
-        for _, add in sorted(self._settings(values), key=lambda setting: SETTING_FLAGS.index(setting[0])):
-            add()
-        for place in (place for key in _VALUE_LISTS for place in self._fields.get(key, ())):
-            if value_at(place) and not isinstance(value_at(place), list):
-                values.unknown(place, "this field")
-        for place in arguments_of(self._state):
-            add_unknown(values, place)
+        give_in_order(self._givers(values))
         return values
 
-    def _settings(self, values: Values) -> Iterator[tuple[str, Callable[[], None]]]:
-        """Yields the flag with which helm gets each setting, and a function that adds the setting to the values."""
+    def _givers(self, values: Values) -> Iterator[Giver]:
+        """Yields what helm gets after the release's values files."""
         for entry in items_of(self._fields, "setTemplate", "set", "setString"):
             flag = "--set-string" if entry.keys[-2] == "setString" else "--set"
             yield "--set-file" if value_at(entry, "file") else flag, partial(self._set, entry, values)
+        for key, flag in _LAST_FLAGS.items():
+            for place in self._fields.get(key, ()):
+                if value_at(place) and not isinstance(value_at(place), list):
+                    yield flag, partial(values.unknown, place, "this field")
         for place in arguments_of(self._state):
-            for flag, name, text in settings_of(place):
-                yield flag, partial(values.setting, place, name, text, as_string=flag == "--set-string")
+            yield from givers_in(place, values)
 
     def _set(self, entry: Place, values: Values) -> None:
         own = self._evaluated(value_at(entry)) if entry.keys[-2] == "setTemplate" else value_at(entry)

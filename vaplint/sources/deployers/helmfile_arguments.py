@@ -1,14 +1,19 @@
 """The arguments that a helmfile's `helmDefaults` add to helm's command line for every release."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from vaplint.model.documents import Place, items_at, text_at
 from vaplint.sources.deployers.helmfile_actions import UNKNOWN, is_unknown
 from vaplint.sources.deployers.helmfile_state import State
-from vaplint.sources.values import Values, settings_in
+from vaplint.sources.values import SETTING_FLAGS, Values, settings_in
 
-_GIVES_VALUES = re.compile(r"(?<!\S)(--set[\w-]*|--values|-f)[= ]+(\S+)")
+# A flag of helm, and a function that adds to the values what the flag gives.
+Giver = tuple[str, Callable[[], None]]
+
+# The name of a file may follow -f without a space.
+_GIVES_VALUES = re.compile(r"(?<!\S)((?:--set[\w-]*|--values)(?=[= ])|-f)[= ]*(\S+)")
 _WITH_ITS_VALUE = re.compile(r"(?<!\S)-[\w-]+(?:=\S*| +[^\s-]\S*)")
 
 
@@ -19,28 +24,27 @@ def arguments_of(state: State) -> list[Place]:
     return [places[-1] for places in written if places]
 
 
-def settings_of(arguments: Place) -> Iterator[tuple[str, str, str]]:
-    """Yields the flag, the path and the text of each setting that can be read."""
+def givers_in(arguments: Place, values: Values) -> Iterator[Giver]:
+    """Yields a giver for each argument that gives values, or may."""
     for flag, given in _GIVES_VALUES.findall(_line(arguments)):
-        if _is_read(flag, given):
-            yield from ((flag, *setting) for setting in settings_in(given))
-
-
-def add_unknown(values: Values, arguments: Place) -> None:
-    """Adds the other arguments that give values, or may."""
-    for flag, given in _GIVES_VALUES.findall(_line(arguments)):
-        if not _is_read(flag, given):
-            values.unknown(arguments, f"the argument {flag}")
+        if flag in ("--set", "--set-string") and not is_unknown(given):
+            for name, text in settings_in(given):
+                yield flag, partial(values.setting, arguments, name, text, as_string=flag == "--set-string")
+        else:
+            yield flag, partial(values.unknown, arguments, f"the argument {flag}")
     if UNKNOWN in _WITH_ITS_VALUE.sub("", _line(arguments)):
-        values.unknown(arguments, "these arguments")
+        yield UNKNOWN, partial(values.unknown, arguments, "these arguments")
+
+
+def give_in_order(givers: Iterable[Giver]) -> None:
+    """Adds values as helm does: files first, then settings by their flag. A flag that is not known may win over all."""
+    ranks = {"-f": -1, "--values": -1} | {flag: rank for rank, flag in enumerate(SETTING_FLAGS)}
+    for _, give in sorted(givers, key=lambda giver: ranks.get(giver[0], len(SETTING_FLAGS))):
+        give()
 
 
 def names_post_renderer(arguments: Place) -> bool:
     return "--post-renderer" in _line(arguments)
-
-
-def _is_read(flag: str, given: str) -> bool:
-    return flag in ("--set", "--set-string") and not is_unknown(given)
 
 
 def _line(arguments: Place) -> str:
