@@ -16,7 +16,10 @@ from tests.support import (
     text_of,
     webhook,
     workload,
+    write,
 )
+from vaplint.lint import analyse
+from vaplint.model.config import Options
 
 OFF = {"defaultCreateVAPForTemplates": False, "defaultCreateVAPBindingForConstraints": False}
 OPT_IN = dict.fromkeys(OFF, True)
@@ -191,3 +194,14 @@ def test_a_generated_policy_loses_the_scope_of_the_webhook():
     report = lint(release(validatingWebhookScope="Namespaced"), template(), constraint())
     (finding,) = (finding for finding in report.findings if finding.rule == "param-crd-at-boot")
     assert {"nodes", "clusterroles"} <= {entry.request.resource for entry in finding.blocked}
+
+
+def test_a_constraint_gives_one_binding_however_many_copies_of_gatekeeper_and_its_template_there_are():
+    for number in range(3):
+        own = release()
+        own["metadata"]["name"] += f"-{number}"
+        write(f"copy-{number}.yaml", own, template(failurePolicy=["Fail", "Ignore", None][number]))
+    write("constraint.yaml", constraint())
+    (analysis,) = analyse(".", Options()).analyses
+    assert len(analysis.cluster.policies) > 1
+    assert {len(gate.bindings) for gate in analysis.cluster.policies} == {1}

@@ -55,7 +55,8 @@ def generate(source: Snapshot, objects: Objects, version: str | None) -> Objects
     )
     for install in installs:
         objects = objects.plus(_predicted(source, objects, install, templates, constraints))
-    return objects.plus(Objects(unread=tuple(faults)))
+    # Copies of a template or of an installation yield equal bindings, and each is judged with every copy of its policy.
+    return replace(objects, bindings=tuple(dict.fromkeys(objects.bindings))).plus(Objects(unread=tuple(faults)))
 
 
 def _is_generated(policy: Policy) -> bool:
