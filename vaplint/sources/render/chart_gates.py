@@ -25,8 +25,9 @@ def named_files(chart: ChartFiles, prefix: str) -> Iterator[tuple[str, ChartFile
 
 
 def subcharts_of(name: str) -> tuple[str, ...]:
-    """Returns the subcharts that lead to a template, given its name as `named_files` has it."""
-    return tuple(filter(None, name.rpartition("templates/")[0].split("/")[1::2]))
+    """Returns the subcharts that lead to a file, given its name as `named_files` has it."""
+    folders = _SUBCHARTS.match(name)
+    return tuple(folders[0].split("/")[1::2]) if folders else ()
 
 
 @lru_cache(maxsize=256)

@@ -11,8 +11,8 @@ from vaplint.parse import FileOrigin
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.render.chart_gates import named_files, subcharts_of
 from vaplint.sources.render.dependency_values import ChartValues
+from vaplint.sources.render.object_values import values_behind
 from vaplint.sources.render.origins import DerivedOrigin, HelmOrigin, KustomizeOrigin, PulledOrigin
-from vaplint.sources.render.values_read import values_read_by
 from vaplint.sources.setup import Setup
 from vaplint.sources.wrapped import place_among
 
@@ -37,7 +37,7 @@ class Tracer:
             source = _SOURCE.match(content, max(content.rfind(b"# Source: ", 0, origin.chunk.end), 0))
             name = source[1].decode(errors="replace") if source else ""
             file = self._by_name.get(name)
-        if not release.values_complete and (file is None or self._may_depend_on_unknown(name, file)):
+        if not release.values_complete and (file is None or self._may_depend_on_unknown(rendered.kind, name, file)):
             doubt = doubt or VALUES_UNKNOWN
         if held := self._place_in_values(rendered):
             return Document(rendered.data, DerivedOrigin(held, "helm"), doubt=doubt or release.doubt)
@@ -68,8 +68,8 @@ class Tracer:
         layers = given if self.is_pulled else ChartValues.of(self.chart, given).layers
         return place_among(reversed(layers), rendered, gates)
 
-    def _may_depend_on_unknown(self, name: str, file: ChartFile) -> bool:
-        return name.startswith("charts/") or not all(self.release.is_known(*keys) for keys in values_read_by(file.text))
+    def _may_depend_on_unknown(self, kind: str, name: str, file: ChartFile) -> bool:
+        return not all(self.release.is_known(*keys) for keys in values_behind(kind, name, file.text, self.chart))
 
 
 def templates_in(output: bytes) -> set[str]:
