@@ -279,6 +279,12 @@ def test_an_unread_argument_puts_in_doubt_only_what_it_could_override(arguments,
     assert report.unread[0].reason.startswith("the chart values in the argument -")
 
 
+def test_the_secrets_of_a_remote_chart_are_not_listed_as_unused_values():
+    write("values/app/secrets.yaml", {"password": "ENC[x]", "sops": {"version": "3"}})
+    write("helmfile.yaml", {"releases": [{"name": "app", "chart": "far/app", "secrets": ["values/app/secrets.yaml"]}]})
+    assert [entry.location.path for entry in checked().unread] == ["helmfile.yaml"]
+
+
 def test_manifests_beside_a_helmfile_meet_each_environments_gatekeeper():
     write(
         "helmfile.yaml.gotmpl",

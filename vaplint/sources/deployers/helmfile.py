@@ -192,7 +192,7 @@ class _Release:
 
     def prepare(self) -> None:
         wanted = self._is_installed() is not False and self._needs_values
-        for entry in items_of(self._fields, "valuesTemplate", "values"):
+        for entry in items_of(self._fields, "valuesTemplate", "values", "secrets"):
             for path in self._paths(entry) or ():
                 text = self._templates.read("", path) or ""
                 if wanted and path.endswith(".gotmpl"):
