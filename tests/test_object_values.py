@@ -9,6 +9,7 @@ from tests.support import (
     binding,
     checked,
     depends,
+    found,
     local_chart,
     local_release,
     need,
@@ -16,6 +17,7 @@ from tests.support import (
     policy,
     text_of,
     verdicts,
+    webhook,
     write,
 )
 
@@ -24,11 +26,15 @@ OTHER = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: other\n"
 HELPER = '{{ define "gate" }}\n---\n' + behind("not .Values.secret") + "{{ end }}"
 
 
-def severity_with_unknown(path, template):
+def deploy_with_unknown(path):
     """Deploys the chart `top` with one value from a Secret that is not in the repository."""
-    need("helm")
     reference = {"kind": "Secret", "name": "absent", "valuesKey": "text", "targetPath": path}
     write("release.yaml", local_release("top", valuesFrom=[reference]))
+
+
+def severity_with_unknown(path, template):
+    need("helm")
+    deploy_with_unknown(path)
     ((severity, *gate),) = verdicts(checked())
     assert gate == ["guard", template]
     command = ["helm", "template", "top", "--set"]
@@ -80,6 +86,56 @@ def test_where_a_template_reads_the_unknown_value(text, expected):
     if "include" in text:
         write("top/templates/_gate.tpl", HELPER)
     assert severity_with_unknown("secret", "top/templates/all.yaml") == expected
+
+
+@pytest.mark.parametrize(
+    ("condition", "expected"),
+    [
+        ('include "plain" .', "error"),
+        ('include "outer" (dict "context" $)', "warning"),
+        ('include "reads" .', "warning"),
+        ('include "calls" .', "warning"),
+        ('include "given" .Values.secret', "warning"),
+        ('include "wrapped" (dict "context" $)', "warning"),
+        ('include "evaluates" .', "warning"),
+        ('include "calls itself" .', "error"),
+    ],
+)
+def test_a_helper_counts_with_the_values_that_it_reads(condition, expected):
+    helpers = {
+        "plain": "{{ .Values.unused }}",
+        "outer": '{{ include (print "re" "ads") .context }}',
+        "reads": "{{ if not .Values.secret }}on{{ end }}",
+        "calls": '{{ template "reads" . }}',
+        "given": "{{ if not . }}on{{ end }}",
+        "wrapped": "{{ if not .context.Values.secret }}on{{ end }}",
+        "evaluates": "{{ tpl .Values.text . }}",
+        "calls itself": '{{ if .Values.again }}{{ include "calls itself" . }}{{ end }}on',
+    }
+    local_chart("top", behind(condition), {"unused": True, "text": helpers["reads"]})
+    write("top/templates/_all.tpl", "".join(f'{{{{ define "{k}" }}}}{v}{{{{ end }}}}' for k, v in helpers.items()))
+    assert severity_with_unknown("secret", "top/templates/all.yaml") == expected
+
+
+@pytest.mark.parametrize(
+    ("above", "line", "expected"),
+    [
+        ("", "caBundle: {{ .Values.secret | quote }}", "error"),
+        ("", '{{- with .Values.secret }}\n    caBundle: "{{ . }}"\n    {{- end }}', "error"),
+        ("{{ $ca := 1 }}{{ if .Values.secret }}{{ $ca = 2 }}{{ end }}", "caBundle: {{ $ca | quote }}", "error"),
+        ("{{/* {{ .Values.secret }} */}}", "", "error"),
+        ("", "{{- if .Values.secret }}\n    caBundle: eA==\n  failurePolicy: Ignore\n{{- end }}", "warning"),
+        ("", "{{- if .Values.secret }}\n    caBundle: {{ 1 }}\n  failurePolicy: Ignore\n{{- end }}", "warning"),
+    ],
+)
+def test_an_unknown_certificate_leaves_a_webhook_certain(above, line, expected):
+    need("helm")
+    hook = webhook()
+    hook["webhooks"][0].pop("failurePolicy", None)
+    hook["webhooks"][0]["clientConfig"]["LINE"] = 1
+    local_chart("top", f"{above}\n{text_of(hook)}".replace("LINE: 1", line))
+    deploy_with_unknown("secret")
+    assert set(found(checked(), "webhook-blocks-boot").values()) == {expected}
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.render.chart_gates import named_files
 from vaplint.sources.render.template_blocks import blocks_in
 
-_CALL = re.compile(r"""\b(?:include|template)\s+["`]([^"`]*)["`]""")
+CALL = re.compile(r"""\b(?:include|template)\s+["`]([^"`]*)["`]""")
 
 
 def templates_of(chart: ChartFiles) -> dict[str, ChartFile]:
@@ -36,12 +36,15 @@ class Helpers:
         for template in templates:
             for name, text in _definitions_in(template):
                 self._texts[name] = self._texts.get(name, "") + text
-        self._calls = {name: set(_CALL.findall(text)) for name, text in self._texts.items()}
+        self._calls = {name: set(CALL.findall(text)) for name, text in self._texts.items()}
+
+    def text_of(self, name: str) -> str:
+        return self._texts.get(name, "")
 
     def called_by(self, text: str) -> dict[str, str]:
         """Returns the helpers that a text calls, also through others, with their texts."""
         found: dict[str, str] = {}
-        pending = _CALL.findall(text)
+        pending = CALL.findall(text)
         for name in pending:
             if name in self._texts and name not in found:
                 found[name] = self._texts[name]

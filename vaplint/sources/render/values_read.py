@@ -17,9 +17,13 @@ ALL_VALUES: tuple[str, ...] = ()
 def values_read_by(template: str) -> set[tuple[str, ...]]:
     """Returns the keys that lead to each value. A template that calls on another may read `ALL_VALUES`."""
     actions = " ".join(ACTION.findall(template))
-    if _INDIRECT.search(_NAMING_HELPER.sub("", actions)):
+    if _INDIRECT.search(without_naming_helpers(actions)):
         return {ALL_VALUES}
     return _named_in(actions)
+
+
+def without_naming_helpers(actions: str) -> str:
+    return _NAMING_HELPER.sub("", actions)
 
 
 def values_named_by(template: str) -> set[tuple[str, ...]]:
