@@ -16,7 +16,7 @@ _PLAIN_KIND = re.compile(r"""\s*["']?(\w+)["']?\s*""")
 _PRINTS_OBJECTS = re.compile(r"(?m)^\{\{-? *(?:include|template|tpl|toYaml|[.$(])(?!.*(?:indent [1-9]|= ))")
 _CERTIFICATE = r"""caBundle: *["']?\{\{[^{}\n]*\}\}["']?"""  # no verdict depends on it
 _PIECE = re.compile(rf"\{{\{{-? */\*.*?\*/ *-?\}}\}}|{_CERTIFICATE}|{ACTION.pattern}|\S[^{{\n]*", re.DOTALL)
-_SILENT = re.compile(rf"{_CERTIFICATE}|\{{\{{-?\s*(?:/\*|(?:if|else|with|range|end)\b|\$\w+ *:?=)")
+_SILENT = re.compile(rf"---|#|{_CERTIFICATE}|\{{\{{-?\s*(?:/\*|(?:if|else|with|range|end|fail)\b|\$\w+ *:?=)")
 _AFFECTS_ALL = re.compile(r"""\$_ *:?=|(?<![.$"\w])(?:set|unset|(?:merge|mustMerge)(?:Overwrite)?|break|continue)\b""")
 
 
