@@ -31,7 +31,7 @@ from tests.support import (
 REQUIRED = '{{ required "set a password" .Values.password }}'
 SECRET = f"{text_of(obj('v1', 'Secret', 'login'))}stringData:\n  password: {REQUIRED}\n"
 ERROR = ("error", "guard", "guard/templates/all.yaml")
-JUDGED = "; only templates that do not fail were judged"
+JUDGED = "; only the parts that do not fail were judged"
 
 
 @pytest.fixture(autouse=True)
@@ -103,6 +103,67 @@ def test_a_gate_whose_own_template_fails_is_not_judged():
     write("guard/templates/secret.yaml", SECRET)
     assert verdicts(checked()) == []
     assert failures() == [("guard/Chart.yaml", False)]
+
+
+GATE = text_of(policy(), binding())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{SECRET}---\n{GATE}",
+        f"{GATE}---\n{SECRET}",
+        f"---\n{SECRET}{{{{- if true }}}}\n  more: 1\n{{{{- end -}}}}\n  # The end.\n---\n{GATE}",
+        f"{SECRET}---\n# For {{{{ .Release.Name }}}}.\n{GATE}",
+        SECRET + '{{ define "on" }}{{ $a := 1 }}yes{{ end }}\n---\n{{ $a := include "on" . }}\n' + behind("$a"),
+        behind(".Values.guard", f"{SECRET}---\n{GATE}"),
+        behind(".Values.guard", f"{SECRET}---\n") + GATE,
+        f"{SECRET}---\n{GATE}".replace("\n", "\r\n"),
+        '{{- $password := required "set a password" .Values.password -}}\n' + GATE,
+        "{{ $on := .Values.guard }}\n" + behind("$on", GATE) + "---\n" + behind(".Values.login.enabled", SECRET),
+        f'{{{{ define "on" }}}}yes{{{{ end }}}}\n{SECRET}---\n' + behind('include "on" .'),
+    ],
+)
+def test_a_gate_is_judged_though_another_part_of_its_template_fails(text):
+    local_chart("guard", text, {"guard": True})
+    report = checked()
+    assert verdicts(report) == [ERROR]
+    assert text.splitlines()[report.findings[0].location.line - 1].strip().startswith("matchConstraints:")
+    assert failures() == [("guard/Chart.yaml", True)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        behind(".Values.off", f"{SECRET}{{{{ else }}}}\n{SECRET}") + "---\n" + behind(".Values.off"),
+        behind("not .Values.off", f"{SECRET}{{{{ else }}}}\n{SECRET}---\n{GATE}"),
+        behind("not .Values.mode", '{{ fail "set a mode" }}') + GATE,
+        '{{ $mode := required "set a mode" .Values.mode }}\n' + behind('ne $mode "off"'),
+    ],
+)
+def test_the_rest_of_a_failing_template_makes_no_gate_that_its_values_would_not(text):
+    local_chart("guard", text)
+    report = checked()
+    assert verdicts(report) == []
+    assert [entry.shows_gate for entry in report.unread] == [True]
+
+
+@pytest.mark.parametrize("certificate", [REQUIRED, '"{{ .Values.tls.ca }}"', "{{ .Values.ca | b64enc | quote }}"])
+@pytest.mark.parametrize("in_helper", [False, True])
+def test_a_webhook_whose_certificate_is_missing_is_judged_with_its_backend(certificate, in_helper):
+    hook = webhook(namespaceSelector=not_in("kube-system"))
+    hook["webhooks"][0]["clientConfig"]["caBundle"] = "eA=="
+    text = behind("true", text_of(hook, *backend()))
+    local_chart("hook", text)
+    whole = checked().findings
+    line = f"caBundle: {certificate}"
+    write("hook/templates/_helpers.tpl", f'{{{{ define "ca" }}}}{line}\n{{{{ end }}}}')
+    write("hook/templates/all.yaml", text.replace("caBundle: eA==", '{{ include "ca" . }}' if in_helper else line))
+    assert [finding.severity for finding in whole] == ["error"]
+    assert [(own.rule, own.severity, own.location) for own in checked().findings] == [
+        (own.rule, own.severity, own.location) for own in whole
+    ]
+    assert failures() == [("hook/Chart.yaml", True)]
 
 
 def test_one_gate_does_not_hide_another():

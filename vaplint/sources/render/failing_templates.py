@@ -1,4 +1,4 @@
-"""Renders a chart without the templates that fail, so that a missing password does not hide the chart's gates."""
+"""Renders a chart without the parts that fail, so that a missing password does not hide the chart's gates."""
 
 import posixpath
 import re
@@ -10,9 +10,11 @@ from vaplint.model.records import record
 from vaplint.parse import Index
 from vaplint.parse.chunks import Chunk
 from vaplint.sources.deployers import DEPLOYER_KINDS
+from vaplint.sources.kinds import Kinds
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.render.chart_gates import is_run, subcharts_of
 from vaplint.sources.render.chart_helpers import helpers_of, templates_of
+from vaplint.sources.render.deciding_actions import reduced_to, without_certificates
 from vaplint.sources.render.stage import Stage
 from vaplint.sources.render.values_read import ACTION, ALL_VALUES, values_named_by
 from vaplint.sources.tools import ToolError
@@ -35,6 +37,7 @@ class Rest:
 @record(eq=False, kw_only=True)
 class FailingTemplates:
     chart: ChartFiles
+    gates: Kinds
     stage: Stage  # that of the whole chart
     wanted: Collection[ChartFile]  # the templates that may put out a gate, or else those that show a deployer
     read_as_written: Collection[str]  # the names of the files that are judged without helm
@@ -42,36 +45,52 @@ class FailingTemplates:
 
     def rest(self, error: ToolError) -> Rest | None:
         """Returns what the other templates make, or None if no wanted template is among them."""
-        left_out: set[ChartFile] = set()
+        cut: dict[ChartFile, str] = {}  # what is left of each template that failed
         for runs in range(_MOST_RUNS):
             named = _TEMPLATE.search(str(error))
             if not named or named[1] not in self._templates:
                 break
-            left_out.add(self._templates[named[1]])
+            failing = self._templates[named[1]]
+            # The first run is the only one with certificates, and one of those may be all that failed.
+            if runs or failing not in self.wanted or not self._without_certificates:
+                cut[failing] = "" if failing in cut else self._gates_alone(failing)
             if runs == _RUNS_ONE_BY_ONE:
-                left_out.update(file for file in self._templates.values() if file not in self.wanted)
-            if left_out.issuperset(self.wanted):
+                cut |= {file: "" for file in self._templates.values() if file not in self.wanted}
+            if not any(cut.get(file, file.text) for file in self.wanted):
                 break
             try:
-                output = self.run(self._stage_without(left_out))
+                output = self.run(self._stage_with(cut))
             except ToolError as later:
                 error = later
             else:
-                return Rest(output, LEFT_OUT_MAY_MATTER if any(map(self._may_matter, left_out)) else "")
+                return Rest(output, LEFT_OUT_MAY_MATTER if any(map(self._may_matter, cut)) else "")
         return None
+
+    def _gates_alone(self, file: ChartFile) -> str:
+        """Returns the part of a template that makes its gates, if it has one and that is not all."""
+        text = reduced_to(self.gates.names, file.text) if self.gates.shown_in(file.content) else ""
+        return "" if text == file.text else text
+
+    @cached_property
+    def _without_certificates(self) -> Mapping[ChartFile, str]:
+        texts = {file: without_certificates(file.text) for file in templates_of(self.chart).values()}
+        return {file: text for file, text in texts.items() if text != file.text}
 
     @cached_property
     def _templates(self) -> Mapping[str, ChartFile]:
         return {name: file for name, file in templates_of(self.chart).items() if is_run(name)}
 
-    def _stage_without(self, left_out: Collection[ChartFile]) -> Stage:
-        """A template stays as an empty file for others to include. Its text moves to one that is only parsed."""
-        files = {**self.stage.files, **{f"chart/{name}": b"" for name in self.read_as_written}}
+    def _stage_with(self, cut: Mapping[ChartFile, str]) -> Stage:
+        """A template stays a file for others to include. Its whole text moves to one that is only parsed."""
+        files = dict(self.stage.files)
         for prefix, chart in self.chart.walk("chart/"):
-            for name in (name for name, file in chart.files.items() if file in left_out):
+            for name, file in chart.files.items():
                 folder, own = posixpath.split(prefix + name)
-                files |= {f"{folder}/{own}": b"", f"{folder}/_{own}.left-out": chart.files[name].content}
-        return replace(self.stage, files=files)
+                if file in self._without_certificates:
+                    files[prefix + name] = self._without_certificates[file].encode()
+                if file in cut:
+                    files |= {prefix + name: cut[file].encode(), f"{folder}/_{own}.left-out": files[prefix + name]}
+        return replace(self.stage, files=files | {f"chart/{name}": b"" for name in self.read_as_written})
 
     def _may_matter(self, file: ChartFile) -> bool:
         """A Namespace may have the label that exempts it from a gate."""

@@ -235,6 +235,7 @@ class Template:
             return Rendered(as_written, (failure,))
         templates = FailingTemplates(
             chart=self.chart,
+            gates=self.setup.gates,
             stage=self._stage(capabilities, served),
             wanted=wanted,
             read_as_written=self._without_actions,
@@ -253,7 +254,7 @@ class Template:
 
         if not self._templates_with_gates or (made := made_by_the_rest()) is None:
             return Rendered(as_written, (failure,), tentative=deployers)
-        failure = replace(failure, reason=f"{failure.reason}; only templates that do not fail were judged")
+        failure = replace(failure, reason=f"{failure.reason}; only the parts that do not fail were judged")
         objects = Index(filterfalse(holds_deployer, made.chunks))
         return Rendered(Index.of([as_written, objects]), (failure,), tentative=deployers)
 
