@@ -57,15 +57,24 @@ def test_what_the_config_does_not_name_is_not_applied(path, expected):
     assert [severity for severity, _, _ in gates()] == expected
 
 
-def test_a_policy_gen_template_applies_the_files_that_it_names_in_source_crs():
+@pytest.mark.parametrize(
+    ("of_all", "of_file", "severity"),
+    [
+        ({}, {}, "error"),
+        ({}, {"complianceType": "mustnothave"}, "warning"),
+        ({"complianceType": "mustnothave"}, {}, "warning"),
+        ({"complianceType": "mustnothave"}, {"complianceType": "mustonlyhave"}, "error"),
+    ],
+)
+def test_a_policy_gen_template_applies_the_files_in_source_crs_that_it_does_not_remove(of_all, of_file, severity):
     for name in ("named", "other"):
         write(f"policies/source-crs/guards/{name}.yaml", policy(name), binding(name))
-    spec = {"sourceFiles": [{"fileName": "guards/named.yaml", "policyName": "config"}]}
+    spec = {"sourceFiles": [{"fileName": "guards/named.yaml", "policyName": "config", **of_file}], **of_all}
     write("policies/common.yaml", obj("ran.openshift.io/v1", "PolicyGenTemplate", "common", spec=spec))
     kustomize("policies", generators=["common.yaml"])
     write("sync.yaml", argo("policies", path="policies"))
     assert gates() == [
-        ("error", "named", "policies/source-crs/guards/named.yaml"),
+        (severity, "named", "policies/source-crs/guards/named.yaml"),
         ("warning", "other", "policies/source-crs/guards/other.yaml"),
     ]
 

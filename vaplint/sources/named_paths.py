@@ -23,6 +23,16 @@ def paths_named_in(settings: Any, folder: str, repository: Repository) -> Iterat
 
 def paths_of_kustomize_plugin(config: Document, folder: str, repository: Repository) -> Iterator[str]:
     """`folder` is that of the kustomization. Some plugins count their paths from a folder below it."""
-    below = read_rules("kustomize-plugins").get(config.group, {}).get(config.kind, "")
+    known = read_rules("kustomize-plugins").get(config.group, {}).get(config.kind, {})
     settings = {key: value for key, value in config.data.items() if key not in ("kind", "metadata")}
-    return paths_named_in(settings, os.path.join(folder, below), repository)
+    applying = _without_removals(settings, **known["removal"]) if "removal" in known else settings
+    return paths_named_in(applying, os.path.join(folder, known.get("folder", "")), repository)
+
+
+def _without_removals(settings: Any, field: str, value: str, inherited: str = "") -> Any:
+    """Leaves out each text for which the nearest such field around it has this value."""
+    if isinstance(settings, dict):
+        inherited, settings = str(settings.get(field, inherited)), list(settings.values())
+    if isinstance(settings, list):
+        return [_without_removals(own, field, value, inherited) for own in settings]
+    return None if inherited.lower() == value else settings
