@@ -113,6 +113,7 @@ GATE = text_of(policy(), binding())
     [
         f"{SECRET}---\n{GATE}",
         f"{GATE}---\n{SECRET}",
+        f"{GATE}---\n{SECRET}".replace("set a password", "a password must be set"),
         f"---\n{SECRET}{{{{- if true }}}}\n  more: 1\n{{{{- end -}}}}\n  # The end.\n---\n{GATE}",
         f"{SECRET}---\n# For {{{{ .Release.Name }}}}.\n{GATE}",
         SECRET + '{{ define "on" }}{{ $a := 1 }}yes{{ end }}\n---\n{{ $a := include "on" . }}\n' + behind("$a"),
@@ -169,6 +170,13 @@ def test_a_webhook_whose_certificate_is_missing_is_judged_with_its_backend(certi
 def test_one_gate_does_not_hide_another():
     switched_chart("guard", {"guard": True})
     write("guard/templates/other.yaml", f"# {REQUIRED}\n{text_of(policy('other'), binding('other'))}")
+    assert verdicts(checked()) == [ERROR]
+
+
+def test_a_second_try_of_each_failing_gate_does_not_use_up_the_runs():
+    switched_chart("guard", {"guard": True})
+    for number in range(15):
+        write(f"guard/templates/other-{number}.yaml", f"{SECRET}---\n# {REQUIRED}\n{text_of(policy(f'p{number}'))}")
     assert verdicts(checked()) == [ERROR]
 
 

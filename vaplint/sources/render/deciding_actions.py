@@ -20,7 +20,8 @@ _CERTIFICATE = re.compile(rf"""caBundle: *["']?\{{\{{(?!-? *{_CONTROL})[^{{}}\n]
 _COMMENT = r"\{\{-? */\*.*?\*/ *-?\}\}"
 _PIECE = re.compile(rf"{_COMMENT}|{_CERTIFICATE.pattern}|{ACTION.pattern}|\S[^{{\n]*", re.DOTALL)
 _SILENT = re.compile(rf"---|#|caBundle: *.?\{{\{{|\{{\{{-?\s*(?:/\*|{_CONTROL}|\$\w+ *:?=)")
-_AFFECTS_ALL = re.compile(r"""\$_ *:?=|(?<![.$"\w])(?:set|unset|(?:merge|mustMerge)(?:Overwrite)?|break|continue)\b""")
+_STRING = re.compile(r'"(?:\\.|[^"\\])*"|`[^`]*`')
+_AFFECTS_ALL = re.compile(r"\$_ *:?=|(?<![.$\w])(?:set|unset|(?:merge|mustMerge)(?:Overwrite)?|break|continue)\b")
 
 
 @lru_cache(maxsize=1024)
@@ -53,7 +54,8 @@ def _deciding(kinds: Collection[str], template: str) -> set[int]:
     """Returns where each text and each action starts that has a part in the objects of these kinds."""
     actions = {action.start(): action[0] for action in ACTION.finditer(template)}
     blocks = list(blocks_in(template))
-    starts = {*_printing(kinds, template), *(start for start, text in actions.items() if _AFFECTS_ALL.search(text))}
+    starts = set(_printing(kinds, template))
+    starts.update(start for start, text in actions.items() if _AFFECTS_ALL.search(_STRING.sub("", text)))
     while True:
         in_order = sorted(starts)
         around = (block for block in blocks if _holds_any(block, in_order))

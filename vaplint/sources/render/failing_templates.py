@@ -25,7 +25,7 @@ _TEMPLATE = re.compile(r"[^\s(/]+/((?:charts/[^/]+/)*templates/[^:]+):")
 _NAMESPACE = re.compile(r"""(?m)^kind: *["']?Namespace\b""")
 _CHANGE = re.compile(r"""\b(?:(?:un)?set|(?:m|mustM)erge\w*)\s+(?:\(index )?[$.\w]*(?:\.| ")Values\b\.?(\w*)""")
 # helm stops at the first failure, so each failing template costs a run.
-_RUNS_ONE_BY_ONE, _MOST_RUNS = 8, 16
+_ONE_BY_ONE, _MOST_FAILING = 8, 16
 
 
 @record
@@ -46,15 +46,16 @@ class FailingTemplates:
     def rest(self, error: ToolError) -> Rest | None:
         """Returns what the other templates make, or None if no wanted template is among them."""
         cut: dict[ChartFile, str] = {}  # what is left of each template that failed
-        for runs in range(_MOST_RUNS):
-            named = _TEMPLATE.search(str(error))
-            if not named or named[1] not in self._templates:
+        failed: set[ChartFile] = set()
+        while (named := _TEMPLATE.search(str(error))) and (failing := self._templates.get(named[1])):
+            # Only the first run has the certificates, and one of those may be all that failed.
+            may_lack_certificate = not failed and failing in self.wanted and self._without_certificates
+            failed.add(failing)
+            if len(failed) > _MOST_FAILING or cut.get(failing) == "":
                 break
-            failing = self._templates[named[1]]
-            # The first run is the only one with certificates, and one of those may be all that failed.
-            if runs or failing not in self.wanted or not self._without_certificates:
+            if not may_lack_certificate:
                 cut[failing] = "" if failing in cut else self._gates_alone(failing)
-            if runs == _RUNS_ONE_BY_ONE:
+            if len(failed) > _ONE_BY_ONE:
                 cut |= {file: "" for file in self._templates.values() if file not in self.wanted}
             if not any(cut.get(file, file.text) for file in self.wanted):
                 break
