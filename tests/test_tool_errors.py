@@ -26,7 +26,7 @@ def write_chart(action):
         ('include "absent" .', 'no template "absent" associated with template "gotpl"'),
         ("tpl .Values.failing .", NIL),
         ("tpl .Values.invalid .", 'function "nothing" not defined'),
-        ("range .Values.password }}{{ end", "range can't iterate over"),
+        ("range .Values.password }}{{ . }}{{ end", "range can't iterate over"),
         ('mustToDate "2006" .Values.password', 'cannot parse "..." as "..."'),
         ('urlParse (printf "pg://me:%s@db:x/" .Values.password)', 'parse "...": invalid port "..." after host'),
         ('template "absent" .', 'at <template "absent" .>: template "absent" not defined'),
