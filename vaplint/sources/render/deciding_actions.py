@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
+from vaplint.sources.go_actions import LITERAL
 from vaplint.sources.render.template_blocks import Block, blocks_in
 from vaplint.sources.render.values_read import ACTION, ASSIGNED, VARIABLE
 
@@ -20,7 +21,6 @@ _CERTIFICATE = re.compile(rf"""caBundle: *["']?\{{\{{(?!-? *{_CONTROL})[^{{}}\n]
 _COMMENT = r"\{\{-? */\*.*?\*/ *-?\}\}"
 _PIECE = re.compile(rf"{_COMMENT}|{_CERTIFICATE.pattern}|{ACTION.pattern}|\S[^{{\n]*", re.DOTALL)
 _SILENT = re.compile(rf"---|#|caBundle: *.?\{{\{{|\{{\{{-?\s*(?:/\*|{_CONTROL}|\$\w+ *:?=)")
-_STRING = re.compile(r'"(?:\\.|[^"\\])*"|`[^`]*`')
 _AFFECTS_ALL = re.compile(r"\$_ *:?=|(?<![.$\w])(?:set|unset|(?:merge|mustMerge)(?:Overwrite)?|break|continue)\b")
 
 
@@ -55,7 +55,7 @@ def _deciding(kinds: Collection[str], template: str) -> set[int]:
     actions = {action.start(): action[0] for action in ACTION.finditer(template)}
     blocks = list(blocks_in(template))
     starts = set(_printing(kinds, template))
-    starts.update(start for start, text in actions.items() if _AFFECTS_ALL.search(_STRING.sub("", text)))
+    starts.update(start for start, text in actions.items() if _AFFECTS_ALL.search(re.sub(LITERAL, "", text)))
     while True:
         in_order = sorted(starts)
         around = (block for block in blocks if _holds_any(block, in_order))
