@@ -11,7 +11,6 @@ from vaplint.parse import FileOrigin
 from vaplint.sources.render.chart_files import ChartFile, ChartFiles
 from vaplint.sources.render.chart_gates import named_files, subcharts_of
 from vaplint.sources.render.dependency_values import ChartValues
-from vaplint.sources.render.object_values import values_behind
 from vaplint.sources.render.origins import DerivedOrigin, HelmOrigin, KustomizeOrigin, PulledOrigin
 from vaplint.sources.setup import Setup
 from vaplint.sources.wrapped import place_among
@@ -69,6 +68,8 @@ class Tracer:
         return place_among(reversed(layers), rendered, gates)
 
     def _may_depend_on_unknown(self, kind: str, name: str, file: ChartFile) -> bool:
+        from vaplint.sources.render.object_values import values_behind
+
         return not all(self.release.is_known(*keys) for keys in values_behind(kind, name, file.text, self.chart))
 
 
