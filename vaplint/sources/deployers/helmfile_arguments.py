@@ -14,6 +14,7 @@ Giver = tuple[str, Callable[[], None]]
 
 # The name of a file may follow -f without a space.
 _GIVES_VALUES = re.compile(r"(?<!\S)((?:--set[\w-]*|--values)(?=[= ])|-f)[= ]*(\S+)")
+_RANKS = {"-f": -1, "--values": -1} | {flag: rank for rank, flag in enumerate(SETTING_FLAGS)}
 _WITH_ITS_VALUE = re.compile(r"(?<!\S)-[\w-]+(?:=\S*| +[^\s-]\S*)")
 
 
@@ -38,8 +39,7 @@ def givers_in(arguments: Place, values: Values) -> Iterator[Giver]:
 
 def give_in_order(givers: Iterable[Giver]) -> None:
     """Adds values as helm does: files first, then settings by their flag. A flag that is not known may win over all."""
-    ranks = {"-f": -1, "--values": -1} | {flag: rank for rank, flag in enumerate(SETTING_FLAGS)}
-    for _, give in sorted(givers, key=lambda giver: ranks.get(giver[0], len(SETTING_FLAGS))):
+    for _, give in sorted(givers, key=lambda giver: _RANKS.get(giver[0], len(SETTING_FLAGS))):
         give()
 
 
