@@ -9,6 +9,7 @@ import pytest
 
 import vaplint
 from tests.support import (
+    behind,
     binding,
     checked,
     constraint,
@@ -246,8 +247,7 @@ def test_the_flag_of_a_setting_decides_which_one_wins(arguments, fields, wins, l
         write("helmfile.yaml", text.replace("KEY", key).replace("WINS", wins).replace("LOSES", loses))
 
     write("mode.txt", wins)
-    gate = text_of(policy(), binding())
-    local_chart("charts/guard", f'{{{{ if eq .Values.mode "Fail" }}}}\n{gate}{{{{ end }}}}\n', {"mode": loses})
+    local_chart("charts/guard", behind('eq .Values.mode "Fail"'), {"mode": loses})
     deploy("./charts/guard", "mode")
     assert helmfile_deploys_a_policy() == (wins == "Fail")
     assert verdicts(checked()) == [("error", "guard", TEMPLATE)] * (wins == "Fail")

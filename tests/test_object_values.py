@@ -133,7 +133,6 @@ def test_a_helper_counts_with_the_values_that_it_reads(condition, expected):
 def test_an_unknown_certificate_leaves_a_webhook_certain(above, line, expected):
     need("helm")
     hook = webhook()
-    hook["webhooks"][0].pop("failurePolicy", None)
     hook["webhooks"][0]["clientConfig"]["LINE"] = 1
     local_chart("top", f"{above}\n{text_of(hook)}".replace("LINE: 1", line))
     deploy_with_unknown("secret")
